@@ -1,0 +1,1 @@
+"""The formats and the rules, as plain values. Nothing here does I/O."""

@@ -1,0 +1,64 @@
+"""The configuration's values. Reading them from YAML is in `config_file`, off the hooks' hot path."""
+
+CONFIG_FILE = ".handover.yaml"
+FORMAT = 1
+
+_NOT_HANDOVERS = ("README.md", "AGENTS.md", "CLAUDE.md")
+
+
+class Config:
+    """The class attributes are the defaults; an instance holds only what the file sets."""
+
+    format: int = FORMAT
+    directory: str = "handovers"
+    default_branch: str | None = None
+    since: str | None = None
+    lanes: tuple[str, ...] = ()
+    subject_max: int = 72
+    exempt_authors: tuple[str, ...] = ("dependabot[bot]", "renovate[bot]")
+    rules: dict[str, str] = {}  # noqa: RUF012 (never changed in place)
+    squash_merges: bool = False
+    unchained_branches: tuple[str, ...] = ()
+    remind_after: int = 20
+    stale_after_days: int = 30
+    # Line and message for each field that this version doesn't know.
+    unknown_fields: tuple[tuple[int, str], ...] = ()
+
+    def __init__(self, values: dict[str, object] | None = None) -> None:
+        vars(self).update(values or {})
+
+    def is_handover(self, path: str) -> bool:
+        name = path.rpartition("/")[2]
+        return (
+            name.endswith(".md")
+            and path.startswith(self.directory + "/")
+            and name[0] != "_"
+            and name not in _NOT_HANDOVERS
+        )
+
+    def exempts(self, name: str, email: str) -> bool:
+        authors = (name.lower(), email.lower())
+        return any(matches(pattern.lower(), author) for pattern in self.exempt_authors for author in authors)
+
+    def is_unchained(self, branch: str | None) -> bool:
+        return branch is not None and any(matches(pattern, branch) for pattern in self.unchained_branches)
+
+
+def matches(pattern: str, text: str) -> bool:
+    """`*` is the only wildcard, so that `dependabot[bot]` means itself."""
+    if "*" not in pattern:
+        return pattern == text
+    first, *middle, last = pattern.split("*")
+    if not text.startswith(first):
+        return False
+    position = len(first)
+    for part in middle:
+        position = text.find(part, position)
+        if position < 0:
+            return False
+        position += len(part)
+    return text.endswith(last, position)
+
+
+def handover_id(path: str) -> str:
+    return path[path.rfind("/") + 1 : -3]

@@ -1,0 +1,64 @@
+"""Reading a handover."""
+
+from typing import NamedTuple
+
+from handover.core.entry import Entry, read_entry
+from handover.core.findings import Malformed, decode
+from handover.core.front_matter import FrontMatter, find_front_matter, read_front_matter
+from handover.core.outline import CLOSED, Outline
+
+_NO_FIELDS = FrontMatter(follows=())
+
+
+class Document(NamedTuple):
+    front: FrontMatter
+    title: str
+    entries: dict[str, Entry]
+    faults: tuple[Malformed, ...]
+
+    @property
+    def is_join(self) -> bool:
+        return len(self.front.follows) > 1
+
+    @property
+    def is_placed(self) -> bool:
+        """Whether `follows` could be read."""
+        return self.front is not _NO_FIELDS
+
+
+def unreadable(fault: Malformed) -> Document:
+    return Document(_NO_FIELDS, "", {}, (fault,))
+
+
+def split_document(data: bytes) -> tuple[FrontMatter, Outline, int]:
+    """The fields, the body's outline, and the line at which the body starts."""
+    lines = [line.rstrip() for line in decode(data).split("\n")]
+    fields = find_front_matter(lines)
+    if fields is None:
+        fix = "start it with `---`, `follows: [ID]`, `---`; or, if it is no handover, put _ before its name"
+        raise Malformed(1, "there is no front matter between two `---` lines", fix)
+    front = read_front_matter(lines[fields.start : fields.stop], fields.start + 1)
+    return front, Outline(lines, fields.stop + 1), fields.stop + 1
+
+
+def read_document(data: bytes) -> Document:
+    """Never raises: what can't be read is in `faults`."""
+    try:
+        front, outline, _ = split_document(data)
+    except Malformed as fault:
+        return unreadable(fault)
+    entries: dict[str, Entry] = {}
+    faults = outline.faults
+    for section, first, _, item in outline.items:
+        try:
+            entry = read_entry(item, section == CLOSED)
+        except Malformed as fault:
+            faults.append(Malformed(first + 1, fault.cause, fault.fix))
+            continue
+        if entry.key in entries:
+            faults.append(
+                Malformed(first + 1, f"`{entry.key}` is listed twice", "keep one of the two entries")
+            )
+        else:
+            entries[entry.key] = entry
+    return Document(front, outline.title or "", entries, tuple(sorted(faults, key=lambda fault: fault.line)))

@@ -1,0 +1,198 @@
+"""The state of every thread: open, closed or pending. Everything else asks here."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from handover.core.ancestry import Ancestry, Version
+from handover.core.chain import Chain
+from handover.core.config import handover_id
+from handover.core.entry import Entry
+from handover.core.shelf import Shelf
+from handover.core.state import UNCOMMITTED, Commit, Place, Snapshot
+
+OPEN = "open"
+CLOSED = "closed"
+PENDING = "pending"
+
+
+class Erased(NamedTuple):
+    handover: str
+    entry: Entry
+    # The last version of the handover that held the entry, and the commit that first did.
+    version: Version
+    appeared: Commit
+
+
+class Pending(NamedTuple):
+    # The commits that no handover covers, oldest first.
+    commits: list[Commit]
+    # The entry to bring back, if the key was erased or dropped.
+    lost: Entry | None
+
+    @property
+    def text(self) -> str:
+        return self.lost.text if self.lost else self.commits[-1].subject or "Named by a commit."
+
+
+class Ledger:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.config = snapshot.config
+        self.ancestry = Ancestry(snapshot.commits)
+        self.shelf = Shelf(snapshot, self.ancestry)
+        self.heads = self.shelf.chain.heads
+
+    def state(self, key: str) -> str | None:
+        if key in self.open:
+            return OPEN
+        if key in self.pending:
+            return PENDING
+        return CLOSED if key in self.shelf.closings else None
+
+    @cached_property
+    def open(self) -> dict[str, Entry]:
+        entries = (entry for head in self.heads for entry in self.shelf[head].entries.values())
+        return {entry.key: entry for entry in entries if entry.is_open}
+
+    @cached_property
+    def pending(self) -> dict[str, Pending]:
+        lost = {key: self.shelf[names[-1]].entries[key] for key, names in self.dropped.items()}
+        for erased in self.erased:
+            key, seen_by = erased.entry.key, self.ancestry.bit[erased.appeared.sha]
+            # A closing is only brought back if it had seen all the work on the key.
+            if erased.entry.is_open or all(
+                self.ancestry.after[commit.sha] & seen_by for commit in self.uncovered.get(key, ())
+            ):
+                lost[key] = erased.entry
+        return {
+            key: Pending(self.uncovered.get(key, []), lost.get(key))
+            for key in sorted(lost.keys() | self.uncovered.keys())
+            if key not in self.open
+        }
+
+    @cached_property
+    def closed(self) -> list[str]:
+        return sorted(self.shelf.closings.keys() - self.open.keys() - self.pending.keys())
+
+    @cached_property
+    def known(self) -> set[str]:
+        return {*self.open, *self.pending, *self.shelf.closings}
+
+    @cached_property
+    def added(self) -> list[tuple[str, Commit]]:
+        """Each handover that is still there, with each commit that added it."""
+        names = [name for name in self.ancestry.versions if name in self.shelf.paths]
+        self.shelf.load(names)
+        return [(name, commit) for name in names for commit in self.ancestry.adders(name)]
+
+    def is_moved(self, name: str, adder: Commit) -> bool:
+        base = self.shelf[name].front.base
+        return base is not None and not any(parent.startswith(base.lower()) for parent in adder.parents)
+
+    @cached_property
+    def uncovered(self) -> dict[str, list[Commit]]:
+        return self.not_covered_by(self.added)
+
+    def not_covered_by(self, added: Iterable[tuple[str, Commit]]) -> dict[str, list[Commit]]:
+        """For each key, the commits that name it and that none of these handovers covers."""
+        covers: dict[str, int] = {}
+        moved_closings: dict[str, list[tuple[Commit, int]]] = {}
+        for name, adder in added:
+            document, bit = self.shelf[name], self.ancestry.bit[adder.sha]
+            seen_until = document.front.time if self.is_moved(name, adder) else None
+            for key, entry in document.entries.items():
+                if entry.closed_on is not None:
+                    if document.is_join:
+                        continue
+                    if seen_until is not None:
+                        moved_closings.setdefault(key, []).append((adder, seen_until))
+                        continue
+                covers[key] = covers.get(key, 0) | bit
+        uncovered: dict[str, list[Commit]] = {}
+        after, bits = self.ancestry.after, self.ancestry.bit
+        for commit in self.snapshot.commits:
+            for key in commit.keys:
+                later = after[commit.sha]
+                if not later & covers.get(key, 0) and not any(
+                    later & bits[adder.sha] and (adder is commit or commit.time <= seen_until)
+                    for adder, seen_until in moved_closings.get(key, ())
+                ):
+                    uncovered.setdefault(key, []).append(commit)
+        return uncovered
+
+    @cached_property
+    def unlisted(self) -> dict[str, tuple[Commit, str]]:
+        """For each key that a handover should have listed, the commit that named it and that handover."""
+        committing = self.snapshot.place is Place.INDEX
+        bound: dict[str, str] = {}
+        mask = 0
+        for name, adder in self.added if self.uncovered else ():
+            excused = self.is_moved(name, adder) and not (committing and adder.sha == UNCOMMITTED)
+            if not excused and not self.shelf[name].is_join:
+                bound[adder.sha] = name
+                mask |= self.ancestry.bit[adder.sha]
+        found = {}
+        for key, commits in self.uncovered.items():
+            for commit in commits:
+                if later := self.ancestry.after[commit.sha] & mask:
+                    found[key] = (commit, bound[next(self.ancestry.commits_in(later)).sha])
+        return found
+
+    @cached_property
+    def dropped(self) -> dict[str, list[str]]:
+        """For each key, the handovers that hold a latest entry which is open, and are no head."""
+        heads = set(self.heads)
+        found = {key: [n for n in names if n not in heads] for key, names in self.shelf.latest_open.items()}
+        return {key: names for key, names in sorted(found.items()) if names}
+
+    @cached_property
+    def erased(self) -> list[Erased]:
+        """Oldest first."""
+        shelf, documents = self.shelf, self.snapshot.documents
+        changed = {
+            name: versions
+            for name, versions in self.ancestry.versions.items()
+            if any(version.blob != shelf.blobs.get(name) for version in versions)
+            and not (name in shelf.paths and shelf[name].faults)
+        }
+        documents.prefetch(version.blob for versions in changed.values() for version in versions)
+        gone: dict[tuple[str, str], tuple[Erased, int]] = {}
+        follows = dict(shelf.chain.follows) if changed else {}
+        for name, versions in changed.items():
+            kept = shelf[name].entries if name in shelf.paths else {}
+            for version in versions:
+                document = documents[version.blob]
+                follows[name] = tuple(dict.fromkeys(follows.get(name, ()) + document.front.follows))
+                for key in document.entries.keys() - kept.keys():
+                    earlier, after = gone.get((name, key), (None, 0))
+                    appeared = earlier.appeared if earlier else version.commit
+                    erased = Erased(name, document.entries[key], version, appeared)
+                    gone[name, key] = (erased, after | self.ancestry.after[version.commit.sha])
+        chain = Chain(follows)
+        found = [erased for erased, after in gone.values() if not self._relisted(erased, after, chain)]
+        return sorted(found, key=lambda e: (e.appeared.rank, chain.position[e.handover], e.entry.key))
+
+    def _relisted(self, erased: Erased, after: int, chain: Chain) -> bool:
+        key = erased.entry.key
+        return any(
+            name in self.shelf.paths
+            and key in self.shelf[name].entries
+            and commit in self.ancestry.adders(name)
+            and not chain.leads_to(name, erased.handover)
+            for commit in self.ancestry.commits_in(after)
+            for name in (handover_id(path) for path, _ in commit.brought)
+        )
+
+    @cached_property
+    def since_head(self) -> list[Commit]:
+        """The commits that no handover came after, oldest first."""
+        mask = 0
+        for _, adder in self.added:
+            mask |= self.ancestry.bit[adder.sha]
+        after = self.ancestry.after
+        return [
+            commit
+            for commit in self.snapshot.commits
+            if not after[commit.sha] & mask and commit.sha != UNCOMMITTED and not commit.is_floor
+        ]

@@ -1,0 +1,136 @@
+"""The handovers that one state holds, their chain, and each key's latest entries."""
+
+from functools import cached_property
+
+from handover.core.ancestry import Ancestry, Version
+from handover.core.chain import Chain
+from handover.core.config import handover_id
+from handover.core.document import Document
+from handover.core.entry import Entry
+from handover.core.state import UNCOMMITTED, Snapshot
+
+
+class Shelf:
+    """A deleted handover that another still follows is put back, so its loss causes one fault, not many."""
+
+    def __init__(self, snapshot: Snapshot, ancestry: Ancestry) -> None:
+        self._documents = snapshot.documents
+        self._ancestry = ancestry
+        self.paths: dict[str, str] = {}
+        self.blobs: dict[str, str] = {}
+        self.duplicates: list[str] = []
+        self.put_back: dict[str, Version] = {}
+        for path, blob in sorted(snapshot.files.items()):
+            name = handover_id(path)
+            if name in self.paths:
+                self.duplicates.append(path)
+            else:
+                self.paths[name], self.blobs[name] = path, blob
+        # The ids whose text is read.
+        self.read = list(self.paths)
+        self._documents.prefetch(self.blobs[name] for name in self.read)
+        follows: dict[str, tuple[str, ...]] = {}
+        for name in self.read:
+            follows[name] = self[name].front.follows
+            for other in follows[name]:
+                if other not in self.paths and other in ancestry.versions:
+                    version = self.put_back[other] = ancestry.versions[other][-1]
+                    self.paths[other], self.blobs[other] = version.path, version.blob
+                    self.read.append(other)
+        self.chain = Chain(follows)
+
+    def __getitem__(self, name: str) -> Document:
+        return self._documents[self.blobs[name]]
+
+    def load(self, names: list[str]) -> list[Document]:
+        self._documents.prefetch(self.blobs[name] for name in names)
+        return [self[name] for name in names]
+
+    def is_uncommitted(self, name: str) -> bool:
+        return any(commit.sha == UNCOMMITTED for commit in self._ancestry.adders(name))
+
+    @cached_property
+    def draft(self) -> str | None:
+        """Of several uncommitted heads none is the draft: they need a join like any others."""
+        drafts = [name for name in self.chain.heads if self.is_uncommitted(name) and not self[name].is_join]
+        return drafts[0] if len(drafts) == 1 else None
+
+    @cached_property
+    def heads_but_draft(self) -> list[str]:
+        if self.draft is None:
+            return self.chain.heads
+        follows = dict(self.chain.follows)
+        del follows[self.draft]
+        return Chain(follows).heads
+
+    @cached_property
+    def loops(self) -> list[tuple[str, str]]:
+        return Chain({name: self.chain.follows[name] for name in self.read}).loops
+
+    @cached_property
+    def adrift(self) -> list[str]:
+        """The handovers whose place in the chain is unknown."""
+        follows = self.chain.follows
+        lost = [n for n in self.read if not self[n].is_placed or any(o not in follows for o in follows[n])]
+        return lost + [name for name, _ in self.loops]
+
+    @cached_property
+    def _ends(self) -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]]:
+        # Only an entry that no direct follower repeats can be a latest one, and those are few.
+        unrepeated = {name: set(self[name].entries) for name in self.read}
+        closings: dict[str, tuple[str, ...]] = {}
+        opens: dict[str, tuple[str, ...]] = {}
+        changed = set()
+        loops = set(self.loops)
+        for name in self.read:
+            entries = self[name].entries
+            for other in self.chain.follows[name]:
+                if other in unrepeated and (name, other) not in loops:
+                    unrepeated[other] = unrepeated[other].difference(entries)
+            for key in [entry.key for entry in entries.values() if entry.closed_on]:
+                closings[key] = (*closings.get(key, ()), name)
+                changed.add(key)
+        for name, keys in unrepeated.items():
+            entries = self[name].entries
+            for key in keys:
+                if entries[key].is_open:
+                    opens[key] = (*opens.get(key, ()), name)
+                    changed.add(key)
+        for key in changed & opens.keys():
+            last = self.chain.last_of(opens[key] + closings.get(key, ()))
+            opens[key] = tuple(name for name in last if name in opens[key])
+        return {key: names for key, names in opens.items() if names}, closings
+
+    @property
+    def latest_open(self) -> dict[str, tuple[str, ...]]:
+        """For each key with a latest entry that is open, the handovers of those entries."""
+        return self._ends[0]
+
+    @property
+    def closings(self) -> dict[str, tuple[str, ...]]:
+        """For each key, every handover that closes it."""
+        return self._ends[1]
+
+    def has_closed(self, key: str) -> bool:
+        return key in self.closings and key not in self.latest_open
+
+    def latest_closing(self, key: str) -> tuple[str, Entry]:
+        name = self.chain.last_of(self.closings[key])[-1]
+        return name, self[name].entries[key]
+
+    def last_listing(self, key: str, among: list[str]) -> list[str]:
+        """Those of `among` that hold the key's last entries there."""
+        documents = zip(among, self.load(among), strict=True)
+        return self.chain.last_of(name for name, document in documents if key in document.entries)
+
+    def closed_just_before(self, key: str, name: str) -> str | None:
+        """The handover that closed the key, if every entry for it just before `name` is a closing."""
+        before = [other for other in self.chain.follows[name] if other in self.paths]
+        if key not in self.closings:
+            return None
+        if any(key in self[other].entries and self[other].entries[key].is_open for other in before):
+            return None
+        closers = [other for other in self.closings[key] if self.chain.leads_to(other, name)]
+        if not closers or self.last_listing(key, self.chain.behind(before, but_not=closers)):
+            return None
+        return self.chain.last_of(closers)[-1]

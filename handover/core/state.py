@@ -1,0 +1,69 @@
+"""A revision, the index or the work tree, as the plain values that the rules judge."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Protocol
+
+from handover.core.config import Config
+from handover.core.document import Document
+from handover.core.message import Message
+
+# The id of the commit that the index or the work tree would become.
+UNCOMMITTED = ""
+
+
+class Place(Enum):
+    REVISION = "revision"
+    INDEX = "index"
+    WORK_TREE = "work tree"
+
+
+@dataclass(slots=True, eq=False)
+class Commit:
+    sha: str
+    parents: list[str]
+    time: int = 0
+    author: str = ""
+    email: str = ""
+    message: str = ""
+    keys: list[str] | tuple[()] = ()
+    # Greater than every ancestor's, and otherwise in the order of time.
+    rank: int = 0
+    # The blob of its own configuration.
+    config: str | None = None
+    # Path and blob of each handover that it holds and its parents don't.
+    brought: tuple[tuple[str, str], ...] = ()
+    # True for `since`, which stands for the history that is never read.
+    is_floor: bool = False
+
+    @property
+    def subject(self) -> str:
+        return Message(self.message).subject
+
+
+class Documents(Protocol):
+    def __getitem__(self, blob: str) -> Document: ...
+
+    def prefetch(self, blobs: Iterable[str]) -> None: ...
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    place: Place
+    config: Config
+    # Oldest first. For the index and the work tree, the last is UNCOMMITTED.
+    commits: list[Commit]
+    # The blob at each handover's path.
+    files: dict[str, str]
+    documents: Documents
+    # Whether a shallow clone hides history that the rules would read.
+    is_cut: bool = False
+
+    def without(self, path: str) -> "Snapshot":
+        """The state before an uncommitted handover was written."""
+        last = self.commits[-1]
+        last = replace(last, brought=tuple(item for item in last.brought if item[0] != path))
+        files = dict(self.files)
+        del files[path]
+        return replace(self, commits=[*self.commits[:-1], last], files=files)
