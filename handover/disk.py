@@ -1,0 +1,93 @@
+"""Files on disk: written whole or not at all, and by one writer at a time."""
+
+import errno
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from handover.core.findings import SIZE_LIMIT, CannotJudge
+
+
+def read_file(path: str) -> bytes:
+    """At most one byte past the limit, which is enough to refuse the file."""
+    with open(path, "rb") as file:
+        return file.read(SIZE_LIMIT + 1)
+
+
+def read_if_there(path: str) -> bytes | None:
+    try:
+        return read_file(path)
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+        return None
+
+
+def write_file(path: str, data: bytes, *, mode: int | None = None, scratch: str | None = None) -> None:
+    """`scratch` is a folder that keeps a killed run's temporary file out of the work tree."""
+    folder = os.path.dirname(path) or "."
+    os.makedirs(folder, exist_ok=True)
+    if mode is None and os.path.exists(path):
+        mode = os.stat(path).st_mode & 0o777
+    if scratch:
+        try:
+            return _replace(path, data, mode, scratch)
+        except OSError as error:
+            if error.errno not in (errno.EXDEV, errno.EROFS, errno.EACCES, errno.EPERM):
+                raise
+    return _replace(path, data, mode, folder)
+
+
+def _replace(path: str, data: bytes, mode: int | None, folder: str) -> None:
+    temporary = os.path.join(folder, f".handover-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as file:
+            if mode is not None:
+                os.chmod(temporary, mode)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(temporary, path)
+    except OSError as error:
+        error.filename = path
+        raise
+    finally:
+        with suppress(OSError):
+            os.unlink(temporary)
+
+
+def inside(top: str, path: str) -> str:
+    """The place of a configured path, which no link may redirect."""
+    full = os.path.normpath(os.path.join(os.path.realpath(top), path))
+    if os.path.normcase(os.path.realpath(full)) != os.path.normcase(full):
+        fix = "replace the link with a real file or folder, or change the path in .handover.yaml"
+        raise CannotJudge(f"`{path}` leads through a link, which could leave the repository", fix)
+    return full
+
+
+@contextmanager
+def locked(folder: str) -> Iterator[None]:
+    """Waits its turn. It writes nothing in the folder, and the system lets go if the holder is killed."""
+    if sys.platform == "win32":
+        import hashlib
+        import msvcrt
+        import tempfile
+
+        name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(folder)))).hexdigest()[:24]
+        with open(os.path.join(tempfile.gettempdir(), f"handover-{name}.lock"), "ab") as file:
+            while True:
+                try:
+                    msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
+                    break
+                except OSError as error:
+                    if error.errno != errno.EDEADLOCK:
+                        raise
+            yield
+    else:
+        import fcntl
+
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)

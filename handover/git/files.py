@@ -1,0 +1,89 @@
+"""The files under a folder, in a commit, in the index or on disk."""
+
+import os
+from collections.abc import Callable
+
+from handover.git.repository import Repository
+
+# Stand in a blob's place for a file that must be read from disk, and for a symbolic link.
+ON_DISK = "disk:"
+LINK = "link:"
+
+_EMPTY_BLOBS = ("e69de29bb2d1d643", "473a0f4c3be8a936")
+_LINK_MODE = "120000"
+_SUBMODULE_MODE = "160000"
+
+Files = dict[str, str]
+
+
+def blob_for(mode: str, blob: str) -> str | None:
+    if mode == _LINK_MODE:
+        return LINK + blob
+    return None if mode in (_SUBMODULE_MODE, "000000") else blob
+
+
+def in_commit(repository: Repository, sha: str, folder: str) -> Callable[[], Files]:
+    listing = repository.later("ls-tree", "-r", "-z", sha, "--", folder)
+
+    def wait() -> Files:
+        rows = (row.partition("\t") for row in _rows(listing()))
+        return {path: blob for head, _, path in rows if (blob := blob_for(head[:6], head[12:]))}
+
+    return wait
+
+
+def in_index(repository: Repository, folder: str) -> Callable[[], Files]:
+    listing = _index_listing(repository, folder)
+
+    def wait() -> Files:
+        files = listing()
+        if any(blob.startswith(_EMPTY_BLOBS) for blob in files.values()):
+            # `git add -N` leaves an empty blob that no commit would hold.
+            only_noted = repository.run("diff-files", "--name-only", "-z", "--diff-filter=A", "--", folder)
+            for path in _rows(only_noted):
+                files.pop(path, None)
+        return files
+
+    return wait
+
+
+def on_disk(repository: Repository, folder: str) -> Callable[[], Files]:
+    """What a sparse checkout leaves off the disk is taken from the index."""
+    listing = _index_listing(repository, folder)
+    changed = repository.later("ls-files", "-z", "--modified", "--others", "--", folder)
+
+    def wait() -> Files:
+        files = listing()
+        for path in _rows(changed()):
+            if not os.path.lexists(os.path.join(repository.top, path)):
+                files.pop(path, None)
+            elif path in files or not os.path.basename(path).startswith((".#", "._")):  # editors' droppings
+                files[path] = ON_DISK + path
+        return files
+
+    return wait
+
+
+def _index_listing(repository: Repository, folder: str) -> Callable[[], Files]:
+    listing = repository.later("ls-files", "-z", "--stage", "--", folder)
+
+    def wait() -> Files:
+        files = {}
+        for row in _rows(listing()):
+            head, _, path = row.partition("\t")
+            if head[-1] == "0":
+                if blob := blob_for(head[:6], head[7:-2]):
+                    files[path] = blob
+            elif os.path.lexists(os.path.join(repository.top, path)):
+                files[path] = ON_DISK + path
+        return files
+
+    return wait
+
+
+def is_tracked(repository: Repository, path: str) -> bool:
+    return bool(repository.run("ls-files", "--", path))
+
+
+def _rows(output: bytes) -> list[str]:
+    return os.fsdecode(output).split("\0")[:-1]

@@ -1,0 +1,108 @@
+"""Objects by name or id, through one `cat-file` process."""
+
+import os
+import subprocess
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, NamedTuple
+
+from handover.core.findings import SIZE_LIMIT, CannotJudge
+from handover.git.repository import Process, Repository
+
+
+class Object(NamedTuple):
+    id: str
+    kind: str
+    # Cut one byte past the size limit.
+    data: bytes
+
+
+class Objects:
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self._process: Process | None = None
+
+    def close(self) -> None:
+        if self._process:
+            self._process.communicate()
+            self._process = None
+
+    def get(self, name: str) -> Object | None:
+        if "\n" in name:
+            return None
+        if self._process is None:
+            self._process = self._start()
+        assert self._process.stdin and self._process.stdout
+        self._process.stdin.write(os.fsencode(name) + b"\n")
+        self._process.stdin.flush()
+        try:
+            return _next_object(self._process.stdout)
+        except EOFError:
+            # Git dies of some names, such as the upstream of a branch that has none.
+            self.close()
+            return None
+
+    def commit(self, name: str) -> str | None:
+        found = self.get(name)
+        if found and found.kind == "tag":
+            found = self.get(found.id + "^{commit}")
+        return found.id if found and found.kind == "commit" else None
+
+    def real_parents(self, sha: str) -> list[str]:
+        """Even those that a shallow clone hides."""
+        found = self.get(sha)
+        header = found.data.partition(b"\n\n")[0].split(b"\n") if found else []
+        return [line[7:].decode() for line in header if line.startswith(b"parent ")]
+
+    def blobs(self, ids: list[str]) -> Iterator[Object]:
+        if len(ids) > 1:
+            self._fetch_together(ids)
+        if len(ids) < 50:
+            for blob in ids:
+                yield self.get(blob) or _missing(blob)
+            return
+        with self._start("--buffer") as process:
+            assert process.stdin and process.stdout
+            threading.Thread(target=_feed, args=(process.stdin, ids), daemon=True).start()
+            for blob in ids:
+                try:
+                    yield _next_object(process.stdout) or _missing(blob)
+                except EOFError:
+                    _missing(blob)
+
+    def _start(self, *options: str) -> Process:
+        return self._repository.start(
+            "cat-file", "--batch", *options, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+
+    def _fetch_together(self, ids: list[str]) -> None:
+        """In a partial clone cat-file fetches absent blobs one by one, and pack-objects all at once."""
+        packs = os.path.join(self._repository.common_dir, "objects", "pack")
+        if os.path.isdir(packs) and any(name.endswith(".promisor") for name in os.listdir(packs)):
+            self._repository.run(
+                "pack-objects", "--stdout", "-q", "--window=0", feed="\n".join(ids).encode() + b"\n"
+            )
+
+
+def _feed(pipe: IO[bytes], ids: list[str]) -> None:
+    with suppress(OSError, ValueError), pipe:
+        pipe.write("\n".join(ids).encode() + b"\n")
+
+
+def _next_object(pipe: IO[bytes]) -> Object | None:
+    header = pipe.readline().split()
+    if not header:
+        raise EOFError
+    if len(header) != 3 or not header[2].isdigit():
+        return None
+    size = int(header[2])
+    data = pipe.read(min(size, SIZE_LIMIT + 1))
+    left = size - len(data) + 1
+    while left and (skipped := pipe.read(min(left, SIZE_LIMIT))):
+        left -= len(skipped)
+    return Object(header[0].decode(), header[1].decode(), data)
+
+
+def _missing(blob: str) -> Object:
+    raise CannotJudge(f"git cannot read the object {blob}", "git fetch --refetch")

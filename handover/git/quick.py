@@ -1,0 +1,50 @@
+"""Small questions for git, asked side by side without importing `subprocess`, for the commit hook."""
+
+import os
+import sys
+
+from handover.core.findings import CannotJudge
+
+
+def environment() -> dict[str, str]:
+    """For reading: history as it really is, paths as they are spelt, and no lock taken."""
+    kept = {name: value for name, value in os.environ.items() if not name.endswith("_PATHSPECS")}
+    return kept | {
+        "GIT_LITERAL_PATHSPECS": "1",
+        "GIT_NO_REPLACE_OBJECTS": "1",
+        "GIT_GRAFT_FILE": "",
+        "GIT_OPTIONAL_LOCKS": "0",
+    }
+
+
+def git_is_missing() -> CannotJudge:
+    return CannotJudge("git is not on PATH", "install git 2.39 or newer")
+
+
+def ask(*questions: tuple[str, ...]) -> list[bytes | None]:
+    """Each answer, or None where git failed."""
+    env = environment()
+    try:
+        if sys.platform == "win32":
+            import subprocess
+
+            runs = [subprocess.run(["git", *words], capture_output=True, env=env) for words in questions]
+            return [None if run.returncode else run.stdout for run in runs]
+        return [_finish(*started) for started in [_start(words, env) for words in questions]]
+    except FileNotFoundError:
+        raise git_is_missing() from None
+
+
+if sys.platform != "win32":
+
+    def _start(words: tuple[str, ...], env: dict[str, str]) -> tuple[int, int]:
+        answer, into = os.pipe()
+        actions = [(os.POSIX_SPAWN_DUP2, into, 1), (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
+        process = os.posix_spawnp("git", ["git", *words], env, file_actions=actions)
+        os.close(into)
+        return process, answer
+
+    def _finish(process: int, answer: int) -> bytes | None:
+        with open(answer, "rb") as pipe:
+            output = pipe.read()
+        return None if os.waitpid(process, 0)[1] else output

@@ -1,0 +1,141 @@
+"""Snapshots of one repository."""
+
+import os
+import time
+from collections.abc import Callable
+from functools import cached_property
+
+from handover import disk
+from handover.core.config import CONFIG_FILE, Config
+from handover.core.findings import CannotJudge
+from handover.core.ledger import Ledger
+from handover.core.state import UNCOMMITTED, Commit, Place, Snapshot
+from handover.git import files
+from handover.git.objects import Objects
+from handover.git.repository import Repository
+from handover.snapshot import history, memo
+from handover.snapshot.store import Store
+
+
+class Reader:
+    """Holds a git process, so use it in a `with`."""
+
+    def __init__(self, path: str = ".") -> None:
+        self.repository = Repository(path)
+        self.objects = Objects(self.repository)
+        self.store = Store(self.repository, self.objects)
+        # Every commit read so far, so that a range within a history isn't read again.
+        self.commits: dict[str, Commit] = {}
+
+    def __enter__(self) -> "Reader":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.objects.close()
+
+    def resolve(self, name: str) -> str:
+        sha = self.objects.commit(name)
+        if sha is None:
+            fix = "git fetch --unshallow" if self.repository.shallow_boundary else "git log --oneline"
+            raise CannotJudge(f"`{name}` is not a commit here", f"check the name, or fetch it: {fix}")
+        return sha
+
+    @cached_property
+    def parents(self) -> list[str]:
+        """Those of the next commit."""
+        head = self.objects.commit("HEAD")
+        merging = (self.repository.state_file("MERGE_HEAD") or "").split()
+        return ([head] if head else []) + [self.resolve(name) for name in merging]
+
+    def config_at(self, revision: str) -> Config | None:
+        blob = self.store.config_blob(revision)
+        return self.store.config(blob) if blob else None
+
+    def config_on_disk(self) -> Config | None:
+        if os.path.lexists(os.path.join(self.repository.top, CONFIG_FILE)):
+            return self.store.config(files.ON_DISK + CONFIG_FILE)
+        left_out = self.repository.run("ls-files", "-t", "--", CONFIG_FILE).startswith(b"S")
+        return self.config_at("") if left_out else None
+
+    @cached_property
+    def config(self) -> Config:
+        config = self.config_on_disk() if self.repository.has_work_tree else self.config_at("HEAD")
+        if config is None:
+            raise CannotJudge(f"this repository has no {CONFIG_FILE}", "handover init")
+        return config
+
+    def current(self) -> Ledger:
+        """What the user has in front of them: the work tree or, where there is none, HEAD."""
+        if not self.repository.has_work_tree:
+            return Ledger(self.revision(self.resolve("HEAD"), self.config))
+        ledger = Ledger(self.work_tree())
+        self.remember_keys(ledger)
+        return ledger
+
+    def remember_keys(self, ledger: Ledger) -> None:
+        memo.Hints(self.repository.git_dir).replace(list(ledger.open), list(ledger.pending), ledger.closed)
+
+    def revision(self, sha: str, config: Config) -> Snapshot:
+        listing = files.in_commit(self.repository, sha, config.directory)
+        return self._snapshot(Place.REVISION, config, [sha], listing, [])
+
+    def index(self, config: Config, keys: list[str]) -> Snapshot:
+        listing = files.in_index(self.repository, config.directory)
+        return self._snapshot(Place.INDEX, config, self.parents, listing, keys)
+
+    def work_tree(self, keys: list[str] | None = None) -> Snapshot:
+        self.repository.require_work_tree()
+        disk.inside(self.repository.top, self.config.directory)
+        self.store.forget_the_disk()
+        listing = files.on_disk(self.repository, self.config.directory)
+        return self._snapshot(Place.WORK_TREE, self.config, self.parents, listing, keys or [])
+
+    def _snapshot(
+        self,
+        place: Place,
+        config: Config,
+        tips: list[str],
+        listing: Callable[[], files.Files],
+        keys: list[str],
+    ) -> Snapshot:
+        commits = self._history(tips, config)
+        found = {path: blob for path, blob in listing().items() if config.is_handover(path)}
+        is_cut = self.is_cut(commits, config)
+        if place is not Place.REVISION:
+            committed = {item for commit in commits for item in commit.brought}
+            brought = tuple(item for item in found.items() if item not in committed)
+            rank = commits[-1].rank + 1 if commits else 0
+            commits.append(Commit(UNCOMMITTED, tips, int(time.time()), keys=keys, rank=rank, brought=brought))
+        return Snapshot(place, config, commits, found, self.store, is_cut)
+
+    def floor(self, tips: list[str], config: Config) -> str | None:
+        """`since`, unless it is an ancestor of none of the tips."""
+        since = self.objects.commit(config.since) if config.since else None
+        return since if since and any(self.repository.is_ancestor(since, tip) for tip in tips) else None
+
+    def _history(self, tips: list[str], config: Config) -> list[Commit]:
+        if not tips:
+            return []
+        floor = self.floor(tips, config)
+        commits = self.read([*tips, f"^{floor}"] if floor else tips, config)
+        if floor:
+            bottom = Commit(floor, [], config=self.store.config_blob(floor), is_floor=True)
+            bottom.brought = history.handovers_in(self.repository, self.store, bottom)
+            commits.insert(0, bottom)
+        history.set_ranks(commits, lambda _: 0)
+        return sorted(commits, key=lambda commit: (commit.rank, commit.sha))
+
+    def read(self, revisions: list[str], config: Config) -> list[Commit]:
+        commits = history.read_commits(self.repository, self.store, revisions, config.directory)
+        self.commits.update((commit.sha, commit) for commit in commits)
+        return commits
+
+    def is_cut(self, commits: list[Commit], config: Config) -> bool:
+        """Whether a shallow clone hides a parent of one of these, other than `since`."""
+        boundary = self.repository.shallow_boundary
+        return bool(boundary) and any(
+            not (config.since and (parent.startswith(config.since) or commit.sha.startswith(config.since)))
+            for commit in commits
+            if commit.sha in boundary
+            for parent in self.objects.real_parents(commit.sha)
+        )

@@ -1,0 +1,66 @@
+"""Handovers and configurations by blob, each read once."""
+
+import os
+from collections.abc import Iterable
+
+from handover import disk
+from handover.core.config import CONFIG_FILE, Config
+from handover.core.document import Document, read_document, unreadable
+from handover.core.findings import Malformed
+from handover.git.files import LINK, ON_DISK
+from handover.git.objects import Objects
+from handover.git.repository import Repository
+from handover.snapshot import memo
+
+
+class Store:
+    def __init__(self, repository: Repository, objects: Objects) -> None:
+        self._repository = repository
+        self._objects = objects
+        self._documents: dict[str, Document] = {}
+        self._configs: dict[str | None, Config] = {None: Config()}
+
+    def __getitem__(self, blob: str) -> Document:
+        if blob not in self._documents:
+            try:
+                self._documents[blob] = read_document(self.bytes_of(blob))
+            except Malformed as fault:
+                self._documents[blob] = unreadable(fault)
+        return self._documents[blob]
+
+    def prefetch(self, blobs: Iterable[str]) -> None:
+        wanted = [blob for blob in dict.fromkeys(blobs) if blob not in self._documents and ":" not in blob]
+        for found in self._objects.blobs(wanted):
+            self._documents[found.id] = read_document(found.data)
+
+    def forget_the_disk(self) -> None:
+        self._documents = {blob: read for blob, read in self._documents.items() if ON_DISK not in blob}
+
+    def bytes_of(self, blob: str) -> bytes:
+        path = os.path.join(self._repository.top, blob.removeprefix(ON_DISK))
+        if blob.startswith(LINK) or (blob.startswith(ON_DISK) and os.path.islink(path)):
+            raise Malformed(1, "it is a symbolic link", "put the file itself in its place")
+        if blob.startswith(ON_DISK):
+            return disk.read_file(path)
+        return next(self._objects.blobs([blob])).data
+
+    def config_blob(self, revision: str) -> str | None:
+        """The index is the empty revision."""
+        found = self._objects.get(f"{revision}:{CONFIG_FILE}")
+        return found.id if found and found.kind == "blob" else None
+
+    def config(self, blob: str) -> Config:
+        try:
+            return memo.config_from(self.bytes_of(blob), self._repository.git_dir)
+        except Malformed as fault:
+            raise fault.in_file(CONFIG_FILE) from None
+
+    def old_config(self, blob: str | None) -> Config:
+        """A broken configuration in an old commit reads as the defaults."""
+        if blob is not None and blob not in self._configs:
+            try:
+                data = self.bytes_of(blob)
+                self._configs[blob] = memo.config_from(data, self._repository.git_dir, current=False)
+            except Malformed:
+                self._configs[blob] = Config()
+        return self._configs[blob]

@@ -1,0 +1,69 @@
+"""Everything that is printed passes through here, so no control character in a user's text does."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+
+from handover.core.findings import ERROR, CannotJudge, Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TextIO
+
+_UNSAFE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
+
+
+def safe(text: str) -> str:
+    if text.isprintable():
+        return text
+    return re.sub(_UNSAFE, lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str, limit: int = 100) -> str:
+    words = " ".join(text[: limit * 20].split())
+    return words if len(words) <= limit else words[: max(limit - 3, 0)].rstrip() + "..."
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def say(*parts: str | tuple[str, str], to: TextIO | None = None) -> None:
+    """Prints one line. A part is text, or text and the name of its style."""
+    stream = to or sys.stdout
+    coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    line = ""
+    for part in parts:
+        text, style = (part, "") if isinstance(part, str) else part
+        line += f"\x1b[{_STYLES[style]}m{safe(text)}\x1b[0m" if coloured and style else safe(text)
+    stream.write(line + "\n")
+
+
+def note(text: str) -> None:
+    say(text, to=sys.stderr)
+
+
+def show_findings(findings: list[Finding], to: TextIO | None = None) -> None:
+    for finding in findings:
+        place = finding.path or (finding.commit or "")[:7]
+        if finding.path and finding.line:
+            place += f":{finding.line}"
+        label = (f"{finding.severity}[{finding.rule}]", "red" if finding.severity == ERROR else "yellow")
+        say((place and place + ": ", "bold"), label, f": {finding.message}", to=to)
+        width = max((len(name) for name, _ in finding.choices), default=0) + 2
+        mends = [f"{name}:".ljust(width) + command for name, command in finding.choices] or [finding.fix]
+        say(("  hint: ", "cyan"), "\n        ".join(mends), to=to)
+
+
+def show_error(error: CannotJudge) -> None:
+    say(("handover: error", "red"), f": {error.message}", to=sys.stderr)
+    say(("  hint: ", "cyan"), error.fix, to=sys.stderr)
+
+
+def as_cannot_judge(error: OSError) -> CannotJudge:
+    place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
+    fix = "check the path, its permissions and the disk's free space, then run it again"
+    return CannotJudge(f"{place}{error.strerror or error}", fix)
