@@ -1,0 +1,1 @@
+"""Writing handovers: `new` and `merge`."""

@@ -1,0 +1,114 @@
+"""What the writer asks of the next handover, from flags or from JSON."""
+
+import json
+from dataclasses import dataclass, field
+
+from handover.core import keys
+from handover.core.config import FORMAT
+from handover.core.entry import is_date, tidy
+from handover.core.findings import CannotJudge, Malformed, decode
+
+VERBS = ("open", "reopen", "close", "due")
+FIELDS = ("format", "title", "notes", *VERBS)
+_EXAMPLE = '{"title": "...", "open": {"some-key": "its state"}, "close": {"other-key": "what closed it"}}'
+
+
+@dataclass
+class Changes:
+    title: str | None = None
+    notes: list[str] = field(default_factory=list)
+    # For each key, the verb that states it (open, reopen or close) and its text.
+    states: dict[str, tuple[str, str]] = field(default_factory=dict)
+    due: dict[str, str | None] = field(default_factory=dict)
+
+    def add_flag(self, verb: str, value: str) -> None:
+        key, equals, text = value.partition("=")
+        if not equals:
+            shape = "KEY=DATE" if verb == "due" else 'KEY="some text"'
+            raise CannotJudge(f"`--{verb} {value[:60]}` has no `=`", f"write --{verb} {shape}")
+        self.add(verb, key, text)
+
+    def add(self, verb: str, written: str, text: str) -> None:
+        key, text = keys.as_key(written.strip()), tidy(text)
+        if key is None:
+            raise CannotJudge(
+                f"`{written[:60]}` is not a key: {keys.SHAPE}", f"try `{keys.slug(written) or 'a-key'}`"
+            )
+        if key == keys.NONE:
+            raise CannotJudge("`none` is reserved for commits that advance no thread", "choose another key")
+        if verb == "due":
+            date = None if text.lower() in ("", keys.NONE) else text
+            if date and not is_date(date):
+                raise CannotJudge(
+                    f"`{date[:60]}` is not a real date as YYYY-MM-DD", f"write --due {key}=2027-01-31"
+                )
+            conflicting = self.due.setdefault(key, date) != date
+        elif not text:
+            raise CannotJudge(f"`{key}` has no text", f'write --{verb} {key}="some text"')
+        else:
+            conflicting = self.states.setdefault(key, (verb, text)) != (verb, text)
+        if conflicting:
+            raise CannotJudge(f"`{key}` is given twice, in two ways", "keep one of them")
+
+    def add_json(self, data: bytes, source: str) -> None:
+        try:
+            text = decode(data)
+            fields = json.loads(text, object_pairs_hook=lambda pairs: _without_repeats(pairs, text))
+            self._add_fields(fields, text)
+        except json.JSONDecodeError as error:
+            raise Malformed(error.lineno, f"not valid JSON: {error.msg}", _EXAMPLE).in_file(source) from None
+        except (RecursionError, ValueError):
+            raise Malformed(1, "the JSON is nested or sized past all need", _EXAMPLE).in_file(
+                source
+            ) from None
+        except Malformed as fault:
+            raise fault.in_file(source) from None
+
+    def _add_fields(self, fields: object, text: str) -> None:
+        if not isinstance(fields, dict):
+            raise Malformed(1, "expected one JSON object", _EXAMPLE)
+        for name, value in fields.items():
+            line = _line_of(name, text)
+            if name not in FIELDS:
+                raise Malformed(
+                    line, f"unknown field `{name}`{keys.did_you_mean(name.lower(), FIELDS)}", _EXAMPLE
+                )
+            if value is None:
+                continue
+            if name == "format":
+                if value != FORMAT:
+                    raise Malformed(
+                        line, f"`format` must be the number {FORMAT}", "correct it, or upgrade handover"
+                    )
+            elif name in VERBS:
+                self._add_threads(name, value, text)
+            elif not isinstance(value, str):
+                raise Malformed(line, f"`{name}` must be a string", _EXAMPLE)
+            elif name == "notes":
+                self.notes.append(value)
+            elif self.title is None:
+                self.title = value
+
+    def _add_threads(self, verb: str, threads: object, text: str) -> None:
+        if not isinstance(threads, dict):
+            raise Malformed(_line_of(verb, text), f"`{verb}` must be an object of keys and texts", _EXAMPLE)
+        for key, value in threads.items():
+            if not isinstance(value, str | None):
+                raise Malformed(_line_of(key, text), f"the text of `{key}` must be a string", _EXAMPLE)
+            try:
+                self.add(verb, key, value or "")
+            except CannotJudge as error:
+                raise Malformed(_line_of(key, text), error.message, error.fix) from None
+
+
+def _without_repeats(pairs: list[tuple[str, object]], text: str) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    for name, value in pairs:
+        if name in fields:
+            raise Malformed(_line_of(name, text), f"`{name}` is repeated", "keep one of them")
+        fields[name] = value
+    return fields
+
+
+def _line_of(name: str, text: str) -> int:
+    return text.count("\n", 0, max(text.find(json.dumps(name, ensure_ascii=False)), 0)) + 1

@@ -1,0 +1,89 @@
+"""The entries of the next handover: what is carried, what a draft changed, and what is asked now."""
+
+from collections.abc import Callable
+
+from handover.author.changes import Changes
+from handover.core.entry import REOPENED, Entry, as_markdown
+from handover.core.findings import Finding, Refused
+from handover.core.keys import did_you_mean
+from handover.core.ledger import Ledger
+
+
+class NextEntries:
+    """`ledger` is the state without the draft."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._entries = {key: entry.carried() for key, entry in ledger.open.items()}
+        self._added: dict[str, str] = {}
+        self._withdrawn: list[str] = []
+        for key, pending in ledger.pending.items():
+            self._entries[key] = (
+                pending.lost.carried() if pending.lost else Entry(key, as_markdown(pending.text))
+            )
+            named_by = pending.commits[-1].sha[:7] if pending.commits else ""
+            source = "its last entry" if pending.lost else f"commit {named_by}" if named_by else "the squash"
+            self._added[key] = f"added `{key}` from {source}: {pending.text}"
+
+    def keep_draft(
+        self, drafted: dict[str, Entry], followed: dict[str, Entry], named_by_others: Callable[[str], bool]
+    ) -> None:
+        for key, entry in drafted.items():
+            before = followed.get(key)
+            if before and before.is_open and before.carried() == entry.carried():
+                continue
+            now = self._ledger.open.get(key)
+            reworded = now is not None and (before is None or before.markdown != now.markdown)
+            if not entry.is_open and (reworded or named_by_others(key)):
+                how = "reworded" if reworded else "named"
+                self._withdrawn.append(
+                    f"withdrew the closing of `{key}` ({entry.text}): other work has since {how} it"
+                )
+                continue
+            self._entries[key] = entry.carried()
+            self._added.pop(key, None)
+
+    def apply(self, changes: Changes, today: str) -> None:
+        for key, (verb, text) in changes.states.items():
+            entry = self._entries.get(key)
+            closed = not entry.is_open if entry else self._ledger.shelf.has_closed(key)
+            if verb == "open" and closed:
+                raise _closed(key, "is closed, and `--open` doesn't reopen")
+            if verb != "open" and entry is None:
+                self._require_known(key)
+                if verb == "close":
+                    raise _closed(key, "is closed already")
+            items = entry.items if entry and entry.is_open and verb != "close" else ()
+            self._entries[key] = Entry(key, as_markdown(text), today if verb == "close" else None, items)
+            self._added.pop(key, None)
+        for key, date in changes.due.items():
+            if key not in self._entries:
+                self._require_known(key)
+            if key not in self._entries or not self._entries[key].is_open:
+                raise _closed(key, "is closed, so it can't be due")
+            self._entries[key] = self._entries[key].with_due(date)
+
+    def _require_known(self, key: str) -> None:
+        known = self._ledger.known | self._entries.keys()
+        if key not in known:
+            cause = f"no thread has the key `{key}`{did_you_mean(key, known)}"
+            start = f'handover new --open {key}="its state"'
+            choices = (("see the keys", "handover threads --all"), ("start it", start))
+            raise Refused(Finding("unknown-key", cause, choices[0][1], key=key, choices=choices))
+
+    @property
+    def entries(self) -> list[Entry]:
+        was_closed = self._ledger.shelf.has_closed
+        return [
+            entry._replace(items=(*entry.items, REOPENED)) if entry.is_open and was_closed(key) else entry
+            for key, entry in self._entries.items()
+        ]
+
+    @property
+    def remarks(self) -> list[str]:
+        return [*self._added.values(), *self._withdrawn]
+
+
+def _closed(key: str, problem: str) -> Refused:
+    fix = f'handover new --reopen {key}="why it is back"'
+    return Refused(Finding("reused-key", f"`{key}` {problem}", fix, key=key))

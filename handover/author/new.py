@@ -1,0 +1,100 @@
+"""The next handover, or the draft brought up to date."""
+
+import datetime
+import os
+from functools import cache
+
+from handover.author.changes import Changes
+from handover.author.entries import NextEntries
+from handover.author.record import Written
+from handover.core import keys
+from handover.core.document import Document
+from handover.core.findings import Refused
+from handover.core.front_matter import FrontMatter
+from handover.core.ledger import Ledger
+from handover.core.rules import bad_handover, broken_link, cautions, two_heads
+from handover.core.state import UNCOMMITTED, Commit
+from handover.core.writing import write_document
+from handover.snapshot.reader import Reader
+from handover.snapshot.squash import squashed_keys
+
+_DEFAULT_TITLE = "Handover"
+_MADE_HERE = ("commit", "cherry-pick", "revert", "am")
+
+
+def next_handover(reader: Reader, changes: Changes) -> Written:
+    snapshot = reader.work_tree(squashed_keys(reader.repository.git_dir))
+    whole = Ledger(snapshot)
+    shelf = whole.shelf
+    draft = shelf.draft
+    ledger = Ledger(snapshot.without(shelf.paths[draft])) if draft else whole
+    if faults := [*bad_handover(whole), *broken_link(ledger)] or list(two_heads(ledger)):
+        raise Refused(*faults)
+
+    now = datetime.datetime.now().astimezone()
+    entries = NextEntries(ledger)
+    if draft:
+        _keep_draft(reader, ledger, shelf[draft], entries)
+    entries.apply(changes, f"{now:%Y-%m-%d}")
+    front = FrontMatter(
+        follows=tuple(ledger.heads),
+        date=now.isoformat(timespec="seconds"),
+        author=reader.repository.author()[0] or None,
+        base=reader.parents[0] if reader.parents else None,
+        session=shelf[draft].front.session if draft else None,
+        unknown=shelf[draft].front.unknown if draft else (),
+    )
+    title = (changes.title or "").strip() or (None if draft else _DEFAULT_TITLE)
+    data = write_document(
+        front,
+        entries.entries,
+        title=title,
+        notes="\n\n".join(changes.notes),
+        draft=reader.store.bytes_of(shelf.blobs[draft]) if draft else b"",
+    )
+    name = f"{now:%Y-%m-%d-%H%M}-{keys.slug(title or '', 40) or 'handover'}-{os.urandom(2).hex()}"
+    path = shelf.paths[draft] if draft else f"{ledger.config.directory}/{now:%Y-%m}/{name}.md"
+    uncommitted = [ledger.shelf.paths[n] for n in ledger.shelf.read if ledger.shelf.is_uncommitted(n)]
+    return Written(path, data, uncommitted, entries.remarks, list(cautions(ledger)))
+
+
+def _keep_draft(reader: Reader, ledger: Ledger, draft: Document, entries: NextEntries) -> None:
+    followed = [ledger.shelf[name] for name in draft.front.follows if name in ledger.shelf.paths]
+
+    @cache
+    def arrivals() -> set[str]:
+        return _arrived_since(reader, draft, ledger.snapshot.commits)
+
+    def named_by_others(key: str) -> bool:
+        return any(key in commit.keys and commit.sha in arrivals() for commit in ledger.snapshot.commits)
+
+    entries.keep_draft(draft.entries, followed[0].entries if followed else {}, named_by_others)
+
+
+def _arrived_since(reader: Reader, draft: Document, commits: list[Commit]) -> set[str]:
+    """Someone else's commits that the draft's writer had not seen."""
+    repository = reader.repository
+    base = reader.objects.commit(draft.front.base) if draft.front.base else None
+    if base and reader.parents:
+        unseen = set(repository.text("rev-list", *reader.parents, f"^{base}", "--").split())
+    else:
+        unseen = {commit.sha for commit in commits if commit.time > (draft.front.time or 2**62)}
+    # Agents in several worktrees share one address, so the reflog tells this one's commits from theirs.
+    moves = (repository.maybe("log", "-g", "--no-show-signature", "--format=%H %gs", "HEAD") or "").split(
+        "\n"
+    )
+    made_here = set()
+    for move in moves:
+        sha, _, action = move.partition(": ")[0].partition(" ")
+        if action.startswith(_MADE_HERE) or (
+            action.endswith(")") and not action.endswith(("(start)", "(finish)"))
+        ):
+            made_here.add(sha)
+    email = repository.author()[1].lower()
+    return {
+        commit.sha
+        for commit in commits
+        if commit.sha in unseen
+        and commit.sha != UNCOMMITTED
+        and (commit.email.lower() != email or (any(moves) and commit.sha not in made_here))
+    }

@@ -1,0 +1,115 @@
+"""Putting a handover on disk, in the index and in a commit."""
+
+import os
+from dataclasses import dataclass, field
+
+from handover import disk
+from handover.core.config import CONFIG_FILE, handover_id
+from handover.core.document import read_document
+from handover.core.findings import ERROR, CannotJudge, Finding, Refused
+from handover.core.ledger import Ledger
+from handover.core.rules import judge_chain
+from handover.git import files
+from handover.git.repository import GitFailed, Repository
+from handover.snapshot.reader import Reader
+
+_STATE_FILES = {"SQUASH_MSG": "squash", "rebase-merge": "rebase", "rebase-apply": "rebase"}
+_STATE_REFS = {"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
+
+
+@dataclass
+class Written:
+    path: str
+    data: bytes
+    # The paths of other uncommitted handovers, without which this one can't be committed.
+    needs: list[str]
+    remarks: list[str]
+    warnings: list[Finding] = field(default_factory=list)
+
+    @property
+    def id(self) -> str:
+        return handover_id(self.path)
+
+
+def save(reader: Reader, written: Written) -> None:
+    repository = reader.repository
+    disk.write_file(disk.inside(repository.top, written.path), written.data, scratch=repository.git_dir)
+
+
+def restage(reader: Reader, written: Written) -> None:
+    """A staged draft is staged again, so that a refused commit can simply be retried."""
+    if files.is_tracked(reader.repository, written.path):
+        try:
+            stage(reader.repository, written)
+        except GitFailed:
+            written.remarks.append("the index still has the earlier draft: stage this one with git add")
+
+
+def faulty_draft(reader: Reader) -> str | None:
+    """The path of a draft that can't be updated until it is edited."""
+    shelf = Ledger(reader.work_tree()).shelf
+    return shelf.paths[shelf.draft] if shelf.draft and shelf[shelf.draft].faults else None
+
+
+def open_editor(repository: Repository, path: str) -> None:
+    # Git runs the editor through its own shell, which an alias lends on every system.
+    alias = f"alias.handover-edit=!{repository.text('var', 'GIT_EDITOR')}"
+    if repository.act(
+        "-c", alias, "handover-edit", os.path.join(repository.top, path), capture=False
+    ).returncode:
+        raise CannotJudge(f"the editor failed; the draft is kept in {path}", "handover new --edit")
+
+
+def edit(reader: Reader, written: Written) -> None:
+    open_editor(reader.repository, written.path)
+    written.data = disk.read_file(os.path.join(reader.repository.top, written.path))
+    findings = judge_chain(Ledger(reader.work_tree()))
+    if errors := [finding for finding in findings if finding.severity == ERROR]:
+        raise Refused(*errors)
+
+
+def stage(repository: Repository, written: Written) -> None:
+    repository.must("add", "--sparse", "--force", "--", *_pathspecs([written.path, *written.needs]))
+
+
+def commit(reader: Reader, written: Written) -> None:
+    repository = reader.repository
+    paths = [written.path, *written.needs]
+    stage(repository, written)
+    if operation := _in_the_middle_of(reader):
+        written.remarks.append(f"staged, not committed: finish the {operation} to commit it")
+        return
+    if repository.has_state("MERGE_HEAD"):
+        done = repository.act("commit", "--quiet", "--no-edit", "--cleanup=strip")
+    else:
+        # A handover is nothing without its configuration, so the first one takes that along.
+        if not (reader.parents and reader.store.config_blob(reader.parents[0])):
+            repository.must("add", "--", CONFIG_FILE)
+            paths.append(CONFIG_FILE)
+        message = _message(written, reader.config.subject_max)
+        done = repository.act(
+            "commit", "--quiet", "--cleanup=whitespace", "-m", message, "--", *_pathspecs(paths)
+        )
+    said = (done.stderr + done.stdout).decode(errors="replace").strip()
+    if done.returncode:
+        cause = f"the handover is written and staged, but git did not commit it:\n{said}"
+        raise Refused(Finding("commit-failed", cause, "mend that, then: git commit", path=written.path))
+    written.remarks += [said] if said else []
+
+
+def _in_the_middle_of(reader: Reader) -> str | None:
+    by_file = (name for file, name in _STATE_FILES.items() if reader.repository.has_state(file))
+    by_ref = (name for ref, name in _STATE_REFS.items() if reader.objects.commit(ref))
+    return next(by_file, None) or next(by_ref, None)
+
+
+def _pathspecs(paths: list[str]) -> list[str]:
+    return [f":(literal){path}" for path in paths]
+
+
+def _message(written: Written, subject_max: int) -> str:
+    document = read_document(written.data)
+    closed = sum(not entry.is_open for entry in document.entries.values())
+    subject = f"handover: {document.title or 'hand over'}"[: max(subject_max, 11)].rstrip()
+    body = f"Hands over with {len(document.entries) - closed} open and {closed} closed, in\n{written.id}."
+    return f"{subject}\n\n{body}\n\nThread: none\n"

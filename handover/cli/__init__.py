@@ -1,0 +1,89 @@
+"""The `handover` command: parse, call, print. Each command's module is loaded only when it is run."""
+
+import gc
+import importlib
+import os
+import sys
+
+import click
+
+from handover import __version__, terminal
+from handover.cli.common import emit, findings_json
+from handover.core.findings import CannotJudge, Refused
+
+COMMANDS = ("init", "new", "status", "check", "show", "log", "threads", "thread", "install", "uninstall")
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"handover.cli.{cmd_name}_command").command
+        return command
+
+
+@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="handover", message="%(prog)s %(version)s")
+def handover() -> None:
+    """Never lose a thread of work between sessions.
+
+    Commits name the threads that they advance, and each handover must list every thread, open or closed.
+
+    \b
+    Examples:
+      handover init
+      git commit -m 'auth: retry once' -m 'It fails at night.' -m 'Thread: retry'
+      handover new -m 'Retry half done' --commit
+      handover thread retry
+
+    Exit codes: 0 fine, 1 refused by a rule, 2 could not judge.
+    """
+
+
+def main() -> None:
+    # History makes many small objects and no cycles, so collecting would only cost time.
+    gc.disable()
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        code = _run(as_json="--json" in sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 141
+    gc.freeze()
+    sys.exit(code)
+
+
+def _run(*, as_json: bool) -> int:
+    try:
+        return int(handover.main(prog_name="handover", standalone_mode=False) or 0)
+    except Refused as refusal:
+        if as_json:
+            emit(ok=False, findings=findings_json(refusal.findings))
+        else:
+            terminal.show_findings(refusal.findings, to=sys.stderr)
+        return 1
+    except click.exceptions.NoArgsIsHelpError as request:
+        request.show()
+        return 2
+    except click.Abort:
+        return 130
+    except click.ClickException as usage:
+        context = getattr(usage, "ctx", None)
+        error = CannotJudge(
+            usage.format_message(), f"{context.command_path if context else 'handover'} --help"
+        )
+    except BrokenPipeError:
+        raise
+    except OSError as failure:
+        error = terminal.as_cannot_judge(failure)
+    except CannotJudge as failure:
+        error = failure
+    if as_json:
+        emit(error={"message": error.message, "fix": error.fix})
+    else:
+        terminal.show_error(error)
+    return 2

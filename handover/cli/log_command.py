@@ -1,0 +1,50 @@
+import click
+
+from handover.cli.common import emit, json_option, present
+from handover.core.ledger import Ledger
+from handover.snapshot.reader import Reader
+from handover.terminal import one_line, say
+
+
+@click.command("log")
+@json_option
+def command(as_json: bool) -> None:
+    """List the chain, newest first.
+
+    \b
+    Example:
+      handover log | head
+    """
+    with Reader() as reader:
+        ledger = reader.current()
+        names = ledger.shelf.chain.order[::-1]
+        documents = ledger.shelf.load(names)
+        if as_json:
+            emit(heads=ledger.heads, handovers=[handover_json(ledger, name) for name in names])
+            return
+        if not names:
+            say("No handover yet. Write the first with: handover new")
+        for name, document in zip(names, documents, strict=True):
+            closed = sum(not entry.is_open for entry in document.entries.values())
+            facts = [f"{len(document.entries) - closed} open", f"{closed} closed"]
+            marks = {
+                "head": name in ledger.heads,
+                "join": document.is_join,
+                "has faults": bool(document.faults),
+            }
+            facts += [mark for mark, holds in marks.items() if holds]
+            say((name, "yellow"), f"  {one_line(document.title, 60)}  ", (f"({', '.join(facts)})", "dim"))
+
+
+def handover_json(ledger: Ledger, name: str) -> dict[str, object]:
+    front = ledger.shelf[name].front
+    return present(
+        id=name,
+        path=ledger.shelf.paths[name],
+        title=ledger.shelf[name].title,
+        follows=front.follows,
+        date=front.date,
+        author=front.author,
+        base=front.base,
+        session=front.session,
+    )

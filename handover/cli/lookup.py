@@ -1,0 +1,38 @@
+"""Finding the handover or the thread that the user means."""
+
+from handover.core.findings import CannotJudge
+from handover.core.keys import nearest
+from handover.core.ledger import Ledger
+
+
+def find_handover(ledger: Ledger, part: str | None) -> str:
+    """With no `part`, the head."""
+    names = ledger.shelf.paths
+    if not names:
+        raise CannotJudge("there is no handover yet", "handover new")
+    wanted = (part or "").rpartition("/")[2].removesuffix(".md")
+    if wanted in names:
+        return wanted
+    matches = (
+        ledger.heads if part is None else sorted(name for name in names if wanted.lower() in name.lower())
+    )
+    if len(matches) == 1:
+        return matches[0]
+    if not matches:
+        raise CannotJudge(
+            f"no handover's id has `{part}` in it" if part else "there is no head", "handover log"
+        )
+    listed = ", ".join(matches[-5:]) + (f" and {len(matches) - 5} more" if len(matches) > 5 else "")
+    problem = "the chain has several heads" if part is None else f"`{part}` is part of several ids"
+    raise CannotJudge(f"{problem}: {listed}", f"name one, such as {matches[-1]}")
+
+
+def find_key(ledger: Ledger, written: str) -> str:
+    key = written.strip().lower()
+    if ledger.state(key):
+        return key
+    if other := nearest(key, ledger.known):
+        raise CannotJudge(
+            f"no thread has the key `{written}`; did you mean `{other}`?", f"handover thread {other}"
+        )
+    raise CannotJudge(f"no thread has the key `{written}`", "handover threads --all")

@@ -1,0 +1,42 @@
+import click
+
+from handover.cli.common import emit, json_option, present
+from handover.cli.log_command import handover_json
+from handover.cli.lookup import find_handover
+from handover.core.findings import Malformed, decode
+from handover.snapshot.reader import Reader
+from handover.terminal import say
+
+
+@click.command("show")
+@click.argument("part", metavar="[ID]", required=False)
+@json_option
+def command(part: str | None, as_json: bool) -> None:
+    """Print one handover: the head, or the one whose id has ID in it.
+
+    \b
+    Examples:
+      handover show
+      handover show a3f9
+    """
+    with Reader() as reader:
+        ledger = reader.current()
+        name = find_handover(ledger, part)
+        try:
+            markdown = decode(reader.store.bytes_of(ledger.shelf.blobs[name]))
+            if as_json and ledger.shelf[name].faults:
+                raise ledger.shelf[name].faults[0]
+        except Malformed as fault:
+            raise fault.in_file(ledger.shelf.paths[name]) from None
+        if not as_json:
+            say(markdown.rstrip("\n"))
+            return
+        entries = ledger.shelf[name].entries.values()
+        emit(
+            **handover_json(ledger, name),
+            open=[
+                present(key=entry.key, text=entry.text, due=entry.due) for entry in entries if entry.is_open
+            ],
+            closed=[{"key": e.key, "date": e.closed_on, "text": e.text} for e in entries if not e.is_open],
+            markdown=markdown,
+        )

@@ -1,0 +1,139 @@
+"""The commit-msg gate. An ordinary commit runs nothing heavier than this module."""
+
+from __future__ import annotations
+
+import os
+
+from handover.core.config import Config
+from handover.core.findings import (
+    OVER_LIMIT,
+    SIZE_LIMIT,
+    WARNING,
+    CannotJudge,
+    Finding,
+    has_errors,
+)
+from handover.core.message import Message
+from handover.core.message_file import MessageFile
+from handover.core.message_rules import judge_message, key_hints, name_open_keys
+from handover.gate.staged import Staged
+from handover.git.quick import ask
+from handover.snapshot import memo
+from handover.snapshot.squash import squashed_keys
+
+# A refusal lists the open keys afresh only where history is this short.
+_SHORT_HISTORY = 500
+
+
+class MessageGate:
+    """`path` is the message's file. `in_hook` allows it to be mended, and the index to be judged."""
+
+    def __init__(self, path: str, *, in_hook: bool) -> None:
+        self.path = path
+        self.in_hook = in_hook
+        self.remarks: list[str] = []
+        self._staged = Staged(
+            ("config", "-z", "--get-regexp", r"^(core\.comment(char|string)|commit\.cleanup)$")
+        )
+        self._git_dir = self._staged.git_dir
+        [settings] = self._staged.answers
+        self._comment, self._cleanup = "#", "default"
+        for setting in os.fsdecode(settings or b"").split("\0")[:-1]:
+            name, _, value = setting.partition("\n")
+            if name == "commit.cleanup":
+                self._cleanup = value
+            else:
+                self._comment = value or "#"
+
+    def judge(self, fallback: Config | None = None) -> list[Finding]:
+        """`fallback` serves while the configuration is on disk but not yet staged."""
+        config = self._staged.config or fallback
+        file = self._read()
+        if not file.text.strip():
+            return []
+        merging = os.path.exists(os.path.join(self._git_dir, "MERGE_HEAD"))
+        findings, keys = [], []
+        if config is not None:
+            message = self._gathered(file)
+            findings, keys = self._judge_message(message, config, merging), message.keys
+        if self.in_hook and (merging or self._staged.touches_the_chain()):
+            findings += self._staged.judge(keys)
+        elif self.in_hook and keys and not has_errors(findings):
+            self._remember(keys)
+        return findings
+
+    def _read(self) -> MessageFile:
+        with open(self.path, encoding="utf-8", errors="surrogateescape", newline="") as file:
+            raw = file.read()
+        edited = os.environ.get("GIT_EDITOR") != ":"
+        return MessageFile(raw, comment=self._comment, cleanup=self._cleanup, edited=edited)
+
+    def _gathered(self, file: MessageFile) -> Message:
+        if len(file.text.encode(errors="surrogateescape")) > SIZE_LIMIT:
+            raise CannotJudge(f"the commit message {OVER_LIMIT}", "move the bulk of it to a file")
+        squashed = squashed_keys(self._git_dir)
+        gathered = Message(file.above_comments).with_threads_gathered(squashed)
+        if gathered is not None:
+            content = file.rewrite(gathered)
+            if self.in_hook:
+                from handover.disk import write_file
+
+                write_file(self.path, content.encode(errors="surrogateescape"))
+                self.remarks.append(
+                    "handover: put the Thread: lines in the final trailer block, one key a line"
+                )
+        return Message(file.text)
+
+    def _judge_message(self, message: Message, config: Config, merging: bool) -> list[Finding]:
+        findings = judge_message(message, config, shaped=not merging)
+        if findings and self._needs_no_shape(message, config):
+            findings = judge_message(message, config, shaped=False)
+        findings = [finding for finding in findings if finding.rule != "unsquashed"]
+        if findings and config.squash_merges and _is_on_topic_branch(config):
+            for finding in findings:
+                finding.severity = WARNING
+        for finding in findings:
+            if finding.rule == "missing-thread":
+                name_open_keys(finding, self._open_keys(config))
+        if message.keys and self.in_hook:
+            hints = memo.Hints(self._git_dir)
+            findings += key_hints(message, config, hints.open + hints.pending, hints.closed)
+        for finding in findings:
+            finding.path = self.path
+        return findings
+
+    def _needs_no_shape(self, message: Message, config: Config) -> bool:
+        author, head = ask(
+            ("var", "GIT_AUTHOR_IDENT"),
+            ("rev-list", "--no-commit-header", "--encoding=UTF-8", "--format=%P%n%B", "-1", "HEAD", "--"),
+        )
+        name, _, rest = (author or b"").decode(errors="replace").partition(" <")
+        parents, _, last_message = (head or b"").decode(errors="replace").partition("\n")
+        amends_a_merge = " " in parents and Message(last_message).subject == message.subject
+        return amends_a_merge or config.exempts(name, rest.partition(">")[0])
+
+    def _open_keys(self, config: Config) -> list[str]:
+        floor = [f"^{config.since}"] if config.since else []
+        limit = f"--max-count={_SHORT_HISTORY}"
+        [length] = ask(("rev-list", "--count", limit, "--ignore-missing", "HEAD", *floor, "--"))
+        if length and int(length) < _SHORT_HISTORY:
+            from handover.core.ledger import Ledger
+            from handover.snapshot.reader import Reader
+
+            with Reader() as reader:
+                reader.remember_keys(Ledger(reader.index(config, [])))
+        hints = memo.Hints(self._git_dir)
+        return hints.open + hints.pending
+
+    def _remember(self, keys: list[str]) -> None:
+        hints = memo.Hints(self._git_dir)
+        if fresh := set(keys).difference(hints.open, hints.pending):
+            hints.replace(
+                hints.open, hints.pending + sorted(fresh), [k for k in hints.closed if k not in fresh]
+            )
+
+
+def _is_on_topic_branch(config: Config) -> bool:
+    [ref] = ask(("symbolic-ref", "-q", "HEAD"))
+    branch = os.fsdecode(ref or b"").strip().removeprefix("refs/heads/")
+    return branch != (config.default_branch or "main") and not config.is_unchained(branch)

@@ -1,0 +1,104 @@
+"""Judging committed history: the messages in a range, and the chain at its tip."""
+
+from dataclasses import dataclass, field
+
+from handover.core import mends
+from handover.core.config import CONFIG_FILE, Config
+from handover.core.findings import CannotJudge, Finding
+from handover.core.ledger import Ledger
+from handover.core.message import Message
+from handover.core.message_rules import judge_message, name_open_keys
+from handover.core.rules import UNSHALLOW, judge_chain
+from handover.core.state import Commit
+from handover.gate.inherited import config_removed
+from handover.snapshot.reader import Reader
+
+
+@dataclass
+class Verdict:
+    commits_checked: int = 0
+    findings: list[Finding] = field(default_factory=list)
+
+
+def history_is_cut(fix: str = UNSHALLOW) -> CannotJudge:
+    return CannotJudge("this clone is shallow, and hides history that must be judged", fix)
+
+
+def judge_range(reader: Reader, text: str) -> Verdict:
+    """`text` is A..B, or REV for all of its history."""
+    if "..." in text:
+        raise CannotJudge(f"`{text}` has two tips", f"handover check {text.replace('...', '..')}")
+    start, dots, end = text.rpartition("..")
+    tip = reader.resolve(end or "HEAD")
+    old = reader.resolve(start or "HEAD") if dots else None
+    config = reader.config_at(tip)
+    ledger = Ledger(reader.revision(tip, config)) if config else None
+    commits = commits_in(reader, tip, [f"^{old}"] if old else [], config or Config())
+    if (ledger and ledger.snapshot.is_cut) or reader.is_cut(commits, config or Config()):
+        raise history_is_cut()
+    findings = judge_messages(reader, commits, tip, ledger)
+    if ledger is None:
+        findings += removal_of_config(reader, reader.repository.merge_bases(old, tip) if old else [])
+    elif not _is_unchained(reader, ledger.config, end or "HEAD"):
+        findings += judge_chain(ledger)
+    return Verdict(len(commits), findings)
+
+
+def commits_in(reader: Reader, tip: str, exclusions: list[str], config: Config) -> list[Commit]:
+    """Parents first."""
+    floor = reader.floor([tip], config)
+    revisions = [tip, *([f"^{floor}"] if floor else []), *exclusions]
+    shas = reader.repository.text("rev-list", *revisions, "--").split()
+    if all(sha in reader.commits for sha in shas):
+        return [reader.commits[sha] for sha in reversed(shas)]
+    return reader.read(revisions, config)
+
+
+def judge_messages(reader: Reader, commits: list[Commit], tip: str, ledger: Ledger | None) -> list[Finding]:
+    findings = []
+    for commit in commits:
+        if commit.config is None:
+            continue
+        config = reader.store.old_config(commit.config)
+        message = Message(commit.message)
+        found = judge_message(message, config, shaped=len(commit.parents) < 2)
+        if found and config.exempts(commit.author, commit.email):
+            found = judge_message(message, config, shaped=False)
+        for finding in found:
+            _place(finding, commit, tip, commits[0])
+            if finding.rule == "missing-thread" and ledger:
+                name_open_keys(finding, list(ledger.open))
+        findings += found
+    return findings
+
+
+def removal_of_config(reader: Reader, earlier: list[str]) -> list[Finding]:
+    """For a tip with no configuration."""
+    for sha in earlier:
+        if reader.store.config_blob(sha):
+            restore = f"git checkout {sha[:12]} -- {mends.from_top(CONFIG_FILE)}"
+            return [config_removed(f"{restore} && {mends.commit('restore the configuration', CONFIG_FILE)}")]
+    return []
+
+
+def _place(finding: Finding, commit: Commit, tip: str, oldest: Commit) -> None:
+    finding.commit, finding.line = commit.sha, None
+    finding.identity = (finding.rule, commit.sha, finding.message)
+    if finding.rule == "unsquashed":
+        finding.fix += f" {oldest.parents[0][:12]}" if oldest.parents else " --root"
+        return
+    rebase = f"git rebase -i {commit.parents[0][:12] if commit.parents else '--root'}"
+    reword = "git commit --amend" if commit.sha == tip else rebase
+    finding.choices = (("to mend", finding.fix), ("reword it", reword))
+    finding.fix = f"{reword}  # {finding.fix}"
+
+
+def _is_unchained(reader: Reader, config: Config, name: str) -> bool:
+    if not config.unchained_branches:
+        return False
+    ref = (
+        reader.repository.maybe("rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", name)
+        or ""
+    )
+    branch = ref.split("/", 3)[-1] if ref.startswith("refs/remotes/") else ref.removeprefix("refs/heads/")
+    return config.is_unchained(branch)

@@ -1,0 +1,1 @@
+"""The configuration and the hooks on disk."""

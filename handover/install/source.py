@@ -1,0 +1,52 @@
+"""Where this copy of the tool is, and where it came from."""
+
+import json
+import os
+import shutil
+import sys
+import sysconfig
+from importlib import metadata
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from handover.core.findings import CannotJudge
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def shipped(name: str) -> str:
+    """A file from `hooks/`, which a wheel has inside the package and a checkout beside it."""
+    path = _PACKAGE / name
+    return (path if path.exists() else _PACKAGE.parent / name).read_text(encoding="utf-8")
+
+
+def hook_program() -> str:
+    """The absolute path of `handover-hook`, for clients with a bare PATH."""
+    folders = [os.path.dirname(os.path.realpath(sys.argv[0])), sysconfig.get_path("scripts")]
+    found = shutil.which("handover-hook", path=os.pathsep.join([*folders, os.environ.get("PATH", "")]))
+    if found is None:
+        raise CannotJudge("can't find the handover-hook script", f"reinstall handover: {reinstall_command()}")
+    return Path(found).absolute().as_posix()
+
+
+def origin() -> str | None:
+    """What pip would install this copy from. Never the bare name, which on PyPI is someone else's."""
+    try:
+        record = json.loads(metadata.distribution("handover").read_text("direct_url.json") or "{}")
+    except metadata.PackageNotFoundError:
+        return None
+    if "url" not in record:
+        return None
+    parts = urlsplit(record["url"])
+    url = record["url"]
+    if parts.scheme.startswith("http"):
+        url = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
+    if vcs := record.get("vcs_info"):
+        return f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
+    return str(url)
+
+
+def reinstall_command() -> str:
+    from shlex import quote
+
+    return f"pipx install --force {quote(origin() or '/path/to/its/clone')}"
