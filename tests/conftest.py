@@ -1,0 +1,39 @@
+import os
+import sysconfig
+
+import pytest
+from harness import Repo
+
+
+@pytest.fixture(autouse=True)
+def sealed(monkeypatch, tmp_path_factory):
+    """Keeps the user's home, git settings, agent and CI service out of every test."""
+    for name in list(os.environ):
+        if name.startswith(
+            ("GIT", "CI_", "HANDOVER", "XDG_", "PRE_COMMIT", "CLAUDE", "CODEX", "GEMINI", "CURSOR")
+        ):
+            monkeypatch.delenv(name)
+    for name in ("CI", "NO_COLOR", "EDITOR", "VISUAL"):
+        monkeypatch.delenv(name, raising=False)
+    home = tmp_path_factory.mktemp("home")
+    (home / ".gitconfig").write_text(
+        "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
+        '[gc]\nauto = 0\n[maintenance]\nauto = false\n[protocol "file"]\nallow = always\n'
+    )
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("TZ", "UTC")
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"])
+    return home
+
+
+@pytest.fixture
+def plain(tmp_path):
+    """An empty repository that has never heard of handover."""
+    return Repo.create(tmp_path / "repo")
+
+
+@pytest.fixture
+def repo(plain):
+    """Hooks installed, and the configuration committed."""
+    return plain.adopt()

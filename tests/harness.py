@@ -1,0 +1,195 @@
+"""Real repositories, driven through the installed scripts."""
+
+import json
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from jsonschema import Draft202012Validator
+from referencing import Registry, Resource
+
+ROOT = Path(__file__).parent.parent
+GROUPS = ("transcript", "note")
+
+
+@dataclass
+class Result:
+    code: int
+    stdout: str
+    stderr: str
+
+    @property
+    def output(self):
+        return self.stdout + self.stderr
+
+    @property
+    def refused_by(self):
+        return sorted(set(re.findall(r"error\[([a-z-]+)\]", self.output))) if self.code else []
+
+    @property
+    def warned_by(self):
+        return sorted(set(re.findall(r"warning\[([a-z-]+)\]", self.output)))
+
+    @property
+    def hint(self):
+        return re.search(r"hint: (?:[a-z ]+: +)?(.*)", self.output)[1]
+
+    def ok(self):
+        assert self.code == 0, self.output
+        return self
+
+
+def message(threads="none", subject="work: do a thing"):
+    return f"{subject}\n\nBecause it was needed.\n\nThread: {threads}\n"
+
+
+def handover_text(follows=(), open=None, closed=None, **fields):
+    lines = ["---", f"follows: [{', '.join(follows)}]", *(f"{k}: {v}" for k, v in fields.items()), "---"]
+    lines += ["# By hand", "", "## Open threads", ""]
+    lines += [f"- `{key}`{text if text[0] == ' ' else ': ' + text}" for key, text in (open or {}).items()]
+    lines += ["", "## Closed threads", ""]
+    lines += [f"- `{key}` (2026-01-05): {text}" for key, text in (closed or {}).items()]
+    return "\n".join(lines) + "\n"
+
+
+def _strict(schema):
+    """The published schemas leave room for new fields; the tests don't, so that none goes unlisted."""
+    if isinstance(schema, list):
+        return [_strict(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    closed = (
+        {"additionalProperties": False} if schema.get("type") == "object" and "properties" in schema else {}
+    )
+    return closed | {name: _strict(part) for name, part in schema.items()}
+
+
+@cache
+def validator(name):
+    schemas = {path.name: _strict(json.loads(path.read_text())) for path in (ROOT / "schemas").iterdir()}
+    registry = Registry().with_resources((n, Resource.from_contents(s)) for n, s in schemas.items())
+    return Draft202012Validator(schemas[f"{name}.schema.json"], registry=registry)
+
+
+class Repo:
+    def __init__(self, path):
+        self.path = Path(path)
+
+    @classmethod
+    def create(cls, path, *options):
+        Path(path).mkdir(parents=True)
+        repo = cls(path)
+        repo.git("init", "-q", *options)
+        return repo
+
+    def adopt(self):
+        self.handover("init").ok()
+        self.commit_all().ok()
+        return self
+
+    def clone(self, name, *options, install=True):
+        other = Repo(self.path.parent / name)
+        self.git("clone", "-q", *options, self.path.as_uri(), str(other.path))
+        if install:
+            other.handover("install").ok()
+        return other
+
+    def run(self, *command, stdin="", env=None, cwd=""):
+        done = subprocess.run(
+            command,
+            cwd=self.path / cwd,
+            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+            capture_output=True,
+            env=os.environ | (env or {}),
+            timeout=300,
+        )
+        result = Result(
+            done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
+        )
+        assert "Traceback" not in result.stderr, result.stderr
+        return result
+
+    def git(self, *words, **options):
+        return self.run("git", *words, **options).ok().stdout.strip()
+
+    def handover(self, *words, **options):
+        return self.run("handover", *map(str, words), **options)
+
+    def paste(self, command, **options):
+        return self.run("sh", "-c", command, **options).ok()
+
+    def json(self, *words, **options):
+        """A command's JSON, held to its schema."""
+        result = self.handover(*words, "--json", **options)
+        data = json.loads(result.stdout)
+        name = "-".join(words[:2]) if words[0] in GROUPS else words[0]
+        refusal = result.code == 1 and name not in ("check", "doctor", "note-lint")
+        validator("error" if result.code == 2 else "refusal" if refusal else name).validate(data)
+        return data
+
+    def errors(self, *words, **options):
+        findings = self.json("check", *words, **options)["findings"]
+        return sorted({finding["rule"] for finding in findings if finding["severity"] == "error"})
+
+    def states(self):
+        return {thread["key"]: thread["state"] for thread in self.json("threads", "--all")["threads"]}
+
+    def texts(self):
+        return {thread["key"]: thread["text"] for thread in self.json("status")["open"]}
+
+    @property
+    def head(self):
+        return self.git("rev-parse", "HEAD")
+
+    def write(self, name, content):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def read(self, name):
+        return (self.path / name).read_text()
+
+    def edit(self, path, old, new):
+        text = self.read(path)
+        assert old in text
+        self.write(path, text.replace(old, new))
+
+    def configure(self, text):
+        self.write(".handover.yaml", text)
+        self.commit_all(verify=False).ok()
+
+    def commit(self, text=None, *options, verify=True, env=None):
+        skip = () if verify else ("--no-verify",)
+        words = ("git", "commit", "-q", "--allow-empty", "-F", "-", *skip, *options)
+        return self.run(*words, stdin=message() if text is None else text, env=env)
+
+    def commit_all(self, text=None, *options, **more):
+        self.git("add", "-A")
+        return self.commit(text, *options, **more)
+
+    def work(self, threads, subject="work: do a thing", *, file=None, **more):
+        """Commits a change to one file, and nothing else."""
+        name = file or f"work-{os.urandom(4).hex()}.txt"
+        self.write(name, os.urandom(4).hex() + "\n")
+        self.git("add", name)
+        self.commit(message(threads, subject), **more).ok()
+        return self.head
+
+    def hand_over(self, *more, commit=True, **verbs):
+        flags = [f"--{verb}={key}={text}" for verb, threads in verbs.items() for key, text in threads.items()]
+        return Path(self.handover("new", *flags, *more, *["--commit"] * commit).ok().stdout.strip()).stem
+
+    def write_handover(self, name="by-hand", **content):
+        self.write(f"handovers/{name}.md", handover_text(**content))
+        return name
+
+    def file_of(self, name):
+        [path] = self.path.rglob(f"{name}.md")
+        return path
+
+    def switch(self, *words):
+        self.git("switch", "-q", *words)

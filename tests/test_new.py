@@ -1,0 +1,213 @@
+import json
+import subprocess
+
+import pytest
+from harness import message
+
+
+def test_doing_nothing_loses_nothing(repo):
+    entry = "- `a` (due 2099-01-01, owner kim): See #12.\n  - a nested list\n\n  More <b>text</b>."
+    repo.write("handovers/one.md", f"---\nfollows: []\n---\n## Open threads\n{entry}\n")
+    repo.commit_all().ok()
+    repo.work("PROJ-9", "auth: start it")
+
+    result = repo.handover("new", "-m", "Día dos!").ok()
+
+    assert "proj-9" in result.stderr
+    assert "-dia-dos-" in result.stdout
+    assert f"{entry}\n- `proj-9`: auth: start it\n" in repo.read(result.stdout.strip())
+
+
+def test_reopened_is_written_once_and_closings_are_left_out(repo):
+    repo.hand_over(open={"a": "Open.", "b": "Open."})
+    repo.hand_over(close={"a": "Done.", "b": "Done."})
+    repo.work("a")
+
+    third = repo.file_of(repo.hand_over(reopen={"b": "Back."})).read_text()
+    fourth = repo.file_of(repo.hand_over()).read_text()
+
+    assert third.count("(reopened)") == 2
+    assert "reopened" not in fourth
+    assert "Closed" not in third
+
+
+@pytest.mark.parametrize(
+    ("flags", "code", "said"),
+    [
+        (["--open", "done=x"], 1, "--reopen done="),
+        (["--close", "flaky-cj=x"], 1, "`flaky-ci`"),
+        (["--close", "done=x"], 1, "closed already"),
+        (["--due", "done=2099-01-01"], 1, "closed"),
+        (["--reopen", "nothing=x"], 1, "unknown-key"),
+        (["--open", "none=x"], 2, "reserved"),
+        (["--open", "two words=x"], 2, "two-words"),
+        (["--open", "a"], 2, "no `=`"),
+        (["--open", "a= "], 2, "no text"),
+        (["--open", "a=x", "--close", "a=y"], 2, "twice"),
+        (["--due", "flaky-ci=2026-02-30"], 2, "real date"),
+        (["--notes", "absent.md"], 2, "absent.md"),
+    ],
+)
+def test_a_bad_change_writes_nothing(repo, flags, code, said):
+    repo.hand_over(open={"flaky-ci": "Open.", "done": "Open."})
+    repo.hand_over(close={"done": "Done."})
+
+    result = repo.handover("new", *flags)
+
+    assert (result.code, said in result.stderr) == (code, True)
+    assert repo.json("new", *flags)
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_changes_as_json(repo):
+    repo.hand_over(open={"a": "Open."})
+    changes = {
+        "title": "T",
+        "notes": "Prose.",
+        "open": {"B": "New."},
+        "close": {"a": "Done."},
+        "due": {"b": "2099-01-01"},
+    }
+
+    repo.json("new", "--changes", "-", stdin="\ufeff" + json.dumps(changes))
+
+    shown = repo.json("show")
+    assert shown["open"] == [{"key": "b", "text": "New.", "due": "2099-01-01"}]
+    assert (shown["title"], shown["closed"][0]["text"]) == ("T", "Done.")
+    assert "\nProse.\n" in shown["markdown"]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('{\n"opn": {}}', ":2: unknown field `opn`; did you mean `open`"),
+        ('{"open": {"a": "x", "a": "y"}}', "repeated"),
+        ('{"open": ["a"]}', "must be an object"),
+        ('{"open": {"a": 1}}', "must be a string"),
+        ('{\n\n"open"', ":3: not valid JSON"),
+        ("[" * 100_000, "nested"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_bad_json_names_its_cause(repo, text, said):
+    assert said in repo.json("new", "--changes", "-", stdin=text)["error"]["message"]
+
+
+def test_a_second_run_updates_the_draft_and_keeps_what_was_typed(repo):
+    draft = repo.hand_over("-m", "Mine", open={"a": "First."}, commit=False)
+    path = repo.file_of(draft)
+    repo.edit(path, "format: 1", "format: 1\nmood:\n  - calm # very")
+    repo.edit(path, "## Open threads\n", "My prose.\n\n## Open threads\n<!-- a reminder -->\n")
+    repo.work("b")
+
+    assert repo.hand_over(open={"c": "Third."}) == draft
+
+    assert set(repo.texts()) == {"a", "b", "c"}
+    assert all(
+        kept in path.read_text() for kept in ("# Mine", "My prose.", "a reminder", "mood:\n  - calm # very")
+    )
+
+
+@pytest.fixture
+def closing(repo):
+    """A draft here closes `a`; the other clone may yet work on it."""
+    repo.hand_over(open={"a": "Open.", "b": "Open."})
+    other = repo.clone("other")
+    repo.hand_over(close={"a": "Done."}, commit=False)
+    return other
+
+
+def test_a_draft_moves_onto_the_new_head(repo, closing):
+    theirs = closing.hand_over(open={"b": "Reworded.", "c": "New."})
+    repo.git("pull", "-q", str(closing.path))
+
+    repo.paste(repo.handover("check").hint)
+
+    assert repo.json("show")["follows"] == [theirs]
+    assert repo.texts() == {"b": "Reworded.", "c": "New."}
+
+
+@pytest.mark.parametrize("how", ["named", "reworded"])
+def test_a_drafted_closing_is_withdrawn_after_someone_elses_work(repo, closing, how):
+    closing.work("a") if how == "named" else closing.hand_over(open={"a": "More to do."})
+    repo.git("pull", "-q", str(closing.path))
+
+    assert "withdrew the closing of `a`" in repo.handover("new").ok().stderr
+    assert repo.states()["a"] == "open"
+
+
+def test_ones_own_work_withdraws_nothing(repo, closing):
+    repo.work("a")
+    repo.hand_over()
+
+    assert repo.states()["a"] == "closed"
+
+
+def test_runs_at_once_lose_nothing(repo):
+    keys = [f"key{letter}" for letter in "abcdef"]
+    runs = [subprocess.Popen(["handover", "new", "--open", f"{key}=x"], cwd=repo.path) for key in keys]
+
+    assert [run.wait() for run in runs] == [0] * len(keys)
+    assert sorted(repo.texts()) == keys
+    assert len(repo.json("log")["handovers"]) == 1
+
+
+def test_dry_run_writes_nothing(repo):
+    assert "- `a`: Open." in repo.handover("new", "--open", "a=Open.", "--dry-run").ok().stdout
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_edit_keeps_the_text_on_a_fault(repo):
+    result = repo.handover("new", "--edit", "--commit", env={"GIT_EDITOR": "echo '- my thought' >>"})
+
+    assert result.refused_by == ["bad-handover"]
+    [path] = repo.path.glob("handovers/*/*.md")
+    assert "- my thought" in path.read_text()
+    mend = {"GIT_EDITOR": 'f() { sed \'s/my thought/idea: Mine./\' "$1" > .git/x && cat .git/x > "$1"; }; f'}
+    repo.handover("new", "--edit", "--commit", env=mend).ok()
+    assert repo.texts() == {"idea": "Mine."}
+
+
+def test_commit_takes_the_handover_alone_and_passes_any_gate(repo):
+    repo.configure("lanes: [work]\nsubject_max: 30\n")
+    repo.write("staged.txt", "x")
+    repo.git("add", "staged.txt")
+
+    repo.hand_over("-m", "A long title, " * 10)
+
+    assert repo.git("status", "--porcelain") == "A  staged.txt"
+    assert repo.errors("HEAD") == []
+
+
+def test_the_first_handover_can_be_the_first_commit(plain):
+    plain.handover("init").ok()
+    plain.hand_over(open={"a": "Open."})
+
+    assert plain.git("status", "--porcelain") == ""
+    assert plain.errors("HEAD") == []
+
+
+def test_commit_concludes_a_merge(repo):
+    repo.switch("-c", "side")
+    repo.work("a")
+    repo.switch("main")
+    repo.git("merge", "--no-ff", "--no-commit", "side")
+
+    repo.hand_over()
+
+    assert len(repo.git("log", "-1", "--format=%P").split()) == 2
+    assert repo.states() == {"a": "open"}
+
+
+def test_in_a_squash_it_counts_the_squashed_keys_and_only_stages(repo):
+    repo.switch("-c", "side")
+    repo.work("a")
+    repo.switch("main")
+    before = repo.head
+    repo.git("merge", "--squash", "side")
+
+    repo.hand_over()
+
+    assert repo.head == before
+    repo.commit(message()).ok()
+    assert repo.states() == {"a": "open"}

@@ -1,0 +1,48 @@
+import os
+import site
+import sys
+
+import pytest
+from harness import ROOT, Repo
+
+
+@pytest.fixture
+def source(tmp_path):
+    """The project as it is on disk, as a repository of its own."""
+    copy = Repo.create(tmp_path / "source")
+    copy.git("--work-tree", str(ROOT), "add", "-A")
+    copy.commit().ok()
+    copy.git("checkout", "-q", ".")
+    return copy
+
+
+@pytest.mark.parametrize("kind", ["wheel", "git"])
+def test_it_runs_installed_outside_the_checkout(source, plain, tmp_path, monkeypatch, kind):
+    venv = tmp_path / "a venv"
+    source.run(sys.executable, "-m", "venv", "--without-pip", str(venv)).ok()
+    # The dependencies are borrowed from this environment, so that the test needs no network.
+    [packages] = venv.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    pip = (str(venv / "bin/python"), "-m", "pip", "-q")
+    offline = ("--no-deps", "--no-build-isolation", "--no-index")
+    origin = f"git+{source.path.as_uri()}"
+    if kind == "wheel":
+        source.run(*pip, "wheel", *offline, "-w", str(tmp_path), ".").ok()
+        [origin] = map(str, tmp_path.glob("*.whl"))
+    plain.run(*pip, "install", *offline, "--ignore-installed", origin).ok()
+    monkeypatch.setenv("PATH", f"{venv / 'bin'}{os.pathsep}{os.environ['PATH']}")
+
+    plain.adopt().work("a")
+    plain.hand_over()
+
+    assert plain.states() == {"a": "open"}
+    hook = plain.read(".git/hooks/commit-msg")
+    assert str(venv) in hook
+    assert origin in hook
+    assert (packages / "handover/schemas/check.schema.json").exists()
+
+
+def test_the_demo_shows_a_refusal_its_mend_and_a_story(plain):
+    output = plain.run("sh", str(ROOT / "docs/demo.sh")).ok().stdout
+
+    assert output.index("error[dropped-thread]") < output.index("ok: 5 commits") < output.rindex("clock skew")
