@@ -6,7 +6,7 @@ from functools import cache
 
 from handover.author.changes import Changes
 from handover.author.entries import NextEntries
-from handover.author.record import Written
+from handover.author.record import Written, uncommitted_paths
 from handover.core import keys
 from handover.core.document import Document
 from handover.core.findings import Refused
@@ -54,8 +54,7 @@ def next_handover(reader: Reader, changes: Changes) -> Written:
     )
     name = f"{now:%Y-%m-%d-%H%M}-{keys.slug(title or '', 40) or 'handover'}-{os.urandom(2).hex()}"
     path = shelf.paths[draft] if draft else f"{ledger.config.directory}/{now:%Y-%m}/{name}.md"
-    uncommitted = [ledger.shelf.paths[n] for n in ledger.shelf.read if ledger.shelf.is_uncommitted(n)]
-    return Written(path, data, uncommitted, entries.remarks, list(cautions(ledger)))
+    return Written(path, data, uncommitted_paths(ledger), entries.remarks, list(cautions(ledger)))
 
 
 def _keep_draft(reader: Reader, ledger: Ledger, draft: Document, entries: NextEntries) -> None:

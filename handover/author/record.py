@@ -31,6 +31,10 @@ class Written:
         return handover_id(self.path)
 
 
+def uncommitted_paths(ledger: Ledger) -> list[str]:
+    return [ledger.shelf.paths[name] for name in ledger.shelf.read if ledger.shelf.is_uncommitted(name)]
+
+
 def save(reader: Reader, written: Written) -> None:
     repository = reader.repository
     disk.write_file(disk.inside(repository.top, written.path), written.data, scratch=repository.git_dir)
@@ -76,7 +80,7 @@ def commit(reader: Reader, written: Written) -> None:
     repository = reader.repository
     paths = [written.path, *written.needs]
     stage(repository, written)
-    if operation := _in_the_middle_of(reader):
+    if operation := in_the_middle_of(reader):
         written.remarks.append(f"staged, not committed: finish the {operation} to commit it")
         return
     if repository.has_state("MERGE_HEAD"):
@@ -97,7 +101,7 @@ def commit(reader: Reader, written: Written) -> None:
     written.remarks += [said] if said else []
 
 
-def _in_the_middle_of(reader: Reader) -> str | None:
+def in_the_middle_of(reader: Reader) -> str | None:
     by_file = (name for file, name in _STATE_FILES.items() if reader.repository.has_state(file))
     by_ref = (name for ref, name in _STATE_REFS.items() if reader.objects.commit(ref))
     return next(by_file, None) or next(by_ref, None)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from handover.core.entry import REOPENED, Entry
-from handover.core.ledger import CLOSED, OPEN, Ledger
+from handover.core.ledger import CLOSED, Ledger
 from handover.core.state import UNCOMMITTED, Commit
 
 DAY = 86400
@@ -83,13 +83,8 @@ def standings(ledger: Ledger, now: float, today: str, *, with_closed: bool = Fal
     found = []
     for key in [*ledger.open, *ledger.pending, *closed]:
         state = ledger.state(key) or CLOSED
-        if state == CLOSED:
-            text, due = ledger.shelf.latest_closing(key)[1].text, None
-        elif state == OPEN:
-            text, due = ledger.open[key].text, ledger.open[key].due
-        else:
-            pending = ledger.pending[key]
-            text, due = pending.text, pending.lost.due if pending.lost else None
+        entry = ledger.pending[key].lost if key in ledger.pending else ledger.open.get(key)
+        text, due = ledger.text_of(key), entry.due if entry else None
         idle = max(0, int(now - moved.get(key, now)) // DAY)
         stale = state != CLOSED and idle > ledger.config.stale_after_days
         found.append(Standing(key, state, text, due, idle, due is not None and due < today, stale))

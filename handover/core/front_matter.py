@@ -30,12 +30,16 @@ class FrontMatter(NamedTuple):
     follows_line: int = 3
 
     @property
-    def time(self) -> int | None:
-        """`date` in seconds. One without a zone is UTC, so that every machine reads it alike."""
+    def moment(self) -> datetime.datetime | None:
+        """A `date` without a zone is UTC, so that every machine reads it alike."""
         if self.date is None:
             return None
         moment = datetime.datetime.fromisoformat(self.date)
-        return int((moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)).timestamp())
+        return moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
+
+    @property
+    def time(self) -> int | None:
+        return int(moment.timestamp()) if (moment := self.moment) else None
 
     def lines(self) -> list[str]:
         follows = ", ".join(_scalar(name, _WORD) for name in self.follows)

@@ -50,6 +50,11 @@ class Ledger:
             return PENDING
         return CLOSED if key in self.shelf.closings else None
 
+    def text_of(self, key: str) -> str:
+        if key in self.open:
+            return self.open[key].text
+        return self.pending[key].text if key in self.pending else self.shelf.latest_closing(key)[1].text
+
     @cached_property
     def open(self) -> dict[str, Entry]:
         entries = (entry for head in self.heads for entry in self.shelf[head].entries.values())

@@ -47,9 +47,18 @@ def judge_message(message: Message, config: Config, *, shaped: bool) -> list[Fin
     return _at_configured_severity(found, config) if found else found
 
 
-def judge_title(title: str, config: Config) -> list[Finding]:
-    """A pull request's title, which a squash makes the subject."""
-    return [] if _is_revert(title) else _at_configured_severity(list(_subject_faults(title, config)), config)
+def judge_request(title: str, messages: list[Message], config: Config) -> list[Finding]:
+    """A pull request that will be squashed: its title becomes the subject, and its messages the body."""
+    if _is_revert(title):
+        return []
+    found = list(_subject_faults(title, config))
+    for finding in found:
+        finding.message = f"in the pull request's title, {finding.message}"
+        finding.line = None
+    if not any(message.thread_lines for message in messages):
+        fix = "git commit --amend --no-edit --trailer 'Thread: none'  # or the key that it advances"
+        found.append(Finding("missing-thread", "no commit in the pull request has a `Thread:` line", fix))
+    return _at_configured_severity(found, config)
 
 
 def key_hints(message: Message, config: Config, live: list[str], closed: list[str]) -> list[Finding]:
@@ -66,14 +75,6 @@ def key_hints(message: Message, config: Config, live: list[str], closed: list[st
             text = f"`{key}` is a new key, and very like `{other}`"
             found.append(Finding("similar-key", text, f"if you meant `{other}`: git commit --amend", key=key))
     return _at_configured_severity(found, config)
-
-
-def missing_thread(where: str = "the message") -> Finding:
-    return Finding(
-        "missing-thread",
-        f"{where} has no `Thread:` line",
-        "end the message with `Thread: KEY`, or with `Thread: none` if it advances no thread",
-    )
 
 
 def name_open_keys(finding: Finding, open_keys: list[str]) -> None:
@@ -131,7 +132,8 @@ def _body_faults(message: Message) -> Iterator[Finding]:
     if not message.has_body():
         yield Finding("missing-body", "the message has no body", "say why, in a paragraph below the subject")
     if not message.thread_lines and not message.bad_values:
-        yield missing_thread()
+        fix = "end the message with `Thread: KEY`, or with `Thread: none` if it advances no thread"
+        yield Finding("missing-thread", "the message has no `Thread:` line", fix)
 
 
 def _bad_keys(message: Message) -> Iterator[Finding]:

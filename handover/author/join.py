@@ -1,0 +1,114 @@
+"""Joining heads. Nothing here may depend on a clock, an author or chance."""
+
+import hashlib
+from functools import cache
+
+from handover.author.record import Written, uncommitted_paths
+from handover.core.entry import Entry
+from handover.core.findings import Refused
+from handover.core.front_matter import FrontMatter
+from handover.core.ledger import Ledger
+from handover.core.rules import bad_handover, broken_link, cautions
+from handover.core.writing import write_document
+from handover.snapshot.reader import Reader
+
+
+def join_heads(reader: Reader) -> Written | None:
+    """None if there is nothing to join."""
+    ledger = Ledger(reader.work_tree())
+    draft = ledger.shelf.draft
+    if draft:
+        ledger = Ledger(ledger.snapshot.without(ledger.shelf.paths[draft]))
+    if faults := [*bad_handover(ledger), *broken_link(ledger)]:
+        raise Refused(*faults)
+    if len(ledger.heads) < 2:
+        return None
+    sides = _Sides(ledger)
+    entries, remarks = [], []
+    for key in ledger.open:
+        rivals = sides.rivals(key)
+        entries.append(_combined(rivals))
+        if len(rivals) > 1:
+            remarks.append(f"`{key}` changed on both sides, so it stays open with both texts")
+    if draft:
+        remarks.append(f"the draft {draft} is not joined; move it onto the join with: handover new")
+    newest = max((ledger.shelf[head].front for head in ledger.heads), key=lambda front: front.time or 0)
+    front = FrontMatter(tuple(ledger.heads), date=newest.date)
+    data = write_document(front, entries, title=f"Join of {len(ledger.heads)} handovers")
+    name = f"join-{hashlib.sha256(data).hexdigest()[:8]}"
+    if moment := newest.moment:
+        name = f"{moment:%Y-%m}/{moment:%Y-%m-%d-%H%M}-{name}"
+    path = f"{ledger.config.directory}/{name}.md"
+    return Written(path, data, uncommitted_paths(ledger), remarks, list(cautions(ledger)))
+
+
+class _Sides:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._shelf = ledger.shelf
+        self._uncovered = cache(self._not_covered_by)
+
+    def rivals(self, key: str) -> list[Entry]:
+        """The key's entries on the sides that no other side has overtaken."""
+        last = {head: entry for head in self._ledger.heads if (entry := self._last_entry(key, head))}
+        standing = [
+            entry
+            for head, entry in last.items()
+            if not any(
+                _differ(entry, last[other])
+                and self._is_untouched(entry, head, other)
+                and not self._is_untouched(last[other], other, head)
+                for other in last
+            )
+        ]
+        return list(dict.fromkeys(standing or last.values()))
+
+    def _last_entry(self, key: str, head: str) -> Entry | None:
+        if key in self._shelf[head].entries:
+            return self._shelf[head].entries[key].carried()
+        if key not in self._shelf.closings:
+            return None
+        entries = self._last_entries(key, self._shelf.chain.behind([head]))
+        return max(entries, key=lambda entry: entry.is_open, default=None)
+
+    def _last_entries(self, key: str, among: list[str]) -> list[Entry]:
+        return [self._shelf[name].entries[key].carried() for name in self._shelf.last_listing(key, among)]
+
+    def _is_untouched(self, entry: Entry, head: str, other: str) -> bool:
+        """Whether `head`'s side has left the thread as it was where the two sides parted."""
+        chain = self._shelf.chain
+        shared = chain.behind([head])
+        own = set(chain.behind([head], but_not=[other]))
+        if entry not in self._last_entries(entry.key, [name for name in shared if name not in own]):
+            return False
+        theirs = self._last_entry(entry.key, other)
+        if not entry.is_open or (theirs and theirs.is_open):
+            return True
+        # Their closing stands only if it had seen all the work that this side's handovers cover.
+        unseen = self._uncovered(other).get(entry.key, set())
+        return not unseen - self._uncovered(head).get(entry.key, set())
+
+    def _not_covered_by(self, head: str) -> dict[str, set[str]]:
+        side = set(self._shelf.chain.behind([head]))
+        uncovered = self._ledger.not_covered_by(item for item in self._ledger.added if item[0] in side)
+        return {key: {commit.sha for commit in commits} for key, commits in uncovered.items()}
+
+
+def _differ(one: Entry, other: Entry) -> bool:
+    return one != other and (one.is_open or other.is_open)
+
+
+def _combined(rivals: list[Entry]) -> Entry:
+    still_open = [entry for entry in rivals if entry.is_open]
+    if not still_open:
+        return rivals[0]
+    first = still_open[0]
+    texts = [first.markdown]
+    for entry in rivals:
+        label = "On the other side" if entry.is_open else f"Closed on the other side on {entry.closed_on}"
+        if entry.markdown != first.markdown or not entry.is_open:
+            texts.append(f"{label}: {entry.markdown}".replace(": \n", ":\n", 1))
+    items = tuple(dict.fromkeys(item for entry in still_open for item in entry.items))
+    due = min((entry.due for entry in still_open if entry.due), default=None)
+    combined = Entry(first.key, "\n\n".join(texts), None, items)
+    return combined.with_due(due) if len(still_open) > 1 else combined
