@@ -42,13 +42,14 @@ def _commit_msg(arguments: list[str]) -> int:
     from handover.gate.commit_message import MessageGate
 
     if not arguments:
-        raise CannotJudge("commit-msg needs the message's file", "handover-hook commit-msg FILE")
+        fix = "pass it on from the hook; under pre-commit, remove the top-level `files:`"
+        raise CannotJudge("commit-msg was not given the message's file", fix)
     gate = MessageGate(arguments[0], in_hook=True)
     findings = gate.judge()
     for remark in gate.remarks:
         print(remark, file=sys.stderr)
     code = _report(findings)
-    if code:
+    if any(finding.path == gate.path and finding.severity == "error" for finding in findings):
         from shlex import quote
 
         from handover import terminal
@@ -56,6 +57,34 @@ def _commit_msg(arguments: list[str]) -> int:
         saved = quote(os.path.abspath(arguments[0]))
         terminal.note(f"Your message is kept. To use it again, commit with: --edit --file {saved}")
     return code
+
+
+def _pre_push(arguments: list[str]) -> int:
+    from handover.gate import push
+
+    if not arguments and os.environ.get("PRE_COMMIT"):
+        return _report_branches(push.judge_framework_push())
+    return _report_branches(push.judge_pre_push(arguments[0] if arguments else "origin", _input_lines()))
+
+
+def _pre_receive(_: list[str]) -> int:
+    from handover.gate import push
+
+    return _report_branches(push.judge_pre_receive(_input_lines()))
+
+
+def _input_lines() -> list[str]:
+    return [os.fsdecode(line) for line in sys.stdin.buffer.read().splitlines() if line]
+
+
+def _report_branches(branches: dict[str, list[Finding]]) -> int:
+    from handover import terminal
+
+    for branch, findings in branches.items():
+        if findings:
+            terminal.note(f"handover: on {branch}:")
+            _report(findings)
+    return int(any(map(has_errors, branches.values())))
 
 
 def _report(findings: list[Finding]) -> int:
@@ -66,4 +95,9 @@ def _report(findings: list[Finding]) -> int:
     return int(has_errors(findings))
 
 
-HOOKS = {"pre-commit": _pre_commit, "commit-msg": _commit_msg}
+HOOKS = {
+    "pre-commit": _pre_commit,
+    "commit-msg": _commit_msg,
+    "pre-push": _pre_push,
+    "pre-receive": _pre_receive,
+}

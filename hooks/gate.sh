@@ -2,23 +2,31 @@
 # Written by `handover install`. `handover uninstall` removes it, and puts back the hook that was here.
 name=@NAME@
 tool=@TOOL@
-case $0 in */*) kept=${0%/*} ;; *) kept=. ;; esac
-kept=$kept/$name.before-handover
+case $0 in */*) here=${0%/*} ;; *) here=. ;; esac
+kept=$here/$name.before-handover
 
+[ -x "$tool" ] || tool=$(command -v handover-hook)
+# `handover doctor` asks only whether the tool can be reached.
+[ -z "$HANDOVER_PROBE" ] || exec "$tool" --help
+@BEFORE@
 if [ -x "$kept" ]; then
-    @RUN_KEPT@ || exit
+    @FEED@@RUN_KEPT@ || exit
 fi
 
-if ! [ -x "$tool" ] && ! tool=$(command -v handover-hook); then
-    # Other repositories may share this folder of hooks.
-    [ -e .handover.yaml ] || exit 0
-    reinstall=@REINSTALL@
-    cat >&2 <<EOF
-handover: error: the $name hook can't find handover-hook, so it can't judge this
-  hint: reinstall it:     $reinstall && handover install
-        remove the hooks: for h in "${kept%/*}"/*; do grep -qs '^# Written by .handover install' "\$h" && rm "\$h"; done; for h in "${kept%/*}"/*.before-handover; do [ ! -e "\$h" ] || mv "\$h" "\${h%.*}"; done
+if [ -n "$tool" ]; then
+    @FEED@"$tool" "$name" "$@"
+    status=$?
+    # The shell's own codes, for a script whose Python is gone.
+    [ $status = 126 ] || [ $status = 127 ] || exit $status
+fi
+
+# Other repositories may share this folder of hooks.
+[ -e .handover.yaml ] || [ "$name" = pre-receive ] || exit 0
+here=$(cd "$here" && pwd)
+reinstall=@REINSTALL@
+cat >&2 <<EOF
+handover: error: the $name hook can't run handover-hook, so it can't judge this
+  hint: reinstall it:     $reinstall
+        remove the hooks: for h in "$here"/*; do grep -qs '^# Written by .handover install' "\$h" && rm "\$h"; done; for h in "$here"/*.before-handover; do [ ! -e "\$h" ] || mv "\$h" "\${h%.*}"; done
 EOF
-    exit 2
-fi
-
-exec "$tool" "$name" "$@"
+exit 2

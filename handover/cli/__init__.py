@@ -11,7 +11,20 @@ from handover import __version__, terminal
 from handover.cli.common import emit, findings_json
 from handover.core.findings import CannotJudge, Refused
 
-COMMANDS = ("init", "new", "status", "check", "show", "log", "threads", "thread", "install", "uninstall")
+COMMANDS = (
+    "init",
+    "new",
+    "merge",
+    "status",
+    "check",
+    "show",
+    "log",
+    "threads",
+    "thread",
+    "install",
+    "uninstall",
+    "doctor",
+)
 
 
 class LazyGroup(click.Group):
@@ -48,7 +61,7 @@ def main() -> None:
     gc.disable()
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
-        code = _run(as_json="--json" in sys.argv[1:])
+        code = run(sys.argv[1:])
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -57,9 +70,10 @@ def main() -> None:
     sys.exit(code)
 
 
-def _run(*, as_json: bool) -> int:
+def run(arguments: list[str]) -> int:
+    as_json = "--json" in arguments
     try:
-        return int(handover.main(prog_name="handover", standalone_mode=False) or 0)
+        return int(handover.main(arguments, prog_name="handover", standalone_mode=False) or 0)
     except Refused as refusal:
         if as_json:
             emit(ok=False, findings=findings_json(refusal.findings))

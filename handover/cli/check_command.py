@@ -1,8 +1,10 @@
 import click
 
+from handover.cli.annotations import annotate, commands_off
 from handover.cli.common import emit, findings_json, json_option
 from handover.core.findings import CannotJudge, has_errors
 from handover.core.rules import judge_chain
+from handover.gate.ci import judge_ci, on_github
 from handover.gate.commit_message import MessageGate
 from handover.gate.index import judge_absent_config, judge_index
 from handover.gate.ranges import Verdict, judge_range
@@ -14,8 +16,9 @@ from handover.terminal import count, say, show_findings
 @click.argument("revisions", metavar="[A..B | REV]", required=False)
 @click.option("--staged", is_flag=True, help="Judge the chain in the index.")
 @click.option("--message", type=click.Path(), metavar="FILE", help="Judge one commit message.")
+@click.option("--ci", is_flag=True, help="Judge what this GitHub Actions or GitLab CI job is about.")
 @json_option
-def command(revisions: str | None, staged: bool, message: str | None, as_json: bool) -> int:
+def command(revisions: str | None, staged: bool, message: str | None, ci: bool, as_json: bool) -> int:
     """Judge the chain, or the messages in a range and the chain at its tip.
 
     It changes nothing.
@@ -26,13 +29,15 @@ def command(revisions: str | None, staged: bool, message: str | None, as_json: b
       handover check origin/main..    what a push would bring
       handover check HEAD             every message, and the chain
     """
-    if sum((revisions is not None, staged, message is not None)) > 1:
-        raise click.UsageError("give only one of a range, --staged and --message")
+    if sum((revisions is not None, staged, message is not None, ci)) > 1:
+        raise click.UsageError("give only one of a range, --staged, --message and --ci")
     with Reader() as reader:
         if revisions is not None:
             verdict = judge_range(reader, revisions)
         elif message is not None:
             verdict = Verdict(1, MessageGate(message, in_hook=False).judge(reader.config))
+        elif ci:
+            verdict = judge_ci(reader)
         elif staged:
             reader.repository.require_work_tree()
             verdict = Verdict(0, judge_index(reader, []))
@@ -41,9 +46,15 @@ def command(revisions: str | None, staged: bool, message: str | None, as_json: b
     ok = not has_errors(verdict.findings)
     if as_json:
         emit(ok=ok, commits_checked=verdict.commits_checked, findings=findings_json(verdict.findings))
+        return 0 if ok else 1
+    if ci and on_github() and verdict.findings:
+        for finding in verdict.findings:
+            annotate(finding)
+        with commands_off():
+            show_findings(verdict.findings)
     else:
         show_findings(verdict.findings)
-        _summarise(verdict, with_commits=revisions is not None)
+    _summarise(verdict, with_commits=ci or revisions is not None)
     return 0 if ok else 1
 
 

@@ -3,24 +3,35 @@ import click
 from handover.cli.install_command import install_gates
 from handover.core import mends
 from handover.core.config import CONFIG_FILE
-from handover.install.adopt import write_config
+from handover.install.adopt import default_branch, write_config
+from handover.install.ci_jobs import SERVICES, checked_source, write_job
 from handover.snapshot.reader import Reader
 from handover.terminal import say
 
 
 @click.command("init")
-def command() -> int:
+@click.option("--ci", type=click.Choice(SERVICES), help="Also write a CI job.")
+@click.option("--source", metavar="URL", help="What the job installs. By default, where this copy came from.")
+def command(ci: str | None, source: str | None) -> int:
     """Write the configuration and install the hooks.
 
     It commits nothing, and is safe to repeat.
 
     \b
-    Example:
+    Examples:
       handover init
+      handover init --ci github
     """
+    if source and not ci:
+        raise click.UsageError("--source goes with --ci")
+    origin = checked_source(source) if ci else ""
     with Reader() as reader:
         reader.repository.require_work_tree()
         say(write_config(reader) or f"{CONFIG_FILE} is there already")
+        if ci:
+            branch = reader.config.default_branch or default_branch(reader)
+            for remark in write_job(reader.repository.top, ci, origin, branch):
+                say(remark)
         code = install_gates(reader)
         if not (reader.parents and reader.store.config_blob(reader.parents[0])):
             path = mends.from_top(CONFIG_FILE)

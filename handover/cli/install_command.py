@@ -1,29 +1,51 @@
 import click
 
-from handover.install.hooks import CLIENT_HOOKS, hooks_folder, install_hooks
+from handover.cli.doctor_command import show_gates
+from handover.core.findings import CannotJudge
+from handover.install.doctor import examine_hooks, run_by_framework
+from handover.install.hooks import CLIENT_HOOKS, SERVER_HOOKS, hooks_folder, install_hooks
+from handover.install.managers import find_manager
 from handover.snapshot.reader import Reader
 from handover.terminal import say
 
 
 @click.command("install")
-def command() -> int:
-    """Install the hooks in a fresh clone.
+@click.option("--server", is_flag=True, help="Install pre-receive, in a bare repository.")
+def command(server: bool) -> int:
+    """Install the hooks in a fresh clone, or on a server.
 
     A hook that is there already is kept, and still runs.
 
     \b
-    Example:
+    Examples:
       handover install
+      cd /srv/git/project.git && handover install --server
     """
     with Reader() as reader:
-        reader.repository.require_work_tree()
+        if server and reader.repository.has_work_tree:
+            raise CannotJudge("--server is for a bare repository", "handover install")
+        if not server and not reader.repository.has_work_tree:
+            raise CannotJudge("there is no work tree here", "handover install --server")
         return install_gates(reader)
 
 
 def install_gates(reader: Reader) -> int:
-    for remark in install_hooks(reader.repository, CLIENT_HOOKS):
-        say(remark)
-    say(f"installed {', '.join(CLIENT_HOOKS)} in {hooks_folder(reader.repository)}")
-    if reader.config_on_disk():
+    """Returns 1 unless every gate is then seen to fire."""
+    repository = reader.repository
+    names = CLIENT_HOOKS if repository.has_work_tree else SERVER_HOOKS
+    manager, folder = find_manager(repository), hooks_folder(repository)
+    if manager is None:
+        wanted = tuple(name for name in names if not run_by_framework(repository, folder, name))
+        for remark in install_hooks(repository, wanted):
+            say(remark)
+    if repository.has_work_tree and reader.config_on_disk():
         reader.current()  # so that the first commit has its hints
+    if manager and (missing := [name for name in names if not manager.calls(name)]):
+        say(f"{manager.name} owns the hooks here, so these gates are not on yet: {', '.join(missing)}")
+        say(("  hint:", "cyan"), "\n", manager.lines_to_add(missing))
+        return 1
+    if failing := [gate for gate in examine_hooks(repository, names) if gate.fix]:
+        show_gates(failing)
+        return 1
+    say(f"hooks are on: {', '.join(names)}")
     return 0

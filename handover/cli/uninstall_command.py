@@ -1,7 +1,8 @@
 import click
 
 from handover.git.repository import Repository
-from handover.install.hooks import uninstall_hooks
+from handover.install.hooks import CLIENT_HOOKS, uninstall_hooks
+from handover.install.managers import find_manager
 from handover.terminal import say
 
 
@@ -15,5 +16,8 @@ def command() -> None:
     Example:
       handover uninstall
     """
-    removed = uninstall_hooks(Repository())
+    repository = Repository()
+    removed = uninstall_hooks(repository)
+    if (manager := find_manager(repository)) and any(map(manager.calls, CLIENT_HOOKS)):
+        say(f"{manager.name} still calls handover-hook: delete those lines from its settings")
     say(f"removed {', '.join(removed)}" if removed else "no hook of handover's is installed")

@@ -18,6 +18,7 @@ from handover.snapshot.reader import Reader
 class Verdict:
     commits_checked: int = 0
     findings: list[Finding] = field(default_factory=list)
+    is_cut: bool = False
 
 
 def history_is_cut(fix: str = UNSHALLOW) -> CannotJudge:

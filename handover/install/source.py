@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import sysconfig
 from importlib import metadata
 from pathlib import Path
+from shlex import quote
 from urllib.parse import urlsplit
 
 from handover.core.findings import CannotJudge
@@ -14,10 +16,11 @@ from handover.core.findings import CannotJudge
 _PACKAGE = Path(__file__).parent.parent
 
 
-def shipped(name: str) -> str:
-    """A file from `hooks/`, which a wheel has inside the package and a checkout beside it."""
+def filled(name: str, values: dict[str, str]) -> str:
+    """A template from `hooks/`, which a wheel has inside the package and a checkout beside it."""
     path = _PACKAGE / name
-    return (path if path.exists() else _PACKAGE.parent / name).read_text(encoding="utf-8")
+    template = (path if path.exists() else _PACKAGE.parent / name).read_text(encoding="utf-8")
+    return re.sub(r"@([A-Z_]+)@", lambda match: values[match[1]], template)
 
 
 def hook_program() -> str:
@@ -47,6 +50,4 @@ def origin() -> str | None:
 
 
 def reinstall_command() -> str:
-    from shlex import quote
-
     return f"pipx install --force {quote(origin() or '/path/to/its/clone')}"

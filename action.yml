@@ -1,0 +1,23 @@
+name: handover
+description: Refuse changes that lose a thread of work. Check out with fetch-depth 0 first.
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.13"
+        update-environment: false
+    - name: Fetch the tip that a forced push replaced
+      if: github.event.forced
+      shell: bash
+      env:
+        BEFORE: ${{ github.event.before }}
+      run: git fetch --no-tags origin "$BEFORE" || true
+    - name: handover check --ci
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -m pip install --quiet --target "$RUNNER_TEMP/handover" "$GITHUB_ACTION_PATH"
+        PYTHONPATH="$RUNNER_TEMP/handover" "$PYTHON" -P -m handover check --ci

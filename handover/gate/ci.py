@@ -1,0 +1,133 @@
+"""Finding what to judge on GitHub Actions and GitLab CI."""
+
+import json
+import os
+import re
+from typing import Any
+
+from handover.core.findings import CannotJudge
+from handover.gate.ranges import Verdict, history_is_cut
+from handover.gate.updates import Update, default_branch, judge_update
+from handover.snapshot.reader import Reader
+
+_BRANCHES = "refs/heads/"
+
+
+def on_github() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def judge_ci(reader: Reader) -> Verdict:
+    if on_github():
+        job = _Job(reader, "set `fetch-depth: 0` on actions/checkout")
+        update = _github(job)
+    elif os.environ.get("GITLAB_CI"):
+        job = _Job(reader, 'set `GIT_DEPTH: "0"` in the job\'s variables')
+        update = _gitlab(job)
+    else:
+        raise CannotJudge("this is neither GitHub Actions nor GitLab CI", "handover check origin/main..HEAD")
+    verdict = judge_update(reader, update) if update else Verdict()
+    if verdict.is_cut:
+        raise history_is_cut(job.fix)
+    return verdict
+
+
+class _Job:
+    def __init__(self, reader: Reader, fix: str) -> None:
+        self.reader = reader
+        # The setting that brings the whole history.
+        self.fix = fix
+
+    def commit(self, what: str, *names: str | None) -> str:
+        """The first of these that the clone has."""
+        found = next(filter(None, (self.reader.objects.commit(name) for name in names if name)), None)
+        if found:
+            return found
+        missing = next(filter(None, names), "")
+        fetch = f"git fetch origin {missing.removeprefix('refs/remotes/origin/')}"
+        fix = self.fix if self.reader.repository.shallow_boundary else f"{self.fix}, and first run: {fetch}"
+        raise CannotJudge(f"this clone lacks {what}, {missing}", fix)
+
+    def push(self, branch: str, tip: str, before: str, usual_default: str | None, *, pushed: bool) -> Update:
+        before = before if before.strip("0") else ""
+        old = self.reader.objects.commit(before) if before else None
+        default = default_branch(self.reader, [tip, old], usual_default)
+        if branch != default:
+            base = self.commit("the default branch", f"refs/remotes/origin/{default}", _BRANCHES + default)
+            return Update(branch, tip, old, base=base)
+        if before:
+            old = self.commit("the commit that this push replaced", before)
+        elif not pushed:
+            # A scheduled or manual run brings nothing, and old messages can no longer be mended.
+            old = self.reader.objects.commit(f"{tip}^")
+        return Update(branch, tip, old, is_default=True)
+
+
+def _github(job: _Job) -> Update | None:
+    event = _github_event()
+
+    def field(*path: str) -> str:
+        value: Any = event
+        for name in path:
+            value = value.get(name) if isinstance(value, dict) else None
+        return value if isinstance(value, str) else ""
+
+    name = os.environ.get("GITHUB_EVENT_NAME", "")
+    if name == "merge_group":
+        tip = job.commit("the queue's tip", field("merge_group", "head_sha") or "HEAD")
+        base = job.commit("the queue's base", field("merge_group", "base_sha"))
+        return Update(
+            field("merge_group", "base_ref").removeprefix(_BRANCHES), tip, base=base, is_request=True
+        )
+    if name.startswith("pull_request"):
+        target = field("pull_request", "base", "ref") or os.environ.get("GITHUB_BASE_REF", "")
+        head = field("pull_request", "head", "sha")
+        tip = job.commit("the checkout", "HEAD")
+        parents = job.reader.objects.real_parents(tip)
+        if len(parents) == 2 and head in ("", parents[1]):
+            # GitHub's trial merge. Its first parent is the real base; the event's can be stale.
+            base = job.commit("the pull request's base", parents[0])
+        else:
+            tip = job.commit("the pull request's head", head or "HEAD")
+            base = job.commit(
+                "the pull request's base",
+                f"refs/remotes/origin/{target}",
+                field("pull_request", "base", "sha"),
+            )
+        return Update(target, tip, base=base, is_request=True, title=field("pull_request", "title"))
+    ref = (field("ref") if name == "push" else "") or os.environ.get("GITHUB_REF", "")
+    if not ref:
+        raise CannotJudge("the event names no ref", "run it on push, pull_request or merge_group")
+    if event.get("deleted") or not ref.startswith(_BRANCHES):
+        return None
+    tip = job.commit("the pushed commit", field("after") or "HEAD")
+    default = field("repository", "default_branch")
+    return job.push(ref.removeprefix(_BRANCHES), tip, field("before"), default, pushed=name == "push")
+
+
+def _github_event() -> dict[str, Any]:
+    try:
+        with open(os.environ["GITHUB_EVENT_PATH"], "rb") as file:
+            return dict(json.load(file))
+    except (KeyError, TypeError, ValueError):
+        raise CannotJudge("GITHUB_EVENT_PATH names no event in JSON", "pass it on from the runner") from None
+
+
+def _gitlab(job: _Job) -> Update | None:
+    get = os.environ.get
+    tip = job.commit("the pipeline's commit", get("CI_COMMIT_SHA") or "HEAD")
+    if base := get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") or get("CI_MERGE_REQUEST_DIFF_BASE_SHA"):
+        title = re.sub(r"(?i)^(draft:|\[draft\]|\(draft\))\s*", "", get("CI_MERGE_REQUEST_TITLE", ""))
+        target = get("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "")
+        return Update(
+            target, tip, base=job.commit("the merge request's base", base), is_request=True, title=title
+        )
+    if get("CI_COMMIT_TAG"):
+        return None
+    branch = get("CI_COMMIT_BRANCH") or get("CI_COMMIT_REF_NAME")
+    if not branch:
+        raise CannotJudge(
+            "the pipeline names no branch, tag or merge request", "pass on GitLab's CI_ variables"
+        )
+    pushed = get("CI_PIPELINE_SOURCE", "push") == "push"
+    return job.push(branch, tip, get("CI_COMMIT_BEFORE_SHA", ""), get("CI_DEFAULT_BRANCH"), pushed=pushed)

@@ -1,0 +1,78 @@
+"""The pre-push and pre-receive gates: every branch of a push. Tags, notes and deletions pass."""
+
+import os
+from collections.abc import Iterator
+from shlex import quote
+
+from handover.core.findings import CannotJudge, Finding
+from handover.gate.updates import Update, default_branch, judge_update
+from handover.snapshot.reader import Reader
+
+_BRANCHES = "refs/heads/"
+
+# A ref's name, its old commit and its new one.
+Move = tuple[str, str | None, str | None]
+
+
+def judge_pre_push(remote: str, lines: list[str]) -> dict[str, list[Finding]]:
+    """The findings for each branch."""
+    rows = [line.rsplit(" ", 3) for line in lines]
+    _require_fields(rows, 4, "LOCAL_REF LOCAL_ID REMOTE_REF REMOTE_ID")
+    with Reader() as reader:
+        return _judge(reader, [(ref, _id(old), _id(new)) for _, new, ref, old in rows], remote)
+
+
+def judge_pre_receive(lines: list[str]) -> dict[str, list[Finding]]:
+    rows = [line.split(" ", 2) for line in lines]
+    _require_fields(rows, 3, "OLD_ID NEW_ID REF")
+    with Reader() as reader:
+        return _judge(reader, [(ref, _id(old), _id(new)) for old, new, ref in rows], None)
+
+
+def judge_framework_push() -> dict[str, list[Finding]]:
+    """pre-commit and prek keep git's input to themselves, and pass on one ref."""
+    remote = os.environ.get("PRE_COMMIT_REMOTE_NAME") or "origin"
+    with Reader() as reader:
+        ref = os.environ.get("PRE_COMMIT_REMOTE_BRANCH") or _BRANCHES + (reader.repository.branch or "HEAD")
+        tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
+        # Their "from" is not always the old tip, which a forced push must be compared with.
+        old = reader.objects.commit(f"refs/remotes/{remote}/{ref.removeprefix(_BRANCHES)}")
+        return _judge(reader, [(ref, old or os.environ.get("PRE_COMMIT_FROM_REF") or None, tip)], remote)
+
+
+def _require_fields(rows: list[list[str]], count: int, shape: str) -> None:
+    if any(len(row) != count for row in rows):
+        raise CannotJudge("the hook's input is not git's list of refs", f"give it lines of {shape}")
+
+
+def _id(text: str) -> str | None:
+    return text if text.strip("0") else None
+
+
+def _judge(reader: Reader, moves: list[Move], remote: str | None) -> dict[str, list[Finding]]:
+    return {
+        update.branch: judge_update(reader, update).findings for update in _updates(reader, moves, remote)
+    }
+
+
+def _updates(reader: Reader, moves: list[Move], remote: str | None) -> Iterator[Update]:
+    """`remote` is None on the server."""
+    known_as = f"refs/remotes/{remote}/" if remote else _BRANCHES
+    pointer = reader.repository.maybe("symbolic-ref", "-q", known_as + "HEAD" if remote else "HEAD")
+    branches = {
+        ref.removeprefix(_BRANCHES): (old, reader.resolve(new))
+        for ref, old, new in moves
+        if new and ref.startswith(_BRANCHES)
+    }
+    for branch, (named_old, tip) in branches.items():
+        old = reader.objects.commit(named_old) if named_old else None
+        default = default_branch(reader, [tip, old, "HEAD"], pointer and pointer.removeprefix(known_as))
+        if branch == default:
+            if named_old and not old and reader.store.config_blob(tip):
+                cause = f"{branch} has commits there that this clone lacks, so the push can't be judged"
+                raise CannotJudge(cause, f"git fetch {quote(remote or 'origin')} {quote(branch)}")
+            yield Update(branch, tip, old, is_default=True)
+            continue
+        bases = [branches[default][1]] if default in branches else [known_as + default, _BRANCHES + default]
+        base = next(filter(None, map(reader.objects.commit, bases)), None)
+        yield Update(branch, tip, old, base=base, pushed=(f"--remotes={remote}" if remote else "--branches",))

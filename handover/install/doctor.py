@@ -1,0 +1,141 @@
+"""Whether each gate would really fire. Nothing here changes the repository."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from shlex import quote
+from typing import NamedTuple
+
+from handover.core import mends
+from handover.core.config import CONFIG_FILE
+from handover.core.findings import CannotJudge
+from handover.git.repository import Repository
+from handover.install import source
+from handover.install.hooks import (
+    CLIENT_HOOKS,
+    SERVER_HOOKS,
+    content_of,
+    hooks_folder,
+    is_frameworks,
+    is_ours,
+    place_for,
+)
+from handover.install.managers import Manager, calls_the_tool, find_manager
+from handover.snapshot.reader import Reader
+
+_FRAMEWORK_IDS = {
+    "pre-commit": "handover-chain",
+    "commit-msg": "handover-message",
+    "pre-push": "handover-push",
+}
+
+
+class Gate(NamedTuple):
+    name: str
+    detail: str
+    # None if it fires.
+    fix: str | None = None
+
+
+def examine(reader: Reader) -> list[Gate]:
+    repository = reader.repository
+    if not repository.has_work_tree:
+        return examine_hooks(repository, SERVER_HOOKS)
+    return [_configuration(reader), *examine_hooks(repository, CLIENT_HOOKS), *_ci_jobs(Path(repository.top))]
+
+
+def examine_hooks(repository: Repository, names: tuple[str, ...]) -> list[Gate]:
+    if manager := find_manager(repository):
+        return [_managed(manager, name) for name in names]
+    folder = hooks_folder(repository)
+    install = "handover install" if repository.has_work_tree else "handover install --server"
+    return [_hook(repository, folder, name, install) for name in names]
+
+
+def run_by_framework(repository: Repository, folder: Path, name: str) -> bool:
+    """Whether pre-commit or prek runs this gate from its own settings."""
+    settings = content_of(Path(repository.top, ".pre-commit-config.yaml")).decode(errors="replace")
+    # A filter at the top level takes away commit-msg's argument.
+    filtered = name == "commit-msg" and re.search(r"(?m)^files:", settings)
+    listed = re.search(rf"(?m)^[^#\n]*\bid: *['\"]?{_FRAMEWORK_IDS.get(name)}\b", settings)
+    return is_frameworks(folder / name) and bool(listed) and not filtered
+
+
+def _configuration(reader: Reader) -> Gate:
+    name = "configuration"
+    try:
+        if reader.config_on_disk() is None:
+            return Gate(name, f"there is no {CONFIG_FILE}, so the hooks pass in silence", "handover init")
+        if reader.config_at("") is None:
+            cause = f"{CONFIG_FILE} is not staged or committed, so the hooks pass in silence"
+            return Gate(name, cause, f"git add {mends.from_top(CONFIG_FILE)}")
+    except CannotJudge as error:
+        return Gate(name, error.message, error.fix)
+    return Gate(name, CONFIG_FILE)
+
+
+def _managed(manager: Manager, name: str) -> Gate:
+    if not manager.calls(name):
+        return Gate(name, f"{manager.name} owns the hooks, and doesn't call it", manager.lines_to_add([name]))
+    return _by_name(name, f"through {manager.name}")
+
+
+def _by_name(name: str, detail: str) -> Gate:
+    if shutil.which("handover-hook"):
+        return Gate(name, detail)
+    folder = os.path.dirname(source.hook_program())
+    return Gate(name, "handover-hook is not on PATH", f'export PATH={quote(folder)}:"$PATH"')
+
+
+def _hook(repository: Repository, folder: Path, name: str, install: str) -> Gate:
+    if not folder.is_dir() and folder.exists():
+        return Gate(
+            name,
+            f"core.hooksPath is {folder}, which turns hooks off",
+            f"git config --unset core.hooksPath && {install}",
+        )
+    first, place = folder / name, place_for(folder, name)
+    for path in (first, place):
+        if path.exists() and not os.access(path, os.X_OK):
+            return Gate(name, f"{path} is not executable", f"chmod +x {quote(str(path))} && {install}")
+    if is_ours(place):
+        if _answers(repository, place):
+            return Gate(name, str(place))
+        return Gate(name, f"{place} doesn't reach handover-hook", install)
+    if run_by_framework(repository, folder, name):
+        return Gate(name, "through pre-commit's settings")
+    if calls_the_tool(content_of(first), name):
+        return _by_name(name, f"called by {first}")
+    return Gate(name, f"{first} doesn't call it" if first.exists() else f"there is no {first}", install)
+
+
+def _answers(repository: Repository, hook: Path) -> bool:
+    """Runs the hook as far as the tool's help, and so none of the user's own hooks."""
+    command = [str(hook)] if os.name != "nt" else ["sh", hook.as_posix()]
+    env = os.environ | {"HANDOVER_PROBE": "1"}
+    try:
+        done = subprocess.run(
+            command, cwd=repository.top, env=env, input=b"", capture_output=True, timeout=30
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return done.stdout.startswith(b"Usage: handover-hook")
+
+
+def _ci_jobs(top: Path) -> list[Gate]:
+    places = {
+        ".github/workflows/*.y*ml": (r"fetch-depth: *['\"]?0", "set `fetch-depth: 0` on actions/checkout"),
+        ".gitlab-ci.yml": (r"GIT_DEPTH: *['\"]?0", 'set `GIT_DEPTH: "0"` in the job\'s variables'),
+    }
+    gates = []
+    for pattern, (whole_history, fix) in places.items():
+        for path in sorted(top.glob(pattern)):
+            text, name = content_of(path).decode(errors="replace"), path.relative_to(top).as_posix()
+            if re.search(r"handover\"? check --ci|uses: *\S+/handover@", text):
+                shallow = not re.search(whole_history, text)
+                gates.append(
+                    Gate("ci", f"{name} makes a shallow clone", fix) if shallow else Gate("ci", name)
+                )
+    return gates
