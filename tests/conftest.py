@@ -2,7 +2,10 @@ import os
 import sysconfig
 
 import pytest
-from harness import Repo
+
+pytest.register_assert_rewrite("harness", "model")
+
+from harness import ROOT, Repo  # noqa: E402
 
 
 @pytest.fixture(autouse=True)
@@ -37,3 +40,22 @@ def plain(tmp_path):
 def repo(plain):
     """Hooks installed, and the configuration committed."""
     return plain.adopt()
+
+
+@pytest.fixture
+def source(tmp_path):
+    """The project as it is on disk, as a repository of its own."""
+    copy = Repo.create(tmp_path / "source")
+    copy.git("--work-tree", str(ROOT), "add", "-A")
+    copy.commit().ok()
+    copy.git("checkout", "-q", ".")
+    return copy
+
+
+@pytest.fixture
+def server(repo):
+    """A bare repository that `repo` has pushed to as origin. It has no hook yet."""
+    bare = Repo.create(repo.path.parent / "server.git", "--bare")
+    repo.git("remote", "add", "origin", str(bare.path))
+    repo.git("push", "-q", "-u", "origin", "main")
+    return bare

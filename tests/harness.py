@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import pytest
 from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
@@ -193,3 +194,15 @@ class Repo:
 
     def switch(self, *words):
         self.git("switch", "-q", *words)
+
+
+def need(found, what):
+    """Skips the test where a program is missing, except in CI, which installs them all."""
+    if not found:
+        (pytest.fail if os.environ.get("REQUIRE_TOOLS") else pytest.skip)(f"needs {what}")
+    return found
+
+
+def node_module(name):
+    path = ROOT / ".tools/node_modules" / name
+    return need(path.exists() and path, f"{name}, which .ci/run installs")

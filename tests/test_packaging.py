@@ -3,17 +3,7 @@ import site
 import sys
 
 import pytest
-from harness import ROOT, Repo
-
-
-@pytest.fixture
-def source(tmp_path):
-    """The project as it is on disk, as a repository of its own."""
-    copy = Repo.create(tmp_path / "source")
-    copy.git("--work-tree", str(ROOT), "add", "-A")
-    copy.commit().ok()
-    copy.git("checkout", "-q", ".")
-    return copy
+from harness import ROOT
 
 
 @pytest.mark.parametrize("kind", ["wheel", "git"])

@@ -1,0 +1,175 @@
+import json
+import re
+import shutil
+
+import pytest
+import yaml
+from harness import ROOT, need
+
+ZEROS = "0" * 40
+
+
+def github(repo, name, **event):
+    path = repo.write(".git/event.json", json.dumps(event))
+    return {"GITHUB_ACTIONS": "true", "GITHUB_EVENT_NAME": name, "GITHUB_EVENT_PATH": str(path)}
+
+
+def push_event(service, repo, branch, before):
+    if service == "github":
+        return github(repo, "push", ref=f"refs/heads/{branch}", before=before, after=repo.head)
+    return {"GITLAB_CI": "true", "CI_COMMIT_BRANCH": branch, "CI_COMMIT_BEFORE_SHA": before}
+
+
+def request_event(service, repo, title="auth: fix"):
+    """Checks out the trial merge of `topic` into main, as the service does."""
+    stale = repo.git("rev-list", "--max-parents=0", "main")
+    repo.switch("--detach", "main")
+    repo.git("merge", "--no-ff", "--no-verify", "-m", "Merge", "topic")
+    if service == "github":
+        head = {"sha": repo.git("rev-parse", "topic")}
+        return github(
+            repo,
+            "pull_request",
+            pull_request={"title": title, "head": head, "base": {"ref": "main", "sha": stale}},
+        )
+    return {
+        "GITLAB_CI": "true",
+        "CI_MERGE_REQUEST_TITLE": f"Draft: {title}",
+        "CI_MERGE_REQUEST_DIFF_BASE_SHA": stale,
+        "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": repo.git("rev-parse", "main"),
+    }
+
+
+def verdict(repo, env):
+    data = repo.json("check", "--ci", env=env)
+    return data["commits_checked"], sorted({(f["rule"], f["severity"]) for f in data["findings"]})
+
+
+BAD = "No shape\n\nWhy.\n\nThread: none"
+SHAPE = [("subject-shape", "error")]
+both = pytest.mark.parametrize("service", ["github", "gitlab"])
+
+
+@both
+def test_a_push_to_the_default_branch(repo, service):
+    repo.commit(BAD, verify=False)
+    before = repo.head
+    repo.work("a")
+
+    assert verdict(repo, push_event(service, repo, "main", before)) == (1, [])
+    assert verdict(repo, push_event(service, repo, "main", ZEROS)) == (3, SHAPE)
+    assert (
+        "1 commit checked"
+        in repo.handover("check", "--ci", env=push_event(service, repo, "main", before)).stdout
+    )
+    assert (
+        "git fetch"
+        in repo.json("check", "--ci", env=push_event(service, repo, "main", "f" * 40))["error"]["fix"]
+    )
+
+
+@both
+@pytest.mark.parametrize("before", [ZEROS, "f" * 40])
+def test_a_new_or_forced_topic_is_judged_from_the_default_branch(repo, service, before):
+    repo.switch("-c", "topic")
+    repo.commit(BAD, verify=False)
+    repo.work("a")
+
+    assert verdict(repo, push_event(service, repo, "topic", before)) == (2, SHAPE)
+
+
+@both
+def test_a_pull_request_answers_only_for_what_it_brings(repo, service):
+    repo.write_handover(follows=[repo.hand_over(open={"a": "Open."})])
+    repo.commit_all(BAD, verify=False)
+    repo.switch("-c", "topic")
+    repo.work("b")
+
+    assert verdict(repo, request_event(service, repo)) == (2, [("dropped-thread", "warning")])
+
+
+@both
+def test_a_squashed_pull_request_needs_a_title_and_a_thread(repo, service):
+    repo.configure("squash_merges: true\n")
+    repo.switch("-c", "topic")
+    repo.commit("wip").ok()
+    assert repo.errors("--ci", env=request_event(service, repo, "Fix it")) == [
+        "missing-thread",
+        "subject-shape",
+    ]
+
+    repo.switch("topic")
+    repo.work("a")
+    assert repo.errors("--ci", env=request_event(service, repo)) == []
+
+
+def test_a_merge_queue_a_tag_and_a_scheduled_run(repo):
+    base = repo.head
+    repo.commit(BAD, verify=False)
+    repo.work("a")
+    group = {"base_sha": base, "head_sha": repo.head, "base_ref": "refs/heads/main"}
+
+    assert verdict(repo, github(repo, "merge_group", merge_group=group)) == (2, SHAPE)
+    assert verdict(repo, github(repo, "push", ref="refs/tags/v1")) == (0, [])
+    assert verdict(repo, github(repo, "schedule") | {"GITHUB_REF": "refs/heads/main"}) == (1, [])
+
+
+@pytest.mark.parametrize(("service", "setting"), [("github", "fetch-depth: 0"), ("gitlab", "GIT_DEPTH")])
+@pytest.mark.parametrize("depth", ["1", "2"])
+def test_a_shallow_clone_never_passes(repo, service, setting, depth):
+    before = repo.work("a")
+    repo.work("a")
+    clone = repo.clone("ci", "--depth", depth, install=False)
+
+    assert (
+        setting in clone.json("check", "--ci", env=push_event(service, clone, "main", before))["error"]["fix"]
+    )
+
+
+def test_annotations_carry_the_place_and_no_users_command(repo):
+    before = repo.head
+    repo.write("handovers/a,b\n::warning::x.md", "100% wrong")
+    repo.commit_all(verify=False)
+
+    output = repo.handover("check", "--ci", env=push_event("github", repo, "main", before)).stdout
+
+    obeyed = re.sub(r"(?s)::stop-commands::(\w+)\n.*::\1::\n", "", output).splitlines()
+    assert obeyed[0].startswith(
+        "::error file=handovers/a%2Cb%0A%3A%3Awarning%3A%3Ax.md,line=1,title=bad-handover::"
+    )
+    assert obeyed[1:] == ["refused: 1 commit checked, 1 error"]
+
+
+def test_outside_ci_is_exit_2(repo):
+    assert repo.handover("check", "--ci").code == 2
+
+
+def test_the_workflow_and_the_action_pass_actionlint(plain):
+    actionlint = need(shutil.which("actionlint"), "actionlint")
+    plain.handover("init", "--ci", "github", "--source", "git+https://example.com/h.git@v1").ok()
+    plain.write("action/action.yml", (ROOT / "action.yml").read_text())
+    workflow = yaml.safe_load(plain.read(".github/workflows/handover.yml"))
+    # actionlint reads an action's steps only as a workflow's, so they are lent to one.
+    steps = [{"uses": "./action"}, *yaml.safe_load(plain.read("action/action.yml"))["runs"]["steps"]]
+    lent = {"on": "push", "jobs": {"use": {"runs-on": "ubuntu-latest", "steps": steps}}}
+    plain.write(".github/workflows/action.yml", yaml.safe_dump(lent))
+
+    plain.run(actionlint).ok()
+
+    assert {"HANDOVER_SOURCE": "git+https://example.com/h.git@v1"} in [
+        s.get("env") for s in workflow["jobs"]["handover"]["steps"]
+    ]
+
+
+def test_the_gitlab_job_leaves_a_pipeline_alone_and_never_installs_by_name(plain):
+    plain.write(".gitlab-ci.yml", "test: {script: [make]}\n")
+    assert plain.handover("init", "--ci", "gitlab", "--source", "handover").code == 2
+
+    said = plain.handover("init", "--ci", "gitlab").ok().stdout
+
+    assert "- local: .gitlab/handover.yml" in said
+    assert plain.read(".gitlab-ci.yml") == "test: {script: [make]}\n"
+    assert (
+        yaml.safe_load(plain.read(".gitlab/handover.yml"))["handover"]["variables"]["HANDOVER_SOURCE"]
+        == ROOT.as_uri()
+    )

@@ -1,0 +1,115 @@
+"""The gates under the real pre-commit, prek, husky and lefthook; and `doctor`."""
+
+import pytest
+import yaml
+from harness import ROOT, Repo, node_module
+
+STAGES = "default_install_hook_types: [pre-commit, commit-msg, pre-push]\n"
+OWN_CHECK = """\
+repos:
+  - repo: local
+    hooks: [{id: own, name: own check, entry: "true", language: system, always_run: true}]
+"""
+
+
+def assert_every_gate_fires(repo):
+    server = Repo.create(repo.path.parent / "server.git", "--bare")
+    repo.git("remote", "add", "origin", str(server.path))
+    repo.commit_all().ok()
+    repo.commit("No shape", verify=False)
+    assert "subject-shape" in repo.run("git", "push", "-u", "origin", "main").refused_by
+    repo.git("reset", "-q", "HEAD~")
+    first = repo.hand_over(open={"a": "Open."})
+    repo.git("push", "-u", "origin", "main")
+
+    assert "subject-shape" in repo.commit("No shape").refused_by
+    repo.file_of(first).unlink()
+    assert repo.commit_all().refused_by == ["erased-thread"]
+    repo.commit(verify=False)
+    assert repo.run("git", "push").refused_by == ["erased-thread"]
+    repo.git("reset", "-q", "--hard", "HEAD~")
+    repo.commit("No shape, and no file changed", verify=False)
+    assert "subject-shape" in repo.run("git", "push").refused_by
+    assert repo.json("doctor")["ok"]
+
+
+@pytest.mark.parametrize("framework", ["pre-commit", "prek"])
+def test_the_published_hooks(plain, source, framework):
+    # The installed script stands in for the environment that the framework would download.
+    source.write(".pre-commit-hooks.yaml", source.read(".pre-commit-hooks.yaml").replace("python", "system"))
+    source.commit_all().ok()
+    hooks = [{"id": hook["id"]} for hook in yaml.safe_load(source.read(".pre-commit-hooks.yaml"))]
+    repos = [{"repo": str(source.path), "rev": source.head, "hooks": hooks}]
+    plain.write(".pre-commit-config.yaml", STAGES + yaml.safe_dump({"repos": repos}))
+    plain.run(framework, "validate-manifest", str(ROOT / ".pre-commit-hooks.yaml")).ok()
+    plain.run(framework, "install").ok()
+
+    plain.handover("init").ok()
+
+    assert not list(plain.path.glob(".git/hooks/*.legacy"))
+    assert_every_gate_fires(plain)
+
+
+@pytest.mark.parametrize("framework", ["pre-commit", "prek"])
+@pytest.mark.parametrize("first", ["framework", "handover"])
+def test_beside_a_framework_that_does_not_list_the_hooks(plain, framework, first):
+    plain.write(".pre-commit-config.yaml", STAGES + OWN_CHECK)
+    plain.run(*((framework, "install") if first == "framework" else ("handover", "init"))).ok()
+    plain.handover("init").ok()
+    plain.run(framework, "install").ok()
+
+    assert_every_gate_fires(plain)
+
+    plain.handover("uninstall").ok()
+    assert "own check" in plain.commit("No shape").ok().output
+
+
+def test_husky(plain):
+    plain.run("node", str(node_module("husky") / "bin.js")).ok()
+    plain.write(".husky/pre-commit", "echo no newline at the end")
+
+    result = plain.handover("init")
+
+    assert result.code == 1
+    plain.paste("\n".join(line for line in result.stdout.splitlines() if line.startswith("printf")))
+    plain.handover("init").ok()
+    assert_every_gate_fires(plain)
+
+
+def test_lefthook(plain):
+    plain.write("lefthook.yml", "post-merge:\n  commands:\n    own:\n      run: 'true'\n")
+    plain.run("lefthook", "install").ok()
+
+    result = plain.handover("init")
+
+    assert result.code == 1
+    plain.write(
+        "lefthook.yml", result.stdout[result.stdout.index("# Merge") : result.stdout.index("The gates")]
+    )
+    plain.run("lefthook", "install").ok()
+    plain.handover("init").ok()
+    assert_every_gate_fires(plain)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "rm .git/hooks/commit-msg",
+        "chmod -x .git/hooks/commit-msg",
+        "echo '#!/bin/sh' > .git/hooks/commit-msg",
+        "sed -i.bak 's/^name=/exit 0; name=/' .git/hooks/commit-msg",
+        "git config core.hooksPath elsewhere",
+        "git config core.hooksPath /dev/null",
+        "git rm -q --cached .handover.yaml",
+    ],
+)
+def test_doctor_finds_a_dead_gate_changes_nothing_and_its_mend_works(repo, damage):
+    repo.paste(f"rm -r .git/handover && {damage}")
+    before = {path: path.stat().st_mtime_ns for path in repo.path.rglob("*")}
+
+    dead = [gate for gate in repo.json("doctor")["gates"] if not gate["fires"]]
+
+    assert {path: path.stat().st_mtime_ns for path in repo.path.rglob("*")} == before
+    repo.paste(dead[0]["fix"])
+    repo.handover("doctor").ok()
+    assert "subject-shape" in repo.commit("No shape").refused_by

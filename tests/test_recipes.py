@@ -1,0 +1,35 @@
+"""The recipes in docs/teams.md, run as they are printed."""
+
+import re
+
+from harness import ROOT
+
+
+def follow(repo, heading):
+    section = (ROOT / "docs/teams.md").read_text().split(f"## {heading}\n")[1].split("\n## ")[0]
+    repo.paste("set -e\n" + "".join(re.findall(r"(?s)```sh\n(.*?)```", section)))
+
+
+def test_one_person(repo, server):
+    follow(repo, "One person on main")
+
+    assert server.states() == {"retry": "open"}
+
+
+def test_agents_in_worktrees(repo, server):
+    server.handover("install", "--server").ok()
+
+    follow(repo, "Several agents in worktrees, rebasing")
+
+    assert server.states() == {"part-one": "open", "part-two": "open"}
+
+
+def test_a_squashing_team(repo, server):
+    follow(repo, "A team that squash-merges pull requests")
+    bodies = repo.git("log", "--reverse", "--format=* %B", "main..login")
+    forge = server.clone("forge", install=False)
+    forge.git("merge", "--squash", "origin/login")
+    forge.commit(f"auth: add login (#1)\n\n{bodies}\n").ok()
+
+    assert forge.errors("HEAD") == []
+    assert forge.states() == {"login": "open"}
