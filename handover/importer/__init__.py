@@ -1,0 +1,1 @@
+"""Turning a hand-kept Markdown file into a draft handover."""
