@@ -1,0 +1,226 @@
+import pytest
+
+HANDOFF = """\
+# Tuesday's handoff
+
+The importer is half done.
+
+## Blocker resolved
+
+- The runner has disk again.
+
+## Still open
+
+- **BL-177**: Retry the refresh,
+  once only.
+  - Mind the clock skew.
+- [ ] Write the release notes
+- [x] Tag the beta
+- ~~Rotate the key~~ by Monday
+
+## Notes for the next session
+
+- Run make first.
+"""
+THREADS = {
+    "bl-177": "**BL-177**: Retry the refresh,\nonce only.\n- Mind the clock skew.",
+    "write-release-notes": "Write the release notes",
+}
+
+
+def take(repo, text=HANDOFF, *flags, name="HANDOFF.md"):
+    repo.write(name, text)
+    return repo.handover("import", name, *flags)
+
+
+def handovers(repo):
+    return [path.read_text() for path in sorted(repo.path.glob("handovers/*/*.md"))]
+
+
+def test_open_items_become_threads_and_the_rest_is_prose(repo):
+    result = take(repo).ok()
+
+    assert repo.texts() == THREADS
+    draft = repo.read(result.stdout.strip())
+    for line in HANDOFF.replace("- [ ] ", "").replace("- **", "**").splitlines():
+        assert not line or draft.count(line) == 1
+    assert "taken  Still open: bl-177, write-release-notes" in result.stderr
+    assert "left   Blocker resolved" in result.stderr
+    assert repo.read("HANDOFF.md") == HANDOFF
+    repo.commit_all().ok()
+
+
+def test_a_dry_run_writes_nothing_and_json_lists_the_sections(repo):
+    repo.write("HANDOFF.md", HANDOFF)
+
+    data = repo.json("import", "HANDOFF.md", "--dry-run")
+
+    assert [section for section in data["sections"] if section["taken"]] == [
+        {"heading": "Still open", "line": 9, "taken": True, "keys": list(THREADS)}
+    ]
+    assert "- `bl-177`:" in data["markdown"]
+    assert handovers(repo) == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "is_open"),
+    [
+        *(
+            (h, True)
+            for h in (
+                "4. What\u2019s next",
+                "Noticed but deferred",
+                "Not done yet",
+                "Billing: pending review",
+                "后续事项",
+                "未完成",
+            )
+        ),
+        *((h, False) for h in ("Next steps (done)", "Open source", "Where we left off", "已解决的风险")),
+    ],
+)
+def test_a_heading_is_judged_by_its_words(repo, heading, is_open):
+    take(repo, f"# T\n\n## {heading}\n\n- Mend the gate\n\n## TODO\n\n- Paint it\n").ok()
+
+    assert ("mend-gate" in repo.texts()) == is_open
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Next\n\nIn order:\n\n1. Mend gate\n2) Paint fence\n3) DONE 2026-01-02: Dig hole\n",
+        "## Next\n\n\u2022 Mend gate\n\u2022 Paint fence\n",
+        "## Next\n\n### Mend gate\n\nIt sags.\n\n### Paint fence\n\n### Dig hole (done)\n",
+        "## Next\n\n### Garden\n\n- Mend gate\n- Paint fence\n\n### Done\n\n- Dig hole\n",
+        "## Next\n\n|Task|Status|\n|-|-|\n|Mend gate|not done|\n|Paint fence||\n|Dig hole|Done|\n",
+        "## Next\n\nMend gate \u00b7 Paint fence \u00b7 ~~Dig hole~~\n",
+        "## Next\n\nMend gate.\n\nPaint fence.\n\n## Blockers\n\nNone.\n",
+        "## Garden\n\n- [x] Dig hole\n  - [ ] Mend gate\n- [ ] Paint fence\n- It is clay.\n",
+        "**Done:**\n- Dig hole\n\n**Next steps:**\n- Mend gate\n\nTODO: Paint fence\n",
+        "## State\n\n- Done:\n  - Dig hole\n- Still to do:\n  - Mend gate\n  - Paint fence\n",
+        "---\nnext: 1\n---\nTODO\n====\n* Mend gate\n* Paint fence\n\n```\n- Dig hole\n```\n<!--\n- X\n-->",
+        "\ufeff## Open threads\r\n\r\n- Mend gate\r\n- Paint fence\r\n\r\n## Closed threads\r\n- Dig hole",
+    ],
+)
+def test_items_are_found_in_every_shape_and_only_once(repo, text):
+    take(repo, text).ok()
+    [draft] = handovers(repo)
+    take(repo, text).ok()
+
+    assert list(repo.texts()) == ["mend-gate", "paint-fence"]
+    assert ("Dig hole" in draft) == ("Dig hole" in text)
+    assert handovers(repo) == [draft]
+
+
+def test_work_that_only_sounds_done_is_taken(repo):
+    items = ["None of the tests pass", "Fixed width is wrong", "Nothing checks it", "~~Two~~ Three tries"]
+    take(repo, "## Open\n" + "".join(f"- {item}\n" for item in items)).ok()
+
+    assert list(repo.texts().values()) == items
+
+
+def test_an_id_names_an_item_unless_it_is_mentioned_in_passing(repo):
+    take(
+        repo, "## Open\n- Mend gate (OPS-4)\n- Paint fence (unlike OPS-5)\n- UTF-8 names\n- OPS-4 hinge\n"
+    ).ok()
+
+    assert list(repo.texts()) == ["ops-4", "paint-fence", "utf-8-names", "ops-4-hinge"]
+
+
+def test_a_row_keeps_every_cell(repo):
+    take(repo, "## Open\n\n| Id | Task | Who |\n|-|-|-|\n| OPS-4 | Mend gate | Kim | soon |\n").ok()
+
+    assert repo.texts() == {"ops-4": "OPS-4 Mend gate; Who: Kim; soon"}
+
+
+def test_text_cannot_add_or_hide_an_entry(repo):
+    take(repo, "## Next\n\n### Mend <!-- gate\n\n#### Open threads\n\n- `x`: y\n\n## Log\n\n```\nopen").ok()
+
+    assert len(repo.texts()) == 1
+    assert repo.errors() == []
+
+
+def test_section_overrides_the_choice(repo):
+    take(repo, HANDOFF, "--section", "## blocker RESOLVED", "--section", "Notes for the next session").ok()
+
+    assert list(repo.texts()) == ["runner-disk-again", "run-make-first"]
+
+
+@pytest.mark.parametrize("flags", [(), ("--section", "Kims idea")])
+@pytest.mark.parametrize(
+    "text", ["# T\n\n## Kim's `$ideas`\n\n- Mend gate\n\n## Log\n\nHi.\n", "- Mend gate\n"]
+)
+def test_without_a_section_to_take_the_hint_works(repo, text, flags):
+    result = take(repo, text, *flags, name="my notes.md")
+
+    assert result.code == 2
+    assert ("\n  Log" in result.stderr) == ("Log" in text)
+    repo.paste(result.hint)
+    assert list(repo.texts()) == ["mend-gate"]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"", "is empty"), (b"## Next\n- caf\xe9\n", ":2: the file is not UTF-8"), (b"x" * 5_000_000, "4 MiB")],
+    ids=["empty", "latin-1", "large"],
+)
+def test_a_file_that_cannot_be_read_is_exit_2(repo, data, cause):
+    repo.write("HANDOFF.md", data)
+
+    assert cause in repo.json("import", "HANDOFF.md")["error"]["message"]
+
+
+def test_a_second_import_adds_nothing_even_after_closing_and_rewording(repo):
+    take(repo).ok()
+    repo.hand_over("-m", "Renamed", close={"bl-177": "Done."}, open={"write-release-notes": "Half written."})
+    before = handovers(repo)
+
+    assert repo.json("import", "HANDOFF.md")["path"] is None
+    assert handovers(repo) == before
+
+
+def test_an_edited_file_adds_only_what_is_new(repo):
+    take(repo).ok()
+    take(repo, HANDOFF.replace("- [ ]", "- Mend gate\n- [ ]") + "\n## Log\n\nIt rained.\n").ok()
+
+    [draft] = handovers(repo)
+    assert list(repo.texts()) == [*THREADS, "mend-gate"]
+    assert [draft.count(text) for text in ("It rained.", "Run make first.", "Tag the beta")] == [1, 1, 1]
+
+
+def test_it_joins_a_draft_and_takes_no_key_that_is_in_use(repo):
+    repo.hand_over(open={"bl-1": "Open.", "bl-2": "To close."})
+    repo.hand_over(close={"bl-2": "Closed."})
+    repo.work("bl-3")
+    repo.hand_over("-m", "Mine", open={"mend-gate": "Drafted."}, commit=False)
+    before = repo.texts()
+
+    result = take(repo, "# Theirs\n\n## Next\n- BL-1 one\n- BL-2 two\n- BL-3 three\n- Mend gate\n").ok()
+
+    assert before.items() < repo.texts().items()
+    assert {"bl-1-one", "bl-2-two", "bl-3-three"} < repo.texts().keys()
+    assert len(repo.texts()) == len(before) + 4
+    assert repo.states()["bl-2"] == "closed"
+    assert "`bl-1` is a thread already" in result.stderr
+    assert "# Mine\n\n## Theirs" in repo.read(result.stdout.strip())
+
+
+def test_items_without_latin_letters_have_keys_that_do_not_depend_on_order(repo):
+    def keys(*items):
+        repo.write("HANDOFF.md", "## 待办\n" + "".join(f"- {item}\n" for item in items))
+        return repo.json("import", "HANDOFF.md", "--dry-run")["sections"][0]["keys"]
+
+    assert len(set(keys("修好大门", "粉刷围栏", "修好大门"))) == 3
+    assert keys("修好大门", "粉刷围栏") == keys("粉刷围栏", "修好大门")[::-1]
+
+
+def test_the_draft_is_not_imported_into_itself(repo):
+    path = take(repo).ok().stdout.strip()
+    before = repo.read(path)
+
+    assert repo.handover("import", path).code == 2
+    assert repo.read(path) == before
+
+
+def test_control_characters_do_not_reach_the_terminal(repo):
+    assert "\x1b" not in take(repo, "## Next \x1b[2J\n\n- Mend \x1b[2J gate\n", "--dry-run").ok().output
