@@ -24,6 +24,8 @@ def read_if_there(path: str) -> bytes | None:
 
 def write_file(path: str, data: bytes, *, mode: int | None = None, scratch: str | None = None) -> None:
     """`scratch` is a folder that keeps a killed run's temporary file out of the work tree."""
+    if os.path.exists(path) and not os.path.isfile(path):  # such as /dev/stdout, which a rename would destroy
+        raise CannotJudge(f"{path} is not a regular file", "name a file")
     folder = os.path.dirname(path) or "."
     os.makedirs(folder, exist_ok=True)
     if mode is None and os.path.exists(path):

@@ -67,3 +67,11 @@ def as_cannot_judge(error: OSError) -> CannotJudge:
     place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
     fix = "check the path, its permissions and the disk's free space, then run it again"
     return CannotJudge(f"{place}{error.strerror or error}", fix)
+
+
+def show_table(heading: list[str], rows: list[list[tuple[str, str]]]) -> None:
+    """Each cell is its text and the name of its style."""
+    table = [[(name, "bold") for name in heading], *rows]
+    widths = [max(len(row[column][0]) for row in table) + 2 for column in range(len(heading) - 1)]
+    for row in table:
+        say(*((text.ljust(width), style) for (text, style), width in zip(row, [*widths, 0], strict=True)))

@@ -1,7 +1,6 @@
 """What the commands share: options, JSON, and completion."""
 
 import sys
-import time
 from collections.abc import Callable
 
 import click
@@ -25,10 +24,6 @@ def present(**fields: object) -> dict[str, object]:
 
 def findings_json(findings: list[Finding]) -> list[dict[str, object]]:
     return [finding.as_json() for finding in findings]
-
-
-def day(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d", time.localtime(max(seconds, 0)))
 
 
 def read_input(path: str) -> tuple[bytes, str]:

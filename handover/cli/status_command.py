@@ -2,7 +2,7 @@ import time
 
 import click
 
-from handover.cli.common import day, emit, findings_json, json_option, present
+from handover.cli.common import emit, findings_json, json_option, present
 from handover.core.activity import Standing, standings
 from handover.core.ledger import OPEN, PENDING, Ledger
 from handover.core.rules import judge_chain
@@ -24,7 +24,7 @@ def command(as_json: bool) -> None:
     """
     with Reader() as reader:
         ledger = reader.current()
-        threads = standings(ledger, time.time(), day(time.time()))
+        threads = standings(ledger, time.time(), [*ledger.open, *ledger.pending])
         findings = judge_chain(ledger)
         if as_json:
             emit(

@@ -1,5 +1,6 @@
 """What each handover did to each thread, and when a thread last moved."""
 
+import datetime
 from typing import NamedTuple
 
 from handover.core.entry import REOPENED, Entry
@@ -75,17 +76,21 @@ class Standing(NamedTuple):
         return (not self.overdue, self.due if self.due and self.overdue else "", not self.stale)
 
 
-def standings(ledger: Ledger, now: float, today: str, *, with_closed: bool = False) -> list[Standing]:
-    """Overdue threads first, then stale ones, and otherwise in the head's order."""
+def standings(ledger: Ledger, now: float, keys: list[str]) -> list[Standing]:
+    """Overdue threads first, then stale ones, and otherwise in the order of `keys`."""
     moved = last_moved(ledger)
-    closed = ledger.closed if with_closed else []
-    ledger.shelf.load([name for key in closed for name in ledger.shelf.closings[key]])
+    today = datetime.date.fromtimestamp(now).isoformat()
+    ledger.shelf.load(
+        [name for key in keys if key not in ledger.open for name in ledger.shelf.closings.get(key, ())]
+    )
     found = []
-    for key in [*ledger.open, *ledger.pending, *closed]:
+    for key in keys:
         state = ledger.state(key) or CLOSED
         entry = ledger.pending[key].lost if key in ledger.pending else ledger.open.get(key)
         text, due = ledger.text_of(key), entry.due if entry else None
         idle = max(0, int(now - moved.get(key, now)) // DAY)
         stale = state != CLOSED and idle > ledger.config.stale_after_days
-        found.append(Standing(key, state, text, due, idle, due is not None and due < today, stale))
+        found.append(
+            Standing(key, state, text, due, idle, state != CLOSED and due is not None and due < today, stale)
+        )
     return sorted(found, key=lambda standing: standing.urgency)

@@ -84,6 +84,9 @@ class Ledger:
     def known(self) -> set[str]:
         return {*self.open, *self.pending, *self.shelf.closings}
 
+    def every_key(self) -> list[str]:
+        return [*self.open, *self.pending, *self.closed]
+
     @cached_property
     def added(self) -> list[tuple[str, Commit]]:
         """Each handover that is still there, with each commit that added it."""

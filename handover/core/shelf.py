@@ -64,8 +64,16 @@ class Shelf:
         return Chain(follows).heads
 
     @cached_property
+    def _chain_read(self) -> Chain:
+        return Chain({name: self.chain.follows[name] for name in self.read})
+
+    @property
+    def order_read(self) -> list[str]:
+        return self._chain_read.order
+
+    @property
     def loops(self) -> list[tuple[str, str]]:
-        return Chain({name: self.chain.follows[name] for name in self.read}).loops
+        return self._chain_read.loops
 
     @cached_property
     def adrift(self) -> list[str]:

@@ -1,43 +1,127 @@
 """The events of every thread, indexed by key."""
 
+import re
+from array import array
 from typing import NamedTuple
 
 from handover.core.activity import steps
 from handover.core.ledger import Ledger
-from handover.core.state import UNCOMMITTED
+from handover.core.state import UNCOMMITTED, Commit
 
 COMMIT = "commit"
 CARRIED = "carried"
 
+_REVERTS = "This reverts commit "
+_REVERTED = re.compile(_REVERTS + "([0-9a-f]{7,64})")
+
+# Sorts events so that each comes after all of its ancestors.
+Order = tuple[int, str, int, str]
+# A handover's order, adder and time; its open keys between spaces; the kind and text of its changes.
+Record = tuple[Order, str, int, str, dict[str, tuple[str, str]]]
+
 
 class Event(NamedTuple):
-    # Sorts events so that each comes after all of its ancestors.
-    order: tuple[int, str, int, str]
+    order: Order
     kind: str
     time: int
     commit: str | None
     handover: str | None = None
-    # None for a commit, whose message is read only when it is shown.
-    text: str | None = None
+    # Empty for a commit, whose message is read only when it is shown.
+    text: str = ""
+    reverts: str | None = None
 
 
 class Timeline:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
-        self._named: dict[str, list[tuple[int, str, int]]] = {}
-        for commit in ledger.snapshot.commits:
-            for key in commit.keys if commit.sha != UNCOMMITTED else ():
-                self._named.setdefault(key, []).append((commit.rank, commit.sha, commit.time))
-        self._steps = {step.handover: step for step in steps(ledger)}
+    """Columns and plain containers, which can be stored and loaded at little cost."""
 
-    def events(self, key: str) -> list[Event]:
-        shelf = self._ledger.shelf
-        events = [
-            Event((rank, sha, 0, ""), COMMIT, time, sha) for rank, sha, time in self._named.get(key, ())
-        ]
-        for name, step in self._steps.items():
-            if entry := shelf[name].entries.get(key):
-                kind = next((kind for kind, changed in step.changes if changed is entry), CARRIED)
-                order = (step.adder.rank, step.adder.sha, 1 + shelf.chain.position[name], name)
-                events.append(Event(order, kind, step.time, step.adder.sha or None, name, entry.text))
-        return sorted(events)
+    def __init__(self) -> None:
+        self.shas: list[str] = []
+        self.ranks = array("q")
+        self.times = array("q")
+        # These two hold indexes into the columns above.
+        self.named: dict[str, list[int]] = {}
+        self.reverts: dict[str, list[tuple[int, str]]] = {}
+        self.records: dict[str, Record] = {}
+
+    def extend(self, ledger: Ledger) -> "Timeline":
+        self._add_commits([commit for commit in ledger.snapshot.commits if commit.sha != UNCOMMITTED])
+        shelf = ledger.shelf
+        found = {step.handover: step for step in steps(ledger)}
+        for name in (name for name in shelf.order_read if name in found):
+            step, document = found[name], shelf[name]
+            order = (step.adder.rank, step.adder.sha, 1, name)
+            for earlier in (self.records[n][0] for n in document.front.follows if n in self.records):
+                order = max(order, (*earlier[:2], earlier[2] + 1, name))
+            changes = {entry.key: (kind, entry.text) for kind, entry in step.changes}
+            if document.is_join:  # which side a text came from can't be told later
+                changes = {key: (CARRIED, entry.text) for key, entry in document.entries.items()} | changes
+            self.records[name] = (
+                order,
+                step.adder.sha,
+                step.time,
+                f" {' '.join(document.entries)} ",
+                changes,
+            )
+        return self
+
+    def _add_commits(self, commits: list[Commit]) -> None:
+        named = self.named
+        for index, commit in enumerate(commits, len(self.ranks)):
+            for key in commit.keys:
+                named.setdefault(key, []).append(index)
+            if _REVERTS in commit.message:
+                for sha in _REVERTED.findall(commit.message):
+                    self.reverts.setdefault(sha[:7], []).append((index, sha))
+        self.shas += [commit.sha for commit in commits]
+        self.ranks.extend([commit.rank for commit in commits])
+        self.times.extend([commit.time for commit in commits])
+
+    def events(self, ledger: Ledger, keys: list[str]) -> dict[str, list[Event]]:
+        """For each key, oldest first."""
+        listing: dict[str, list[str]] = {key: [] for key in keys}
+        sought = f" {keys[0]} " if len(keys) == 1 else " "
+        for name, record in self.records.items():
+            for key in record[3].split() if sought in record[3] else ():
+                if key in listing:
+                    listing[key].append(name)
+        found = {key: self._entry_events(ledger, key, names) for key, names in listing.items()}
+        for name, entry, _, appeared in ledger.erased:
+            if entry.key in found:
+                kind = "closed" if not entry.is_open else "updated" if found[entry.key] else "opened"
+                order = (appeared.rank, appeared.sha, 1, name)
+                found[entry.key].append(Event(order, kind, appeared.time, appeared.sha, name, entry.text))
+        for key, events in found.items():
+            commits = {index: self._commit_event(index) for index in self.named.get(key, ())}
+            undone = [event.commit for event in (*commits.values(), *events) if event.kind != CARRIED]
+            for sha in undone:
+                for index, written in self.reverts.get((sha or "")[:7], ()):
+                    if sha and sha.startswith(written) and not (index in commits and commits[index].reverts):
+                        commits[index] = self._commit_event(index)._replace(reverts=sha)
+                        undone.append(self.shas[index])
+            found[key] = sorted([*events, *commits.values()], key=lambda event: event.order)
+        return found
+
+    def _commit_event(self, index: int) -> Event:
+        return Event(
+            (self.ranks[index], self.shas[index], 0, ""), COMMIT, self.times[index], self.shas[index]
+        )
+
+    def _entry_events(self, ledger: Ledger, key: str, names: list[str]) -> list[Event]:
+        chain = ledger.shelf.chain
+        events: dict[str, Event] = {}
+        for name in sorted(names, key=lambda name: self.records[name][0]):
+            order, sha, time, _, changes = self.records[name]
+            followed = next((events[other].text for other in chain.follows[name] if other in events), "")
+            kind, text = changes.get(key, (CARRIED, followed))
+            if kind == "opened":  # unless it was dropped, and this brings it back
+                before = next((events[n] for n in reversed(events) if chain.leads_to(n, name)), None)
+                if before:
+                    kind = (
+                        "reopened"
+                        if before.kind == "closed"
+                        else CARRIED
+                        if before.text == text
+                        else "updated"
+                    )
+            events[name] = Event(order, kind, time, sha or None, name, text)
+        return list(events.values())

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from handover import disk
 from handover.core.config import CONFIG_FILE, Config
@@ -16,6 +17,9 @@ from handover.git.repository import Repository
 from handover.snapshot import history, memo
 from handover.snapshot.store import Store
 
+if TYPE_CHECKING:
+    from handover.core.timeline import Timeline
+
 
 class Reader:
     """Holds a git process, so use it in a `with`."""
@@ -26,6 +30,7 @@ class Reader:
         self.store = Store(self.repository, self.objects)
         # Every commit read so far, so that a range within a history isn't read again.
         self.commits: dict[str, Commit] = {}
+        self._timelines: dict[Ledger, Timeline] = {}
 
     def __enter__(self) -> "Reader":
         return self
@@ -71,6 +76,13 @@ class Reader:
         ledger = Ledger(self.work_tree())
         self.remember_keys(ledger)
         return ledger
+
+    def timeline(self, ledger: Ledger) -> "Timeline":
+        from handover.core.timeline import Timeline
+
+        if ledger not in self._timelines:
+            self._timelines[ledger] = Timeline().extend(ledger)
+        return self._timelines[ledger]
 
     def remember_keys(self, ledger: Ledger) -> None:
         memo.Hints(self.repository.git_dir).replace(list(ledger.open), list(ledger.pending), ledger.closed)

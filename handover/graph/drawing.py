@@ -1,0 +1,91 @@
+"""The chain, or one thread, as Mermaid or DOT."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from handover.core.timeline import CARRIED
+from handover.graph.build import Graph, story
+from handover.graph.telling import day_of, folded, label_of
+from handover.terminal import count, one_line, safe
+
+_KEYS_SHOWN = 4
+
+
+class Box(NamedTuple):
+    id: str
+    kind: str
+    lines: list[str]
+
+
+class Picture(NamedTuple):
+    boxes: list[Box]
+    arrows: list[tuple[str, str]]
+
+
+def chain_picture(graph: Graph, order: list[str], last: int) -> Picture:
+    shown = [f"handover:{name}" for name in order[-last:]]
+    ids = {node: f"n{index}" for index, node in enumerate(shown)}
+    boxes, arrows = [], []
+    for node in shown:
+        changed: dict[str, list[str]] = {}
+        for other, edge in graph.succ[node].items():
+            if edge["relation"] == "follows":
+                arrows.append((ids.get(other, "earlier"), ids[node]))
+            elif edge["event"] != CARRIED:
+                changed.setdefault(edge["event"], []).append(graph.nodes[other]["key"])
+        data = graph.nodes[node]
+        lines = [data["title"] or data["id"], day_of(data)]
+        for event, keys in changed.items():
+            more = f" +{len(keys) - _KEYS_SHOWN}" if len(keys) > _KEYS_SHOWN else ""
+            lines.append(f"{event}: {', '.join(keys[:_KEYS_SHOWN])}{more}")
+        boxes.append(Box(ids[node], "handover", lines))
+    return _with_earlier(Picture(boxes, list(dict.fromkeys(arrows))), len(order) - len(shown), "handover")
+
+
+def thread_picture(graph: Graph, key: str, last: int) -> Picture:
+    events = folded(story(graph, key))
+    boxes = [
+        Box(
+            f"n{index}",
+            "handover" if "handover" in event else "commit",
+            [f"{label_of(event)} {day_of(event)}", event["text"]],
+        )
+        for index, event in enumerate(events[-last:])
+    ]
+    left_out = len(events) - len(boxes)
+    ids = ["thread", *["earlier"] * bool(left_out), *(box.id for box in boxes)]
+    title = Box("thread", "thread", [key, graph.nodes[f"thread:{key}"]["state"]])
+    return _with_earlier(Picture([title, *boxes], list(pairwise(ids))), left_out, "event")
+
+
+def _with_earlier(picture: Picture, left_out: int, noun: str) -> Picture:
+    earlier = [Box("earlier", "earlier", [count(left_out, f"earlier {noun}")])] if left_out else []
+    return picture._replace(boxes=earlier + picture.boxes)
+
+
+def _plain(line: str) -> str:
+    return safe(one_line(line, 72))
+
+
+def as_mermaid(picture: Picture) -> str:
+    lines = ["flowchart TD"]
+    for box in picture.boxes:
+        # Every sign is an entity, so none is read as Mermaid, Markdown or HTML.
+        text = "<br/>".join(
+            re.sub(r"^-|[^ A-Za-z0-9,\x80-\U0010ffff-]", lambda sign: f"#{ord(sign[0])};", _plain(line))
+            for line in box.lines
+        )
+        lines.append(f'  {box.id}["{text}"]' if box.kind == "handover" else f'  {box.id}("{text}")')
+    return "\n".join(lines + [f"  {start} --> {end}" for start, end in picture.arrows])
+
+
+def as_dot(picture: Picture) -> str:
+    lines = ["digraph handover {", '  node [shape=box, fontname="sans-serif"];']
+    for box in picture.boxes:
+        escaped = (
+            _plain(line).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in box.lines
+        )
+        label = "\\n".join(escaped)
+        lines.append(f'  {box.id} [label="{label}"{"" if box.kind == "handover" else ", style=rounded"}];')
+    return "\n".join([*lines, *(f"  {start} -> {end};" for start, end in picture.arrows), "}"])

@@ -1,0 +1,73 @@
+"""Choosing events and threads: by handover, by path, or by where else they live."""
+
+import os
+from collections.abc import Iterator
+
+from handover.core.findings import CannotJudge
+from handover.core.ledger import Ledger
+from handover.graph.build import Graph
+from handover.graph.telling import Event
+from handover.snapshot.reader import Reader
+
+
+def between(reader: Reader, ledger: Ledger, events: list[Event], first: str, last: str) -> list[Event]:
+    """What happened after one handover, up to and including another."""
+    chain = ledger.shelf.chain
+    if chain.leads_to(last, first):
+        first, last = last, first
+    records = reader.timeline(ledger).records
+
+    def tips(name: str) -> list[str]:
+        return [records[name][1]] if name in records and records[name][1] else reader.parents
+
+    revisions = [*tips(last), *(f"^{sha}" for sha in tips(first))]
+    commits = set(reader.repository.text("rev-list", *revisions, "--").split()) if revisions else set()
+    handovers = set(chain.behind([last], but_not=[first]))
+    return [e for e in events if (e["handover"] in handovers if "handover" in e else e["commit"] in commits)]
+
+
+def touching(reader: Reader, graph: Graph, path: str) -> set[str]:
+    """The keys of the threads with a commit that changed something at or under `path`."""
+    repository = reader.repository
+    folder, name = os.path.split(os.path.abspath(path))
+    inside = os.path.relpath(os.path.join(os.path.realpath(folder), name), repository.top).replace(
+        os.sep, "/"
+    )
+    if inside.partition("/")[0] == "..":
+        raise CannotJudge(f"`{path}` is outside the repository", "give a path inside it")
+    if not reader.parents:
+        return set()
+    floor = reader.floor(reader.parents, reader.config)
+    revisions = [*reader.parents, *([f"^{floor}"] if floor else [])]
+    shas = repository.text("rev-list", "--full-history", "--no-merges", *revisions, "--", inside).split()
+    commits = (f"commit:{sha}" for sha in shas)
+    return {
+        graph.nodes[thread]["key"] for commit in commits if commit in graph for thread in graph.succ[commit]
+    }
+
+
+def elsewhere(reader: Reader) -> Iterator[tuple[str, Reader, Ledger]]:
+    """The name and state of each branch that HEAD lacks, and of each other worktree."""
+    repository = reader.repository
+    unmerged = ["--no-merged=HEAD"] if reader.parents else []
+    fields = "--format=%(objectname) %(refname:short) %(symref)"
+    ledgers: dict[str, Ledger] = {}
+    for row in repository.text("for-each-ref", fields, *unmerged, "refs/heads", "refs/remotes").splitlines():
+        sha, name, points_to = row.split(" ")
+        if not points_to:
+            if sha not in ledgers:
+                blob = reader.store.config_blob(sha)
+                ledgers[sha] = Ledger(
+                    reader.revision(sha, reader.store.old_config(blob) if blob else reader.config)
+                )
+            yield name, reader, ledgers[sha]
+    for row in repository.text("worktree", "list", "--porcelain", "-z").split("\0"):
+        path = row.removeprefix("worktree ")
+        if (
+            path != row
+            and os.path.exists(os.path.join(path, ".git"))
+            and not os.path.samefile(path, repository.top)
+        ):
+            with Reader(path) as other:
+                if other.config_on_disk():
+                    yield path, other, other.current()
