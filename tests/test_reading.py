@@ -8,7 +8,16 @@ from harness import Repo
 
 from handover.cli import COMMANDS
 
-READERS = [("status",), ("check",), ("check", "HEAD"), ("show",), ("log",), ("threads",), ("thread", "a")]
+READERS = [
+    ("status",),
+    ("check",),
+    ("check", "HEAD"),
+    ("show",),
+    ("log",),
+    ("threads",),
+    ("thread", "a"),
+    ("graph", "a"),
+]
 
 
 def test_status_show_and_log(repo):

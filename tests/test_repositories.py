@@ -1,5 +1,7 @@
 """Every command, in every kind of repository."""
 
+import os
+
 import pytest
 from harness import Repo
 
@@ -27,6 +29,8 @@ def a_days_work(repo):
         ("doctor",),
     ):
         assert "error" not in repo.json(*words)
+    assert repo.json("graph")["nodes"]
+    assert repo.json("report", "-o", os.path.join(os.environ["HOME"], "report.html"))["threads"]
     assert repo.errors() == repo.errors("--staged") == []
     assert repo.git("status", "--porcelain") == ""
     return repo.states()

@@ -21,6 +21,8 @@ COMMANDS = (
     "log",
     "threads",
     "thread",
+    "graph",
+    "report",
     "install",
     "uninstall",
     "doctor",

@@ -1,0 +1,1 @@
+"""One HTML page, with a lane over time for each thread."""
