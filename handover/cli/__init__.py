@@ -23,6 +23,7 @@ COMMANDS = (
     "thread",
     "graph",
     "report",
+    "import",
     "install",
     "uninstall",
     "doctor",
