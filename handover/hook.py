@@ -1,5 +1,6 @@
 """`handover-hook NAME [ARGS]`: what git's hooks call. It imports only what the hook at hand needs."""
 
+import gc
 import os
 import sys
 
@@ -7,6 +8,7 @@ from handover.core.findings import CannotJudge, Finding, has_errors
 
 
 def main() -> None:
+    gc.disable()
     sys.exit(run(sys.argv[1:]))
 
 

@@ -14,7 +14,7 @@ if [ -x "$kept" ]; then
 fi
 
 if [ -n "$tool" ]; then
-    @FEED@"$tool" "$name" "$@"
+@SHORTCUT@    @FEED@"$tool" "$name" "$@"
     status=$?
     # The shell's own codes, for a script whose Python is gone.
     [ $status = 126 ] || [ $status = 127 ] || exit $status

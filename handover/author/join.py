@@ -15,10 +15,10 @@ from handover.snapshot.reader import Reader
 
 def join_heads(reader: Reader) -> Written | None:
     """None if there is nothing to join."""
-    ledger = Ledger(reader.work_tree())
-    draft = ledger.shelf.draft
-    if draft:
-        ledger = Ledger(ledger.snapshot.without(ledger.shelf.paths[draft]))
+    ledger, draft = _without_draft(reader, whole=False)
+    # Settled commits are known only to be covered, not by which side.
+    if len(ledger.heads) > 1 and ledger.snapshot.settled.tip and _forks_within_the_settled(ledger):
+        ledger, draft = _without_draft(reader, whole=True)
     if faults := [*bad_handover(ledger), *broken_link(ledger)]:
         raise Refused(*faults)
     if len(ledger.heads) < 2:
@@ -40,6 +40,17 @@ def join_heads(reader: Reader) -> Written | None:
         name = f"{moment:%Y-%m}/{moment:%Y-%m-%d-%H%M}-{name}"
     path = f"{ledger.config.directory}/{name}.md"
     return Written(path, data, uncommitted_paths(ledger), remarks, list(cautions(ledger)))
+
+
+def _without_draft(reader: Reader, *, whole: bool) -> tuple[Ledger, str | None]:
+    ledger = Ledger(reader.work_tree(whole=whole))
+    draft = ledger.shelf.draft
+    return Ledger(ledger.snapshot.without(ledger.shelf.paths[draft])) if draft else ledger, draft
+
+
+def _forks_within_the_settled(ledger: Ledger) -> bool:
+    settled = ledger.snapshot.settled.paths.keys()
+    return any(not settled <= set(ledger.shelf.chain.behind([head])) for head in ledger.heads)
 
 
 class _Sides:

@@ -13,8 +13,9 @@ from handover.core.findings import Refused
 from handover.core.front_matter import FrontMatter
 from handover.core.ledger import Ledger
 from handover.core.rules import bad_handover, broken_link, cautions, two_heads
-from handover.core.state import UNCOMMITTED, Commit
+from handover.core.state import Commit
 from handover.core.writing import write_document
+from handover.git import walk
 from handover.snapshot.reader import Reader
 from handover.snapshot.squash import squashed_keys
 
@@ -50,7 +51,7 @@ def next_handover(reader: Reader, changes: Changes) -> Written:
         entries.entries,
         title=title,
         notes="\n\n".join(changes.notes),
-        draft=reader.store.bytes_of(shelf.blobs[draft]) if draft else b"",
+        draft=reader.store.bytes_of(shelf.blob(draft)) if draft else b"",
     )
     name = f"{now:%Y-%m-%d-%H%M}-{keys.slug(title or '', 40) or 'handover'}-{os.urandom(2).hex()}"
     path = shelf.paths[draft] if draft else f"{ledger.config.directory}/{now:%Y-%m}/{name}.md"
@@ -61,23 +62,24 @@ def _keep_draft(reader: Reader, ledger: Ledger, draft: Document, entries: NextEn
     followed = [ledger.shelf[name] for name in draft.front.follows if name in ledger.shelf.paths]
 
     @cache
-    def arrivals() -> set[str]:
-        return _arrived_since(reader, draft, ledger.snapshot.commits)
+    def named_since() -> set[str]:
+        return {key for commit in _arrived_since(reader, draft) for key in commit.keys}
 
-    def named_by_others(key: str) -> bool:
-        return any(key in commit.keys and commit.sha in arrivals() for commit in ledger.snapshot.commits)
+    entries.keep_draft(
+        draft.entries, followed[0].entries if followed else {}, lambda key: key in named_since()
+    )
 
-    entries.keep_draft(draft.entries, followed[0].entries if followed else {}, named_by_others)
 
-
-def _arrived_since(reader: Reader, draft: Document, commits: list[Commit]) -> set[str]:
+def _arrived_since(reader: Reader, draft: Document) -> list[Commit]:
     """Someone else's commits that the draft's writer had not seen."""
     repository = reader.repository
     base = reader.objects.commit(draft.front.base) if draft.front.base else None
     if base and reader.parents:
-        unseen = set(repository.text("rev-list", *reader.parents, f"^{base}", "--").split())
+        unseen = walk.messages(repository, [*reader.parents, f"^{base}"])
+    elif written := draft.front.time:
+        unseen = [commit for commit in reader.work_tree(whole=True).commits[:-1] if commit.time > written]
     else:
-        unseen = {commit.sha for commit in commits if commit.time > (draft.front.time or 2**62)}
+        return []
     # Agents in several worktrees share one address, so the reflog tells this one's commits from theirs.
     moves = (repository.maybe("log", "-g", "--no-show-signature", "--format=%H %gs", "HEAD") or "").split(
         "\n"
@@ -90,10 +92,4 @@ def _arrived_since(reader: Reader, draft: Document, commits: list[Commit]) -> se
         ):
             made_here.add(sha)
     email = repository.author()[1].lower()
-    return {
-        commit.sha
-        for commit in commits
-        if commit.sha in unseen
-        and commit.sha != UNCOMMITTED
-        and (commit.email.lower() != email or (any(moves) and commit.sha not in made_here))
-    }
+    return [c for c in unseen if c.email.lower() != email or (any(moves) and c.sha not in made_here)]

@@ -23,7 +23,7 @@ def command(part: str | None, as_json: bool) -> None:
         ledger = reader.current()
         name = find_handover(ledger, part)
         try:
-            markdown = decode(reader.store.bytes_of(ledger.shelf.blobs[name]))
+            markdown = decode(reader.store.bytes_of(ledger.shelf.blob(name)))
             if as_json and ledger.shelf[name].faults:
                 raise ledger.shelf[name].faults[0]
         except Malformed as fault:

@@ -6,9 +6,10 @@ from handover.cli.common import emit, json_option, key_completion
 from handover.cli.lookup import find_handover, find_key
 from handover.core.ledger import CLOSED, OPEN, PENDING
 from handover.git.line_counts import lines_changed
-from handover.graph import build, selection
-from handover.graph.telling import Event, day_of, folded, label_of, source_of
 from handover.snapshot.reader import Reader
+from handover.stories import selection
+from handover.stories.gather import gather
+from handover.stories.telling import Event, day_of, folded, label_of, source_of
 from handover.terminal import count, say
 
 _FILES_SHOWN = 20
@@ -30,7 +31,8 @@ def command(key: str, between: tuple[str, str] | None, as_json: bool) -> None:
     with Reader() as reader:
         ledger = reader.current()
         key = find_key(ledger, key)
-        events = build.story(build.build(reader, ledger, [key]), key)
+        # Not by way of the graph: importing networkx would take longer than all the rest.
+        events = gather(reader, ledger, [key])[0].events
         if between:
             events = selection.between(
                 reader, ledger, events, *(find_handover(ledger, part) for part in between)

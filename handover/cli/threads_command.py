@@ -4,8 +4,9 @@ import click
 
 from handover.cli.common import emit, json_option, present
 from handover.core.ledger import Ledger
-from handover.graph import build, selection
+from handover.graph import build
 from handover.snapshot.reader import Reader
+from handover.stories import selection
 from handover.terminal import one_line, say, show_table
 
 Row = dict[str, Any]
@@ -61,7 +62,9 @@ def command(everything: bool, touching: str | None, branches: bool, as_json: boo
 
 def _rows(reader: Reader, ledger: Ledger, keys: list[str], touching: str | None = None) -> list[Row]:
     graph = build.build(reader, ledger, keys, with_messages=False)
-    kept = set(keys) if touching is None else selection.touching(reader, graph, touching)
+    kept = (
+        set(keys) if touching is None else build.touching(graph, selection.commits_touching(reader, touching))
+    )
     threads = (data for _, data in graph.nodes(data=True) if data["kind"] == "thread" and data["key"] in kept)
     return [{name: value for name, value in data.items() if name != "kind"} for data in threads]
 

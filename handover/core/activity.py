@@ -1,6 +1,7 @@
 """What each handover did to each thread, and when a thread last moved."""
 
 import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from handover.core.entry import REOPENED, Entry
@@ -19,6 +20,7 @@ class Step(NamedTuple):
     changes: list[tuple[str, Entry]]
 
 
+@lru_cache(maxsize=1)
 def steps(ledger: Ledger) -> list[Step]:
     shelf = ledger.shelf
     found = []
@@ -51,7 +53,7 @@ def _kind(entry: Entry, before: list[Entry], is_join: bool) -> str | None:
 
 def last_moved(ledger: Ledger) -> dict[str, int]:
     """When a commit last named each key or a handover last changed its entry. Carrying is no movement."""
-    moved: dict[str, int] = {}
+    moved = dict(ledger.snapshot.settled.moved)
     for commit in ledger.snapshot.commits:
         for key in commit.keys:
             if commit.time > moved.get(key, -1) and commit.sha != UNCOMMITTED:

@@ -1,5 +1,6 @@
 """Reading a handover."""
 
+from operator import attrgetter
 from typing import NamedTuple
 
 from handover.core.entry import Entry, read_entry
@@ -61,4 +62,4 @@ def read_document(data: bytes) -> Document:
             )
         else:
             entries[entry.key] = entry
-    return Document(front, outline.title or "", entries, tuple(sorted(faults, key=lambda fault: fault.line)))
+    return Document(front, outline.title or "", entries, tuple(sorted(faults, key=attrgetter("line"))))

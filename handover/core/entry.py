@@ -17,7 +17,7 @@ _HEAD = re.compile(
         (?: [^\S\n]* \( (?P<items>[^()\n]*) \) )?
         (?P<closed_late>(?P=bold))?
         [^\S\n]? : (?(closed_early)|(?(closed_late)|(?(bold)(?P=bold))))
-        (?(bare)(?=\s|$))""",
+        (?(bare)(?=\s|$)) [^\S\n]*""",
     re.VERBOSE,
 )
 # HTML that would hide the entries below it from a reader.
@@ -98,10 +98,10 @@ def read_entry(item: str, closed: bool) -> Entry:
         cause = "`none` is reserved" if key else f"`{written}` is not a key: {keys.SHAPE}"
         raise Malformed(0, cause, f"rename it, say, `{(not key and keys.slug(written)) or 'some-key'}`")
     # A text that starts on the next line keeps its newline: a nested list or a fence needs it.
-    markdown = re.sub(r"^[^\S\n]+", "", item[head.end() :]).rstrip()
+    markdown = item[head.end() :].rstrip()
     if not markdown or (markdown.startswith("<!--") and markdown.find("-->") == len(markdown) - 3):
         raise Malformed(0, f"`{key}` has no {'disposition' if closed else 'text'}", example)
-    items = [_item(part) for part in (head["items"] or "").split(",") if part.strip()]
+    items = [_item(part) for part in head["items"].split(",") if part.strip()] if head["items"] else []
     if closed:
         if not items or not is_date(items[0]):
             found = f", not `{items[0]}`" if items else ""

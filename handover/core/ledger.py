@@ -7,6 +7,7 @@ from typing import NamedTuple
 from handover.core.ancestry import Ancestry, Version
 from handover.core.chain import Chain
 from handover.core.config import handover_id
+from handover.core.document import Document
 from handover.core.entry import Entry
 from handover.core.shelf import Shelf
 from handover.core.state import UNCOMMITTED, Commit, Place, Snapshot
@@ -33,6 +34,24 @@ class Pending(NamedTuple):
     @property
     def text(self) -> str:
         return self.lost.text if self.lost else self.commits[-1].subject or "Named by a commit."
+
+
+class _List(NamedTuple):
+    """A handover, as one commit added it."""
+
+    document: Document
+    adder: Commit
+    is_moved: bool
+
+    def covers(self, commit: Commit, key: str) -> bool:
+        """For a commit that it came after."""
+        entry = self.document.entries.get(key)
+        if entry is None or entry.closed_on is None:
+            return entry is not None
+        if self.document.is_join:
+            return False
+        written = self.document.front.time if self.is_moved else None
+        return written is None or commit is self.adder or commit.time <= written
 
 
 class Ledger:
@@ -104,29 +123,30 @@ class Ledger:
 
     def not_covered_by(self, added: Iterable[tuple[str, Commit]]) -> dict[str, list[Commit]]:
         """For each key, the commits that name it and that none of these handovers covers."""
-        covers: dict[str, int] = {}
-        moved_closings: dict[str, list[tuple[Commit, int]]] = {}
-        for name, adder in added:
-            document, bit = self.shelf[name], self.ancestry.bit[adder.sha]
-            seen_until = document.front.time if self.is_moved(name, adder) else None
-            for key, entry in document.entries.items():
-                if entry.closed_on is not None:
-                    if document.is_join:
-                        continue
-                    if seen_until is not None:
-                        moved_closings.setdefault(key, []).append((adder, seen_until))
-                        continue
-                covers[key] = covers.get(key, 0) | bit
-        uncovered: dict[str, list[Commit]] = {}
         after, bits = self.ancestry.after, self.ancestry.bit
+        lists = [_List(self.shelf[name], adder, self.is_moved(name, adder)) for name, adder in added]
+        by_place = {bits[one.adder.sha].bit_length(): one for one in lists}
+        # The very next handover covers nearly every commit, so all are searched only for the rest.
+        doubtful = []
+        later, first = 0, None
         for commit in self.snapshot.commits:
-            for key in commit.keys:
+            if after[commit.sha] is not later:
                 later = after[commit.sha]
-                if not later & covers.get(key, 0) and not any(
-                    later & bits[adder.sha] and (adder is commit or commit.time <= seen_until)
-                    for adder, seen_until in moved_closings.get(key, ())
-                ):
-                    uncovered.setdefault(key, []).append(commit)
+                first = by_place.get((later & -later).bit_length())
+            for key in commit.keys:
+                if not (first and first.covers(commit, key)):
+                    doubtful.append((commit, key))
+        listing: dict[str, list[_List]] = {key: [] for commit, key in doubtful if after[commit.sha]}
+        for one in reversed(lists) if listing else ():
+            for key in one.document.entries.keys() & listing.keys():
+                listing[key].append(one)
+        uncovered: dict[str, list[Commit]] = {}
+        for commit, key in doubtful:
+            later = after[commit.sha]
+            if not (
+                later and any(later & bits[one.adder.sha] and one.covers(commit, key) for one in listing[key])
+            ):
+                uncovered.setdefault(key, []).append(commit)
         return uncovered
 
     @cached_property
@@ -161,8 +181,8 @@ class Ledger:
         changed = {
             name: versions
             for name, versions in self.ancestry.versions.items()
-            if any(version.blob != shelf.blobs.get(name) for version in versions)
-            and not (name in shelf.paths and shelf[name].faults)
+            if name not in shelf.paths
+            or (any(version.blob != shelf.blob(name) for version in versions) and not shelf[name].faults)
         }
         documents.prefetch(version.blob for versions in changed.values() for version in versions)
         gone: dict[tuple[str, str], tuple[Erased, int]] = {}

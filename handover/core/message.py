@@ -1,6 +1,7 @@
 """Reading a commit message: its subject, its body and the threads that it names."""
 
 import re
+from functools import lru_cache
 
 from handover.core.keys import NONE, as_key
 
@@ -24,6 +25,8 @@ class Message:
         unclear: list[tuple[int, str]] = []
         for number in range(1, len(lines)):
             line = lines[number]
+            if not line:
+                continue
             if squashed and (len(line) - len(line.lstrip(" "))) % 4 == 0:
                 line = line.lstrip(" ")
             if line[:7].lower() == "thread:":
@@ -35,7 +38,7 @@ class Message:
                     unclear.append((number, line[7:].strip()))
             elif line.startswith(SQUASH_LINE):
                 squashed = True
-        if self.keys:
+        if len(self.keys) > 1 or NONE in self.keys:
             self.keys = [key for key in dict.fromkeys(self.keys) if key != NONE]
         if unclear:
             strict = self._lines_where_keys_are_expected()
@@ -127,16 +130,26 @@ def _is_labelled_prose(line: str) -> bool:
     return label.replace(" ", "").isalpha() and label.lower() != "thread" and len(text.split()) > 2
 
 
-def _key_list(value: str) -> list[str]:
+@lru_cache(maxsize=1024)
+def _key_list(value: str) -> tuple[str, ...]:
     """Every key in a `Thread:` value, or none if it is not a list of keys."""
     keys = []
     for part in value.strip().rstrip(",").split(","):
         key = as_key(part.strip())
         if key is None:
-            return []
+            return ()
         keys.append(key)
-    return keys
+    return tuple(keys)
 
 
-def keys_named(text: str) -> list[str]:
-    return Message(text).keys
+def keys_named(text: str) -> tuple[str, ...]:
+    """`Message(text).keys`, read from the first `Thread:` on, where many messages are alike."""
+    before, found, rest = text.partition("\nThread:")
+    if "thread:" in before.lower() or not before[:1].isalnum() or SQUASH_LINE in before:
+        return tuple(Message(text).keys)
+    return _named_by(rest) if found else ()
+
+
+@lru_cache(maxsize=1024)
+def _named_by(rest: str) -> tuple[str, ...]:
+    return tuple(Message(f"subject\nThread:{rest}").keys)

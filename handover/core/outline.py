@@ -70,11 +70,13 @@ class Outline:
             if not line:
                 number, paragraph = number + 1, None
                 continue
-            # The usual entry: one line, with another entry below it.
-            if self._section and line[:3] == "- `" and number + 1 < count and lines[number + 1][:3] == "- `":
-                self.items.append((self._section, number, number + 1, line[2:]))
-                number, paragraph = number + 1, None
-                continue
+            if line[:3] == "- `" and (section := self._section):
+                # The usual entries: one line each, with another entry below.
+                last = number
+                while last + 1 < count and lines[last + 1][:3] == "- `":
+                    last += 1
+                self.items += [(section, n, n + 1, lines[n][2:]) for n in range(number, last)]
+                number = last
             end = self._block(number, paragraph)
             if end is not None:
                 number, paragraph = end, None
@@ -221,6 +223,8 @@ class _Inner:
 
 
 def _indent(line: str) -> int:
+    if line[:1] not in " \t":
+        return 0
     return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))
 
 

@@ -16,34 +16,39 @@ class Shelf:
     def __init__(self, snapshot: Snapshot, ancestry: Ancestry) -> None:
         self._documents = snapshot.documents
         self._ancestry = ancestry
-        self.paths: dict[str, str] = {}
-        self.blobs: dict[str, str] = {}
+        self._settled = settled = snapshot.settled
+        self._files = snapshot.files
+        self.paths = dict(settled.paths)
         self.duplicates: list[str] = []
         self.put_back: dict[str, Version] = {}
-        for path, blob in sorted(snapshot.files.items()):
+        # The ids that are not settled. Any other's text is read only when it is asked for.
+        self.read: list[str] = []
+        for path in sorted(snapshot.files.keys() - settled.files.keys()):
             name = handover_id(path)
             if name in self.paths:
                 self.duplicates.append(path)
             else:
-                self.paths[name], self.blobs[name] = path, blob
-        # The ids whose text is read.
-        self.read = list(self.paths)
-        self._documents.prefetch(self.blobs[name] for name in self.read)
-        follows: dict[str, tuple[str, ...]] = {}
+                self.paths[name] = path
+                self.read.append(name)
+        self.load(self.read)
+        follows = dict(settled.follows)
         for name in self.read:
             follows[name] = self[name].front.follows
             for other in follows[name]:
                 if other not in self.paths and other in ancestry.versions:
-                    version = self.put_back[other] = ancestry.versions[other][-1]
-                    self.paths[other], self.blobs[other] = version.path, version.blob
+                    self.put_back[other] = ancestry.versions[other][-1]
+                    self.paths[other] = self.put_back[other].path
                     self.read.append(other)
         self.chain = Chain(follows)
 
+    def blob(self, name: str) -> str:
+        return self.put_back[name].blob if name in self.put_back else self._files[self.paths[name]]
+
     def __getitem__(self, name: str) -> Document:
-        return self._documents[self.blobs[name]]
+        return self._documents[self.blob(name)]
 
     def load(self, names: list[str]) -> list[Document]:
-        self._documents.prefetch(self.blobs[name] for name in names)
+        self._documents.prefetch(self.blob(name) for name in names)
         return [self[name] for name in names]
 
     def is_uncommitted(self, name: str) -> bool:
@@ -86,9 +91,11 @@ class Shelf:
     def _ends(self) -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]]:
         # Only an entry that no direct follower repeats can be a latest one, and those are few.
         unrepeated = {name: set(self[name].entries) for name in self.read}
-        closings: dict[str, tuple[str, ...]] = {}
+        for key, names in self._settled.latest_open.items():
+            for name in names:
+                unrepeated.setdefault(name, set()).add(key)
+        closings = dict(self._settled.closings)
         opens: dict[str, tuple[str, ...]] = {}
-        changed = set()
         loops = set(self.loops)
         for name in self.read:
             entries = self[name].entries
@@ -97,14 +104,14 @@ class Shelf:
                     unrepeated[other] = unrepeated[other].difference(entries)
             for key in [entry.key for entry in entries.values() if entry.closed_on]:
                 closings[key] = (*closings.get(key, ()), name)
-                changed.add(key)
         for name, keys in unrepeated.items():
+            if not keys:
+                continue
             entries = self[name].entries
             for key in keys:
                 if entries[key].is_open:
                     opens[key] = (*opens.get(key, ()), name)
-                    changed.add(key)
-        for key in changed & opens.keys():
+        for key in opens:
             last = self.chain.last_of(opens[key] + closings.get(key, ()))
             opens[key] = tuple(name for name in last if name in opens[key])
         return {key: names for key, names in opens.items() if names}, closings
@@ -127,9 +134,12 @@ class Shelf:
         return name, self[name].entries[key]
 
     def last_listing(self, key: str, among: list[str]) -> list[str]:
-        """Those of `among` that hold the key's last entries there."""
-        documents = zip(among, self.load(among), strict=True)
-        return self.chain.last_of(name for name, document in documents if key in document.entries)
+        """Those of `among`, which is in the chain's order, that hold the key's last entries there."""
+        last: list[str] = []
+        for name in reversed(among):
+            if not any(self.chain.leads_to(name, other) for other in last) and key in self[name].entries:
+                last.append(name)
+        return sorted(last)
 
     def closed_just_before(self, key: str, name: str) -> str | None:
         """The handover that closed the key, if every entry for it just before `name` is a closing."""

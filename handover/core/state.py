@@ -27,7 +27,7 @@ class Commit:
     author: str = ""
     email: str = ""
     message: str = ""
-    keys: list[str] | tuple[()] = ()
+    keys: tuple[str, ...] = ()
     # Greater than every ancestor's, and otherwise in the order of time.
     rank: int = 0
     # The blob of its own configuration.
@@ -36,6 +36,8 @@ class Commit:
     brought: tuple[tuple[str, str], ...] = ()
     # True for `since`, which stands for the history that is never read.
     is_floor: bool = False
+    # True for one kept from the cache, whose message is its subject alone.
+    is_settled: bool = False
 
     @property
     def subject(self) -> str:
@@ -49,6 +51,30 @@ class Documents(Protocol):
 
 
 @dataclass(frozen=True)
+class Settled:
+    """What the rules need to know of one commit's history, in place of that history."""
+
+    tip: str
+    rank: int
+    # The few that a later handover may yet cover.
+    commits: list[Commit]
+    # The handovers at `tip`: blobs by path, then paths and links by id.
+    files: dict[str, str]
+    paths: dict[str, str]
+    follows: dict[str, tuple[str, ...]]
+    # The ids that only earlier commits held.
+    retired: frozenset[str]
+    # By key: as in Shelf, and when it last moved.
+    latest_open: dict[str, tuple[str, ...]]
+    closings: dict[str, tuple[str, ...]]
+    moved: dict[str, int]
+    timeline: bytes
+
+
+NOTHING_SETTLED = Settled("", 0, [], {}, {}, {}, frozenset(), {}, {}, {}, b"")
+
+
+@dataclass(frozen=True)
 class Snapshot:
     place: Place
     config: Config
@@ -59,6 +85,8 @@ class Snapshot:
     documents: Documents
     # Whether a shallow clone hides history that the rules would read.
     is_cut: bool = False
+    # Stands for every commit that is not in `commits`.
+    settled: Settled = NOTHING_SETTLED
 
     def without(self, path: str) -> "Snapshot":
         """The state before an uncommitted handover was written."""

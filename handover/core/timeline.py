@@ -1,7 +1,9 @@
 """The events of every thread, indexed by key."""
 
+import marshal
 import re
 from array import array
+from functools import lru_cache
 from typing import NamedTuple
 
 from handover.core.activity import steps
@@ -34,17 +36,43 @@ class Event(NamedTuple):
 class Timeline:
     """Columns and plain containers, which can be stored and loaded at little cost."""
 
-    def __init__(self) -> None:
-        self.shas: list[str] = []
-        self.ranks = array("q")
-        self.times = array("q")
-        # These two hold indexes into the columns above.
-        self.named: dict[str, list[int]] = {}
-        self.reverts: dict[str, list[tuple[int, str]]] = {}
-        self.records: dict[str, Record] = {}
+    def __init__(self, frozen: bytes = b"") -> None:
+        ids, ranks, times, named, reverts, records = (
+            marshal.loads(frozen) if frozen else (b"", b"", b"", {}, {}, {})
+        )
+        # One row for each commit; the ids stand end to end.
+        self._ids: bytes = ids
+        self.ranks = array("q", ranks)
+        self.times = array("q", times)
+        # These two hold indexes of rows.
+        self.named: dict[str, list[int]] = named
+        self.reverts: dict[str, list[tuple[int, str]]] = reverts
+        self.records: dict[str, Record] = records
 
-    def extend(self, ledger: Ledger) -> "Timeline":
-        self._add_commits([commit for commit in ledger.snapshot.commits if commit.sha != UNCOMMITTED])
+    def frozen(self) -> bytes:
+        return marshal.dumps(
+            (self._ids, self.ranks.tobytes(), self.times.tobytes(), self.named, self.reverts, self.records)
+        )
+
+    @staticmethod
+    @lru_cache(maxsize=1)
+    def of(ledger: Ledger) -> "Timeline":
+        timeline = Timeline(ledger.snapshot.settled.timeline)
+        timeline._add_commits(
+            [c for c in ledger.snapshot.commits if c.sha != UNCOMMITTED and not c.is_settled]
+        )
+        timeline._add_handovers(ledger)
+        return timeline
+
+    def sha(self, index: int) -> str:
+        width = len(self._ids) // len(self.ranks)
+        return self._ids[index * width : (index + 1) * width].hex()
+
+    def rank_of(self, sha: str) -> int | None:
+        place = self._ids.rfind(bytes.fromhex(sha))
+        return None if place < 0 else self.ranks[place * 2 // len(sha)]
+
+    def _add_handovers(self, ledger: Ledger) -> None:
         shelf = ledger.shelf
         found = {step.handover: step for step in steps(ledger)}
         for name in (name for name in shelf.order_read if name in found):
@@ -62,7 +90,6 @@ class Timeline:
                 f" {' '.join(document.entries)} ",
                 changes,
             )
-        return self
 
     def _add_commits(self, commits: list[Commit]) -> None:
         named = self.named
@@ -72,7 +99,7 @@ class Timeline:
             if _REVERTS in commit.message:
                 for sha in _REVERTED.findall(commit.message):
                     self.reverts.setdefault(sha[:7], []).append((index, sha))
-        self.shas += [commit.sha for commit in commits]
+        self._ids += bytes.fromhex("".join([commit.sha for commit in commits]))
         self.ranks.extend([commit.rank for commit in commits])
         self.times.extend([commit.time for commit in commits])
 
@@ -97,14 +124,12 @@ class Timeline:
                 for index, written in self.reverts.get((sha or "")[:7], ()):
                     if sha and sha.startswith(written) and not (index in commits and commits[index].reverts):
                         commits[index] = self._commit_event(index)._replace(reverts=sha)
-                        undone.append(self.shas[index])
+                        undone.append(self.sha(index))
             found[key] = sorted([*events, *commits.values()], key=lambda event: event.order)
         return found
 
     def _commit_event(self, index: int) -> Event:
-        return Event(
-            (self.ranks[index], self.shas[index], 0, ""), COMMIT, self.times[index], self.shas[index]
-        )
+        return Event((self.ranks[index], self.sha(index), 0, ""), COMMIT, self.times[index], self.sha(index))
 
     def _entry_events(self, ledger: Ledger, key: str, names: list[str]) -> list[Event]:
         chain = ledger.shelf.chain

@@ -1,6 +1,7 @@
 """Judging committed history: the messages in a range, and the chain at its tip."""
 
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from handover.core import mends
 from handover.core.config import CONFIG_FILE, Config
@@ -11,6 +12,7 @@ from handover.core.message_rules import judge_message, name_open_keys
 from handover.core.rules import UNSHALLOW, judge_chain
 from handover.core.state import Commit
 from handover.gate.inherited import config_removed
+from handover.progress import progress
 from handover.snapshot.reader import Reader
 
 
@@ -45,16 +47,31 @@ def judge_range(reader: Reader, text: str) -> Verdict:
     return Verdict(len(commits), findings)
 
 
+@progress("reading history")
 def commits_in(reader: Reader, tip: str, exclusions: list[str], config: Config) -> list[Commit]:
     """Parents first."""
     floor = reader.floor([tip], config)
     revisions = [tip, *([f"^{floor}"] if floor else []), *exclusions]
-    shas = reader.repository.text("rev-list", *revisions, "--").split()
-    if all(sha in reader.commits for sha in shas):
-        return [reader.commits[sha] for sha in reversed(shas)]
-    return reader.read(revisions, config)
+    hidden = _ancestors([name.removeprefix("^") for name in exclusions], reader.commits, {floor})
+    shas = hidden and _ancestors([tip], reader.commits, hidden)
+    if not (hidden and shas):
+        return reader.windows.read(revisions, config)
+    return sorted((reader.commits[sha] for sha in shas - hidden if sha), key=attrgetter("rank"))
 
 
+def _ancestors(tips: list[str], commits: dict[str, Commit], stops: set[str | None]) -> set[str | None] | None:
+    """With the stops. None unless all of them have been read already."""
+    found, waiting = set(stops), list(tips)
+    while waiting:
+        if (sha := waiting.pop()) not in found:
+            if sha not in commits or not commits[sha].rank:
+                return None
+            found.add(sha)
+            waiting += commits[sha].parents
+    return found
+
+
+@progress("judging messages")
 def judge_messages(reader: Reader, commits: list[Commit], tip: str, ledger: Ledger | None) -> list[Finding]:
     findings = []
     for commit in commits:

@@ -12,6 +12,7 @@ def environment() -> dict[str, str]:
     return kept | {
         "GIT_LITERAL_PATHSPECS": "1",
         "GIT_NO_REPLACE_OBJECTS": "1",
+        "GIT_FLUSH": "0",
         "GIT_GRAFT_FILE": "",
         "GIT_OPTIONAL_LOCKS": "0",
     }

@@ -1,15 +1,21 @@
 """One repository: where it is, and running git in it."""
 
 import os
+import queue
 import subprocess
+import sys
 import threading
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import IO
 
 from handover.core.findings import CannotJudge
 from handover.git.quick import environment, git_is_missing
 
 Process = subprocess.Popen[bytes]
+
+_CHUNK = 1 << 20
 
 
 class GitFailed(CannotJudge):
@@ -49,27 +55,29 @@ class Repository:
 
     def run(self, *words: str, feed: bytes = b"") -> bytes:
         process = self.start(*words, stdin=subprocess.PIPE)
-        return finish(process, words[0], feed)
+        output, complaint = process.communicate(feed)
+        if process.returncode:
+            raise GitFailed(words[0], complaint)
+        return output
 
-    def later(self, *words: str, source: Process | None = None) -> Callable[[], bytes]:
-        """Starts git now, reading what `source` prints, and returns the wait for its answer."""
-        process = self.start(
-            *words, stdin=source.stdout.fileno() if source and source.stdout else subprocess.DEVNULL
-        )
-        if source and source.stdout:
-            source.stdout.close()
-        answers: list[tuple[bytes, bytes]] = []
-        reader = threading.Thread(target=lambda: answers.append(process.communicate()), daemon=True)
-        reader.start()
+    def stream(self, *words: str) -> Iterator[bytes]:
+        """Starts git now. Threads keep its pipes empty, so that it never waits for the caller."""
+        process = self.start(*words)
+        chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        complaints: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        for pipe, into in ((process.stdout, chunks), (process.stderr, complaints)):
+            threading.Thread(target=_drain, args=(pipe, into), daemon=True).start()
 
-        def wait() -> bytes:
-            reader.join()
-            output, complaint = answers.pop()
-            if (source and source.wait()) or process.returncode:
-                raise GitFailed(words[0], complaint)
-            return output
+        def output() -> Iterator[bytes]:
+            yield from iter(chunks.get, b"")
+            if process.wait():
+                raise GitFailed(words[0], b"".join(iter(complaints.get, b"")))
 
-        return wait
+        return output()
+
+    def later(self, *words: str) -> Callable[[], bytes]:
+        """Starts git now, and returns the wait for its answer."""
+        return partial(b"".join, self.stream(*words))
 
     def text(self, *words: str) -> str:
         return os.fsdecode(self.run(*words)).removesuffix("\n")
@@ -130,8 +138,14 @@ class Repository:
         return (self.maybe("merge-base", "--all", one, other) or "").split()
 
 
-def finish(process: Process, command: str, feed: bytes | None = None) -> bytes:
-    output, complaint = process.communicate(feed)
-    if process.returncode:
-        raise GitFailed(command, complaint)
-    return output
+def _drain(pipe: IO[bytes], into: "queue.SimpleQueue[bytes]") -> None:
+    with pipe:
+        if sys.platform == "linux":
+            import fcntl
+
+            # The usual 64 KiB would fill while this thread waits for its turn.
+            with suppress(OSError):
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _CHUNK)
+        while chunk := pipe.read(_CHUNK):
+            into.put(chunk)
+    into.put(b"")

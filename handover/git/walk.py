@@ -1,8 +1,6 @@
-"""Git's two walks of history: one for messages, one for the files that commits changed."""
+"""Git's walks of history: commits' messages, and the files that they changed."""
 
-import os
-import subprocess
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from handover.core.message import keys_named
 from handover.core.state import Commit
@@ -12,50 +10,66 @@ from handover.git.repository import Repository
 # For each commit, the new blob, or None, at each path where it differs from all its parents.
 Changes = dict[str, list[tuple[str, str | None]]]
 
-_MESSAGES = ("rev-list", "--no-commit-header", "--encoding=UTF-8", "--format=%x00%H %at %P%n%an%n%ae%n%B")
-_CHANGES = ("diff-tree", "--stdin", "-r", "-c", "--root", "--raw", "-z", "--no-renames", "--no-abbrev")
+# Each --no- undoes a setting that a user may have.
+_LOG = (
+    *("log", "-z", "--format=%H %at %P%n%an%n%ae%n%B", "--encoding=UTF-8"),
+    *("--no-show-signature", "--no-notes", "--no-color", "--no-decorate", "--no-mailmap"),
+)
+_CHANGES = ("--raw", "-c", "--root", "--no-renames", "--no-abbrev", "--no-relative")
 
 
 def messages(repository: Repository, revisions: list[str]) -> list[Commit]:
     """In git's order: newest first, as far as the commits' clocks tell."""
-    return _commits(repository.run(*_MESSAGES, *revisions, "--"))
+    return _read([repository.run(*_LOG, *revisions, "--")])[0]
 
 
 def messages_of(repository: Repository, shas: Iterable[str]) -> list[Commit]:
-    feed = "".join(f"{sha}\n" for sha in shas).encode()
-    return _commits(repository.run(*_MESSAGES, "--no-walk=unsorted", "--stdin", feed=feed)) if feed else []
-
-
-def _commits(output: bytes) -> list[Commit]:
-    commits = []
-    for record in output.decode(errors="replace").split("\0")[1:]:
-        head, author, email, message = record.split("\n", 3)
-        sha, time, parents = head.split(" ", 2)
-        seconds = int(time) if time.isdigit() and len(time) < 12 else 0
-        commits.append(Commit(sha, parents.split(), seconds, author, email, message, keys_named(message)))
-    return commits
-
-
-def changes(repository: Repository, revisions: list[str], paths: Iterable[str]) -> Callable[[], Changes]:
-    source = repository.start("rev-list", *revisions, "--", stderr=subprocess.DEVNULL)
-    output = repository.later(*_CHANGES, "--", *paths, source=source)
-    return lambda: _changes(output())
+    return _read_named(repository, shas)[0]
 
 
 def changes_of(repository: Repository, shas: Iterable[str]) -> Changes:
-    return _changes(repository.run(*_CHANGES, feed="".join(f"{sha}\n" for sha in shas).encode()))
+    return _read_named(repository, shas, *_CHANGES)[1]
 
 
-def _changes(output: bytes) -> Changes:
-    found: Changes = {}
-    fields = iter(os.fsdecode(output).split("\0")[:-1])
-    changed: list[tuple[str, str | None]] = []
+def messages_and_changes(
+    repository: Repository, revisions: list[str], paths: list[str], meanwhile: Callable[[], object]
+) -> tuple[list[Commit], Changes]:
+    """One walk for both, since inflating the commits is most of git's cost. `meanwhile` runs beside it."""
+    # `log.follow` would take hold with one path, and there are always two.
+    chunks = repository.stream(*_LOG, *_CHANGES, "--full-history", "--sparse", *revisions, "--", *paths)
+    meanwhile()
+    return _read(chunks)
+
+
+def _read_named(repository: Repository, shas: Iterable[str], *options: str) -> tuple[list[Commit], Changes]:
+    feed = "".join(f"{sha}\n" for sha in shas).encode()
+    return _read(
+        [repository.run(*_LOG, *options, "--no-walk=unsorted", "--stdin", feed=feed)] if feed else []
+    )
+
+
+def _read(chunks: Iterable[bytes]) -> tuple[list[Commit], Changes]:
+    commits: list[Commit] = []
+    changes: Changes = {}
+    fields = _fields(chunks)
     for field in fields:
-        if field[0] != ":":
-            changed = found[field] = []
-            continue
-        # One colon, mode and blob for each parent; then this commit's mode and blob.
-        parents = field.count(":")
-        words = field.split(" ")
-        changed.append((next(fields), blob_for(words[parents], words[2 * parents + 1])))
-    return found
+        if field[:1] not in ":\n":
+            if not field.isascii():
+                field = field.encode(errors="surrogateescape").decode(errors="replace")
+            head, author, email, message = field.split("\n", 3)
+            sha, time, parents = head.split(" ", 2)
+            seconds = int(time) if time.isdigit() and len(time) < 12 else 0
+            commits.append(Commit(sha, parents.split(), seconds, author, email, message, keys_named(message)))
+        elif words := field.split():
+            # One colon, mode and blob for each parent; then this commit's mode and blob.
+            count = field.count(":")
+            change = (next(fields), blob_for(words[count], words[2 * count + 1]))
+            changes.setdefault(commits[-1].sha, []).append(change)
+    return commits, changes
+
+
+def _fields(chunks: Iterable[bytes]) -> Iterator[str]:
+    rest = b""
+    for chunk in chunks:
+        whole, _, rest = (rest + chunk).rpartition(b"\0")
+        yield from whole.decode(errors="surrogateescape").split("\0")

@@ -1,17 +1,15 @@
 """Building the graph, and reading a story back from it."""
 
-import datetime
 import time
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 
-from handover.core.activity import DAY, standings
 from handover.core.ledger import Ledger
-from handover.core.message import Message
-from handover.core.timeline import CARRIED, COMMIT, Event
-from handover.git import walk
+from handover.core.timeline import COMMIT, Timeline
+from handover.progress import progress
 from handover.snapshot.reader import Reader
+from handover.stories.gather import gather, iso_date
 
 if TYPE_CHECKING:
     Graph = nx.DiGraph[str]
@@ -19,41 +17,21 @@ else:
     Graph = nx.DiGraph
 
 
+@progress("building the graph")
 def build(reader: Reader, ledger: Ledger, keys: list[str] | None, *, with_messages: bool = True) -> Graph:
     """Every thread and handover or, with `keys`, only what touches those threads."""
     graph = Graph()
-    now = time.time()
-    wanted = [key for key in keys if ledger.state(key)] if keys is not None else ledger.every_key()
-    timeline = reader.timeline(ledger)
-    events = _without_bare_handover_commits(reader, ledger, timeline.events(ledger, wanted))
-    for standing in standings(ledger, now, wanted):
-        told = events[standing.key]
-        born = min((event.time for event in told), default=now)
-        thread = f"thread:{standing.key}"
-        graph.add_node(
-            thread,
-            kind="thread",
-            **standing._asdict(),
-            age_days=max(0, int(now - born) // DAY),
-            carried=sum(event.kind == CARRIED for event in told),
-            commits=sum(event.kind == COMMIT for event in told),
-        )
-        for position, event in enumerate(told):
-            _add_event(graph, thread, event, position)
-    for name in ledger.shelf.paths if keys is None else ():
-        record = timeline.records.get(name)
-        _add_handover(graph, name, record[2] if record else int(now), record[1] or None if record else None)
-    for name in [data["id"] for _, data in graph.nodes(data=True) if data["kind"] == "handover"]:
-        followed = (f"handover:{other}" for other in ledger.shelf.chain.follows.get(name, ()))
-        graph.add_edges_from(
-            ((f"handover:{name}", other) for other in followed if other in graph), relation="follows"
-        )
-    if with_messages:
-        _add_messages(graph, reader)
+    wanted = ledger.every_key() if keys is None else [key for key in keys if ledger.state(key)]
+    for thread, events in gather(reader, ledger, wanted, with_messages=with_messages):
+        graph.add_node(f"thread:{thread['key']}", kind="thread", **thread)
+        for position, event in enumerate(events):
+            _add_event(graph, f"thread:{thread['key']}", event, position)
     if keys is None:
-        names = list(ledger.shelf.paths)
-        for name, document in zip(names, ledger.shelf.load(names), strict=True):
-            graph.nodes[f"handover:{name}"]["title"] = document.title
+        _add_every_handover(graph, ledger)
+    for name in [data["id"] for _, data in graph.nodes(data=True) if data["kind"] == "handover"]:
+        for other in ledger.shelf.chain.follows.get(name, ()):
+            if f"handover:{other}" in graph:
+                graph.add_edge(f"handover:{name}", f"handover:{other}", relation="follows")
     return graph
 
 
@@ -77,54 +55,32 @@ def story(graph: Graph, key: str) -> list[dict[str, Any]]:
     return events
 
 
-def _iso(seconds: int) -> str:
-    return (
-        datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC) + datetime.timedelta(seconds=max(seconds, 0))
-    ).isoformat()
+def touching(graph: Graph, shas: list[str]) -> set[str]:
+    """The keys of the threads that these commits advance."""
+    commits = (node for sha in shas if (node := f"commit:{sha}") in graph)
+    return {graph.nodes[thread]["key"] for commit in commits for thread in graph.succ[commit]}
 
 
-def _add_handover(graph: Graph, name: str, seconds: int, adder: str | None) -> None:
-    if f"handover:{name}" not in graph:
-        graph.add_node(f"handover:{name}", kind="handover", id=name, date=_iso(seconds), commit=adder)
-
-
-def _add_event(graph: Graph, thread: str, event: Event, position: int) -> None:
-    if event.handover is None:
-        graph.add_node(f"commit:{event.commit}", kind="commit", id=event.commit, date=_iso(event.time))
-        graph.add_edge(
-            f"commit:{event.commit}", thread, relation="advances", position=position, reverts=event.reverts
-        )
+def _add_event(graph: Graph, thread: str, event: dict[str, Any], position: int) -> None:
+    if event["kind"] == COMMIT:
+        source = f"commit:{event['commit']}"
+        message = {"subject": event["text"], "body": event.get("body"), "author": event.get("author")}
+        graph.add_node(source, kind="commit", id=event["commit"], date=event["date"], **message)
+        graph.add_edge(source, thread, relation="advances", position=position, reverts=event.get("reverts"))
     else:
-        _add_handover(graph, event.handover, event.time, event.commit)
-        source = f"handover:{event.handover}"
-        graph.add_edge(source, thread, relation="lists", position=position, event=event.kind, text=event.text)
-
-
-def _add_messages(graph: Graph, reader: Reader) -> None:
-    shas = [data["id"] for _, data in graph.nodes(data=True) if data["kind"] == "commit"]
-    unread = walk.messages_of(reader.repository, (sha for sha in shas if sha not in reader.commits))
-    for commit in (*unread, *(reader.commits[sha] for sha in shas if sha in reader.commits)):
-        message = Message(commit.message)
-        graph.nodes[f"commit:{commit.sha}"].update(
-            subject=message.subject, body=message.body(), author=commit.author
+        source = f"handover:{event['handover']}"
+        graph.add_node(
+            source, kind="handover", id=event["handover"], date=event["date"], commit=event.get("commit")
+        )
+        graph.add_edge(
+            source, thread, relation="lists", position=position, event=event["kind"], text=event["text"]
         )
 
 
-def _without_bare_handover_commits(
-    reader: Reader, ledger: Ledger, events: dict[str, list[Event]]
-) -> dict[str, list[Event]]:
-    """A commit that only changes handovers is told as its handover's event, and not a second time."""
-    twice = {
-        key: {e.commit for e in told if e.handover and e.commit}
-        & {e.commit for e in told if not e.handover and e.commit}
-        for key, told in events.items()
-    }
-    shas = set().union(*twice.values())
-    if not shas:
-        return events
-    changes = walk.changes_of(reader.repository, shas)
-    bare = {sha for sha in shas if all(ledger.config.is_handover(path) for path, _ in changes.get(sha, ()))}
-    return {
-        key: [event for event in told if event.handover or event.commit not in bare & twice[key]]
-        for key, told in events.items()
-    }
+def _add_every_handover(graph: Graph, ledger: Ledger) -> None:
+    records = Timeline.of(ledger).records
+    names = list(ledger.shelf.paths)
+    for name, document in zip(names, ledger.shelf.load(names), strict=True):
+        adder, seconds = records[name][1:3] if name in records else ("", time.time())
+        attributes = {"id": name, "date": iso_date(seconds), "commit": adder or None, "title": document.title}
+        graph.add_node(f"handover:{name}", kind="handover", **attributes)

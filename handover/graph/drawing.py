@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from handover.core.timeline import CARRIED
 from handover.graph.build import Graph, story
-from handover.graph.telling import day_of, folded, label_of
+from handover.stories.telling import day_of, folded, label_of
 from handover.terminal import count, one_line, safe
 
 _KEYS_SHOWN = 4

@@ -19,7 +19,7 @@ def receipt(marks: dict[str, str]) -> str:
 
 class Earlier:
     def __init__(self, reader: Reader) -> None:
-        ledger = Ledger(reader.work_tree(squashed_keys(reader.repository.git_dir)))
+        ledger = Ledger(reader.work_tree(squashed_keys(reader.repository.git_dir), whole=True))
         shelf = ledger.shelf
         self.has_draft = shelf.draft is not None
         self.used = set(ledger.known)
@@ -33,7 +33,7 @@ class Earlier:
             self.used.add(key)
         for name in shelf.read:
             try:
-                self._read(decode(reader.store.bytes_of(shelf.blobs[name])).split("\n"))
+                self._read(decode(reader.store.bytes_of(shelf.blob(name))).split("\n"))
             except Malformed:
                 # Writing the handover refuses, and names the file.
                 continue

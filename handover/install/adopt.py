@@ -7,9 +7,11 @@ import re
 from handover import disk
 from handover.core.config import CONFIG_FILE, FORMAT
 from handover.git import walk
+from handover.progress import progress
 from handover.snapshot.reader import Reader
 
 
+@progress("searching history")
 def write_config(reader: Reader) -> str | None:
     """Says what it did, or None if there is a configuration already."""
     if reader.config_on_disk() is not None:

@@ -102,6 +102,7 @@ def _script(name: str, kept: bytes) -> str:
         "NAME": name,
         "TOOL": quote(source.hook_program()),
         "BEFORE": 'refs=$(cat)\nfeed() { [ -z "$refs" ] || printf \'%s\\n\' "$refs"; }' if gets_refs else "",
+        "SHORTCUT": source.filled("hooks/nothing-staged.sh", {}) if name == "pre-commit" else "",
         "FEED": "feed | " if gets_refs else "",
         "RUN_KEPT": _way_to_run(kept),
         "REINSTALL": quote(f"{source.reinstall_command()} && {install}"),

@@ -10,13 +10,15 @@ from typing import Any
 
 from handover.core.ledger import CLOSED
 from handover.graph.build import Graph, story
-from handover.graph.telling import Event, day_of, folded, label_of, source_of
+from handover.progress import progress
+from handover.stories.telling import Event, day_of, folded, label_of, source_of
 from handover.terminal import count, one_line, safe
 
 _TICKS = 5
 _HOUR = 3600
 
 
+@progress("drawing the page")
 def render(graph: Graph, project: str, now: float) -> str:
     threads = [data for _, data in graph.nodes(data=True) if data["kind"] == "thread"]
     stories = {thread["key"]: story(graph, thread["key"]) for thread in threads}

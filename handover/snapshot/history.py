@@ -12,17 +12,20 @@ from handover.snapshot.store import Store
 _RANK_SHIFT = 20
 
 
-def read_commits(repository: Repository, store: Store, revisions: list[str], directory: str) -> list[Commit]:
+def read_commits(
+    repository: Repository,
+    store: Store,
+    revisions: list[str],
+    directory: str,
+    meanwhile: Callable[[], object],
+) -> list[Commit]:
     """Parents first. `directory` is the one that most of them are expected to use."""
-    waiting = walk.changes(repository, revisions, [CONFIG_FILE, directory])
-    try:
-        commits = _parents_first(walk.messages(repository, revisions))
-    finally:
-        changes = waiting()
+    commits, changes = walk.messages_and_changes(repository, revisions, [CONFIG_FILE, directory], meanwhile)
+    commits = _parents_first(commits)
     moved = _set_configs(commits, changes, store)
     directories = {store.old_config(blob).directory for blob in {commit.config for commit in commits} if blob}
     if directories - {directory}:
-        changes = walk.changes(repository, revisions, sorted({directory, *directories}))()
+        _, changes = walk.messages_and_changes(repository, revisions, [directory, *directories], meanwhile)
     for commit in commits:
         if commit.sha in changes and commit.config:
             is_handover = store.old_config(commit.config).is_handover
@@ -41,13 +44,13 @@ def handovers_in(repository: Repository, store: Store, commit: Commit) -> tuple[
     return tuple(item for item in found.items() if config.is_handover(item[0]))
 
 
-def set_ranks(commits: list[Commit], rank_of: Callable[[str], int]) -> None:
-    """`rank_of` answers for the parents that are not among `commits`."""
-    ranks: dict[str, int] = {}
+def set_ranks(commits: list[Commit], known: dict[str, int]) -> None:
+    """`known` has the ranks of parents that are not among `commits`."""
+    ranks = dict(known)
     for commit in commits:
         rank = commit.time << _RANK_SHIFT
         for parent in commit.parents:
-            below = ranks[parent] if parent in ranks else rank_of(parent)
+            below = ranks.get(parent, 0)
             if below >= rank:
                 rank = below + 1
         commit.rank = ranks[commit.sha] = rank
@@ -58,6 +61,9 @@ def _parents_first(newest_first: list[Commit]) -> list[Commit]:
     ordered = []
     for commit in reversed(newest_first):
         if waiting.pop(commit.sha, None) is None:
+            continue
+        if len(commit.parents) == 1 and commit.parents[0] not in waiting:
+            ordered.append(commit)
             continue
         stack = [commit]
         while stack:

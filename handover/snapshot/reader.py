@@ -3,22 +3,22 @@
 import os
 import time
 from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from functools import cache, cached_property
 
 from handover import disk
 from handover.core.config import CONFIG_FILE, Config
 from handover.core.findings import CannotJudge
 from handover.core.ledger import Ledger
+from handover.core.settling import still_holds
 from handover.core.state import UNCOMMITTED, Commit, Place, Snapshot
 from handover.git import files
 from handover.git.objects import Objects
 from handover.git.repository import Repository
-from handover.snapshot import history, memo
+from handover.progress import progress
+from handover.snapshot import memo
 from handover.snapshot.store import Store
-
-if TYPE_CHECKING:
-    from handover.core.timeline import Timeline
+from handover.snapshot.window import Window, Windows
 
 
 class Reader:
@@ -28,9 +28,9 @@ class Reader:
         self.repository = Repository(path)
         self.objects = Objects(self.repository)
         self.store = Store(self.repository, self.objects)
-        # Every commit read so far, so that a range within a history isn't read again.
-        self.commits: dict[str, Commit] = {}
-        self._timelines: dict[Ledger, Timeline] = {}
+        self.windows = Windows(self.repository, self.objects, self.store)
+        self.commits = self.windows.commits
+        self._floors: dict[tuple[str | None, ...], str | None] = {}
 
     def __enter__(self) -> "Reader":
         return self
@@ -77,13 +77,6 @@ class Reader:
         self.remember_keys(ledger)
         return ledger
 
-    def timeline(self, ledger: Ledger) -> "Timeline":
-        from handover.core.timeline import Timeline
-
-        if ledger not in self._timelines:
-            self._timelines[ledger] = Timeline().extend(ledger)
-        return self._timelines[ledger]
-
     def remember_keys(self, ledger: Ledger) -> None:
         memo.Hints(self.repository.git_dir).replace(list(ledger.open), list(ledger.pending), ledger.closed)
 
@@ -95,13 +88,15 @@ class Reader:
         listing = files.in_index(self.repository, config.directory)
         return self._snapshot(Place.INDEX, config, self.parents, listing, keys)
 
-    def work_tree(self, keys: list[str] | None = None) -> Snapshot:
+    def work_tree(self, keys: list[str] | None = None, *, whole: bool = False) -> Snapshot:
+        """`whole` reads every commit, whatever is cached."""
         self.repository.require_work_tree()
         disk.inside(self.repository.top, self.config.directory)
         self.store.forget_the_disk()
         listing = files.on_disk(self.repository, self.config.directory)
-        return self._snapshot(Place.WORK_TREE, self.config, self.parents, listing, keys or [])
+        return self._snapshot(Place.WORK_TREE, self.config, self.parents, listing, keys or [], whole=whole)
 
+    @progress("reading history")
     def _snapshot(
         self,
         place: Place,
@@ -109,38 +104,35 @@ class Reader:
         tips: list[str],
         listing: Callable[[], files.Files],
         keys: list[str],
+        *,
+        whole: bool = False,
     ) -> Snapshot:
-        commits = self._history(tips, config)
-        found = {path: blob for path, blob in listing().items() if config.is_handover(path)}
-        is_cut = self.is_cut(commits, config)
-        if place is not Place.REVISION:
-            committed = {item for commit in commits for item in commit.brought}
-            brought = tuple(item for item in found.items() if item not in committed)
-            rank = commits[-1].rank + 1 if commits else 0
-            commits.append(Commit(UNCOMMITTED, tips, int(time.time()), keys=keys, rank=rank, brought=brought))
-        return Snapshot(place, config, commits, found, self.store, is_cut)
+        @cache
+        def handovers() -> files.Files:
+            return {path: blob for path, blob in listing().items() if config.is_handover(path)}
+
+        def snapshot(window: Window) -> Snapshot:
+            return Snapshot(place, config, window.commits, handovers(), self.store, settled=window.settled)
+
+        def fits(window: Window) -> bool:
+            return still_holds(snapshot(window))
+
+        # What a shallow clone hides today it may show tomorrow, so nothing of it is cached.
+        use_cache = bool(tips) and not whole and not self.repository.shallow_boundary
+        window = next(filter(fits, self.windows.cached(tips, config) if use_cache else ()), None)
+        window = window or self.windows.whole(tips, config, lambda: self.store.prefetch(handovers().values()))
+        if use_cache:
+            window = self.windows.shortened(window, tips, config, fits)
+        self._floors[config.since, *tips] = window.floor
+        found = replace(snapshot(window), is_cut=self.is_cut(window.commits, config))
+        return found if place is Place.REVISION else _with_next_commit(found, tips, keys)
 
     def floor(self, tips: list[str], config: Config) -> str | None:
         """`since`, unless it is an ancestor of none of the tips."""
+        if (config.since, *tips) in self._floors:
+            return self._floors[config.since, *tips]
         since = self.objects.commit(config.since) if config.since else None
         return since if since and any(self.repository.is_ancestor(since, tip) for tip in tips) else None
-
-    def _history(self, tips: list[str], config: Config) -> list[Commit]:
-        if not tips:
-            return []
-        floor = self.floor(tips, config)
-        commits = self.read([*tips, f"^{floor}"] if floor else tips, config)
-        if floor:
-            bottom = Commit(floor, [], config=self.store.config_blob(floor), is_floor=True)
-            bottom.brought = history.handovers_in(self.repository, self.store, bottom)
-            commits.insert(0, bottom)
-        history.set_ranks(commits, lambda _: 0)
-        return sorted(commits, key=lambda commit: (commit.rank, commit.sha))
-
-    def read(self, revisions: list[str], config: Config) -> list[Commit]:
-        commits = history.read_commits(self.repository, self.store, revisions, config.directory)
-        self.commits.update((commit.sha, commit) for commit in commits)
-        return commits
 
     def is_cut(self, commits: list[Commit], config: Config) -> bool:
         """Whether a shallow clone hides a parent of one of these, other than `since`."""
@@ -151,3 +143,15 @@ class Reader:
             if commit.sha in boundary
             for parent in self.objects.real_parents(commit.sha)
         )
+
+
+def _with_next_commit(snapshot: Snapshot, parents: list[str], keys: list[str]) -> Snapshot:
+    commits, settled = snapshot.commits, snapshot.settled
+    committed = {item for commit in commits for item in commit.brought}
+    unsettled = (
+        (path, snapshot.files[path]) for path in sorted(snapshot.files.keys() - settled.files.keys())
+    )
+    brought = tuple(item for item in unsettled if item not in committed)
+    rank = max(commits[-1].rank if commits else 0, settled.rank) + 1
+    last = Commit(UNCOMMITTED, parents, int(time.time()), keys=tuple(keys), rank=rank, brought=brought)
+    return replace(snapshot, commits=[*commits, last])

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from handover.core.findings import CannotJudge
 from handover.core.ledger import Ledger
-from handover.graph.build import Graph
-from handover.graph.telling import Event
+from handover.core.timeline import Timeline
+from handover.progress import progress
 from handover.snapshot.reader import Reader
+from handover.stories.telling import Event
 
 
 def between(reader: Reader, ledger: Ledger, events: list[Event], first: str, last: str) -> list[Event]:
@@ -15,7 +16,7 @@ def between(reader: Reader, ledger: Ledger, events: list[Event], first: str, las
     chain = ledger.shelf.chain
     if chain.leads_to(last, first):
         first, last = last, first
-    records = reader.timeline(ledger).records
+    records = Timeline.of(ledger).records
 
     def tips(name: str) -> list[str]:
         return [records[name][1]] if name in records and records[name][1] else reader.parents
@@ -26,8 +27,9 @@ def between(reader: Reader, ledger: Ledger, events: list[Event], first: str, las
     return [e for e in events if (e["handover"] in handovers if "handover" in e else e["commit"] in commits)]
 
 
-def touching(reader: Reader, graph: Graph, path: str) -> set[str]:
-    """The keys of the threads with a commit that changed something at or under `path`."""
+@progress("searching history")
+def commits_touching(reader: Reader, path: str) -> list[str]:
+    """The commits that changed something at or under `path`."""
     repository = reader.repository
     folder, name = os.path.split(os.path.abspath(path))
     inside = os.path.relpath(os.path.join(os.path.realpath(folder), name), repository.top).replace(
@@ -36,14 +38,10 @@ def touching(reader: Reader, graph: Graph, path: str) -> set[str]:
     if inside.partition("/")[0] == "..":
         raise CannotJudge(f"`{path}` is outside the repository", "give a path inside it")
     if not reader.parents:
-        return set()
+        return []
     floor = reader.floor(reader.parents, reader.config)
     revisions = [*reader.parents, *([f"^{floor}"] if floor else [])]
-    shas = repository.text("rev-list", "--full-history", "--no-merges", *revisions, "--", inside).split()
-    commits = (f"commit:{sha}" for sha in shas)
-    return {
-        graph.nodes[thread]["key"] for commit in commits if commit in graph for thread in graph.succ[commit]
-    }
+    return repository.text("rev-list", "--full-history", "--no-merges", *revisions, "--", inside).split()
 
 
 def elsewhere(reader: Reader) -> Iterator[tuple[str, Reader, Ledger]]:

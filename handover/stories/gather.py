@@ -1,0 +1,82 @@
+"""Joining the chain's entries with the commits that name their keys."""
+
+import datetime
+import time
+from typing import Any, NamedTuple
+
+from handover.core.activity import DAY, standings
+from handover.core.ledger import Ledger
+from handover.core.message import Message
+from handover.core.timeline import CARRIED, COMMIT, Event, Timeline
+from handover.git import walk
+from handover.progress import progress
+from handover.snapshot.reader import Reader
+
+_EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
+
+
+class Story(NamedTuple):
+    # As in `threads --json` and `thread --json`.
+    thread: dict[str, Any]
+    events: list[dict[str, Any]]
+
+
+@progress("gathering stories")
+def gather(reader: Reader, ledger: Ledger, keys: list[str], *, with_messages: bool = True) -> list[Story]:
+    """Overdue and stale threads first. Without messages, a commit's event has no text."""
+    now = time.time()
+    events = _without_bare_handover_commits(reader, ledger, Timeline.of(ledger).events(ledger, keys))
+    shas = {
+        event.commit for told in events.values() for event in told if event.kind == COMMIT and event.commit
+    }
+    messages = _messages(reader, shas) if with_messages else {}
+    stories = []
+    for standing in standings(ledger, now, keys):
+        told = events[standing.key]
+        born = min((event.time for event in told), default=now)
+        counts = {
+            "age_days": max(0, int(now - born) // DAY),
+            "carried": sum(event.kind == CARRIED for event in told),
+            "commits": sum(event.kind == COMMIT for event in told),
+        }
+        stories.append(Story(standing._asdict() | counts, [_as_value(event, messages) for event in told]))
+    return stories
+
+
+def iso_date(seconds: float) -> str:
+    return (_EPOCH + datetime.timedelta(seconds=max(int(seconds), 0))).isoformat()
+
+
+def _as_value(event: Event, messages: dict[str, dict[str, str]]) -> dict[str, Any]:
+    value = {"kind": event.kind, "date": iso_date(event.time), "text": event.text}
+    value |= {name: found for name in ("commit", "handover", "reverts") if (found := getattr(event, name))}
+    return value | messages.get(event.commit or "", {}) if event.kind == COMMIT else value
+
+
+def _messages(reader: Reader, shas: set[str]) -> dict[str, dict[str, str]]:
+    known = [reader.commits[sha] for sha in shas & reader.commits.keys()]
+    found = {}
+    for commit in (*known, *walk.messages_of(reader.repository, shas.difference(reader.commits))):
+        message = Message(commit.message)
+        found[commit.sha] = {"text": message.subject, "body": message.body(), "author": commit.author}
+    return found
+
+
+def _without_bare_handover_commits(
+    reader: Reader, ledger: Ledger, events: dict[str, list[Event]]
+) -> dict[str, list[Event]]:
+    """A commit that only changes handovers is told as its handover's event, and not a second time."""
+    twice = {
+        key: {e.commit for e in told if e.handover and e.commit}
+        & {e.commit for e in told if not e.handover and e.commit}
+        for key, told in events.items()
+    }
+    shas = set().union(*twice.values())
+    if not shas:
+        return events
+    changes = walk.changes_of(reader.repository, shas)
+    bare = {sha for sha in shas if all(ledger.config.is_handover(path) for path, _ in changes.get(sha, ()))}
+    return {
+        key: [event for event in told if event.handover or event.commit not in bare & twice[key]]
+        for key, told in events.items()
+    }
