@@ -183,3 +183,24 @@ def test_branches_and_worktrees_hold_keys_that_could_be_abandoned(repo, tmp_path
     found = {thread["key"]: thread["places"] for thread in repo.json("threads", "--branches")["threads"]}
 
     assert found == {"on-a-branch": ["side"], "in-a-draft": [str(tmp_path / "tree")]}
+
+
+def test_lines_are_those_that_git_counts(repo):
+    (
+        repo.write("src/deep/kept.py", "one\ntwo\n"),
+        repo.write("src/moved.py", "same\n"),
+        repo.write("gone", "x\ny\n"),
+    )
+    repo.commit_all().ok()
+    repo.paste("git mv src/moved.py here.py && git rm -q gone")
+    (
+        repo.write("src/deep/kept.py", "one\n2\n3\n"),
+        repo.write("gone/now-a-folder", "z\n"),
+        repo.write("empty", ""),
+    )
+    repo.commit_all(message("a")).ok()
+
+    files = {file["path"]: (file["added"], file["removed"]) for file in repo.json("thread", "a")["files"]}
+
+    rows = [row.split("\t") for row in repo.git("show", "--numstat", "--format=").splitlines()]
+    assert files == {path.rpartition(" => ")[2]: (int(added), int(removed)) for added, removed, path in rows}

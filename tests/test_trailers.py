@@ -1,7 +1,11 @@
 """Where git's own trailer reader loses threads, and what the commit-msg hook really gets."""
 
+import random
+
 import pytest
 from harness import message
+
+from handover.core.message import SQUASH_LINE, Message, keys_named
 
 START = "auth: fix\n\nBecause.\n\n"
 LOSSY = [
@@ -114,6 +118,9 @@ def test_a_users_settings_change_nothing(repo):
         "diff.renames": "copies",
         "i18n.logOutputEncoding": "utf-16",
         "trailer.separators": "=",
+        "log.follow": "true",
+        "log.showRoot": "false",
+        "log.diffMerges": "separate",
     }.items():
         repo.git("config", name, value)
     repo.commit_all(verify=False)
@@ -128,3 +135,26 @@ def test_a_replace_ref_hides_no_commit(repo):
     repo.git("replace", "--graft", repo.work("seen"), start)
 
     assert set(repo.states()) == {"hidden", "seen"}
+
+
+def test_the_short_way_to_a_messages_keys_agrees_with_the_long():
+    rng = random.Random(1)
+    pieces = [
+        "\n",
+        "\n",
+        "\nThread: a",
+        "\nThread:",
+        "thread: b",
+        " ",
+        "    ",
+        "x",
+        ",",
+        "none",
+        "\r",
+        "\ufeff",
+        SQUASH_LINE,
+    ]
+    for _ in range(20_000):
+        text = "".join(rng.choices(pieces, k=rng.randint(0, 7)))
+
+        assert list(keys_named(text)) == Message(text).keys, text

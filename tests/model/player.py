@@ -36,7 +36,7 @@ class Player:
 
     def play(self, steps):
         often = {self.work: 8, self.hand_over: 6, self.switch: 5, self.merge: 3, self.rebase: 2}
-        rarely = [self.squash, self.pick, self.revert, self.edit_out, self.delete, self.amend]
+        rarely = [self.squash, self.pick, self.revert, self.edit_out, self.delete, self.amend, self.spoil]
         moves = often | {self.write_by_hand: 2} | dict.fromkeys(rarely, 1)
         try:
             for self.count in range(steps):
@@ -123,6 +123,12 @@ class Player:
             path.unlink()
             self.commit()
 
+    def spoil(self):
+        for path in sorted(self.repo.path.glob(".git/handover/settled-*"))[-1:]:
+            data = path.read_bytes()
+            cut = int(self.rng.random() * len(data))
+            path.write_bytes(data[:cut] + b"?" + data[cut + 1 :])
+
     def switch(self):
         self.repo.switch(self.other)
 
@@ -164,6 +170,7 @@ class Player:
             assert set(threads) == self.oracle.named(self.repo.head)
         else:
             assert (found, threads) == (faults, states)
+        self.tally["cached"] += any(self.repo.path.glob(".git/handover/settled-*"))
         self.tally.update({rule for rule, _ in faults})
         return bool(faults)
 

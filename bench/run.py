@@ -1,0 +1,150 @@
+"""`make bench`: prints the table in docs/speed.md. ARGS=CLONE adds a history from before adoption."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from history import generate
+from timing import BARE_START, measure
+
+MESSAGE = "feat: do a thing\n\nBecause it was needed, as measured.\n\nThread: none\n"
+GIT_SETTINGS = "[user]\nname = B\nemail = b@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
+FRAMEWORK = """\
+default_install_hook_types: [pre-commit, commit-msg]
+repos:
+  - repo: local
+    hooks:
+      - {id: chain, name: chain, entry: handover-hook pre-commit, language: system, stages: [pre-commit],
+         always_run: true, pass_filenames: false}
+      - {id: message, name: message, entry: handover-hook commit-msg, language: system, stages: [commit-msg]}
+"""
+
+
+def run(folder: Path, *command: str) -> str:
+    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout.strip()
+
+
+def row(work: str, measured: str, target: str = "") -> None:
+    print(f"| {work} | {measured} | {target} |", flush=True)
+
+
+def stage_a_change(folder: Path) -> None:
+    (folder / "change.txt").write_text(os.urandom(8).hex())
+    run(folder, "git", "add", "change.txt")
+
+
+def one_more_commit(folder: Path) -> None:
+    stage_a_change(folder)
+    run(folder, "git", "commit", "--no-verify", "-m", MESSAGE)
+
+
+def added_by_hooks(folder: Path) -> float:
+    def commit(*options: str) -> float:
+        return measure(
+            ["git", *options, "commit", "-m", MESSAGE], folder, 31, lambda: stage_a_change(folder)
+        ).starts
+
+    return commit() - commit("-c", f"core.hooksPath={os.devnull}")
+
+
+def hooks(tiny: Path, large: Path) -> None:
+    for folder, size in ((tiny, "100"), (large, "100,000")):
+        run(folder, "handover", "install")
+        row(f"both hooks, on an ordinary commit; {size} commits", f"{added_by_hooks(folder):.1f} starts", "3")
+    run(tiny, "handover", "uninstall")
+    (tiny / ".pre-commit-config.yaml").write_text(FRAMEWORK)
+    run(tiny, "git", "add", "-A")
+    run(tiny, "pre-commit", "install")
+    row("the same, run by the pre-commit framework", f"{added_by_hooks(tiny):.0f} starts")
+    (tiny / "message").write_text(MESSAGE)
+    for peer in (["gitlint", "--msg-filename"], ["conventional-pre-commit"], ["committed", "--commit-file"]):
+        row(f"{peer[0]}, on one message", f"{measure([*peer, 'message'], tiny, 9).starts:.1f} starts")
+
+
+def cold(small: Path, large: Path) -> None:
+    def check(folder: Path, runs: int, *words: str) -> tuple[float, float, float]:
+        return measure(
+            ["handover", "check", *words], folder, runs, lambda: shutil.rmtree(folder / ".git/handover", True)
+        )
+
+    span = f"{run(small, 'git', 'rev-list', '--max-parents=0', 'HEAD')}..HEAD"
+    (small / "committed.toml").write_text(
+        'style = "none"\nsubject_capitalized = false\nimperative_subject = false\n'
+    )
+    ours, theirs = check(small, 7, span)[0], measure(["committed", span], small, 7).starts
+    row(
+        "`check A..B`, 10,000 commits, no cache",
+        f"{ours:.0f} starts, {ours / theirs:.1f} times committed",
+        "2 times",
+    )
+    row("committed, on the same", f"{theirs:.0f} starts")
+    pattern = ["cz", "check", "--allowed-prefixes", "handover", "--rev-range", span]
+    row("commitizen, on the same", f"{measure(pattern, small, 3).starts:.0f} starts")
+    starts, _, megabytes = check(large, 5)
+    growth = starts / check(small, 7)[0]
+    measured = f"{starts:.0f} starts, {megabytes:.0f} MB, {growth:.1f} times a tenth of it"
+    row("`check`, 100,000 commits and 5,000 handovers, no cache", measured, "150, 250 MB, 12 times")
+
+
+def warm(large: Path, key: str) -> None:
+    def timed(*command: str, feed: str = "") -> str:
+        return f"{measure(command, large, 11, lambda: one_more_commit(large), feed).starts:.1f} starts"
+
+    run(large, "handover", "status")
+    row("the same, warm, after one more commit: `status`", timed("handover", "status"), "12")
+    pushed = f"refs/heads/main HEAD refs/heads/main {run(large, 'git', 'rev-parse', 'HEAD')}\n"
+    row("a push's check", timed("handover-hook", "pre-push", "origin", feed=pushed), "12")
+    row("`thread KEY`", timed("handover", "thread", key), "30")
+    row("`new`", timed("handover", "new"), "12")
+
+
+def adopted_late(clone: Path, scratch: Path) -> None:
+    """Only HEAD's top-level files are checked out: a large tree costs git's own time, not the tool's."""
+    run(scratch, "git", "clone", "--shared", "--sparse", str(clone), "late")
+    run(scratch, "git", "init", "empty")
+    costs = []
+    for folder in (scratch / "late", scratch / "empty"):
+        run(folder, "handover", "init")
+        run(folder, "git", "add", ".handover.yaml")
+        run(folder, "git", "commit", "-m", MESSAGE.replace("none", "work"))
+        commands = (["status"], ["check", "HEAD"], ["new"], ["threads"], ["thread", "work"])
+        costs.append([measure(["handover", *words], folder, 9).starts for words in commands])
+    length = int(run(clone, "git", "rev-list", "--count", "HEAD"))
+    worst = max(late / empty for late, empty in zip(*costs, strict=True))
+    row(
+        f"the worst of five commands after `init` on {length:,} commits",
+        f"{worst:.1f} times an empty repository",
+        "1 time",
+    )
+
+
+def main() -> None:
+    os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        (scratch / "gitconfig").write_text(GIT_SETTINGS)
+        os.environ.update(
+            GIT_CONFIG_GLOBAL=str(scratch / "gitconfig"), PRE_COMMIT_HOME=str(scratch / "framework")
+        )
+        tiny, small, large = scratch / "tiny", scratch / "small", scratch / "large"
+        generate(tiny, 100)
+        generate(small, 10_000)
+        key = generate(large, 100_000)
+        start = measure(BARE_START, scratch, 9).seconds * 1000
+        machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+        versions = f"Python {platform.python_version()}, {run(scratch, 'git', '--version')}"
+        print(f"{machine}, {versions}; one start is {start:.1f} ms\n")
+        print("| work | measured | target |\n| --- | --- | --- |")
+        cold(small, large)
+        hooks(tiny, large)
+        warm(large, key)
+        for clone in sys.argv[1:]:
+            adopted_late(Path(clone).resolve(), scratch)
+
+
+if __name__ == "__main__":
+    main()

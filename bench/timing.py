@@ -1,0 +1,51 @@
+"""Timing commands in Python starts."""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+BARE_START = (sys.executable, "-c", "pass")
+
+
+class Cost(NamedTuple):
+    starts: float
+    seconds: float
+    megabytes: float
+
+
+def once(command: Sequence[str], folder: Path, feed: str = "") -> tuple[float, float]:
+    """Seconds, and the peak memory of its largest process. A command that fails measures nothing."""
+    began = time.perf_counter()
+    process = subprocess.Popen(command, cwd=folder, stdin=-1, stdout=subprocess.DEVNULL, stderr=-1)
+    assert process.stdin and process.stderr
+    with process.stdin:
+        process.stdin.write(feed.encode())
+    complaint = process.stderr.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - began
+    process.returncode = status
+    if status:
+        raise SystemExit(f"{' '.join(command)} failed in {folder}:\n{complaint.decode()}")
+    return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def measure(
+    command: Sequence[str],
+    folder: Path,
+    runs: int,
+    before: Callable[[], object] = lambda: None,
+    feed: str = "",
+) -> Cost:
+    """The median of `runs`. Bare starts are timed in between, so that both feel the same load."""
+    samples, starts = [], []
+    for _ in range(runs):
+        before()
+        starts += [once(BARE_START, folder)[0] for _ in range(3)]
+        samples.append(once(command, folder, feed))
+    seconds = statistics.median(seconds for seconds, _ in samples)
+    return Cost(seconds / statistics.median(starts), seconds, max(memory for _, memory in samples))

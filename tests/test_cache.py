@@ -1,0 +1,195 @@
+"""The cache may skip work, and never changes a verdict."""
+
+import json
+import os
+import pty
+import shutil
+import subprocess
+import sys
+
+import pytest
+from harness import Repo, message
+from history import generate
+
+from handover.snapshot import window
+
+
+@pytest.fixture
+def long(tmp_path):
+    """Long enough to be cached, with a dropped thread and a pending one."""
+    repo = Repo(tmp_path / "long")
+    repo.key = generate(repo.path, 300)
+    repo.commit(message("never-listed")).ok()
+    repo.write_handover(follows=repo.json("status")["heads"], base="f" * 40)
+    repo.commit_all().ok()
+    shutil.rmtree(repo.path / ".git/handover")
+    return repo
+
+
+def views(repo):
+    words = [("check", "HEAD"), ("status",), ("threads", "--all"), ("thread", repo.key)]
+    return [repo.json(*command) for command in words]
+
+
+def uncached_views(repo):
+    folder = repo.path / ".git/handover"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.touch()  # so nothing can be written either
+    found = views(repo)
+    folder.unlink()
+    return found
+
+
+def cache_files(repo):
+    return list(repo.path.glob(".git/handover/settled-*"))
+
+
+def damage(change):
+    def apply(repo):
+        for path in (repo.path / ".git/handover").iterdir():
+            path.write_bytes(change(path.read_bytes()))
+
+    return apply
+
+
+def rewrite_settled_history(repo):
+    repo.git("reset", "-q", "--hard", "HEAD~100")
+    repo.work("after-the-rewrite")
+    repo.paste("git reflog expire --expire=now --all && git gc -q --prune=now")
+
+
+def merge_an_old_fork(repo):
+    repo.switch("-c", "old", "HEAD~150")
+    repo.work("from-the-fork")
+    repo.hand_over()
+    repo.switch("main")
+    repo.git("merge", "--no-edit", "old")
+
+
+def erase_a_settled_handover(repo):
+    sorted(repo.path.glob("handovers/*/*.md"))[2].unlink()
+
+
+def move_since(repo):
+    repo.write(".handover.yaml", f"since: {repo.git('rev-parse', 'HEAD~1')}\n")
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        lambda repo: repo.work("one-more"),
+        damage(lambda data: data[: len(data) // 2]),
+        damage(lambda data: data.replace(b"retry", b"wrong")),
+        damage(lambda data: b"9" + data),
+        rewrite_settled_history,
+        merge_an_old_fork,
+        erase_a_settled_handover,
+        move_since,
+    ],
+    ids=["stale", "cut", "corrupt", "another version", "rewritten", "old fork", "erased", "since"],
+)
+def test_the_same_answers(long, event):
+    long.json("status")
+    assert cache_files(long)
+
+    event(long)
+
+    assert views(long) == views(long) == uncached_views(long)
+
+
+def test_a_deepened_clone(long):
+    clone = long.clone("shallow", "--depth=250")
+    clone.key = long.key
+    assert not cache_files(clone)
+
+    clone.git("fetch", "-q", "--unshallow")
+
+    assert views(clone) == uncached_views(long)
+
+
+def test_worktrees_at_once(long, tmp_path):
+    trees = {tmp_path / f"tree-{number}": back for number, back in enumerate((0, 0, 30, 60))}
+    for tree, back in trees.items():
+        long.git("worktree", "add", "-q", "--detach", str(tree), f"HEAD~{back}")
+
+    def statuses():
+        runs = [subprocess.Popen(["handover", "status", "--json"], cwd=tree, stdout=-1) for tree in trees]
+        return [json.loads(run.communicate()[0]) for run in runs]
+
+    racing, warm = statuses(), statuses()
+    shutil.rmtree(long.path / ".git/handover")
+    (long.path / ".git/handover").touch()
+
+    assert racing == warm == statuses()
+
+
+def git_commands(repo, *command):
+    trace = repo.path.parent / "trace"
+    trace.unlink(missing_ok=True)
+    repo.run(*command, env={"GIT_TRACE": str(trace)}).ok()
+    return [
+        line.partition("built-in: git ")[2] for line in trace.read_text().splitlines() if "built-in" in line
+    ]
+
+
+def test_the_number_of_git_processes_does_not_grow_with_history(tmp_path):
+    counts = []
+    for size in (1200, 3600):
+        repo = Repo(tmp_path / str(size))
+        key = generate(repo.path, size)
+        commands = [("check", "HEAD"), ("status",), ("thread", key), ("threads", "--all"), ("new",)]
+        counts.append([len(git_commands(repo, "handover", *words)) for words in commands])
+
+    assert counts[0] == counts[1]
+    assert max(counts[0]) < 15
+
+
+def test_a_warm_run_reads_only_recent_commits(long):
+    long.handover("status").ok()
+
+    [walk] = [line for line in git_commands(long, "handover", "status") if line.startswith("log")]
+
+    revisions = [word.strip("'") for word in walk.split() if len(word.strip("'^")) == 40]
+    assert int(long.git("rev-list", "--count", *revisions)) < 2 * window.LAG
+
+
+def imported(repo, *command):
+    output = repo.run(*command, env={"PYTHONPROFILEIMPORTTIME": "1"}).ok().stderr
+    return [line.rpartition("|")[2].strip() for line in output.splitlines() if line.startswith("import time")]
+
+
+@pytest.mark.parametrize("file", ["code.py", "README.md", "docs/guide.md"])
+def test_an_ordinary_commit_starts_one_python_and_imports_little(repo, file):
+    repo.write(file, "x")
+    repo.git("add", file)
+
+    modules = imported(repo, "git", "commit", "-m", message("a"))
+
+    assert modules.count("handover.hook") == 1
+    added = set(modules) - set(imported(repo, sys.executable, "-c", "import re"))
+    assert {name for name in added if not name.startswith("handover")} <= {"__future__", "gc", "zlib"}
+    assert "handover.snapshot.reader" not in added
+
+
+@pytest.mark.parametrize(
+    "setting", ["directory: log", "directory: log/", '"directory": ./log  # here', "{directory: log}"]
+)
+def test_the_shells_shortcut_skips_no_handover(repo, setting):
+    repo.configure(setting + "\n")
+    (repo.path / ".git/hooks/commit-msg").unlink()
+    repo.write("log/bad.md", "No front matter")
+
+    assert repo.commit_all().refused_by == ["bad-handover"]
+
+
+def test_progress_shows_on_a_terminal_only_and_is_wiped(plain):
+    slow = "import time, handover.progress as p\nwith p.progress('reading history'): time.sleep(1.5)"
+    ours, theirs = pty.openpty()
+
+    subprocess.run([sys.executable, "-c", slow], stderr=theirs, check=True)
+
+    shown = os.read(ours, 9999)
+    os.close(ours), os.close(theirs)
+    assert b"handover: reading history..." in shown
+    assert shown.endswith(b" \r")
+    assert plain.run(sys.executable, "-c", slow).stderr == ""
