@@ -1,5 +1,11 @@
 """The configuration's values. Reading them from YAML is in `config_file`, off the hooks' hot path."""
 
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 CONFIG_FILE = ".handover.yaml"
 FORMAT = 1
 
@@ -21,6 +27,7 @@ class Config:
     unchained_branches: tuple[str, ...] = ()
     remind_after: int = 20
     stale_after_days: int = 30
+    boot: dict[str, Any] = {"files": (), "max_chars": 8000}  # noqa: RUF012
     # Line and message for each field that this version doesn't know.
     unknown_fields: tuple[tuple[int, str], ...] = ()
 

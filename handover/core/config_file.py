@@ -17,13 +17,11 @@ _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 
 def parse_config(data: bytes) -> Config:
     fields = read_fields(decode(data))
-    values: dict[str, object] = {}
-    unknown = []
-    for name, node in fields.items():
-        if name not in FIELDS:
-            unknown.append((node.line, f"unknown field `{name}`{did_you_mean(name.lower(), FIELDS)}"))
-        elif node.value is not None:
-            values[name] = FIELDS[name](name, node)
+    unknown: list[tuple[int, str]] = []
+    values = _known(fields, FIELDS, "", unknown)
+    for name, (readers, defaults) in SECTIONS.items():
+        if name in values:
+            values[name] = defaults | _known(_mapping(name, fields[name]), readers, f"{name}.", unknown)
     if "rules" in values:
         unknown += [
             (node.line, f"unknown rule `{rule}`{did_you_mean(rule, DEFAULT_SEVERITY)}")
@@ -31,6 +29,20 @@ def parse_config(data: bytes) -> Config:
             if rule not in DEFAULT_SEVERITY
         ]
     return Config({**values, "unknown_fields": tuple(unknown)})
+
+
+def _known(
+    fields: dict[str, Node], readers: dict[str, Reader], prefix: str, unknown: list[tuple[int, str]]
+) -> dict[str, object]:
+    values = {}
+    for name, node in fields.items():
+        if name not in readers:
+            unknown.append(
+                (node.line, f"unknown field `{prefix}{name}`{did_you_mean(name.lower(), readers)}")
+            )
+        elif node.value is not None:
+            values[name] = readers[name](name, node)
+    return values
 
 
 def _wrong(name: str, node: Node, expected: str, example: str) -> Malformed:
@@ -126,4 +138,9 @@ FIELDS: dict[str, Reader] = {
     "unchained_branches": _list_of_text(_BRANCH, "branch names", '["release/*"]'),
     "remind_after": _number(0, 20),
     "stale_after_days": _number(0, 30),
+    "boot": _mapping,
+}
+# The fields and defaults of each feature's own section.
+SECTIONS: dict[str, tuple[dict[str, Reader], dict[str, object]]] = {
+    "boot": ({"files": _list(_path, "[AGENTS.md]"), "max_chars": _number(400, 8000)}, Config.boot),
 }
