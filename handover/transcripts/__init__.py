@@ -1,0 +1,1 @@
+"""The private archive of agents' transcripts, and reading it."""

@@ -1,0 +1,313 @@
+import csv
+import json
+import random
+import re
+import subprocess
+import time
+
+import pytest
+from harness import Repo
+
+MONDAY, LATER = "2026-01-05T10:00:00Z", "2026-01-20T10:00:00Z"
+
+
+def lines(*records):
+    return "".join((record if isinstance(record, str) else json.dumps(record)) + "\n" for record in records)
+
+
+def claude(kind, content, time=MONDAY, **more):
+    return {
+        "type": kind,
+        "sessionId": "s",
+        "timestamp": time,
+        "message": {"role": kind, "content": content},
+        **more,
+    }
+
+
+def codex(channel, **payload):
+    return {"timestamp": MONDAY, "type": channel, "payload": payload}
+
+
+CALL = {"type": "tool_use", "name": "Bash", "input": {"command": "git commit -m 'Thread: typed'"}}
+GEMINI = [
+    {"id": "1", "type": "user", "content": [{"text": "Fix it"}]},
+    {
+        "id": "2",
+        "type": "gemini",
+        "content": "All done.",
+        "toolCalls": [{"name": "ls", "args": {}, "result": ["a.py"]}],
+    },
+]
+SAMPLES = {
+    "claude": lines(
+        claude("user", "Fix it"),
+        claude("user", "Injected", isMeta=True),
+        claude("assistant", [{"type": "text", "text": "All done."}, CALL]),
+        claude("user", [{"type": "tool_result", "content": [{"type": "text", "text": "a.py"}]}]),
+    ),
+    "codex": lines(
+        codex("session_meta", id="s"),
+        codex(
+            "response_item",
+            type="message",
+            role="user",
+            content=[{"type": "input_text", "text": "<environment_context>"}],
+        ),
+        codex("event_msg", type="user_message", message="Fix it"),
+        codex(
+            "response_item", type="message", role="user", content=[{"type": "input_text", "text": "Fix it"}]
+        ),
+        codex(
+            "response_item",
+            type="message",
+            role="assistant",
+            content=[{"type": "output_text", "text": "All done."}],
+        ),
+        codex("event_msg", type="agent_message", message="All done."),
+        codex("response_item", type="function_call", name="exec", arguments='{"cmd": "ls"}'),
+        codex("response_item", type="function_call_output", output="a.py"),
+    ),
+    "gemini": lines(
+        {"sessionId": "s", "projectHash": "h"},
+        GEMINI[0],
+        GEMINI[1] | {"content": "Replaced later."},
+        GEMINI[1],
+        {"id": "3", "type": "user", "content": "Taken back"},
+        {"$rewindTo": "3"},
+    ),
+    "gemini-legacy": json.dumps({"sessionId": "s", "projectHash": "h", "messages": GEMINI}, indent=2),
+    "cursor": lines(
+        {
+            "role": "user",
+            "message": {"content": [{"type": "text", "text": "<user_query>\nFix it\n</user_query>"}]},
+        },
+        {"role": "assistant", "message": {"content": [{"type": "text", "text": "All done."}, CALL]}},
+    ),
+}
+
+
+@pytest.fixture
+def save(repo, tmp_path):
+    def run(content, name="s.jsonl", *flags):
+        path = Repo(tmp_path / "agent").write(name, content)
+        return repo.json("transcript", "save", str(path), *flags)["sessions"][0]
+
+    return run
+
+
+def raw(repo, *words):
+    return subprocess.run(
+        ["handover", "transcript", "show", *words, "--raw"], cwd=repo.path, stdout=-1
+    ).stdout
+
+
+def stored_bytes(home):
+    return sum(path.stat().st_size for path in home.rglob("transcripts.git/objects/*/*"))
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_the_person_the_agent_and_tools_are_told_apart(repo, save, sample):
+    assert save(SAMPLES[sample])["agent"] == sample.removesuffix("-legacy")
+
+    told = [
+        (m["role"], m["text"])
+        for m in repo.json("transcript", "show", "s")["messages"]
+        if m["role"] != "other"
+    ]
+
+    assert told[:2] == [("person", "Fix it"), ("agent", "All done.")]
+    assert told[2][0] == "tool-call"
+    assert told[3:] == ([] if sample == "cursor" else [("tool-result", "a.py")])
+
+
+def test_unknown_and_broken_records_are_kept_and_found(repo, save):
+    odd = [
+        {"type": "new-kind", "x": "needle"},
+        '{"cut off needle',
+        "[1]",
+        {"message": {"content": [7, None]}},
+        {"payload": {"type": []}},
+    ]
+    save(lines(claude("user", "needle \x1b[2J \ud800"), *odd))
+
+    found = repo.json("transcript", "search", "-i", "NEEDLE")
+
+    assert [match["role"] for match in found["matches"]] == ["person", "other", "other"]
+    assert repo.json("transcript", "search", "needle", "--role", "person")["total"] == 1
+    assert "\x1b" not in repo.handover("transcript", "show", "s").ok().stdout
+    assert "regular expression" in repo.json("transcript", "search", "(")["error"]["message"]
+
+
+def test_any_bytes_come_back_and_growth_costs_what_was_added(repo, save, sealed):
+    rng = random.Random(1)
+    first = rng.randbytes(2_500_000)
+    grown = first + rng.randbytes(10_000)
+    save(first)
+    before = stored_bytes(sealed)
+
+    assert save(grown)["version"] == 1
+
+    assert stored_bytes(sealed) - before < 13_000
+    assert save(b"rewritten")["version"] == 2
+    assert save(b"")["version"] == 3
+    assert [raw(repo, "s", "--version", version) for version in "123"] == [grown, b"rewritten", b""]
+
+
+def test_subagents_files_are_kept_even_once_the_agent_deletes_them(repo, save, tmp_path):
+    sub = Repo(tmp_path / "agent").write("s/subagents/agent-1.jsonl", lines(claude("user", "Go and look")))
+    content = sub.read_bytes()
+    save(SAMPLES["claude"])
+    sub.unlink()
+    save(SAMPLES["claude"] * 2)
+
+    assert raw(repo, "s", "--file", "subagents/agent-1.jsonl") == content
+    assert repo.json("transcript", "search", "Go and look")["matches"][0]["role"] == "agent"
+
+
+@pytest.mark.parametrize("session", ["../../x", "A b.lock", "é" * 200])
+def test_any_id_is_only_an_id(repo, save, session):
+    save("x", "s.jsonl", "--session", session)
+
+    assert raw(repo, session) == b"x"
+
+
+def test_it_is_private_and_found_from_any_copy(repo, save, sealed, tmp_path):
+    save("secret")
+    repo.git("worktree", "add", "-q", str(tmp_path / "tree"))
+
+    [archive] = sealed.rglob("transcripts.git")
+
+    assert not [path for path in (archive.parent, *archive.rglob("*")) if path.stat().st_mode & 0o077]
+    assert Repo(archive).git("rev-parse", "--is-bare-repository") == "true"
+    Repo(archive).git("fsck", "--strict")
+    assert repo.git("status", "--porcelain") == ""
+    assert raw(Repo(tmp_path / "tree"), "s") == raw(repo.clone("fresh"), "s") == b"secret"
+    other = Repo.create(tmp_path / "other")
+    other.commit("Another project")
+    assert other.json("transcript", "list")["sessions"] == []
+
+
+def test_a_session_saved_before_the_first_commit_stays_found(plain, tmp_path):
+    path = Repo(tmp_path).write("early.jsonl", "x")
+    plain.git("config", "handover.privateDir", str(tmp_path / "elsewhere"))
+    plain.handover("transcript", "save", path).ok()
+
+    assert raw(plain.adopt(), "early") == b"x"
+    assert list(tmp_path.glob("elsewhere/*/transcripts.git"))
+
+
+def test_saves_at_once_and_kills_lose_nothing(repo, tmp_path, sealed):
+    rng = random.Random(2)
+    paths = [Repo(tmp_path).write(f"s{number}.jsonl", rng.randbytes(3_000_000)) for number in range(3)]
+
+    def start():
+        return [
+            subprocess.Popen(["handover", "transcript", "save", path], cwd=repo.path) for path in paths * 2
+        ]
+
+    runs = start()
+    while not any(sealed.rglob("transcripts.git/objects/??/*")):
+        time.sleep(0.01)
+    for run in runs:
+        run.kill(), run.wait()
+    [archive] = sealed.rglob("transcripts.git")
+    Repo(archive).write("refs/sessions/s0.lock", "")
+
+    assert [run.wait() for run in start()] == [0] * 6
+    assert [raw(repo, path.stem) for path in paths] == [path.read_bytes() for path in paths]
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_rm_removes_the_bytes_and_no_sweep_brings_them_back(repo, save, sealed, packed):
+    folder = sealed / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(repo.path))
+    Repo(folder).write("gone.jsonl", "the password")
+    repo.handover("transcript", "save").ok()
+    Repo(folder).write("gone.jsonl", "another password")
+    repo.handover("transcript", "save").ok()
+    save("kept")
+    archive = Repo(*sealed.rglob("transcripts.git"))
+    if packed:
+        archive.git("gc", "-q")
+
+    repo.paste(repo.handover("transcript", "rm", "gon").hint)
+
+    assert "password" not in archive.git("cat-file", "--batch-all-objects", "--batch")
+    assert repo.json("transcript", "save")["sessions"] == []
+    assert raw(repo, "s") == b"kept"
+
+
+def test_save_finds_each_agents_own_folder(repo, sealed):
+    home, dashed = Repo(sealed), re.sub(r"[^A-Za-z0-9]", "-", str(repo.path))
+    home.write(
+        ".codex/sessions/2026/01/05/rollout-a.jsonl",
+        lines(codex("session_meta", id="ours", cwd=str(repo.path / "src"))),
+    )
+    home.write(
+        ".codex/sessions/2026/01/05/rollout-b.jsonl",
+        lines(codex("session_meta", id="theirs", cwd="/elsewhere")),
+    )
+    home.write(".gemini/tmp/x/.project_root", str(repo.path))
+    home.write(".gemini/tmp/x/chats/session-1.jsonl", SAMPLES["gemini"])
+    home.write(f".cursor/projects/{dashed[1:]}/agent-transcripts/c/c.jsonl", SAMPLES["cursor"])
+
+    saved = repo.json("transcript", "save")["sessions"]
+
+    assert {session["id"]: session["agent"] for session in saved} == {
+        "ours": "codex",
+        "s": "gemini",
+        "c": "cursor",
+    }
+
+
+def test_a_session_that_typed_a_thread_is_behind_it(repo, save):
+    repo.work("typed, type")
+    save(SAMPLES["claude"])
+
+    assert [
+        len(repo.json("transcript", "list", "--thread", key)["sessions"]) for key in ("typed", "type")
+    ] == [1, 0]
+
+
+def test_a_labelled_sample_gives_the_precision(repo, save):
+    save(lines(*(claude("user", f"=wrong {number}") for number in range(50))))
+    sheet = repo.handover("transcript", "search", "wrong", "--sample", "10").ok().stdout
+    assert sheet == repo.handover("transcript", "search", "wrong", "--sample", "10").stdout
+    assert sheet != repo.handover("transcript", "search", "wrong", "--sample", "10", "--seed", "1").stdout
+    rows = list(csv.DictReader(sheet.splitlines()))
+    assert all(row["text"].startswith("'=") for row in rows)
+    labels = "\ufeffID;Label\r\n" + "".join(
+        f"{row['id']};{'Yes' if n < 8 else 'n'}\r\n" for n, row in enumerate(rows)
+    )
+
+    found = repo.json("transcript", "search", "wrong", "--labels", "-", stdin=labels)
+
+    assert found["total"] == 50
+    assert found["precision"] == pytest.approx(
+        {"labelled": 10, "real": 8, "precision": 0.8, "low": 0.4902, "high": 0.9433}, abs=1e-4
+    )
+    assert "no match" in repo.handover("transcript", "search", "other", "--labels", "-", stdin=labels).stderr
+    assert (
+        ":2: `maybe`"
+        in repo.handover("transcript", "search", "x", "--labels", "-", stdin="id,label\na,maybe").stderr
+    )
+
+
+def test_weekly_stats(repo, save):
+    save(
+        SAMPLES["claude"]
+        + lines(
+            claude("user", "Fix it again", LATER),
+            claude("assistant", "Unread words", LATER, isSidechain=True),
+        )
+    )
+
+    table = repo.handover("transcript", "stats", "--pattern", "Fix", "--csv").ok().stdout
+
+    assert table.split() == [
+        "week,prompts,tool_calls,words_to_read,matches",
+        "2026-01-05,1,1,2,1",
+        "2026-01-12,0,0,0,0",
+        "2026-01-19,1,0,0,1",
+    ]
+    assert len(repo.json("transcript", "stats")["weeks"]) == 3
