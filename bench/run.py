@@ -98,6 +98,7 @@ def warm(large: Path, key: str) -> None:
     row("the same, warm, after one more commit: `status`", timed("handover", "status"), "12")
     pushed = f"refs/heads/main HEAD refs/heads/main {run(large, 'git', 'rev-parse', 'HEAD')}\n"
     row("a push's check", timed("handover-hook", "pre-push", "origin", feed=pushed), "12")
+    row("`boot`", timed("handover", "boot"), "12")
     row("`thread KEY`", timed("handover", "thread", key), "30")
     row("`new`", timed("handover", "new"), "12")
 

@@ -6,6 +6,8 @@ import sys
 
 from handover.core.findings import CannotJudge, Finding, has_errors
 
+AGENT_HOOKS = ("session-start", "turn-end", "session-end")
+
 
 def main() -> None:
     gc.disable()
@@ -14,7 +16,11 @@ def main() -> None:
 
 def run(arguments: list[str]) -> int:
     name = arguments[0] if arguments else ""
-    usage = f"handover-hook {'|'.join(HOOKS)} [ARGS]"
+    usage = f"handover-hook {'|'.join([*HOOKS, *AGENT_HOOKS])} [ARGS]"
+    if name in AGENT_HOOKS:
+        from handover.agents import hooks
+
+        return hooks.run(name, arguments[1:])
     if name in ("-h", "--help"):
         print(f"Usage: {usage}\n\nRuns a gate. `handover install` writes the hooks that call it.")
         return 0

@@ -16,6 +16,7 @@ from handover.core.rules import bad_handover, broken_link, cautions, two_heads
 from handover.core.state import Commit
 from handover.core.writing import write_document
 from handover.git import walk
+from handover.snapshot import sessions
 from handover.snapshot.reader import Reader
 from handover.snapshot.squash import squashed_keys
 
@@ -42,7 +43,8 @@ def next_handover(reader: Reader, changes: Changes) -> Written:
         date=now.isoformat(timespec="seconds"),
         author=reader.repository.author()[0] or None,
         base=reader.parents[0] if reader.parents else None,
-        session=shelf[draft].front.session if draft else None,
+        session=sessions.current(reader.repository.git_dir)
+        or (shelf[draft].front.session if draft else None),
         unknown=shelf[draft].front.unknown if draft else (),
     )
     title = (changes.title or "").strip() or (None if draft else _DEFAULT_TITLE)

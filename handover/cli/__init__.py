@@ -24,6 +24,8 @@ COMMANDS = (
     "graph",
     "report",
     "import",
+    "boot",
+    "transcript",
     "install",
     "uninstall",
     "doctor",

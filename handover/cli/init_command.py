@@ -1,6 +1,6 @@
 import click
 
-from handover.cli.install_command import install_gates
+from handover.cli.install_command import agent_option, install_agents, install_gates
 from handover.core import mends
 from handover.core.config import CONFIG_FILE
 from handover.install.adopt import default_branch, write_config
@@ -12,7 +12,8 @@ from handover.terminal import say
 @click.command("init")
 @click.option("--ci", type=click.Choice(SERVICES), help="Also write a CI job.")
 @click.option("--source", metavar="URL", help="What the job installs. By default, where this copy came from.")
-def command(ci: str | None, source: str | None) -> int:
+@agent_option
+def command(ci: str | None, source: str | None, agents: tuple[str, ...]) -> int:
     """Write the configuration and install the hooks.
 
     It commits nothing, and is safe to repeat.
@@ -20,7 +21,7 @@ def command(ci: str | None, source: str | None) -> int:
     \b
     Examples:
       handover init
-      handover init --ci github
+      handover init --ci github --agent claude
     """
     if source and not ci:
         raise click.UsageError("--source goes with --ci")
@@ -32,7 +33,7 @@ def command(ci: str | None, source: str | None) -> int:
             branch = reader.config.default_branch or default_branch(reader)
             for remark in write_job(reader.repository.top, ci, origin, branch):
                 say(remark)
-        code = install_gates(reader)
+        code = max(install_gates(reader), install_agents(reader, agents))
         if not (reader.parents and reader.store.config_blob(reader.parents[0])):
             path = mends.from_top(CONFIG_FILE)
             message = "-m 'handover: adopt' -m 'So that no thread is lost.' -m 'Thread: none'"

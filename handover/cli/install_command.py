@@ -1,17 +1,24 @@
 import click
 
 from handover.cli.doctor_command import show_gates
+from handover.core.agents import AGENTS
 from handover.core.findings import CannotJudge
-from handover.install.doctor import examine_hooks, run_by_framework
+from handover.install import agent_settings
+from handover.install.doctor import examine_agents, examine_hooks, run_by_framework
 from handover.install.hooks import CLIENT_HOOKS, SERVER_HOOKS, hooks_folder, install_hooks
 from handover.install.managers import find_manager
 from handover.snapshot.reader import Reader
 from handover.terminal import say
 
+agent_option = click.option(
+    "--agent", "agents", multiple=True, type=click.Choice(list(AGENTS)), help="Also add this agent's hooks."
+)
+
 
 @click.command("install")
 @click.option("--server", is_flag=True, help="Install pre-receive, in a bare repository.")
-def command(server: bool) -> int:
+@agent_option
+def command(server: bool, agents: tuple[str, ...]) -> int:
     """Install the hooks in a fresh clone, or on a server.
 
     A hook that is there already is kept, and still runs.
@@ -19,6 +26,7 @@ def command(server: bool) -> int:
     \b
     Examples:
       handover install
+      handover install --agent claude
       cd /srv/git/project.git && handover install --server
     """
     with Reader() as reader:
@@ -26,7 +34,23 @@ def command(server: bool) -> int:
             raise CannotJudge("--server is for a bare repository", "handover install")
         if not server and not reader.repository.has_work_tree:
             raise CannotJudge("there is no work tree here", "handover install --server")
-        return install_gates(reader)
+        return max(install_gates(reader), install_agents(reader, agents))
+
+
+def install_agents(reader: Reader, names: tuple[str, ...]) -> int:
+    for agent in (AGENTS[name] for name in names):
+        reader.repository.require_work_tree()
+        changed = agent_settings.add_hooks(reader.repository, agent)
+        say(
+            f"added the session hooks to {agent.settings}"
+            if changed
+            else f"{agent.settings} has the session hooks"
+        )
+        if changed and agent.name == "codex":
+            say("Codex skips them until you trust them, in its /hooks")
+    failing = [gate for gate in examine_agents(reader.repository) if gate.fix and gate.name in names]
+    show_gates(failing)
+    return int(bool(failing))
 
 
 def install_gates(reader: Reader) -> int:

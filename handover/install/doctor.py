@@ -9,10 +9,11 @@ from shlex import quote
 from typing import NamedTuple
 
 from handover.core import mends
+from handover.core.agents import AGENTS
 from handover.core.config import CONFIG_FILE
 from handover.core.findings import CannotJudge
 from handover.git.repository import Repository
-from handover.install import source
+from handover.install import agent_settings, source
 from handover.install.hooks import (
     CLIENT_HOOKS,
     SERVER_HOOKS,
@@ -23,6 +24,7 @@ from handover.install.hooks import (
     place_for,
 )
 from handover.install.managers import Manager, calls_the_tool, find_manager
+from handover.snapshot import sessions
 from handover.snapshot.reader import Reader
 
 _FRAMEWORK_IDS = {
@@ -43,7 +45,13 @@ def examine(reader: Reader) -> list[Gate]:
     repository = reader.repository
     if not repository.has_work_tree:
         return examine_hooks(repository, SERVER_HOOKS)
-    return [_configuration(reader), *examine_hooks(repository, CLIENT_HOOKS), *_ci_jobs(Path(repository.top))]
+    return [
+        _configuration(reader),
+        *examine_hooks(repository, CLIENT_HOOKS),
+        *_ci_jobs(Path(repository.top)),
+        *examine_agents(repository),
+        *_failures(repository),
+    ]
 
 
 def examine_hooks(repository: Repository, names: tuple[str, ...]) -> list[Gate]:
@@ -52,6 +60,22 @@ def examine_hooks(repository: Repository, names: tuple[str, ...]) -> list[Gate]:
     folder = hooks_folder(repository)
     install = "handover install" if repository.has_work_tree else "handover install --server"
     return [_hook(repository, folder, name, install) for name in names]
+
+
+def examine_agents(repository: Repository) -> list[Gate]:
+    gates = []
+    for agent in (agent for agent in AGENTS.values() if agent_settings.is_set_up(repository, agent)):
+        try:
+            problem = agent_settings.obstacle(repository, agent)
+        except CannotJudge as error:
+            problem = (error.message, error.fix)
+        gates.append(Gate(agent.name, *problem) if problem else _by_name(agent.name, agent.settings))
+    return gates
+
+
+def _failures(repository: Repository) -> list[Gate]:
+    failures = sessions.failures(repository.git_dir)
+    return [Gate(hook, f"its last run failed, on {cause}", fix) for hook, (cause, fix) in failures.items()]
 
 
 def run_by_framework(repository: Repository, folder: Path, name: str) -> bool:

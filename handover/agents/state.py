@@ -1,0 +1,47 @@
+"""What the hooks remember of each running session, in the private folder."""
+
+import json
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from handover import disk, private
+from handover.transcripts.archive import file_name
+
+State = dict[str, Any]
+
+# Twice as long as agents keep a transcript.
+_FORGOTTEN_AFTER = 60 * 86400
+
+
+@contextmanager
+def state_of(folder: Path, session_id: str) -> Iterator[State]:
+    """Under a lock, since Cursor may run two copies of a hook at once."""
+    path = folder / "sessions" / f"{file_name(session_id)}.json"
+    with private.owner_only():
+        path.parent.mkdir(exist_ok=True)
+        with disk.locked(str(path.parent)):
+            state = _read(path) or {"id": session_id, "started": int(time.time())}
+            yield state
+            disk.write_file(str(path), json.dumps(state).encode())
+
+
+def known_transcripts(folder: Path) -> dict[Path, tuple[str, str]]:
+    """Each one's session and agent. Known from the start, in case it crashes in its first turn."""
+    known = {}
+    for path in folder.glob("sessions/*.json"):
+        with suppress(FileNotFoundError):
+            if time.time() - path.stat().st_mtime > _FORGOTTEN_AFTER:
+                path.unlink()
+            elif (state := _read(path)).get("transcript"):
+                known[Path(state["transcript"])] = (state["id"], state["agent"])
+    return known
+
+
+def _read(path: Path) -> State:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return {}

@@ -1,0 +1,147 @@
+"""The hooks in an agent's project settings, beside everything else that is there."""
+
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from handover import disk
+from handover.core.agents import HOOKS, Agent
+from handover.core.findings import Malformed, decode
+from handover.git.repository import Repository
+from handover.snapshot import memo
+
+Settings = dict[str, Any]
+
+_OURS = re.compile(rf"(?:\S*/)?handover-hook ({'|'.join(HOOKS)})\b")
+
+
+def add_hooks(repository: Repository, agent: Agent) -> bool:
+    """Returns whether the file changed."""
+    data, settings = _read(repository, agent)
+    absent = [hook for hook in HOOKS if hook not in _present(agent, settings)]
+    if not absent:
+        return False
+    if len(absent) == len(HOOKS):
+        memo.keep(repository.git_dir, f"before-{agent.name}", (data,))
+    if agent.flat:
+        settings.setdefault("version", 1)
+    for hook, (event, options) in zip(HOOKS, agent.events, strict=True):
+        if hook in absent:
+            # No path, since the file is shared. The exit, since Gemini reads "not found" as a refusal.
+            handler = {"command": f"handover-hook {hook} --agent {agent.name} || exit 0", **options}
+            entry = handler if agent.flat else {"hooks": [{"type": "command", **handler}]}
+            settings.setdefault("hooks", {}).setdefault(event, []).append(entry)
+    _write(repository, agent, _styled_like(settings, data))
+    return True
+
+
+def remove_hooks(repository: Repository, agent: Agent) -> bool:
+    """Returns whether there were any."""
+    if not is_set_up(repository, agent):
+        return False
+    data, settings = _read(repository, agent)
+    for event, entries in list(settings.get("hooks", {}).items()):
+        if isinstance(entries, list) and any(map(_mentions_us, entries)):
+            settings["hooks"][event] = [kept for entry in entries if (kept := _without_ours(entry))]
+            if not settings["hooks"][event]:
+                del settings["hooks"][event]
+    remembered = memo.recall(repository.git_dir, f"before-{agent.name}")
+    before = remembered[0] if isinstance(remembered, tuple) else None
+    if before is not None and _essence(_parse(before, agent)) == _essence(settings):
+        _write(repository, agent, before)
+    elif _essence(settings):
+        _write(
+            repository, agent, _styled_like({k: v for k, v in settings.items() if v or k != "hooks"}, data)
+        )
+    else:
+        path = Path(repository.top, agent.settings)
+        path.unlink()
+        with suppress(OSError):
+            path.parent.rmdir()
+    return True
+
+
+def is_set_up(repository: Repository, agent: Agent) -> bool:
+    return b"handover-hook " in (disk.read_if_there(str(Path(repository.top, agent.settings))) or b"")
+
+
+def obstacle(repository: Repository, agent: Agent) -> tuple[str, str] | None:
+    """Why its hooks won't all fire, and the mend."""
+    _, settings = _read(repository, agent)
+    if absent := [hook for hook in HOOKS if hook not in _present(agent, settings)]:
+        return f"{agent.settings} lacks {', '.join(absent)}", f"handover install --agent {agent.name}"
+    if settings.get("disableAllHooks"):
+        return f"{agent.settings} turns all hooks off", "remove `disableAllHooks` from it"
+    return None
+
+
+def _read(repository: Repository, agent: Agent) -> tuple[bytes | None, Settings]:
+    data = disk.read_if_there(disk.inside(repository.top, agent.settings))
+    return data, _parse(data or b"", agent)
+
+
+def _parse(data: bytes, agent: Agent) -> Settings:
+    fix = "make it plain JSON, with no comments, and run this again: rewriting it would lose them"
+    try:
+        settings = json.loads(decode(data).strip() or "{}")
+        hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
+        if not isinstance(hooks, dict) or not all(
+            isinstance(hooks.get(event, []), list) for event, _ in agent.events
+        ):
+            raise Malformed(1, "expected an object whose `hooks` has a list for each event", "correct it")
+    except json.JSONDecodeError as error:
+        raise Malformed(error.lineno, f"not valid JSON: {error.msg}", fix).in_file(agent.settings) from None
+    except Malformed as fault:
+        raise fault.in_file(agent.settings) from None
+    return dict(settings)
+
+
+def _write(repository: Repository, agent: Agent, data: bytes) -> None:
+    disk.write_file(disk.inside(repository.top, agent.settings), data, scratch=repository.git_dir)
+
+
+def _styled_like(settings: Settings, original: bytes | None) -> bytes:
+    indent = re.search(rb"\n([ \t]+)", original or b"")
+    text = json.dumps(settings, indent=indent[1].decode() if indent else 2, ensure_ascii=False) + "\n"
+    return text.replace("\n", "\r\n" if b"\r\n" in (original or b"") else "\n").encode(
+        errors="backslashreplace"
+    )
+
+
+def _essence(settings: Settings) -> Settings:
+    """Without what adding hooks may have added around them."""
+    hooks = {event: entries for event, entries in settings.get("hooks", {}).items() if entries}
+    return {
+        name: value
+        for name, value in (settings | {"hooks": hooks}).items()
+        if (name, value) not in (("hooks", {}), ("version", 1))
+    }
+
+
+def _handlers(entry: Any) -> list[Any]:
+    return entry["hooks"] if isinstance(entry, dict) and isinstance(entry.get("hooks"), list) else [entry]
+
+
+def _hook_run_by(handler: Any) -> str | None:
+    found = _OURS.match(str(handler.get("command"))) if isinstance(handler, dict) else None
+    return found[1] if found else None
+
+
+def _mentions_us(entry: Any) -> bool:
+    return any(map(_hook_run_by, _handlers(entry)))
+
+
+def _without_ours(entry: Any) -> Any:
+    others = [handler for handler in _handlers(entry) if not _hook_run_by(handler)]
+    return entry if not _mentions_us(entry) else entry | {"hooks": others} if others else None
+
+
+def _present(agent: Agent, settings: Settings) -> set[str]:
+    return {
+        hook
+        for hook, (event, _) in zip(HOOKS, agent.events, strict=True)
+        for entry in settings.get("hooks", {}).get(event, ())
+        if hook in map(_hook_run_by, _handlers(entry))
+    }
