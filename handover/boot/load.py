@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from handover import disk
 from handover.core.activity import Standing, standings
-from handover.core.findings import WARNING, Finding, Malformed, decode
+from handover.core.findings import WARNING, CannotJudge, Finding, Malformed, decode
 from handover.core.ledger import PENDING, Ledger
 from handover.core.rules import judge_chain
 from handover.snapshot.reader import Reader
@@ -27,6 +27,8 @@ class Extra(NamedTuple):
     lines: list[str]
     # The command or path that gives all of it.
     source: str
+    # The most lines to show, however much room there is.
+    most: int | None = None
 
 
 class Boot(NamedTuple):
@@ -55,11 +57,17 @@ def boot_load(reader: Reader) -> Boot:
     ledger = reader.current()
     limit = ledger.config.boot["max_chars"] - 1  # the last newline
     extras, warnings = _files(reader, ledger.config.boot["files"])
+    if ledger.config.memory and reader.repository.has_work_tree:
+        try:
+            extras += _notes(reader, ledger, warnings)
+        except CannotJudge as error:
+            warnings.append(Finding("bad-note", error.message, error.fix, severity=WARNING))
     core = _Core(ledger, [*judge_chain(ledger), *warnings])
     everything = len(core.threads)
     # The extras may claim up to half the room, but never at the cost of all the threads' texts.
     claim = min(
-        sum(len(line) + 1 for extra in extras for line in (extra.title, *extra.lines, "## ")), limit // 2
+        sum(len(line) + 1 for extra in extras for line in (extra.title, *extra.lines[: extra.most], "## ")),
+        limit // 2,
     )
     for detail, room in [*((d, limit - claim) for d in _DETAILS[:4]), *((d, limit) for d in _DETAILS[3:])]:
         if len(core.render(detail, everything, extras, []).text) <= room:
@@ -82,7 +90,7 @@ def _with_extras(core: "_Core", detail: _Detail, extras: list[Extra], limit: int
 
     shown: list[int] = []
     for extra in extras:
-        whole = len(extra.lines)
+        whole = len(extra.lines[: extra.most])
         if len(render([*shown, whole]).text) > limit:
             too_many = bisect_left(range(whole), True, key=lambda n: len(render([*shown, n]).text) > limit)
             whole = max(too_many - 1, 0)
@@ -157,10 +165,8 @@ class _Core:
         shown = commits[max(len(commits) - detail.commits, 0) :]
         if len(shown) < len(commits):
             left_out.append(f"{count(len(commits) - len(shown), 'commit')} (`git log -{len(commits)}`)")
-        lines = [
-            f"- {commit.sha[:7]} {one_line(commit.subject, 72)} [{one_line(', '.join(commit.keys)) or 'none'}]"
-            for commit in shown
-        ]
+        lines = [f"- {c.sha[:7]} {one_line(c.subject, 72)} [{one_line(', '.join(c.keys))}]" for c in shown]
+        lines = [line.removesuffix(" []") for line in lines]
         return ["## Commits since then", *lines] if lines else []
 
 
@@ -190,3 +196,22 @@ def _files(reader: Reader, paths: tuple[str, ...]) -> tuple[list[Extra], list[Fi
                 )
             )
     return extras, warnings
+
+
+def _notes(reader: Reader, ledger: Ledger, warnings: list[Finding]) -> list[Extra]:
+    from handover.notes import recall
+    from handover.notes.notebook import Notebook
+
+    book = Notebook(reader)
+    notes = [placed for placed in book.notes() if not placed.note.is_expired]
+    pinned, most = recall.pinned(notes)
+    lines, entries = recall.relevant(book, notes, ledger)
+    warnings += book.faults
+    pointer = (
+        [f"`handover note search WORDS` looks through all {count(len(notes), 'note')}."] if notes else []
+    )
+    return [
+        Extra("Pinned notes", pinned, "pinned notes (`handover note list`)", most),
+        Extra("Notes", lines + pointer, "notes (`handover note list`)"),
+        Extra("From the journal", entries, "the journal (`handover note search WORDS`)"),
+    ]

@@ -1,14 +1,13 @@
 """The `handover` command: parse, call, print. Each command's module is loaded only when it is run."""
 
 import gc
-import importlib
 import os
 import sys
 
 import click
 
 from handover import __version__, terminal
-from handover.cli.common import emit, findings_json
+from handover.cli.common import LazyGroup, emit, findings_json
 from handover.core.findings import CannotJudge, Refused
 
 COMMANDS = (
@@ -26,24 +25,17 @@ COMMANDS = (
     "import",
     "boot",
     "transcript",
+    "note",
     "install",
     "uninstall",
     "doctor",
 )
 
 
-class LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = importlib.import_module(f"handover.cli.{cmd_name}_command").command
-        return command
+_PLACES = {name: f"{name}_command:command" for name in COMMANDS}
 
 
-@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=LazyGroup, places=_PLACES, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="handover", message="%(prog)s %(version)s")
 def handover() -> None:
     """Never lose a thread of work between sessions.
@@ -89,6 +81,11 @@ def run(arguments: list[str]) -> int:
     except click.exceptions.NoArgsIsHelpError as request:
         request.show()
         return 2
+    except SystemExit as request:
+        # Click answers a closed pipe with exit 1, which here means a refusal.
+        if isinstance(request.__context__, BrokenPipeError):
+            return 141
+        raise
     except click.Abort:
         return 130
     except click.ClickException as usage:

@@ -4,9 +4,11 @@ from handover.cli.annotations import annotate, commands_off
 from handover.cli.common import emit, findings_json, json_option
 from handover.core.findings import CannotJudge, has_errors
 from handover.core.rules import judge_chain
+from handover.core.state import Place
 from handover.gate.ci import judge_ci, on_github
 from handover.gate.commit_message import MessageGate
 from handover.gate.index import judge_absent_config, judge_index
+from handover.gate.notes import judge_uncommitted
 from handover.gate.ranges import Verdict, judge_range
 from handover.snapshot.reader import Reader
 from handover.terminal import count, say, show_findings
@@ -69,7 +71,10 @@ def _judge_work_tree(reader: Reader) -> Verdict:
         ):
             return Verdict(0, gone)
         raise
-    return Verdict(0, judge_chain(reader.current()))
+    notes = (
+        judge_uncommitted(reader, reader.config, Place.WORK_TREE) if reader.repository.has_work_tree else []
+    )
+    return Verdict(0, judge_chain(reader.current()) + notes)
 
 
 def _summarise(verdict: Verdict, *, with_commits: bool) -> None:

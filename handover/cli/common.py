@@ -1,7 +1,9 @@
 """What the commands share: options, JSON, and completion."""
 
+import importlib
 import sys
 from collections.abc import Callable
+from typing import Any
 
 import click
 
@@ -10,6 +12,24 @@ from handover.core.config import FORMAT
 from handover.core.findings import SIZE_LIMIT, CannotJudge, Finding
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+class LazyGroup(click.Group):
+    """`places` has `module:name` for each command that is loaded only when it runs."""
+
+    def __init__(self, *arguments: Any, places: dict[str, str], **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self._places = places
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*self._places, *self.commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self._places:
+            return self.commands.get(cmd_name)
+        module, _, name = self._places[cmd_name].partition(":")
+        command: click.Command = getattr(importlib.import_module(f"handover.cli.{module}"), name)
+        return command
 
 
 def emit(**fields: object) -> None:

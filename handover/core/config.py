@@ -28,6 +28,8 @@ class Config:
     remind_after: int = 20
     stale_after_days: int = 30
     boot: dict[str, Any] = {"files": (), "max_chars": 8000}  # noqa: RUF012
+    # None while notes are off.
+    memory: dict[str, Any] | None = None
     # Line and message for each field that this version doesn't know.
     unknown_fields: tuple[tuple[int, str], ...] = ()
 
@@ -42,6 +44,9 @@ class Config:
             and name[0] != "_"
             and name not in _NOT_HANDOVERS
         )
+
+    def is_in_memory(self, path: str) -> bool:
+        return self.memory is not None and path.startswith(self.memory["directory"] + "/")
 
     def exempts(self, name: str, email: str) -> bool:
         authors = (name.lower(), email.lower())

@@ -28,7 +28,13 @@ def parse_config(data: bytes) -> Config:
             for rule, node in _mapping("rules", fields["rules"]).items()
             if rule not in DEFAULT_SEVERITY
         ]
-    return Config({**values, "unknown_fields": tuple(unknown)})
+    config = Config({**values, "unknown_fields": tuple(unknown)})
+    if config.memory and (
+        config.is_in_memory(f"{config.directory}/")
+        or config.is_handover(f"{config.memory['directory']}/a.md")
+    ):
+        raise Malformed(fields["memory"].line, "notes and handovers can't share a folder", "move one of them")
+    return config
 
 
 def _known(
@@ -139,8 +145,10 @@ FIELDS: dict[str, Reader] = {
     "remind_after": _number(0, 20),
     "stale_after_days": _number(0, 30),
     "boot": _mapping,
+    "memory": _mapping,
 }
 # The fields and defaults of each feature's own section.
 SECTIONS: dict[str, tuple[dict[str, Reader], dict[str, object]]] = {
     "boot": ({"files": _list(_path, "[AGENTS.md]"), "max_chars": _number(400, 8000)}, Config.boot),
+    "memory": ({"directory": _path, "admins": _AUTHORS}, {"directory": "memory", "admins": ()}),
 }

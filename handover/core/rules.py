@@ -161,7 +161,7 @@ _RULES: dict[str, Callable[[Ledger], Iterator[Finding]]] = {
     "reused-key": reused_key,
     "handover-due": handover_due,
 }
-CHAIN_RULES = (*_RULES, "rewritten-chain", "config-removed")
+CHAIN_RULES = (*_RULES, "rewritten-chain", "config-removed", "deleted-note", "rewritten-log")
 
 
 def judge_chain(ledger: Ledger) -> list[Finding]:

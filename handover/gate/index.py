@@ -5,7 +5,9 @@ from handover.core.config import CONFIG_FILE
 from handover.core.findings import WARNING, Finding, has_errors
 from handover.core.ledger import Ledger
 from handover.core.rules import excuse_inherited, judge_chain
+from handover.core.state import Place
 from handover.gate.inherited import config_removed, ledgers_at
+from handover.gate.notes import judge_uncommitted
 from handover.snapshot.reader import Reader
 
 _LOST = ("dropped-thread", "unlisted-thread", "erased-thread")
@@ -24,7 +26,7 @@ def judge_index(reader: Reader, keys: list[str]) -> list[Finding]:
         _excuse(findings, ledger, reader)
     if not has_errors(findings):
         reader.remember_keys(ledger)
-    return findings
+    return findings + judge_uncommitted(reader, config, Place.INDEX)
 
 
 def judge_absent_config(reader: Reader) -> list[Finding]:

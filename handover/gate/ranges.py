@@ -12,6 +12,7 @@ from handover.core.message_rules import judge_message, name_open_keys
 from handover.core.rules import UNSHALLOW, judge_chain
 from handover.core.state import Commit
 from handover.gate.inherited import config_removed
+from handover.gate.notes import judge_committed
 from handover.progress import progress
 from handover.snapshot.reader import Reader
 
@@ -44,6 +45,10 @@ def judge_range(reader: Reader, text: str) -> Verdict:
         findings += removal_of_config(reader, reader.repository.merge_bases(old, tip) if old else [])
     elif not _is_unchained(reader, ledger.config, end or "HEAD"):
         findings += judge_chain(ledger)
+        if ledger.config.memory:
+            findings += judge_committed(
+                reader, ledger.config, tip, reader.repository.merge_bases(old, tip) if old else []
+            )
     return Verdict(len(commits), findings)
 
 

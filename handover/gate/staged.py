@@ -30,7 +30,10 @@ class Staged:
         if self._paths is None:  # the first commit
             return self.config is not None
         paths = os.fsdecode(self._paths).split("\0")
-        return CONFIG_FILE in paths or (self.config is not None and any(map(self.config.is_handover, paths)))
+        config = self.config
+        return CONFIG_FILE in paths or bool(
+            config and any(config.is_handover(p) or config.is_in_memory(p) for p in paths)
+        )
 
     def judge(self, keys: list[str]) -> list[Finding]:
         from handover.gate.index import judge_index

@@ -13,6 +13,7 @@ from handover.core.message_rules import judge_request
 from handover.core.rules import excuse_inherited, judge_chain
 from handover.core.state import Commit
 from handover.gate.inherited import ledgers_at
+from handover.gate.notes import judge_committed
 from handover.gate.ranges import Verdict, commits_in, judge_messages, removal_of_config
 from handover.snapshot.reader import Reader
 from handover.terminal import one_line
@@ -52,6 +53,9 @@ def judge_update(reader: Reader, update: Update) -> Verdict:
     findings = _judge_messages(reader, update, commits, config, ledger)
     if ledger:
         findings += _judge_chain(reader, update, ledger)
+    if ledger and config.memory:
+        earlier = reader.repository.merge_bases(update.base, update.tip) if update.base else [update.old]
+        findings += judge_committed(reader, config, update.tip, list(filter(None, earlier)))
     is_cut = reader.is_cut(commits, config) or (ledger is not None and ledger.snapshot.is_cut)
     return Verdict(len(commits), findings, is_cut)
 

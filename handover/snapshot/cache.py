@@ -43,3 +43,8 @@ def _names(git_dir: str) -> list[str]:
     except OSError:
         return []
     return [name for name in names if name.startswith(_PREFIX) and not name.endswith(".tmp")]
+
+
+def forget(git_dir: str) -> None:
+    for name in _names(git_dir):
+        memo.discard(os.path.join(git_dir, memo.FOLDER, name))

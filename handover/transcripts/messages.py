@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from handover.transcripts import shapes
@@ -47,14 +48,13 @@ def _spoken_together(parts: list[Part]) -> list[Part]:
 
 
 def _read(saved: Saved, name: str) -> Iterator[tuple[int, Record, list[Part]]]:
+    lines = saved.lines(name)
+    first = next(lines, b"")
     # Older Gemini files are one object, spread over many lines.
-    if next(saved.lines(name), b"").strip() == b"{" and (
-        whole := as_record(b"".join(saved.revision.read(name)))
-    ):
+    if first.strip() == b"{" and (whole := as_record(b"".join(saved.revision.read(name)))):
         return _records([(1, whole, b"")])
-    return _records(
-        (line, as_record(data), data) for line, data in enumerate(saved.lines(name), 1) if data.strip()
-    )
+    numbered = enumerate(chain([first], lines), 1)
+    return _records((line, as_record(data), data) for line, data in numbered if data.strip())
 
 
 def _records(rows: Iterable[tuple[int, Record, bytes]]) -> Iterator[tuple[int, Record, list[Part]]]:

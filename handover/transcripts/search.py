@@ -113,3 +113,10 @@ def _typed(saved: Saved, key: str, line: re.Pattern[str]) -> bool:
     return any(
         m.role == TOOL_CALL and line.search(m.text) for name in mentions for m in messages(saved, name)
     )
+
+
+def holds_anywhere(saved: Saved, pattern: re.Pattern[str]) -> bool:
+    """In the raw text of any version."""
+    versions = map(saved.at_version, range(saved.session.version, 0, -1))
+    lines = (line for version in versions for name in version.session.files for line in version.lines(name))
+    return any(pattern.search(line.decode(errors="replace")) for line in lines)

@@ -1,0 +1,1 @@
+"""Memory notes: what stays true after a thread closes."""

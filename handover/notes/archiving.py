@@ -1,0 +1,79 @@
+"""Moving what has gone cold to the archive."""
+
+import datetime
+import hashlib
+from typing import NamedTuple
+
+from handover.core.note_log import ARCHIVE
+from handover.git import walk
+from handover.notes import journal
+from handover.notes.note import days_since, today
+from handover.notes.notebook import Notebook, Placed
+
+UNTOUCHED_DAYS = 90
+
+
+class Move(NamedTuple):
+    source: str
+    target: str
+
+
+def archive(book: Notebook, named: list[Placed], *, dry_run: bool) -> list[Move]:
+    """The notes named or, with none, the cold ones and the old journal."""
+    for placed in named:
+        book.require_right(placed, "archive it before its time")
+    chosen = named or _cold(book)
+    moves = []
+    for store in book.stores:
+        acts, leaving = [], []
+        for note in (placed.note for placed in chosen if placed.store is store):
+            digest = hashlib.sha256(note.data).hexdigest()
+            # By month, so that two clones that archive the same note mostly write the same file.
+            target = f"{ARCHIVE}/{today()[:7]}/{note.path}"
+            if (store.root / target).exists():
+                target = f"{target[:-3]}.{digest[:8]}.md"
+            moves.append(Move(store.shown(note.path), store.shown(target)))
+            if not dry_run:
+                note.fields.set("origin", note.path)
+                note.fields.set("sha256", digest)
+                store.write(target, note.render())
+                acts.append(f"archive {note.path} to {target}, sha256 {digest}")
+                leaving.append(note.path)
+        for roll in [] if named else list(journal.due_to_roll(store)):
+            moves.append(Move(store.shown(roll.source), store.shown(roll.into)))
+            if not dry_run:
+                act = f"archive {roll.source} to {journal.gather(store, roll)}, gathered in {roll.into}"
+                # At once, since a late day may next start this same week's file afresh.
+                store.log(book.who, act)
+                store.remove(roll.source)
+        if acts:
+            # Copied, then logged, then removed: at no moment is a note gone without its account.
+            store.log(book.who, *acts)
+            for path in leaving:
+                store.remove(path)
+            book.done(store)
+    return moves
+
+
+def _cold(book: Notebook) -> list[Placed]:
+    candidates = [placed for placed in book.notes() if not placed.note.is_pinned and not placed.note.claims]
+    committed = _last_committed(book) if any(not placed.note.touched for placed in candidates) else {}
+
+    def touched(placed: Placed) -> str:
+        seconds = committed.get(placed.shown) or (placed.store.root / placed.note.path).stat().st_mtime
+        return placed.note.touched or datetime.date.fromtimestamp(seconds).isoformat()
+
+    return [placed for placed in candidates if days_since(touched(placed)) >= UNTOUCHED_DAYS]
+
+
+def _last_committed(book: Notebook) -> dict[str, int]:
+    """For the shared notes that haven't been edited since. A fresh clone's file times say nothing."""
+    repository, folder = book.repository, book.shared.shown("")
+    if not book.reader.parents:
+        return {}
+    commits, changes = walk.messages_and_changes(
+        repository, ["HEAD"], [folder, book.shared.shown(ARCHIVE)], tuple
+    )
+    times = {path: commit.time for commit in reversed(commits) for path, _ in changes.get(commit.sha, ())}
+    edited = repository.text("diff", "--name-only", "-z", "--no-renames", "HEAD", "--", folder).split("\0")
+    return {path: time for path, time in times.items() if path not in edited}

@@ -1,0 +1,102 @@
+"""A note's front matter, read as its writer meant it.
+
+Agents write it without quoting, so YAML would fail at a colon and cut a description at ` #`. It is read a
+field at a time instead, and a field that isn't changed keeps its lines.
+"""
+
+import json
+import re
+from textwrap import dedent
+
+from handover.core.findings import Malformed
+
+Value = str | list[str] | None
+
+_NAME = re.compile(r"([A-Za-z_][\w-]*)[^\S\n]*:(?!//)")
+_PLAIN = re.compile(
+    r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d_](?:[\w.,'()/@+-]| (?=[\w(]))*|\d{4}-\d\d-\d\d"
+)
+_NESTED = "metadata"
+
+
+class Fields:
+    def __init__(self, lines: list[str]) -> None:
+        # Each field's name and lines. Comments above the first have no name.
+        self._blocks: list[tuple[str, list[str]]] = []
+        for line in lines:
+            named = _NAME.match(line)
+            if named or not self._blocks:
+                self._blocks.append((named[1].lower() if named else "", []))
+            self._blocks[-1][1].append(line)
+
+    def lines(self) -> list[str]:
+        return [line for _, lines in self._blocks for line in lines]
+
+    def repeated(self) -> str | None:
+        names = [name for name, _ in self._blocks]
+        return next((name for name in names if names.count(name) > 1), None)
+
+    def text(self, name: str) -> str:
+        """Free text, in which ` #` starts no comment."""
+        written = self._written(name).strip()
+        if written[:1] in ("'", '"', "|", ">") and isinstance(value := _as_yaml(self._written(name)), str):
+            return value.strip()
+        return "" if written in ("~", "null") else " ".join(written.split())
+
+    def word(self, name: str) -> str:
+        return self.text(name).partition(" #")[0].strip()
+
+    def items(self, name: str) -> list[str]:
+        parts = (
+            part.partition(" #")[0] for line in self._written(name).split("\n") for part in line.split(",")
+        )
+        return [item for part in parts if (item := part.strip().removeprefix("- ").strip("[]'\" "))]
+
+    def set(self, name: str, value: Value) -> None:
+        """An empty value removes the field."""
+        nested = self._nested()
+        if self._own(name) is None and nested._own(name) is not None:
+            nested.set(name, value)
+            self._put(_NESTED, [f"{_NESTED}:", *(f"  {line}" for line in nested.lines())])
+        elif isinstance(value, list):
+            self._put(name, [f"{name}: [{', '.join(map(_scalar, value))}]"] if value else [])
+        else:
+            self._put(name, [f"{name}: {_scalar(value)}"] if value else [])
+
+    def _put(self, name: str, lines: list[str]) -> None:
+        place = next(
+            (index for index, block in enumerate(self._blocks) if block[0] == name), len(self._blocks)
+        )
+        self._blocks[place : place + 1] = [(name, lines)] if lines else []
+
+    def _own(self, name: str) -> str | None:
+        for found, lines in self._blocks:
+            if found == name:
+                return "\n".join(line for line in lines if not line.startswith("#")).partition(":")[2]
+        return None
+
+    def _nested(self) -> "Fields":
+        written = self._own(_NESTED) or ""
+        if written.lstrip().startswith("{"):
+            return Fields([part.strip() for part in re.split(r",(?=\s*[\w-]+:)", written.strip()[1:-1])])
+        return Fields(dedent(written.partition("\n")[2]).split("\n") if written else [])
+
+    def _written(self, name: str) -> str:
+        own = self._own(name)
+        return own if own is not None else self._nested()._own(name) or ""
+
+
+def _scalar(text: str) -> str:
+    return text if _PLAIN.fullmatch(text) else json.dumps(text, ensure_ascii=False)
+
+
+def _as_yaml(written: str) -> object:
+    # Most quoted values are plain enough to read without loading YAML.
+    if quoted := re.fullmatch(r'\s*"([^"\\\n]*)"\s*', written):
+        return quoted[1]
+    from handover.core.yaml_text import read_fields
+
+    try:
+        return read_fields(f"value:{written}\n")["value"].value
+    except (Malformed, KeyError):
+        return None

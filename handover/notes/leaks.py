@@ -1,0 +1,61 @@
+"""Private notes' text and likely secrets in the shared store. A finding never repeats what it found."""
+
+import re
+from collections.abc import Iterator
+
+from handover.core.findings import Finding
+from handover.notes.note import TEMPLATES
+from handover.notes.notebook import Notebook
+
+# This many words in a row are taken for a copy.
+_RUN = 6
+_SECRETS = re.compile(
+    r"-----BEGIN [A-Z ]*PRIVATE KEY|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"
+    r"|\bAIza[\w-]{35}|\beyJ[\w-]{10,}\.eyJ[\w-]{10,}"
+    r"|\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk-|[sr]k_live_|npm_)(?=[\w-]{0,200}[\dA-Z])[\w-]{20,}"
+    r"|://[^\s/:@]{1,99}:(?![$<{*])[^\s/@]{4,99}@"
+    r"|(?i:password|passwd|secret|token|api[_-]?key)['\"]?\s?[:=]\s?['\"]?"
+    r"(?=[\w+/=!@#-]{0,99}\d)[A-Za-z0-9][\w+/=!@#-]{7,}"
+)
+
+
+def leaks(book: Notebook) -> Iterator[Finding]:
+    runs = _private_runs(book)
+    lengths = {len(run) for run in runs}
+    for path, text in book.shared.texts().items():
+        shown = book.shared.shown(path)
+        for found in _SECRETS.finditer(text):
+            fix = "revoke it, then: handover note purge 'THE SECRET' --yes"
+            yield Finding(
+                "likely-secret",
+                "this looks like a secret",
+                fix,
+                path=shown,
+                line=text.count("\n", 0, found.start()) + 1,
+            )
+        words = _words(text)
+        copied = {
+            runs.get(words[start : start + length]) for length in lengths for start in range(len(words))
+        }
+        for slug in sorted(filter(None, copied)):
+            fix = "handover note purge 'THE TEXT'  # which also takes it out of the private note"
+            yield Finding("private-text", f"it has text from the private note `{slug}`", fix, path=shown)
+
+
+def _private_runs(book: Notebook) -> dict[tuple[str, ...], str]:
+    labels = re.compile(
+        "|".join(re.escape(label) for label in re.findall(r"\*\*.+?\*\*", "".join(TEMPLATES.values())))
+    )
+    runs: dict[tuple[str, ...], str] = {}
+    for note in book.private.notes():
+        for passage in (note.description, *labels.sub("", note.text).split("\n\n")):
+            words = _words(passage)
+            if len(words) > 2 and len("".join(words)) >= 16:
+                runs |= {
+                    words[start : start + _RUN]: note.slug for start in range(max(len(words) - _RUN, 0) + 1)
+                }
+    return runs
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", text.lower()))

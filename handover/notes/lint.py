@@ -1,0 +1,145 @@
+"""What needs a person's attention in the notes. Nothing here edits."""
+
+import math
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from shlex import quote
+
+from handover.core.findings import ERROR, WARNING, Finding
+from handover.core.note_log import ARCHIVE, INDEX, LOG
+from handover.notes import index, journal
+from handover.notes.leaks import leaks
+from handover.notes.note import TEMPLATES, Note, days_since
+from handover.notes.notebook import Notebook
+from handover.notes.recall import words_in
+from handover.notes.store import Store
+from handover.progress import progress
+
+_OLD_CLAIM_DAYS = 14
+_OLD_PIN_DAYS = 30
+_MOST_ENTRIES = {"day": 50, "week": 30}
+_MOST_OF_A_TYPE = 50
+# The share of their words that near duplicates have in common.
+_ALIKE = 0.7
+
+
+@progress("reading notes")
+def lint(book: Notebook) -> list[Finding]:
+    findings: list[Finding] = []
+    for store in book.stores:
+        notes, texts = store.notes(), store.texts()
+        for check in (_ageing, _unindexed, _broken_links, _near_duplicates, _limits):
+            findings += check(store, notes, texts)
+    findings += leaks(book)
+    for fault in book.faults:
+        fault.severity = ERROR
+    return book.faults + findings
+
+
+def _warning(rule: str, store: Store, path: str, cause: str, fix: str, line: int | None = None) -> Finding:
+    return Finding(rule, cause, fix, severity=WARNING, path=store.shown(path).rstrip("/"), line=line)
+
+
+def _ageing(store: Store, notes: list[Note], _: dict[str, str]) -> Iterator[Finding]:
+    for note in notes:
+        name = quote(note.stem)
+        if note.is_expired:
+            yield _warning(
+                "expired-note",
+                store,
+                note.path,
+                f"it expired on {note.date('expires')}",
+                f"handover note archive {name}",
+            )
+        elif note.fields.word("expires") and not note.date("expires"):
+            cause = f"its expiry, `{note.fields.word('expires')}`, is no date as YYYY-MM-DD"
+            yield _warning(
+                "expired-note", store, note.path, cause, f"handover note update {name} --expires none"
+            )
+        for claim in note.claims:
+            if days_since(claim.on) > _OLD_CLAIM_DAYS:
+                cause = f"claim {claim.id} by {claim.by} has waited since {claim.on}"
+                yield _warning("old-claim", store, note.path, cause, f"handover note show {name}")
+        since = note.date("pinned") or note.touched
+        if note.is_pinned and since and days_since(since) > _OLD_PIN_DAYS:
+            yield _warning(
+                "old-pin",
+                store,
+                note.path,
+                f"it has been pinned since {since}",
+                f"handover note update {name} --unpin",
+            )
+
+
+def _unindexed(store: Store, notes: list[Note], texts: dict[str, str]) -> Iterator[Finding]:
+    text = texts.get(INDEX, "")
+    # Those for which even a rebuilt index has no room are its to mention.
+    absent = set(index.links_in(index.rebuilt(text, notes))) - set(index.links_in(text))
+    for note in (note for note in notes if note.path in absent):
+        yield _warning(
+            "unindexed-note", store, note.path, f"it is missing from {INDEX}", "handover note index"
+        )
+
+
+def _broken_links(store: Store, notes: list[Note], texts: dict[str, str]) -> Iterator[Finding]:
+    names = {name.lower() for note in notes for name in (note.stem, note.slug, note.name)}
+    names |= {path.rpartition("/")[2][:-3].lower() for path in texts}
+    for path, text in texts.items():
+        if path == LOG or path.startswith(f"{ARCHIVE}/"):
+            continue
+        fenced = False
+        for number, line in enumerate(text.split("\n"), 1):
+            fenced ^= line.lstrip().startswith("```")
+            prose = "" if fenced or line.startswith("~~") else re.sub(r"`[^`]*`", "", line)
+            folder = (store.root / path).parent
+            broken = [link for link in index.links_in(prose) if not os.path.lexists(folder / link)]
+            broken += [
+                name
+                for name in re.findall(r"\[\[([^\[\]|#]+)[^\[\]]*\]\]", prose)
+                if name.lower() not in names
+            ]
+            for link in broken:
+                yield _warning(
+                    "broken-note-link", store, path, f"`{link}` is not there", "correct the link", number
+                )
+
+
+def _near_duplicates(store: Store, notes: list[Note], _: dict[str, str]) -> Iterator[Finding]:
+    boilerplate = words_in(" ".join(TEMPLATES.values()))
+    words = [words_in(f"{note.description} {note.text}") - boilerplate for note in notes]
+    spread = Counter(word for found in words for word in found)
+    holders: dict[str, list[int]] = {}
+    for number, own in enumerate(words):
+        # Two sets this alike must share one of their rarest words, which spares comparing every pair.
+        rarest = sorted(own, key=lambda word: (spread[word], word))[
+            : len(own) - math.ceil(_ALIKE * len(own)) + 1
+        ]
+        others = dict.fromkeys(other for word in rarest for other in holders.get(word, ()))
+        twin = next((notes[n] for n in others if len(own & words[n]) >= _ALIKE * len(own | words[n])), None)
+        if twin and len(own) > 2:
+            fix = f"handover note merge {quote(notes[number].stem)} --into {quote(twin.stem)}"
+            yield _warning(
+                "near-duplicate", store, notes[number].path, f"it says much the same as {twin.path}", fix
+            )
+            continue
+        for word in rarest:
+            holders.setdefault(word, []).append(number)
+
+
+def _limits(store: Store, notes: list[Note], texts: dict[str, str]) -> Iterator[Finding]:
+    for path, text in texts.items():
+        period, entries = journal.period_of(path), len(journal.entries_in(text))
+        if period and entries > _MOST_ENTRIES[period]:
+            cause = f"too many entries for one {period}: {entries}>{_MOST_ENTRIES[period]}"
+            yield _warning("note-limit", store, path, cause, "condense them in an editor")
+    for kind, number in Counter(note.type for note in notes).items():
+        if number > _MOST_OF_A_TYPE:
+            cause = f"too many notes of type {kind}: {number}>{_MOST_OF_A_TYPE}"
+            yield _warning("note-limit", store, "", cause, "handover note archive  # or merge some")
+    if (lines := texts.get(INDEX, "").count("\n")) > index.MOST_LINES:
+        cause = f"agents won't load all its lines: {lines}>{index.MOST_LINES}"
+        yield _warning(
+            "note-limit", store, INDEX, cause, "handover note index  # then shorten your own lines"
+        )

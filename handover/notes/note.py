@@ -1,0 +1,159 @@
+"""One note: its fields, its text, and below that its earlier texts and open claims."""
+
+import datetime
+import hashlib
+import json
+import re
+from dataclasses import asdict, dataclass
+from pathlib import PurePosixPath
+
+from handover.core.entry import is_date, tidy
+from handover.core.findings import Malformed, decode
+from handover.core.front_matter import find_front_matter
+from handover.notes.fields import Fields, Value
+
+TYPES = ("user", "feedback", "project", "reference", "fact", "decision", "context", "procedure", "reflection")
+TEMPLATES = {
+    "feedback": "**Rule:** {}\n\n**Why:**\n\n**How to apply:**",
+    "reflection": "**Goal:** {}\n\n**Approach:**\n\n**What worked:**\n\n**What to change:**",
+}
+# The name under which a change gives a note's text, beside its fields.
+TEXT = "text"
+
+_MARK = "<!-- handover:"
+_HISTORY = f"{_MARK} earlier texts and open claims -->"
+_CLAIM = re.compile(rf"(?m)^{_MARK} claim (.*) -->\n?(?:>.*\n?)*")
+
+Change = dict[str, Value]
+
+
+def today() -> str:
+    return datetime.date.today().isoformat()
+
+
+def days_since(date: str) -> int:
+    return (datetime.date.today() - datetime.date.fromisoformat(date)).days
+
+
+def as_text(text: str) -> str:
+    """Text from outside, which can't pose as history or a claim."""
+    return tidy(text).replace(_MARK, "&lt;!-- handover:")
+
+
+@dataclass
+class Claim:
+    id: str
+    by: str
+    on: str
+    # The fingerprint of the text that its author saw.
+    against: str
+    change: Change
+
+    @property
+    def wording(self) -> str:
+        return "\n".join(
+            f"{name}: {', '.join(value) if isinstance(value, list) else value or '(none)'}"
+            for name, value in self.change.items()
+        )
+
+    def block(self) -> str:
+        record = json.dumps(asdict(self), ensure_ascii=False).replace(">", "\\u003e")
+        lines = [f"**Unconfirmed claim {self.id}**, by {self.by} on {self.on}:", *self.wording.split("\n")]
+        return "\n".join([f"{_MARK} claim {record} -->", *(f"> {line}".rstrip() for line in lines)])
+
+
+class Note:
+    """`path` is within its store. Raises Malformed."""
+
+    def __init__(self, path: str, data: bytes = b"") -> None:
+        self.path = path
+        self.data = data
+        lines = decode(data).split("\n")
+        front = find_front_matter([line.rstrip() for line in lines])
+        self.fields = Fields(lines[front.start : front.stop] if front else [])
+        if repeated := self.fields.repeated():
+            raise Malformed(2, f"`{repeated}` is repeated in the front matter", "keep one of them")
+        text, _, history = "\n".join(lines[front.stop + 1 :] if front else lines).partition(_HISTORY)
+        self.text = text.strip("\n")
+        self.earlier = re.sub(r"\n{3,}", "\n\n", _CLAIM.sub("", history)).strip()
+        try:
+            self.claims = [Claim(**json.loads(record)) for record in _CLAIM.findall(history)]
+        except (ValueError, TypeError):
+            line = next(number for number, line in enumerate(lines, 1) if f"{_MARK} claim" in line)
+            raise Malformed(
+                line, "a claim's comment has been damaged", "restore it, or delete the claim"
+            ) from None
+
+    @property
+    def stem(self) -> str:
+        return self.path.rpartition("/")[2].removesuffix(".md")
+
+    @property
+    def slug(self) -> str:
+        kind, _, rest = self.stem.partition("_")
+        return rest if kind in TYPES and rest else self.stem
+
+    @property
+    def name(self) -> str:
+        return self.fields.text("name") or self.slug
+
+    @property
+    def type(self) -> str:
+        prefix = self.stem.partition("_")[0]
+        return self.fields.word("type").lower() or (prefix if prefix in TYPES else "context")
+
+    @property
+    def description(self) -> str:
+        return self.fields.text("description") or self.text.strip().partition("\n")[0].lstrip("# ").strip()
+
+    @property
+    def owner(self) -> str:
+        return self.fields.text("owner")
+
+    @property
+    def threads(self) -> list[str]:
+        return [key.lower() for key in self.fields.items("threads")]
+
+    @property
+    def is_pinned(self) -> bool:
+        return self.fields.word("pinned").lower() not in ("", "false", "no")
+
+    @property
+    def is_archived(self) -> bool:
+        return PurePosixPath(self.path).parts[0] == "archive"
+
+    @property
+    def merged_into(self) -> str:
+        return self.fields.text("merged_into")
+
+    @property
+    def is_live(self) -> bool:
+        return not self.is_archived and not self.merged_into
+
+    @property
+    def is_expired(self) -> bool:
+        return (self.date("expires") or "9999") < today()
+
+    @property
+    def touched(self) -> str | None:
+        return max(filter(None, map(self.date, ("created", "updated", "modified"))), default=None)
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(f"{self.description}\0{self.text}".encode()).hexdigest()[:12]
+
+    def date(self, name: str) -> str | None:
+        day = self.fields.word(name)[:10]
+        return day if is_date(day) else None
+
+    def strike(self, label: str, text: str) -> None:
+        # An escaped tilde can't end the stroke early.
+        lines = (line.strip().replace("~~", "\\~\\~") for line in text.split("\n"))
+        struck = "\n".join(line and f"~~{line}~~" for line in lines)
+        self.earlier = f"{self.earlier}\n\n{label}:\n\n{struck}".strip()
+
+    def render(self) -> bytes:
+        blocks = ["\n".join(["---", *self.fields.lines(), "---"]), self.text]
+        if self.earlier or self.claims:
+            blocks += [_HISTORY, self.earlier, *(claim.block() for claim in self.claims)]
+        return ("\n\n".join(filter(None, blocks)) + "\n").encode(errors="replace")

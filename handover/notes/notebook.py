@@ -1,0 +1,166 @@
+"""The two stores together, and who is writing in them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from handover import disk, private
+from handover.core.config import CONFIG_FILE, matches
+from handover.core.findings import CannotJudge, Finding, Malformed, Refused
+from handover.core.keys import did_you_mean
+from handover.core.note_log import INDEX, JOURNAL, LOG
+from handover.notes.note import Note
+from handover.notes.store import Store
+from handover.snapshot.reader import Reader
+
+_PRIVATE = "memory"
+# Lines added on both sides of a merge are simply both kept.
+_UNION = [f"{pattern} merge=union" for pattern in (f"/{INDEX}", f"/{LOG}", f"**/{JOURNAL}/*.md")]
+
+
+class Placed(NamedTuple):
+    store: Store
+    note: Note
+
+    @property
+    def shown(self) -> str:
+        return self.store.shown(self.note.path)
+
+
+class Notebook:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.repository = reader.repository
+        self.repository.require_work_tree()
+        if reader.config.memory is None:
+            raise CannotJudge("notes are off in this repository", "handover note init")
+        folder, self._admins = reader.config.memory["directory"], reader.config.memory["admins"]
+        self.shared = Store(Path(disk.inside(self.repository.top, folder)), folder, is_private=False)
+        self.private = _private_store(private.folder(self.repository))
+
+    @property
+    def stores(self) -> tuple[Store, Store]:
+        return self.shared, self.private
+
+    @property
+    def faults(self) -> list[Finding]:
+        return [fault for store in self.stores for fault in store.faults.values()]
+
+    @cached_property
+    def author(self) -> tuple[str, str]:
+        name, email = self.repository.author()
+        if not email:
+            raise CannotJudge("git doesn't know who you are", "git config user.email you@example.com")
+        return name, email
+
+    @property
+    def who(self) -> str:
+        return "{} <{}>".format(*self.author)
+
+    def notes(self, *, everything: bool = False) -> list[Placed]:
+        return [Placed(store, note) for store in self.stores for note in store.notes(everything=everything)]
+
+    def find(self, name: str, *, everything: bool = False) -> Placed:
+        """By its file, its slug or its name."""
+        notes = self.notes(everything=True)
+        found = _named(name, [placed for placed in notes if placed.note.is_live]) or _named(name, notes)
+        if len(found) > 1:
+            raise CannotJudge(
+                f"`{name}` names several notes", f"give its path: {' or '.join(p.shown for p in found)}"
+            )
+        if not found:
+            for fault in (fault for fault in self.faults if name in (fault.path or "")):
+                raise CannotJudge(f"{fault.path}:{fault.line}: {fault.message}", fault.fix)
+            guess = did_you_mean(name, [placed.note.slug for placed in notes])
+            raise CannotJudge(f"no note is called `{name}`{guess}", "handover note list")
+        if not (everything or found[0].note.is_live):
+            raise CannotJudge(
+                f"`{name}` has been archived or merged", f"handover note show {found[0].note.stem}"
+            )
+        return found[0]
+
+    def may_change(self, placed: Placed) -> bool:
+        """Identity is git's, which anyone can set: this prevents accidents, and is not authentication."""
+        owner = placed.note.owner.lower()
+        if placed.store.is_private or not owner:
+            return True
+        names = [name.lower() for name in self.author]
+        is_owner = owner in names or owner.endswith(f"<{names[1]}>")
+        return is_owner or any(matches(admin.lower(), name) for admin in self._admins for name in names)
+
+    def require_right(self, placed: Placed, act: str) -> None:
+        if not self.may_change(placed):
+            cause = f"only its owner, {placed.note.owner}, or one of `memory.admins` can {act}"
+            raise Refused(
+                Finding("not-owner", cause, f"ask {placed.note.owner} to run this", path=placed.shown)
+            )
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One lock serves both stores and every worktree."""
+        with disk.locked(self.repository.common_dir):
+            yield
+
+    def made_private(self) -> Store:
+        self.private = _private_store(private.made_folder(self.repository))
+        return self.private
+
+    def ready(self, store: Store) -> None:
+        if not store.is_private:
+            attributes = store.text_of(".gitattributes").split("\n")
+            if missing := [line for line in _UNION if line not in attributes]:
+                store.append(".gitattributes", missing)
+
+    def done(self, store: Store, *acts: str) -> None:
+        self.ready(store)
+        if acts:
+            store.log(self.who, *acts)
+        store.rebuild_index()
+
+
+def turn_on(reader: Reader, directory: str | None) -> bool:
+    """Returns whether the configuration changed."""
+    reader.repository.require_work_tree()
+    if (memory := reader.config.memory) is not None:
+        if directory not in (None, memory["directory"]):
+            raise CannotJudge(
+                f"notes are on already, in {memory['directory']}", f"change it in {CONFIG_FILE}"
+            )
+        return False
+    from handover.core.config_file import parse_config
+
+    path = str(Path(reader.repository.top, CONFIG_FILE))
+    old = disk.read_file(path)
+    newline = b"\r\n" if b"\r\n" in old else b"\n"
+    folder = directory or "memory"
+    plain = all(letter.isalnum() or letter in "._/-" for letter in folder)
+    line = f"memory: {{directory: {folder if plain else repr(folder)}}}"
+    new = (
+        old + (newline if old and not old.endswith(b"\n") else b"") + line.encode(errors="replace") + newline
+    )
+    try:
+        config = parse_config(new)
+    except Malformed as fault:
+        raise CannotJudge(
+            f"can't add `{line}` to {CONFIG_FILE}: {fault.cause}", "set it there by hand"
+        ) from None
+    assert config.memory
+    disk.inside(reader.repository.top, config.memory["directory"])
+    disk.write_file(path, new)
+    reader.config = config
+    return True
+
+
+def _private_store(folder: Path) -> Store:
+    return Store(folder / _PRIVATE, (folder / _PRIVATE).as_posix(), is_private=True)
+
+
+def _named(name: str, notes: list[Placed]) -> list[Placed]:
+    sought = name.lower().removesuffix(".md")
+    spellings = [(p, [p.shown[:-3], p.note.path[:-3], p.note.stem, p.note.slug, p.note.name]) for p in notes]
+    for way in range(5):
+        if found := [placed for placed, names in spellings if names[way].lower() == sought]:
+            return found
+    return []

@@ -1,0 +1,125 @@
+"""Taking one term out of everything that notes hold."""
+
+import json
+import re
+import shutil
+from typing import NamedTuple
+from urllib.parse import quote
+
+from handover.core.findings import CannotJudge
+from handover.core.note_log import PURGED
+from handover.notes.note import TYPES
+from handover.notes.notebook import Notebook
+from handover.notes.search import INDEXES
+from handover.notes.store import Store
+from handover.snapshot import cache
+from handover.terminal import count
+
+# Words that the store's own files are built of.
+_STRUCTURE = " ".join(
+    (
+        *TYPES,
+        "name: description: type: tags: owner: created: updated: expires: source: threads: pinned: metadata:",
+        "merged_into: origin: sha256: ---",
+        "<!-- handover: earlier texts and open claims --> claim against change",
+        f"archive journal highlights merge into purge renamed index, rebuilt end memory.md log.md {PURGED}",
+    )
+)
+
+
+class Match(NamedTuple):
+    path: str
+    # 0 for the file's name.
+    line: int
+    text: str
+
+
+class Term:
+    """Found in any letter case, across a line's end, and as a slug, a link or a quoted field spells it."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text = text.strip()
+        if len(text) < 3 or text.lower() in _STRUCTURE:
+            raise CannotJudge(
+                f"`{text}` is too short, or part of how notes are written", "give a longer term"
+            )
+        spellings = {
+            text,
+            json.dumps(text, ensure_ascii=False)[1:-1],
+            json.dumps(text)[1:-1],
+            text.replace(">", "\\u003e"),
+            quote(text),
+        }
+        gap = r"(?:[\s~>_-]|\\n)+"
+        self.pattern = re.compile(
+            "|".join(gap.join(map(re.escape, one.split())) for one in sorted(spellings)), re.IGNORECASE
+        )
+
+
+def find(book: Notebook, term: Term) -> list[Match]:
+    matches = []
+    for store in book.stores:
+        for path, text in store.texts().items():
+            if term.pattern.search(path):
+                matches.append(Match(store.shown(path), 0, "in its name"))
+            lines = text.split("\n")
+            numbers = dict.fromkeys(
+                text.count("\n", 0, found.start()) for found in term.pattern.finditer(text)
+            )
+            matches += [Match(store.shown(path), number + 1, lines[number].strip()) for number in numbers]
+    return matches
+
+
+def purge(book: Notebook, term: Term) -> None:
+    for store in book.stores:
+        _purge_store(book, store, term)
+    # Deleted whole: SQLite would keep the term in its free pages.
+    shutil.rmtree(book.private.root.parent / INDEXES, ignore_errors=True)
+    cache.forget(book.repository.common_dir)
+
+
+def _purge_store(book: Notebook, store: Store, term: Term) -> None:
+    texts = store.texts()
+    renames: dict[str, str] = {}
+    for path in (path for path in texts if term.pattern.search(path)):
+        stem = term.pattern.sub("purged", path[:-3])
+        names = (f"{stem}{f'-{number}' if number > 1 else ''}.md" for number in range(1, len(texts) + 2))
+        renames[path] = next(name for name in names if name not in texts and name not in renames.values())
+    changed = 0
+    for path, text in texts.items():
+        clean = text
+        for old, new in renames.items():
+            clean = clean.replace(f"]({quote(old)})", f"]({quote(new)})")
+        clean = term.pattern.sub(PURGED, clean)
+        if clean != text or path in renames:
+            changed += 1
+            store.write(renames.get(path, path), clean.encode())
+    if changed:
+        store.log(
+            term.pattern.sub(PURGED, book.who),
+            f"purge a term from {count(changed, 'file')}, {len(renames)} renamed",
+        )
+        for path in renames:
+            store.remove(path)
+        book.done(store)
+
+
+def remains(book: Notebook, term: Term) -> tuple[int, list[str]]:
+    """The number of commits whose notes, handovers or message have the term, and the handovers that do."""
+    repository, reader = book.repository, book.reader
+    folders = [book.shared.shown(""), reader.config.directory]
+    searches = (
+        ["-S", term.text, "--all", "--", *folders],
+        ["--fixed-strings", f"--grep={term.text}", "--all"],
+    )
+    found = (
+        repository.text("log", "--no-show-signature", "--format=%H", "-i", *words).split()
+        for words in searches
+    )
+    handovers = reader.work_tree().files
+    naming = [
+        path
+        for path, blob in handovers.items()
+        if term.pattern.search(reader.store.bytes_of(blob).decode(errors="replace"))
+    ]
+    return len(set().union(*found)), sorted(naming)

@@ -1,0 +1,76 @@
+"""What the boot load takes from the notes: those pinned, then what bears on the open threads."""
+
+import math
+import re
+from collections import Counter
+
+from handover.core.ledger import Ledger
+from handover.core.note_log import JOURNAL
+from handover.notes import journal
+from handover.notes.index import index_line
+from handover.notes.notebook import Notebook, Placed
+from handover.terminal import one_line
+
+_PINNED_LINES = 80
+_PINNED_BYTES = 25_000
+_RELEVANT_NOTES = 8
+_RELEVANT_ENTRIES = 5
+_COMMON = frozenset(
+    re.findall(r"\w+", "and are but for from has have its not now one still that the this was when with yet")
+)
+
+
+def words_in(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in re.findall(r"[^\W_]{3,}", text.lower()) if word not in _COMMON}
+
+
+def pinned(notes: list[Placed]) -> tuple[list[str], int]:
+    """The lines, and how many of them are within the limits."""
+    lines = [
+        line
+        for placed in notes
+        if placed.note.is_pinned
+        for line in (f"### {placed.note.name}: {placed.note.description}", *placed.note.text.split("\n"))
+        if line.strip()
+    ]
+    size = 0
+    for number, line in enumerate(lines[:_PINNED_LINES]):
+        size += len(line.encode(errors="replace")) + 1
+        if size > _PINNED_BYTES:
+            return lines, number
+    return lines, min(len(lines), _PINNED_LINES)
+
+
+def relevant(book: Notebook, notes: list[Placed], ledger: Ledger) -> tuple[list[str], list[str]]:
+    """Index lines and journal entries, the most relevant first."""
+    live = [*ledger.open, *ledger.pending]
+    sought = words_in(" ".join(f"{key} {ledger.text_of(key)}" for key in live))
+    described = {
+        index_line(note).replace(f"]({note.path})", f"]({store.shown(note.path)})"): (
+            f"{note.name} {note.description} {' '.join(note.fields.items('tags'))}",
+            not set(note.threads).isdisjoint(live),
+        )
+        for store, note in notes
+        if not note.is_pinned
+    }
+    entries = {
+        one_line(entry, 240): (entry.partition(") ")[2] or entry, False)
+        for store in book.stores
+        for path in reversed(store.paths())
+        if path.startswith(f"{JOURNAL}/")
+        for entry in reversed(journal.entries_in(store.text_of(path)))
+    }
+    return _best(described, sought, _RELEVANT_NOTES), _best(entries, sought, _RELEVANT_ENTRIES)
+
+
+def _best(candidates: dict[str, tuple[str, bool]], sought: set[str], count: int) -> list[str]:
+    """A note that names an open thread comes first, and a rare word counts for more than a common one."""
+    shared = {line: words_in(text) & sought for line, (text, _) in candidates.items()}
+    spread = Counter(word for words in shared.values() for word in words)
+
+    def score(line: str) -> tuple[bool, float]:
+        return candidates[line][1], sum(
+            math.log(1 + len(shared) / spread[word]) for word in sorted(shared[line])
+        )
+
+    return sorted((line for line in candidates if any(score(line))), key=score, reverse=True)[:count]
