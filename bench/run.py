@@ -2,17 +2,19 @@
 
 import os
 import platform
+import random
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from history import generate
+from history import WORDS, generate
 from timing import BARE_START, measure
 
 MESSAGE = "feat: do a thing\n\nBecause it was needed, as measured.\n\nThread: none\n"
 GIT_SETTINGS = "[user]\nname = B\nemail = b@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
+COMMITTED = 'style = "none"\nsubject_capitalized = false\nimperative_subject = false\n'
 FRAMEWORK = """\
 default_install_hook_types: [pre-commit, commit-msg]
 repos:
@@ -61,6 +63,7 @@ def hooks(tiny: Path, large: Path) -> None:
     run(tiny, "pre-commit", "install")
     row("the same, run by the pre-commit framework", f"{added_by_hooks(tiny):.0f} starts")
     (tiny / "message").write_text(MESSAGE)
+    (tiny / "committed.toml").write_text(COMMITTED)
     for peer in (["gitlint", "--msg-filename"], ["conventional-pre-commit"], ["committed", "--commit-file"]):
         row(f"{peer[0]}, on one message", f"{measure([*peer, 'message'], tiny, 9).starts:.1f} starts")
 
@@ -72,9 +75,7 @@ def cold(small: Path, large: Path) -> None:
         )
 
     span = f"{run(small, 'git', 'rev-list', '--max-parents=0', 'HEAD')}..HEAD"
-    (small / "committed.toml").write_text(
-        'style = "none"\nsubject_capitalized = false\nimperative_subject = false\n'
-    )
+    (small / "committed.toml").write_text(COMMITTED)
     ours, theirs = check(small, 7, span)[0], measure(["committed", span], small, 7).starts
     row(
         "`check A..B`, 10,000 commits, no cache",
@@ -101,6 +102,17 @@ def warm(large: Path, key: str) -> None:
     row("`boot`", timed("handover", "boot"), "12")
     row("`thread KEY`", timed("handover", "thread", key), "30")
     row("`new`", timed("handover", "new"), "12")
+
+
+def notes(folder: Path) -> None:
+    run(folder, "handover", "note", "init")
+    rng = random.Random(1)
+    for number in range(5000):
+        words = " ".join(f"{rng.choice(WORDS)}{rng.randrange(200)} {rng.choice(WORDS)}" for _ in range(60))
+        (folder / f"memory/fact_n{number}.md").write_text(f"---\ndescription: {words[:70]}\n---\n{words}\n")
+    search = ["handover", "note", "search", "retry", "cache7"]
+    run(folder, *search)
+    row("`note search`, 5,000 notes, warm", f"{measure(search, folder, 11).starts:.1f} starts", "20")
 
 
 def adopted_late(clone: Path, scratch: Path) -> None:
@@ -131,6 +143,7 @@ def main() -> None:
         os.environ.update(
             GIT_CONFIG_GLOBAL=str(scratch / "gitconfig"), PRE_COMMIT_HOME=str(scratch / "framework")
         )
+        os.environ["XDG_DATA_HOME"] = str(scratch / "data")
         tiny, small, large = scratch / "tiny", scratch / "small", scratch / "large"
         generate(tiny, 100)
         generate(small, 10_000)
@@ -143,6 +156,7 @@ def main() -> None:
         cold(small, large)
         hooks(tiny, large)
         warm(large, key)
+        notes(tiny)
         for clone in sys.argv[1:]:
             adopted_late(Path(clone).resolve(), scratch)
 

@@ -59,3 +59,11 @@ def server(repo):
     repo.git("remote", "add", "origin", str(bare.path))
     repo.git("push", "-q", "-u", "origin", "main")
     return bare
+
+
+@pytest.fixture
+def notes(repo):
+    """Notes turned on, and that committed."""
+    repo.note("init")
+    repo.commit_all().ok()
+    return repo

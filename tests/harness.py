@@ -192,6 +192,15 @@ class Repo:
         [path] = self.path.rglob(f"{name}.md")
         return path
 
+    def note(self, *words, **options):
+        return self.handover("note", *words, **options).ok().stdout.strip()
+
+    def add_note(self, slug, description="A fact.", *flags, type="fact"):
+        return self.note("add", slug, "--type", type, "-m", description, *flags)
+
+    def slugs(self, *flags):
+        return [note["slug"] for note in self.json("note", "list", *flags)["notes"]]
+
     def switch(self, *words):
         self.git("switch", "-q", *words)
 
