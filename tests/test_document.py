@@ -1,9 +1,10 @@
 import random
+import re
 
 import pytest
 from markdown_it import MarkdownIt
 
-from handover.core.document import read_document
+from handover.core.document import read_document, read_line_by_line
 from handover.core.entry import Entry, as_markdown, tidy
 from handover.core.front_matter import FrontMatter, read_as_yaml, read_front_matter
 from handover.core.writing import write_document
@@ -283,3 +284,22 @@ def test_front_matter_reads_the_same_with_and_without_yaml():
         lines = front.lines()[1:-1]
 
         assert read_front_matter(lines, 2) == read_as_yaml(lines, 2) == front
+
+
+def test_the_short_way_through_a_plain_handover_agrees_with_the_long():
+    rng = random.Random(3)
+    entries = [
+        Entry("a", "One."),
+        Entry("b", "Two.", None, ("due 2027-01-01",)),
+        Entry("c", "Done.", "2026-01-01"),
+    ]
+    plain = write_document(FrontMatter(("x",), author="A"), entries, title="T", notes="Prose.").decode()
+    for _ in range(10_000):
+        places = [0, *(match.end() for match in re.finditer(r"[\n ]|.(?=\n)", plain))]
+        place = rng.choice(places)
+        piece = rng.choice([*PIECES, "\n- `a`: again", "Open threads", "#", "\xa0", "\nformat: 2"])
+        data = (plain[:place] + piece + plain[place + rng.randrange(2) :]).encode()
+
+        short, long = read_document(data), read_line_by_line(data)
+
+        assert (short[:3], len(short.faults)) == (long[:3], len(long.faults)), data

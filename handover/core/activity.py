@@ -44,7 +44,7 @@ def steps(ledger: Ledger) -> list[Step]:
 def _kind(entry: Entry, before: list[Entry], is_join: bool) -> str | None:
     if not entry.is_open:
         return None if is_join else "closed"
-    if any(earlier.carried() == entry.carried() for earlier in before):
+    if any(earlier.markdown == entry.markdown and earlier.carried() == entry.carried() for earlier in before):
         return None
     if REOPENED in entry.items or (before and not any(earlier.is_open for earlier in before)):
         return "reopened"

@@ -22,12 +22,16 @@ class Ancestry:
         # For each commit, the bits of its descendants and its own.
         self.after: dict[str, int] = {}
         after, bit = self.after, self.bit
+        masks = []
         for commit in reversed(commits):
             mask = after.setdefault(commit.sha, 0)
             if commit.brought:
                 mask = after[commit.sha] = mask | bit[commit.sha]
+            masks.append(mask)
             for parent in commit.parents:
                 after[parent] = after[parent] | mask if parent in after else mask
+        # The same, in the order of the commits.
+        self.masks = masks[::-1]
         # Every form that each id has had, oldest first.
         self.versions: dict[str, list[Version]] = {}
         for commit in self._marked:

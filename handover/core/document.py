@@ -1,5 +1,7 @@
 """Reading a handover."""
 
+import re
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -9,6 +11,16 @@ from handover.core.front_matter import FrontMatter, find_front_matter, read_fron
 from handover.core.outline import CLOSED, Outline
 
 _NO_FIELDS = FrontMatter(follows=())
+_PLAIN = re.compile(
+    r"""---\n(format:\ 1(?:\n[a-z]++:\ .++(?<!\s))++)\n---\n
+        \#\ (?!(?i:[*_]*(?:open|closed)\s))(\S.*+(?<![\s\#]))\n\n (?:[A-Za-z].*+\n++)*+
+        \#\#\ Open\ threads\n((?:\n-\ `.++)++)\n (?:\n\#\#\ Closed\ threads\n((?:\n-\ `.++)++)\n)?""",
+    re.VERBOSE,
+)
+_KEY_OF = attrgetter("key")
+# A carried entry recurs in handover after handover, so most are read once.
+_open_entry = lru_cache(maxsize=4096)(partial(read_entry, closed=False))
+_closed_entry = partial(read_entry, closed=True)
 
 
 class Document(NamedTuple):
@@ -45,6 +57,28 @@ def split_document(data: bytes) -> tuple[FrontMatter, Outline, int]:
 def read_document(data: bytes) -> Document:
     """Never raises: what can't be read is in `faults`."""
     try:
+        return _read_if_plain(decode(data)) or read_line_by_line(data)
+    except Malformed:
+        return read_line_by_line(data)
+
+
+def _read_if_plain(text: str) -> Document | None:
+    """Skips the outline where nothing could hide or continue an entry, which halves the cost of a check."""
+    plain = _PLAIN.fullmatch(text)
+    if not plain:
+        return None
+    fields, title, still_open, closed = plain.groups("")
+    found = [*map(_open_entry, still_open.split("\n- ")[1:]), *map(_closed_entry, closed.split("\n- ")[1:])]
+    entries = dict(zip(map(_KEY_OF, found), found, strict=True))
+    return (
+        Document(read_front_matter(fields.split("\n"), 2), title, entries, ())
+        if len(entries) == len(found)
+        else None
+    )
+
+
+def read_line_by_line(data: bytes) -> Document:
+    try:
         front, outline, _ = split_document(data)
     except Malformed as fault:
         return unreadable(fault)
@@ -52,7 +86,7 @@ def read_document(data: bytes) -> Document:
     faults = outline.faults
     for section, first, _, item in outline.items:
         try:
-            entry = read_entry(item, section == CLOSED)
+            entry = _closed_entry(item) if section == CLOSED else _open_entry(item)
         except Malformed as fault:
             faults.append(Malformed(first + 1, fault.cause, fault.fix))
             continue

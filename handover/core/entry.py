@@ -2,7 +2,6 @@
 
 import datetime
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 from handover.core import keys
@@ -12,7 +11,7 @@ REOPENED = "reopened"
 
 _HEAD = re.compile(
     r"""(?P<bold>\*\*|__)?
-        (?: `[ ]*(?P<quoted>[^`\n]{1,80})` | (?P<bare>[^\s`*():]{1,80}?) )
+        (?: `[ ]*(?P<quoted>[^`\n]{1,80}+)` | (?P<bare>[^\s`*():]{1,80}?) )
         (?P<closed_early>(?P=bold))?
         (?: [^\S\n]* \( (?P<items>[^()\n]*) \) )?
         (?P<closed_late>(?P=bold))?
@@ -82,8 +81,6 @@ def is_date(text: str) -> bool:
         return False
 
 
-# A carried entry recurs in handover after handover, so most are read once.
-@lru_cache(maxsize=4096)
 def read_entry(item: str, closed: bool) -> Entry:
     """`item` is a list item without its bullet and indent. The line in a fault is left to the caller."""
     example = (

@@ -10,7 +10,7 @@ from handover.core.findings import Malformed
 
 # Text that YAML reads back as itself when it is written without quotes.
 _WORD = r"(?!(?:null|Null|NULL)\b)[A-Za-z0-9][A-Za-z0-9._-]*"
-_PLAIN = r"(?!(?:null|Null|NULL)$)[^\W_](?:[\w.'+@-]|:(?=\d)| (?=\w))*"
+_PLAIN = r"(?!(?:null|Null|NULL)$)[^\W_](?:[\w.'+@-]++|:(?=\d)| (?=\w))*+"
 _AS_WRITTEN = re.compile(
     rf"format: {FORMAT}\nfollows: \[((?:{_WORD}(?:, {_WORD})*)?)\]"
     + "".join(rf"(?:\n{name}: ({_PLAIN})$)?" for name in ("date", "author", "base", "session")),

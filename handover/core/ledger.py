@@ -129,9 +129,9 @@ class Ledger:
         # The very next handover covers nearly every commit, so all are searched only for the rest.
         doubtful = []
         later, first = 0, None
-        for commit in self.snapshot.commits:
-            if after[commit.sha] is not later:
-                later = after[commit.sha]
+        for commit, mask in zip(self.snapshot.commits, self.ancestry.masks, strict=True):
+            if mask is not later:
+                later = mask
                 first = by_place.get((later & -later).bit_length())
             for key in commit.keys:
                 if not (first and first.covers(commit, key)):
@@ -218,9 +218,8 @@ class Ledger:
         mask = 0
         for _, adder in self.added:
             mask |= self.ancestry.bit[adder.sha]
-        after = self.ancestry.after
         return [
             commit
-            for commit in self.snapshot.commits
-            if not after[commit.sha] & mask and commit.sha != UNCOMMITTED and not commit.is_floor
+            for commit, later in zip(self.snapshot.commits, self.ancestry.masks, strict=True)
+            if not later & mask and commit.sha != UNCOMMITTED and not commit.is_floor
         ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from handover.core import keys
 from handover.core.findings import ERROR, OFF, WARNING, Finding
@@ -45,6 +46,24 @@ def judge_message(message: Message, config: Config, *, shaped: bool) -> list[Fin
             found += _subject_faults(subject, config)
             found += _body_faults(message)
     return _at_configured_severity(found, config) if found else found
+
+
+def is_plainly_fine(text: str, config: Config) -> bool:
+    """True only where `judge_message` would find nothing. It spares a long range most of its reading."""
+    plain = _plain_message().fullmatch(text)
+    return (
+        plain is not None
+        and len(plain[1]) <= config.subject_max
+        and (not config.lanes or plain[2] in config.lanes)
+        and not any(len(line) > len("Thread: ") + keys.MAX_LENGTH for line in plain[3].split("\n"))
+    )
+
+
+@cache
+def _plain_message() -> re.Pattern[str]:
+    body = r"[A-Za-z]++[ ,.'][^:\n]*+\n(?:(?![ \t]*(?i:thread:)).*+\n)*+"
+    threads = r"(?:Thread: [a-z0-9]++(?:[._-][a-z0-9]++)*+\n)++"
+    return re.compile(rf"(({LANE}): \S.*+)\n\n{body}({threads})(?:[A-Za-z]++-[A-Za-z-]++: .*+\n)*+\n*")
 
 
 def judge_request(title: str, messages: list[Message], config: Config) -> list[Finding]:

@@ -61,6 +61,8 @@ def _unfinished(ledger: Ledger) -> list[Commit]:
 def still_holds(snapshot: Snapshot) -> bool:
     """Whether nothing since has changed, removed, restored or added again a settled handover."""
     files, ids, retired = snapshot.settled.files, snapshot.settled.paths, snapshot.settled.retired
+    if not files and not retired:
+        return True
     if not files.items() <= snapshot.files.items():
         return False
     brought = [item for commit in snapshot.commits if not commit.is_settled for item in commit.brought]

@@ -3,6 +3,7 @@
 import marshal
 import re
 from array import array
+from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -92,13 +93,14 @@ class Timeline:
             )
 
     def _add_commits(self, commits: list[Commit]) -> None:
-        named = self.named
+        named = defaultdict(list, self.named)
         for index, commit in enumerate(commits, len(self.ranks)):
             for key in commit.keys:
-                named.setdefault(key, []).append(index)
+                named[key].append(index)
             if _REVERTS in commit.message:
                 for sha in _REVERTED.findall(commit.message):
                     self.reverts.setdefault(sha[:7], []).append((index, sha))
+        self.named = dict(named)
         self._ids += bytes.fromhex("".join([commit.sha for commit in commits]))
         self.ranks.extend([commit.rank for commit in commits])
         self.times.extend([commit.time for commit in commits])

@@ -8,7 +8,7 @@ from handover.core.config import CONFIG_FILE, Config
 from handover.core.findings import CannotJudge, Finding
 from handover.core.ledger import Ledger
 from handover.core.message import Message
-from handover.core.message_rules import judge_message, name_open_keys
+from handover.core.message_rules import is_plainly_fine, judge_message, name_open_keys
 from handover.core.rules import UNSHALLOW, judge_chain
 from handover.core.state import Commit
 from handover.gate.inherited import config_removed
@@ -83,6 +83,8 @@ def judge_messages(reader: Reader, commits: list[Commit], tip: str, ledger: Ledg
         if commit.config is None:
             continue
         config = reader.store.old_config(commit.config)
+        if is_plainly_fine(commit.message, config):
+            continue
         message = Message(commit.message)
         found = judge_message(message, config, shaped=len(commit.parents) < 2)
         if found and config.exempts(commit.author, commit.email):
