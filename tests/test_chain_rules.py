@@ -282,3 +282,12 @@ def test_removing_the_configuration_is_refused(repo):
     assert result.refused_by == ["config-removed"]
     repo.paste(result.hint)
     assert repo.errors() == []
+
+
+def test_restoring_an_erased_file_puts_it_in_the_new_folder(repo, first):
+    repo.write(".handover.yaml", "directory: elsewhere\n")
+
+    repo.paste(repo.commit_all().stderr.partition("restore the file:")[2].splitlines()[0])
+
+    repo.commit().ok()
+    assert repo.file_of(first).parent.name == "elsewhere"

@@ -124,6 +124,7 @@ def test_a_squash_of_several_handovers_onto_a_moved_main(repo, fork):
     fork(repo.hand_over, lambda: (repo.work("c"), repo.hand_over(), repo.hand_over(close={"b": "Done."})))
     repo.git("merge", "--squash", "side")
 
+    assert repo.handover("new").hint == "handover merge"
     repo.paste(repo.commit().hint)
 
     repo.commit().ok()
@@ -139,3 +140,13 @@ def test_a_rebased_handover_is_moved_and_no_fault(repo):
 
     assert repo.errors("HEAD") == []
     assert repo.states() == {"beneath": "pending"}
+
+
+def test_commit_takes_a_join_that_was_written_earlier(repo, fork):
+    fork(repo.hand_over, repo.hand_over)
+    repo.git("merge", "--no-verify", "--no-edit", "side")
+    repo.paste(repo.handover("check").hint)
+
+    repo.paste(repo.handover("check", "HEAD").hint)
+
+    assert repo.errors("HEAD") == []

@@ -28,6 +28,7 @@ BODY = "\n\nBecause.\n\nThread: none\n"
         (message("k" * 49), "bad-key"),
         (message("\u212aelvin"), "bad-key"),
         (message(""), "bad-key"),
+        (message("a,\n b"), "bad-key"),
         ("auth: fix\n\nThread: not a key\n\nBecause.\n\nThread: a\n", "bad-key"),
         ('Revert "auth: fix"\n\nThread: not a key\n', "bad-key"),
     ],

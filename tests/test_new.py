@@ -210,4 +210,49 @@ def test_in_a_squash_it_counts_the_squashed_keys_and_only_stages(repo):
 
     assert repo.head == before
     repo.commit(message()).ok()
-    assert repo.states() == {"a": "open"}
+    assert repo.texts() == {"a": "work: do a thing"}
+
+
+def test_a_draft_takes_anothers_text_where_it_has_typed_none_and_says_where_it_has(repo):
+    repo.hand_over(open={"dated": "Old.", "typed": "Old."})
+    repo.work("named")
+    other = repo.clone("other")
+    repo.hand_over(open={"typed": "Mine."}, due={"dated": "2099-01-01"}, commit=False)
+    other.hand_over(open=dict.fromkeys(["dated", "typed", "named"], "Theirs."))
+    repo.git("pull", "-q", str(other.path))
+
+    said = repo.handover("new").ok().stderr
+
+    assert repo.texts() == {"dated": "Theirs.", "named": "Theirs.", "typed": "Mine."}
+    assert said == "kept the draft's text for `typed`; other work has it as: Theirs.\n"
+    assert "(due 2099-01-01)" in repo.handover("show").stdout
+
+
+def test_work_after_a_drafted_closing_is_not_closed_by_the_hint(repo, closing):
+    repo.work("a", env={"GIT_AUTHOR_DATE": "2099-01-01T00:00Z"})
+
+    repo.paste(repo.commit_all().hint)
+
+    repo.commit().ok()
+    assert repo.states()["a"] == "open"
+
+
+def test_a_draft_taken_to_another_branch_keeps_its_closing(repo):
+    repo.hand_over(open={"a": "Open."})
+    repo.switch("-c", "side")
+    repo.hand_over()
+    repo.hand_over(close={"a": "Done."}, commit=False)
+    repo.switch("main")
+
+    repo.hand_over()
+
+    assert repo.states() == {"a": "closed"}
+
+
+def test_a_drafts_entries_stay_under_their_headings(repo):
+    body = "## Open threads\n\nIntro.\n\n- `a`: A.\n\n### Backend\n\n- `b`: B.\n"
+    repo.write("handovers/mine.md", f"---\nfollows: []\n---\n{body}")
+
+    repo.hand_over(open={"b": "Changed.", "c": "C."})
+
+    assert repo.read("handovers/mine.md").endswith(body.replace("B.\n", "Changed.\n- `c`: C.\n"))

@@ -127,6 +127,7 @@ def test_on_an_unchained_branch_only_messages_are_judged(repo, push):
     repo.write_handover(follows=["left-on-main"])
     repo.commit_all().ok()
     push("release/1").ok()
+    assert repo.errors() == repo.errors("HEAD") == []
 
     repo.commit("No shape\n\nWhy.\n\nThread: a", verify=False)
     assert push("release/1").refused_by == ["subject-shape"]
@@ -137,6 +138,7 @@ def test_with_squash_merges_a_topics_messages_only_warn(repo, push):
     assert repo.commit("wip").code == 1
     repo.switch("-c", "topic")
     repo.commit("wip").ok()
+    assert repo.errors("main..topic") == []
 
     assert "subject-shape" in push("topic").ok().warned_by
     assert "subject-shape" in push("topic:main").refused_by
@@ -162,3 +164,9 @@ def test_a_kept_hook_gets_the_refs_too(repo):
     assert "subject-shape" in repo.run("git", "push", "--no-verify", str(server.path), "main").refused_by
     assert server.read("seen") == f"{'0' * 40} {repo.head} refs/heads/main\n"
     assert server.json("doctor")["ok"]
+
+
+def test_a_push_to_a_url_is_judged_like_one_to_its_name(repo, server):
+    repo.commit("No shape\n\nWhy.\n\nThread: a", verify=False)
+
+    assert repo.run("git", "push", str(server.path), "HEAD:refs/heads/topic").refused_by == ["subject-shape"]

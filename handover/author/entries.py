@@ -12,36 +12,55 @@ from handover.core.ledger import Ledger
 class NextEntries:
     """`ledger` is the state without the draft."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, squashed: dict[str, str]) -> None:
+        """`squashed` has a subject for each key of a squash in progress."""
         self._ledger = ledger
         self._entries = {key: entry.carried() for key, entry in ledger.open.items()}
         self._added: dict[str, str] = {}
-        self._withdrawn: list[str] = []
+        self._clashes: list[str] = []
         for key, pending in ledger.pending.items():
-            self._entries[key] = (
-                pending.lost.carried() if pending.lost else Entry(key, as_markdown(pending.text))
-            )
             named_by = pending.commits[-1].sha[:7] if pending.commits else ""
             source = "its last entry" if pending.lost else f"commit {named_by}" if named_by else "the squash"
-            self._added[key] = f"added `{key}` from {source}: {pending.text}"
+            text = squashed.get(key) or pending.text
+            self._entries[key] = pending.lost.carried() if pending.lost else Entry(key, as_markdown(text))
+            self._added[key] = f"added `{key}` from {source}: {self._entries[key].text}"
 
     def keep_draft(
-        self, drafted: dict[str, Entry], followed: dict[str, Entry], named_by_others: Callable[[str], bool]
+        self,
+        drafted: dict[str, Entry],
+        followed: dict[str, Entry] | None,
+        named_by_others: Callable[[str], bool],
     ) -> None:
+        """`followed` is None if the handover that the draft followed is not here."""
         for key, entry in drafted.items():
-            before = followed.get(key)
+            now = self._ledger.open.get(key)
+            before = now if followed is None else followed.get(key)
             if before and before.is_open and before.carried() == entry.carried():
                 continue
-            now = self._ledger.open.get(key)
             reworded = now is not None and (before is None or before.markdown != now.markdown)
             if not entry.is_open and (reworded or named_by_others(key)):
                 how = "reworded" if reworded else "named"
-                self._withdrawn.append(
+                self._clashes.append(
                     f"withdrew the closing of `{key}` ({entry.text}): other work has since {how} it"
                 )
                 continue
+            if now and reworded and now.markdown != entry.markdown:
+                if self._is_untyped(entry, before):
+                    entry = entry._replace(markdown=now.markdown, items=entry.items or now.items)
+                else:
+                    self._clashes.append(
+                        f"kept the draft's text for `{key}`; other work has it as: {now.text}"
+                    )
+            elif entry.is_open and before and before.is_open and self._ledger.shelf.has_closed(key):
+                self._clashes.append(f"reopened `{key}`: the draft changes it, and other work has closed it")
             self._entries[key] = entry.carried()
             self._added.pop(key, None)
+
+    def _is_untyped(self, entry: Entry, before: Entry | None) -> bool:
+        """Whether the draft's text was only carried, or taken from a commit."""
+        if before:
+            return entry.markdown == before.markdown
+        return any(entry.key in c.keys and c.subject == entry.text for c in self._ledger.snapshot.commits)
 
     def apply(self, changes: Changes, today: str) -> None:
         for key, (verb, text) in changes.states.items():
@@ -81,7 +100,7 @@ class NextEntries:
 
     @property
     def remarks(self) -> list[str]:
-        return [*self._added.values(), *self._withdrawn]
+        return [*self._added.values(), *self._clashes]
 
 
 def _closed(key: str, problem: str) -> Refused:

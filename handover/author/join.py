@@ -22,7 +22,7 @@ def join_heads(reader: Reader) -> Written | None:
     if faults := [*bad_handover(ledger), *broken_link(ledger)]:
         raise Refused(*faults)
     if len(ledger.heads) < 2:
-        return None
+        return _written_earlier(reader, ledger)
     sides = _Sides(ledger)
     entries, remarks = [], []
     for key in ledger.open:
@@ -40,6 +40,16 @@ def join_heads(reader: Reader) -> Written | None:
         name = f"{moment:%Y-%m}/{moment:%Y-%m-%d-%H%M}-{name}"
     path = f"{ledger.config.directory}/{name}.md"
     return Written(path, data, uncommitted_paths(ledger), remarks, list(cautions(ledger)))
+
+
+def _written_earlier(reader: Reader, ledger: Ledger) -> Written | None:
+    """A join that is still to be staged or committed."""
+    shelf = ledger.shelf
+    for head in (head for head in ledger.heads if shelf[head].is_join and shelf.is_uncommitted(head)):
+        return Written(
+            shelf.paths[head], reader.store.bytes_of(shelf.blob(head)), uncommitted_paths(ledger), []
+        )
+    return None
 
 
 def _without_draft(reader: Reader, *, whole: bool) -> tuple[Ledger, str | None]:

@@ -18,7 +18,7 @@ from handover.core.writing import write_document
 from handover.git import walk
 from handover.snapshot import sessions
 from handover.snapshot.reader import Reader
-from handover.snapshot.squash import squashed_keys
+from handover.snapshot.squash import squashed_keys, squashed_subjects
 
 _DEFAULT_TITLE = "Handover"
 _MADE_HERE = ("commit", "cherry-pick", "revert", "am")
@@ -30,11 +30,14 @@ def next_handover(reader: Reader, changes: Changes) -> Written:
     shelf = whole.shelf
     draft = shelf.draft
     ledger = Ledger(snapshot.without(shelf.paths[draft])) if draft else whole
-    if faults := [*bad_handover(whole), *broken_link(ledger)] or list(two_heads(ledger)):
+    if faults := [*bad_handover(whole), *broken_link(ledger)]:
         raise Refused(*faults)
+    for fault in two_heads(ledger):
+        fault.fix = "handover merge"
+        raise Refused(fault)
 
     now = datetime.datetime.now().astimezone()
-    entries = NextEntries(ledger)
+    entries = NextEntries(ledger, squashed_subjects(reader.repository.git_dir))
     if draft:
         _keep_draft(reader, ledger, shelf[draft], entries)
     entries.apply(changes, f"{now:%Y-%m-%d}")
@@ -67,9 +70,8 @@ def _keep_draft(reader: Reader, ledger: Ledger, draft: Document, entries: NextEn
     def named_since() -> set[str]:
         return {key for commit in _arrived_since(reader, draft) for key in commit.keys}
 
-    entries.keep_draft(
-        draft.entries, followed[0].entries if followed else {}, lambda key: key in named_since()
-    )
+    before = followed[0].entries if followed else None if draft.front.follows else {}
+    entries.keep_draft(draft.entries, before, lambda key: key in named_since())
 
 
 def _arrived_since(reader: Reader, draft: Document) -> list[Commit]:

@@ -71,6 +71,8 @@ def _judge_work_tree(reader: Reader) -> Verdict:
         ):
             return Verdict(0, gone)
         raise
+    if reader.config.unchained_branches and reader.config.is_unchained(reader.repository.branch):
+        return Verdict()
     notes = (
         judge_uncommitted(reader, reader.config, Place.WORK_TREE) if reader.repository.has_work_tree else []
     )

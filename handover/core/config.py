@@ -52,6 +52,11 @@ class Config:
         authors = (name.lower(), email.lower())
         return any(matches(pattern.lower(), author) for pattern in self.exempt_authors for author in authors)
 
+    def will_be_squashed(self, branch: str) -> bool:
+        return (
+            self.squash_merges and branch != (self.default_branch or "main") and not self.is_unchained(branch)
+        )
+
     def is_unchained(self, branch: str | None) -> bool:
         return branch is not None and any(matches(pattern, branch) for pattern in self.unchained_branches)
 

@@ -12,6 +12,10 @@ def from_top(path: str) -> str:
     return quote(f":/{path}")
 
 
+def at_top(command: str) -> str:
+    return f'(cd "$(git rev-parse --show-toplevel)" && {command})'
+
+
 def join(ledger: Ledger) -> str:
     if ledger.shelf.draft:
         return new(ledger)
@@ -40,7 +44,8 @@ def restore(ledger: Ledger, version: Version) -> str:
     path = version.path
     if not ledger.config.is_handover(path):
         path = f"{ledger.config.directory}/{path.rpartition('/')[2]}"
-        command += f' && git -C "$(git rev-parse --show-toplevel)" mv {quote(version.path)} {quote(path)}'
+        move = f"mkdir -p {quote(ledger.config.directory)} && git mv {quote(version.path)} {quote(path)}"
+        command += f" && {at_top(move)}"
     if ledger.snapshot.place is Place.REVISION:
         command += f" && {commit('restore a handover', path)}"
     return command

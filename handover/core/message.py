@@ -34,7 +34,13 @@ class Message:
                 if keys:
                     self.thread_lines.append(number)
                     self.keys += keys
-                else:
+                # Git would fold an indented line into this list; here it is prose.
+                is_folded = (
+                    "," in line
+                    and line.rstrip()[-1] == ","
+                    and "".join(lines[number + 1 : number + 2])[:1].isspace()
+                )
+                if not keys or (is_folded and lines[number + 1].strip()):
                     unclear.append((number, line[7:].strip()))
             elif line.startswith(SQUASH_LINE):
                 squashed = True

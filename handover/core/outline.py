@@ -12,6 +12,8 @@ OPEN = "open"
 CLOSED = "closed"
 
 _SECTION = re.compile(r"(?i)[*_]*(open|closed)\s+threads?(?:\s*\(\d+\))?[*_:.]*")
+_NEARLY_A_SECTION = re.compile(r"(?i)\b(?:open|closed)[\s_-]+threads?\b")
+_KEYED = re.compile(r"(?:`[\w.-]+`|\*\*[\w.-]+\*\*|[\w.-]+)\s?(?:\([^()]*\))?:\s")
 _HEADING = re.compile(r"(#{1,6})(?:[ \t]+(.*)|$)")
 _UNDERLINE = re.compile(r"=+|-+")
 _RULE = re.compile(r"([-*_])(?:[ \t]*\1){2,}+")
@@ -19,7 +21,7 @@ _BULLET = re.compile(r"([-*+]|[0-9]{1,9}[.)])([ \t]+|$)")
 _FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}")
 _CONFLICT = re.compile(r"(?:<{7}|>{7}|\|{7})(?: |$)")
 _LOOKS_LIKE_ENTRY = re.compile(
-    r"[>|\s]*+(?:(?:[-*+]|[0-9]{1,9}[.)])\s|[\u2022\u25e6\u2013\u2014]"
+    r"[>|\s]*+(?:(?:[-*+]|[0-9]{1,9}[.)])\s|[\u2022\u25e6\u2013\u2014]|-\w[\w.-]*:\s"
     r"|(?:[-*+]|[0-9]{1,9}[.)]|#+\s)?(?:`[\w.-]+`|\*\*[\w.-]+\*\*)\s?(?:\([^()]*\))?\s?[:|])"
 )
 _HTML_ENDS = [
@@ -60,6 +62,8 @@ class Outline:
         self.unclosed: int | None = None
         self._section: str | None = None
         self._level = 0
+        # The line of the heading above, if it is nearly a thread section's.
+        self._near_miss: int | None = None
         self._scan(start)
 
     def _scan(self, number: int) -> None:
@@ -117,6 +121,7 @@ class Outline:
         return number + 1
 
     def _heading(self, level: int, words: str, place: range) -> None:
+        self._near_miss = place[0] if level > 1 and _NEARLY_A_SECTION.search(words) else None
         if section := section_named(words):
             self._section, self._level = section, level
             self.sections.append((section, place[-1]))
@@ -177,6 +182,12 @@ class Outline:
                 break
             content += [""] * (number - end) + [text]
             end = number + 1
+        if self._near_miss is not None and not self._section and _KEYED.match(content[0]):
+            fix = "make it `## Open threads` or `## Closed threads`, or use other words"
+            self._fault(
+                self._near_miss, "entries stand under this heading, which is no thread section's", fix
+            )
+            self._near_miss = None
         if self._section:
             self.items.append((self._section, first, end, "\n".join(content)))
             if inner.open_comment is not None:

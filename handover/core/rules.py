@@ -83,11 +83,14 @@ def unlisted_thread(ledger: Ledger) -> Iterator[Finding]:
             fix = mends.new(ledger, f'{flag} {key}="where it stands"')
             yield Finding("unlisted-thread", cause, fix, key=key, path=path)
         else:
-            problem = (
-                "was closed here without it" if key in ledger.shelf[name].entries else "is not listed here"
+            named = f"`{key}` was named by {commit.sha[:7]} ({commit.subject[:72]})"
+            finding = _to_carry(
+                ledger, "unlisted-thread", key, f"{named} and is not listed here", path, commit.sha
             )
-            cause = f"`{key}` was named by {commit.sha[:7]} ({commit.subject[:72]}) and {problem}"
-            finding = _to_carry(ledger, "unlisted-thread", key, cause, path, identity=commit.sha)
+            if name == ledger.shelf.draft and key in ledger.shelf[name].entries:
+                finding.message = f"{named} after this draft closed it"
+                finding.fix = mends.new(ledger, f'--reopen {key}="where it stands"')
+                finding.choices = (("keep it open", finding.fix), finding.choices[1])
             finding.commit = commit.sha
             yield finding
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from handover.core.document import read_document, split_document
-from handover.core.entry import Entry, as_markdown, tidy
+from handover.core.entry import Entry, as_markdown, read_entry, tidy
 from handover.core.findings import CannotJudge
 from handover.core.front_matter import FrontMatter
 from handover.core.outline import CLOSED, OPEN, Outline, section_named
@@ -16,16 +16,15 @@ _MAX_PASSES = 20
 def write_document(
     front: FrontMatter, entries: Iterable[Entry], *, title: str | None, notes: str = "", draft: bytes = b""
 ) -> bytes:
-    """A handover's bytes. All of `draft` but its fields and entries stays where it is."""
+    """A handover's bytes. All of `draft` but its fields stays where it is."""
     listed = {entry.key: entry for entry in entries}
-    body = _without_entries(draft) if draft else []
+    body = _with_entries_updated(draft, listed) if draft else []
     if title is not None:
         body = _with_title(body, title)
     if notes.strip():
         body = _with_notes(body, as_prose(notes))
     for section in (OPEN, CLOSED):
-        lines = [line for e in listed.values() if e.is_open == (section == OPEN) for line in e.lines()]
-        body = _with_section(body, section, lines)
+        body = _with_section(body, section, [e for e in listed.values() if e.is_open == (section == OPEN)])
     data = ("\n".join([*front.lines(), *body]).rstrip() + "\n").encode(errors="replace")
     written = read_document(data)
     if written.faults:
@@ -40,7 +39,8 @@ def as_prose(text: str) -> list[str]:
     """Markdown from outside, with whatever would start or swallow a thread section escaped."""
     lines = tidy(text.removeprefix("\ufeff")).split("\n")
     for _ in range(_MAX_PASSES):
-        outline = Outline(lines)
+        # With an item below, since later notes may put one there.
+        outline = Outline([*lines, "", "- key: text"])
         unsafe = {line for _, line in outline.sections} | {fault.line - 1 for fault in outline.faults[:1]}
         if outline.unclosed is not None:
             unsafe.add(outline.unclosed)
@@ -51,18 +51,23 @@ def as_prose(text: str) -> list[str]:
     return [line and f"> {line}" for line in as_markdown(text).split("\n")]
 
 
-def _without_entries(draft: bytes) -> list[str]:
+def _with_entries_updated(draft: bytes, listed: dict[str, Entry]) -> list[str]:
+    """The draft's body. An entry that stays in its section stays in its place."""
     _, outline, start = split_document(draft)
-    dropped = {number for _, first, end, _ in outline.items for number in range(first, end)}
     lines = outline.lines
+    replaced: dict[int, list[str]] = {}
+    for section, first, end, item in outline.items:
+        replaced |= {number: [] for number in range(first, end)}
+        entry = listed.get(read_entry(item, section == CLOSED).key)
+        if entry and entry.is_open == (section == OPEN):
+            replaced[first] = entry.lines()
     for _, heading in outline.sections:
         if lines[heading + 1 : heading + 4] == ["", _EMPTY_SECTION, ""]:
-            dropped.add(heading + 2)
+            replaced[heading + 2] = []
     kept: list[str] = []
     for number in range(start, len(lines)):
-        left_a_gap = number - 1 in dropped and not lines[number] and kept[-1:] == [""]
-        if number not in dropped and not left_a_gap:
-            kept.append(lines[number])
+        if not (number - 1 in replaced and not lines[number] and kept[-1:] == [""]):
+            kept += replaced.get(number, [lines[number]])
     return kept
 
 
@@ -85,11 +90,18 @@ def _with_notes(body: list[str], notes: list[str]) -> list[str]:
     return _joined(body[:place], notes, body[place:])
 
 
-def _with_section(body: list[str], section: str, entries: list[str]) -> list[str]:
-    lines = entries or ([_EMPTY_SECTION] if section == OPEN else [])
-    if not lines:
-        return body
+def _with_section(body: list[str], section: str, entries: list[Entry]) -> list[str]:
+    """Adds those of the entries that the body lacks."""
     outline = Outline(body)
+    ends = {
+        read_entry(item, name == CLOSED).key: end for name, _, end, item in outline.items if name == section
+    }
+    lines = [line for entry in entries if entry.key not in ends for line in entry.lines()]
+    if ends:
+        return [*body[: max(ends.values())], *lines, *body[max(ends.values()) :]]
+    if not lines and section == CLOSED:
+        return body
+    lines = lines or [_EMPTY_SECTION]
     for name, heading in outline.sections:
         if name == section:
             return _joined(body[: heading + 1], lines, body[heading + 1 :])

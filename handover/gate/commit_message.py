@@ -89,7 +89,7 @@ class MessageGate:
         if findings and self._needs_no_shape(message, config):
             findings = judge_message(message, config, shaped=False)
         findings = [finding for finding in findings if finding.rule != "unsquashed"]
-        if findings and config.squash_merges and _is_on_topic_branch(config):
+        if findings and config.squash_merges and config.will_be_squashed(_branch()):
             for finding in findings:
                 finding.severity = WARNING
         for finding in findings:
@@ -133,7 +133,6 @@ class MessageGate:
             )
 
 
-def _is_on_topic_branch(config: Config) -> bool:
+def _branch() -> str:
     [ref] = ask(("symbolic-ref", "-q", "HEAD"))
-    branch = os.fsdecode(ref or b"").strip().removeprefix("refs/heads/")
-    return branch != (config.default_branch or "main") and not config.is_unchained(branch)
+    return os.fsdecode(ref or b"").strip().removeprefix("refs/heads/")

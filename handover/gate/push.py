@@ -73,6 +73,8 @@ def _updates(reader: Reader, moves: list[Move], remote: str | None) -> Iterator[
                 raise CannotJudge(cause, f"git fetch {quote(remote or 'origin')} {quote(branch)}")
             yield Update(branch, tip, old, is_default=True)
             continue
-        bases = [branches[default][1]] if default in branches else [known_as + default, _BRANCHES + default]
+        # A push to a URL has no tracking branches of its own.
+        known = [place + default for place in (known_as, "refs/remotes/origin/", _BRANCHES)]
+        bases = [branches[default][1]] if default in branches else known
         base = next(filter(None, map(reader.objects.commit, bases)), None)
         yield Update(branch, tip, old, base=base, pushed=(f"--remotes={remote}" if remote else "--branches",))

@@ -1,11 +1,12 @@
 """Judging committed history: the messages in a range, and the chain at its tip."""
 
+import re
 from dataclasses import dataclass, field
 from operator import attrgetter
 
 from handover.core import mends
 from handover.core.config import CONFIG_FILE, Config
-from handover.core.findings import CannotJudge, Finding
+from handover.core.findings import WARNING, CannotJudge, Finding
 from handover.core.ledger import Ledger
 from handover.core.message import Message
 from handover.core.message_rules import is_plainly_fine, judge_message, name_open_keys
@@ -41,9 +42,17 @@ def judge_range(reader: Reader, text: str) -> Verdict:
     if (ledger and ledger.snapshot.is_cut) or reader.is_cut(commits, config or Config()):
         raise history_is_cut()
     findings = judge_messages(reader, commits, tip, ledger)
+    branch = (
+        _branch_named(reader, end or "HEAD")
+        if config and (config.squash_merges or config.unchained_branches)
+        else None
+    )
+    if config and branch and config.will_be_squashed(branch):
+        for finding in findings:
+            finding.severity = WARNING
     if ledger is None:
         findings += removal_of_config(reader, reader.repository.merge_bases(old, tip) if old else [])
-    elif not _is_unchained(reader, ledger.config, end or "HEAD"):
+    elif not ledger.config.is_unchained(branch):
         findings += judge_chain(ledger)
         if ledger.config.memory:
             findings += judge_committed(
@@ -118,12 +127,10 @@ def _place(finding: Finding, commit: Commit, tip: str, oldest: Commit) -> None:
     finding.fix = f"{reword}  # {finding.fix}"
 
 
-def _is_unchained(reader: Reader, config: Config, name: str) -> bool:
-    if not config.unchained_branches:
-        return False
+def _branch_named(reader: Reader, name: str) -> str | None:
     ref = (
         reader.repository.maybe("rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", name)
         or ""
     )
-    branch = ref.split("/", 3)[-1] if ref.startswith("refs/remotes/") else ref.removeprefix("refs/heads/")
-    return config.is_unchained(branch)
+    found = re.fullmatch(r"refs/(?:heads|remotes/[^/]+)/(.+)", ref)
+    return found[1] if found else None

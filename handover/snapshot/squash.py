@@ -1,16 +1,31 @@
 """A `git merge --squash` in progress."""
 
 import os
+import re
 
 from handover.core.message import SQUASH_LINE, Message
 
 
 def squashed_keys(git_dir: str) -> list[str]:
     """The keys of the commits that it folds in."""
+    return Message(f"{SQUASH_LINE}\n{_listing(git_dir)}").keys
+
+
+def squashed_subjects(git_dir: str) -> dict[str, str]:
+    """For each key, the subject of the last of those commits to name it."""
+    subjects: dict[str, str] = {}
+    for commit in re.split(r"(?m)^commit [0-9a-f]+", _listing(git_dir))[1:]:
+        text = commit.partition("\n\n")[2]
+        for key in Message(f"{SQUASH_LINE}\n{text}").keys:
+            subjects.setdefault(key, Message(text).subject)
+    return subjects
+
+
+def _listing(git_dir: str) -> str:
     try:
         with open(
             os.path.join(git_dir, "SQUASH_MSG"), encoding="utf-8", errors="replace", newline=""
         ) as file:
-            return Message(f"{SQUASH_LINE}\n{file.read()}").keys
+            return file.read()
     except FileNotFoundError:
-        return []
+        return ""
