@@ -55,6 +55,9 @@ def _base(repository: Repository) -> Path:
     base = Path(setting or platformdirs.user_data_dir("handover", appauthor=False))
     common = Path(repository.common_dir)
     project = [Path(repository.top), common.parent if common.name == ".git" else common]
+    if setting:
+        rows = repository.text("worktree", "list", "--porcelain", "-z").split("\0")
+        project += [Path(row.removeprefix("worktree ")) for row in rows if row.startswith("worktree ")]
     if not base.is_absolute() or any(base.resolve().is_relative_to(part.resolve()) for part in project):
         cause = f"the private folder, {base}, must be an absolute path outside the repository"
         raise CannotJudge(cause, "git config handover.privateDir /some/other/folder")

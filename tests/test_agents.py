@@ -169,3 +169,18 @@ def test_settings_that_cannot_be_merged_are_left_alone(repo):
 
     assert ".gemini/settings.json:2:" in repo.handover("install", "--agent", "gemini").stderr
     assert repo.read(".gemini/settings.json") == "{\n// a comment\n}"
+
+
+def test_the_hooks_find_the_project_from_a_nested_repository(repo):
+    repo.git("init", "-q", "vendor")
+
+    assert Agent(repo, "claude").fire(START, cwd=str(repo.path / "vendor"))
+
+
+def test_a_start_that_failed_is_tried_again(repo):
+    agent = Agent(repo, "claude")
+    repo.write(".handover.yaml", "subject_max: x\n")
+    assert agent.fire(START) == {}
+    repo.git("checkout", ".handover.yaml")
+
+    assert agent.fire(START, source="resume")

@@ -235,3 +235,58 @@ def test_purge_lists_then_removes_and_says_what_remains(notes, sealed, tmp_path)
     remains = notes.json("note", "purge", "Jo Zyx")["remains"]
     assert (handover in remains["handovers"][0], remains["transcripts"]) == (True, ["s"])
     assert notes.handover("note", "purge", "type", "--yes").code == 2
+
+
+def test_a_purge_accounts_for_its_own_renames_and_no_other_loss(notes, server):
+    for slug in ("acme-old", "acme-live", "keep"):
+        notes.add_note(slug)
+    notes.commit_all().ok()
+    notes.git("push", "-q")
+    notes.note("archive", "acme-old")
+    notes.commit_all().ok()
+    notes.write("memory/odd.txt", "Acme")
+    assert notes.json("note", "purge", "acme", "--yes")["remains"]["files"] == ["memory/odd.txt"]
+    notes.paste("mv memory/fact_keep.md memory/fact_keep.txt")
+
+    assert [finding["path"] for finding in notes.json("check")["findings"]] == ["memory/fact_keep.md"]
+
+    notes.paste("mv memory/fact_keep.txt memory/fact_keep.md")
+    notes.commit_all().ok()
+    notes.git("push", "-q")
+
+
+def test_a_term_that_a_merge_brings_back_can_be_purged_again(notes):
+    notes.add_note("acme-q")
+    notes.commit_all().ok()
+    other = notes.clone("other")
+    other.note("purge", "acme", "--yes")
+    other.commit_all().ok()
+    notes.add_note("z")
+    notes.commit_all().ok()
+    notes.git("pull", "--no-rebase", "--no-edit", str(other.path), "main")
+
+    notes.note("purge", "acme", "--yes")
+
+    notes.commit_all().ok()
+    assert "acme" not in notes.read("memory/log.md")
+
+
+def test_a_purge_spares_dates_and_locks_no_owner_out(notes):
+    notes.add_note("a")
+    assert notes.handover("note", "purge", str(TODAY.year), "--yes").code == 2
+
+    notes.note("purge", "example", "--yes")
+
+    assert "claim" not in notes.note("update", "a", "-m", "Still mine")
+
+
+def test_no_pin_is_lost_to_a_merge_a_long_line_or_a_bad_journal(notes):
+    notes.add_note("a", "Long", "--pin", "--text", "word " * 2000)
+    notes.add_note("b", "Plain")
+    notes.add_note("c", "Never on Friday", "--pin")
+    notes.note("merge", "c", "--into", "b")
+    notes.write("memory/journal/2026-01-05.md", b"- caf\xe9\n")
+
+    text = notes.handover("boot").ok().stdout
+
+    assert ("Never on Friday" in text, "not UTF-8" in text) == (True, True)

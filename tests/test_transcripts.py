@@ -311,3 +311,17 @@ def test_weekly_stats(repo, save):
         "2026-01-19,1,0,0,1",
     ]
     assert len(repo.json("transcript", "stats")["weeks"]) == 3
+
+
+def test_a_subagents_file_saved_alone_does_not_replace_its_parent(repo, save):
+    save(SAMPLES["claude"])
+    save(lines(claude("user", "Go and look")), "s/subagents/agent-1.jsonl")
+
+    assert raw(repo, "s").decode() == SAMPLES["claude"]
+
+
+def test_the_archive_is_never_in_any_worktree(repo, tmp_path):
+    repo.git("worktree", "add", "-q", str(tmp_path / "tree"))
+    repo.git("config", "handover.privateDir", str(tmp_path / "tree/private"))
+
+    assert "outside the repository" in repo.handover("transcript", "save").stderr

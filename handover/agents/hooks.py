@@ -14,6 +14,7 @@ from handover import private, terminal
 from handover.agents.state import known_transcripts, state_of
 from handover.boot.load import boot_load
 from handover.core.agents import AGENTS, Agent
+from handover.core.config import CONFIG_FILE
 from handover.core.findings import CannotJudge
 from handover.core.rules import handover_due
 from handover.git import walk
@@ -37,6 +38,15 @@ def run(hook: str, arguments: list[str]) -> int:
     if session.git_dir:
         sessions.note_outcome(session.git_dir, hook, session.failure)
     return 0
+
+
+def _project_around(folder: str) -> str:
+    """The agent may have stepped into a nested repository, or out of the project."""
+    places = [
+        Path(place).absolute() for place in (folder, os.environ.get("CLAUDE_PROJECT_DIR"), ".") if place
+    ]
+    around = (parent for place in places for parent in (place, *place.parents))
+    return str(next((place for place in around if (place / CONFIG_FILE).exists()), "."))
 
 
 class _Session:
@@ -64,7 +74,7 @@ class _Session:
         self.agent = AGENTS.get("cursor" if "cursor_version" in event else agent)
         roots = event.get("workspace_roots")
         folder = text_at(event, "cwd") or (str(roots[0]) if isinstance(roots, list) and roots else ".")
-        with Reader(folder if os.path.isdir(folder) else ".") as self._reader:
+        with Reader(_project_around(folder)) as self._reader:
             self.git_dir = self._reader.repository.git_dir
             self._id = text_at(event, "conversation_id") or text_at(event, "session_id")
             if self.agent is None:
@@ -73,7 +83,7 @@ class _Session:
                 raise CannotJudge(
                     "its input is no JSON object with a session's id", "check the agent's version"
                 )
-            if os.path.lexists(os.path.join(self._reader.repository.top, ".handover.yaml")):
+            if os.path.lexists(os.path.join(self._reader.repository.top, CONFIG_FILE)):
                 sessions.note_activity(self.git_dir, self._id, ended=self._hook == "session-end")
                 self._start(self.agent) if self._hook == "session-start" else self._end_of_turn(self.agent)
 
@@ -83,12 +93,14 @@ class _Session:
 
     def _start(self, agent: Agent) -> None:
         booted = False
-        with self.whatever_goes_wrong(), state_of(self._folder, self._id) as state:
-            booted, state["booted"] = state.get("booted", False), True
-            self._note_place(state, agent)
         with self.whatever_goes_wrong():
-            if not booted or self._event.get("source") in ("compact", "clear"):
-                self.answer = agent.context(boot_load(self._reader).text)
+            self.answer = agent.context(boot_load(self._reader).text)
+        with self.whatever_goes_wrong(), state_of(self._folder, self._id) as state:
+            booted = state.get("booted", False)
+            state["booted"] = booted or bool(self.answer)
+            self._note_place(state, agent)
+        if booted and self._event.get("source") not in ("compact", "clear"):
+            self.answer = {}
         archive = Archive(self._reader.repository, self._folder)
         sweep(
             archive,

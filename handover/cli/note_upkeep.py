@@ -81,13 +81,13 @@ def purge(text: str, yes: bool, as_json: bool) -> None:
     with Reader() as reader, progress("searching"):
         book = Notebook(reader)
         commits, handovers = purging.remains(book, term)
-        sessions = _sessions_with(book, term)
+        sessions, others = _sessions_with(book, term), purging.out_of_reach(book, term)
         with book.writing():
             matches = purging.find(book, term)
             if yes:
                 purging.purge(book, term)
     if as_json:
-        remains = {"commits": commits, "handovers": handovers, "transcripts": sessions}
+        remains = {"commits": commits, "handovers": handovers, "transcripts": sessions, "files": others}
         emit(
             purged=yes,
             matches=[m._asdict() for m in matches],
@@ -107,6 +107,8 @@ def purge(text: str, yes: bool, as_json: bool) -> None:
     say(f"  git history, in every clone: {count(commits, 'commit')} with it in notes, handovers or messages")
     say(f"  handovers: {', '.join(handovers) or 'none has it'}")
     say(f"  transcripts, which `handover transcript rm ID` erases: {', '.join(sessions) or 'none has it'}")
+    if others:
+        say(f"  files that are no notes, or can't be read as such: {', '.join(others)}")
 
 
 def _found(book: Notebook, names: tuple[str, ...]) -> list[Placed]:

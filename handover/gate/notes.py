@@ -6,7 +6,7 @@ from shlex import quote
 from handover.core import mends
 from handover.core.config import Config
 from handover.core.findings import Finding
-from handover.core.note_log import LOG, is_kept, is_rewritten, log_lines, unaccounted
+from handover.core.note_log import LOG, is_kept, log_lines, not_blanked, unaccounted
 from handover.core.state import Place
 from handover.git import files, walk
 from handover.snapshot.reader import Reader
@@ -79,7 +79,7 @@ class _Past:
         now = {path.removeprefix(f"{folder}/"): blob for path, blob in listing().items()}
         lines = self._lines(now.get(LOG))
         new_lines = lines - self.shared_lines
-        blobs = set(now.values())
+        blobs = {blob for path, blob in now.items() if is_kept(path)}
         gone = [path for path, (_, _, blob) in self.held.items() if path not in now and blob not in blobs]
         findings = []
         for inner in unaccounted(gone, now, new_lines):
@@ -89,7 +89,7 @@ class _Past:
             choices = (("restore it", restore), ("then, to retire it", f"handover note archive {inner[:-3]}"))
             cause = "this note is gone, and no archive, merge or purge accounts for it"
             findings.append(Finding("deleted-note", cause, restore, path=path, choices=choices))
-        if is_rewritten(missing := self.logged - lines, new_lines):
+        if missing := not_blanked(self.logged - lines, lines):
             findings.append(self._rewritten(missing, f"{folder}/{LOG}", committed))
         return findings
 
@@ -98,7 +98,7 @@ class _Past:
         here, there = quote(log), quote(f"{sha[:12]}:{path}")
         lost = f"touch {here} && lost=$(git show {there} | grep -vxFf {here})"
         append = f"{lost} && printf '\\n%s\\n' \"$lost\" >> {here}"
-        fix = f'(cd "$(git rev-parse --show-toplevel)" && {append} && git add {here})'
+        fix = mends.at_top(f"{append} && git add {here}")
         fix += f" && {mends.commit('restore the log', log)}" if committed else ""
         return Finding(
             "rewritten-log", f"the log only grows, and {len(missing)} of its lines are gone", fix, path=log

@@ -98,6 +98,8 @@ def merge(book: Notebook, sources: list[Placed], target: Placed) -> None:
             name: sorted({*note.fields.items(name), *other.fields.items(name)})
             for name in ("tags", "threads")
         }
+        if other.is_pinned and not note.is_pinned:
+            note.fields.set("pinned", today())
         _apply(
             note,
             lists

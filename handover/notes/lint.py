@@ -87,9 +87,10 @@ def _broken_links(store: Store, notes: list[Note], texts: dict[str, str]) -> Ite
     names = {name.lower() for note in notes for name in (note.stem, note.slug, note.name)}
     names |= {path.rpartition("/")[2][:-3].lower() for path in texts}
     for path, text in texts.items():
-        if path == LOG or path.startswith(f"{ARCHIVE}/"):
+        if path == LOG or path.startswith(f"{ARCHIVE}/") or "\nmerged_into: " in text:
             continue
         fenced = False
+        fix = "handover note index  # or correct a line of your own" if path == INDEX else "correct the link"
         for number, line in enumerate(text.split("\n"), 1):
             fenced ^= line.lstrip().startswith("```")
             prose = "" if fenced or line.startswith("~~") else re.sub(r"`[^`]*`", "", line)
@@ -101,9 +102,7 @@ def _broken_links(store: Store, notes: list[Note], texts: dict[str, str]) -> Ite
                 if name.lower() not in names
             ]
             for link in broken:
-                yield _warning(
-                    "broken-note-link", store, path, f"`{link}` is not there", "correct the link", number
-                )
+                yield _warning("broken-note-link", store, path, f"`{link}` is not there", fix, number)
 
 
 def _near_duplicates(store: Store, notes: list[Note], _: dict[str, str]) -> Iterator[Finding]:

@@ -69,6 +69,14 @@ class Note:
         self.path = path
         self.data = data
         lines = decode(data).split("\n")
+        if "=======" in lines and (
+            marked := [n for n, line in enumerate(lines, 1) if line.startswith("<<<<<<< ")]
+        ):
+            raise Malformed(
+                marked[0],
+                "a merge conflict marker",
+                "keep both sides' claims and earlier texts, and delete it",
+            )
         front = find_front_matter([line.rstrip() for line in lines])
         self.fields = Fields(lines[front.start : front.stop] if front else [])
         if repeated := self.fields.repeated():

@@ -10,7 +10,7 @@ from handover import disk, private
 from handover.core.config import CONFIG_FILE, matches
 from handover.core.findings import CannotJudge, Finding, Malformed, Refused
 from handover.core.keys import did_you_mean
-from handover.core.note_log import INDEX, JOURNAL, LOG
+from handover.core.note_log import INDEX, JOURNAL, LOG, PURGED
 from handover.notes.note import Note
 from handover.notes.store import Store
 from handover.snapshot.reader import Reader
@@ -84,7 +84,7 @@ class Notebook:
     def may_change(self, placed: Placed) -> bool:
         """Identity is git's, which anyone can set: this prevents accidents, and is not authentication."""
         owner = placed.note.owner.lower()
-        if placed.store.is_private or not owner:
+        if placed.store.is_private or not owner or PURGED in owner:
             return True
         names = [name.lower() for name in self.author]
         is_owner = owner in names or owner.endswith(f"<{names[1]}>")

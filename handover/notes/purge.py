@@ -25,6 +25,7 @@ _STRUCTURE = " ".join(
         f"archive journal highlights merge into purge renamed index, rebuilt end memory.md log.md {PURGED}",
     )
 )
+_PART_OF_A_DATE = re.compile(r"(?:20\d\d?|0\d\d)(?:-\d\d){0,2}-?|-?\d\d?(?:-\d\d)*-?")
 
 
 class Match(NamedTuple):
@@ -39,7 +40,7 @@ class Term:
 
     def __init__(self, text: str) -> None:
         self.text = text = text.strip()
-        if len(text) < 3 or text.lower() in _STRUCTURE:
+        if len(text) < 3 or text.lower() in _STRUCTURE or _PART_OF_A_DATE.fullmatch(text):
             raise CannotJudge(
                 f"`{text}` is too short, or part of how notes are written", "give a longer term"
             )
@@ -82,8 +83,8 @@ def _purge_store(book: Notebook, store: Store, term: Term) -> None:
     texts = store.texts()
     renames: dict[str, str] = {}
     for path in (path for path in texts if term.pattern.search(path)):
-        stem = term.pattern.sub("purged", path[:-3])
-        names = (f"{stem}{f'-{number}' if number > 1 else ''}.md" for number in range(1, len(texts) + 2))
+        numbers = ("", *range(2, len(texts) + 2))
+        names = (term.pattern.sub(f"purged{number}", path[:-3]) + ".md" for number in numbers)
         renames[path] = next(name for name in names if name not in texts and name not in renames.values())
     changed = 0
     for path, text in texts.items():
@@ -97,11 +98,25 @@ def _purge_store(book: Notebook, store: Store, term: Term) -> None:
     if changed:
         store.log(
             term.pattern.sub(PURGED, book.who),
-            f"purge a term from {count(changed, 'file')}, {len(renames)} renamed",
+            f"purge a term from {count(changed, 'file')}",
         )
         for path in renames:
             store.remove(path)
         book.done(store)
+
+
+def out_of_reach(book: Notebook, term: Term) -> list[str]:
+    """Files in the stores that hold the term, and are no Markdown in UTF-8."""
+    found = []
+    for store in book.stores:
+        purgeable = store.texts()
+        for path in sorted(store.root.rglob("*")):
+            name = path.relative_to(store.root).as_posix()
+            if name not in purgeable and path.is_file() and not path.is_symlink():
+                # Without its NULs, Latin text in UTF-16 can be searched too.
+                text = path.read_bytes().replace(b"\0", b"").decode(errors="replace")
+                found += [store.shown(name)] if term.pattern.search(f"{name}\n{text}") else []
+    return found
 
 
 def remains(book: Notebook, term: Term) -> tuple[int, list[str]]:

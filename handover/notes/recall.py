@@ -13,6 +13,7 @@ from handover.terminal import one_line
 
 _PINNED_LINES = 80
 _PINNED_BYTES = 25_000
+_LONGEST_LINE = 800
 _RELEVANT_NOTES = 8
 _RELEVANT_ENTRIES = 5
 _COMMON = frozenset(
@@ -26,8 +27,11 @@ def words_in(text: str) -> set[str]:
 
 def pinned(notes: list[Placed]) -> tuple[list[str], int]:
     """The lines, and how many of them are within the limits."""
+    # Shortened, so that one long line can't crowd out every later pin.
     lines = [
         line
+        if len(line) <= _LONGEST_LINE
+        else f"{line[:_LONGEST_LINE]}... (`handover note show {placed.note.stem}`)"
         for placed in notes
         if placed.note.is_pinned
         for line in (f"### {placed.note.name}: {placed.note.description}", *placed.note.text.split("\n"))
@@ -56,9 +60,8 @@ def relevant(book: Notebook, notes: list[Placed], ledger: Ledger) -> tuple[list[
     entries = {
         one_line(entry, 240): (entry.partition(") ")[2] or entry, False)
         for store in book.stores
-        for path in reversed(store.paths())
-        if path.startswith(f"{JOURNAL}/")
-        for entry in reversed(journal.entries_in(store.text_of(path)))
+        for text in reversed(store.texts(f"{JOURNAL}/").values())
+        for entry in reversed(journal.entries_in(text))
     }
     return _best(described, sought, _RELEVANT_NOTES), _best(entries, sought, _RELEVANT_ENTRIES)
 

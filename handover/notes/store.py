@@ -44,10 +44,10 @@ class Store:
         except Malformed as fault:
             raise fault.in_file(self.shown(path)) from None
 
-    def texts(self) -> dict[str, str]:
+    def texts(self, prefix: str = "") -> dict[str, str]:
         """Of every readable file."""
         found = {}
-        for path in self.paths():
+        for path in (path for path in self.paths() if path.startswith(prefix)):
             try:
                 found[path] = decode(disk.read_file(f"{self.root}/{path}"))
             except Malformed as fault:

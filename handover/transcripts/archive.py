@@ -98,7 +98,7 @@ class Archive:
         return matches[0]
 
     def was_removed(self, session_id: str) -> bool:
-        return self._tombstone(session_id).exists()
+        return self._tombstone(session_id).is_file()
 
     def save(
         self, session_id: str, agent: str, source: Path, keys: Iterable[str] = (), *, asked: bool = False

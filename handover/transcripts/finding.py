@@ -21,6 +21,8 @@ def identify(path: Path) -> tuple[str, str]:
         head = list(islice(file, _LINES_READ))
     if named := re.match(rb'\s*\{\s*"sessionId":\s*"([\w.-]+)",\s*"projectHash"', b"".join(head[:4])):
         return named[1].decode(), "gemini"
+    if path.parent.name == "subagents":  # its records bear its parent's id
+        return path.stem, "claude"
     for record in map(as_record, head):
         if record.get("type") == "session_meta":
             return text_at(record, "payload", "id") or path.stem, "codex"
