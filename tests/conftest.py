@@ -16,7 +16,7 @@ def sealed(monkeypatch, tmp_path_factory):
             ("GIT", "CI_", "HANDOVER", "XDG_", "PRE_COMMIT", "CLAUDE", "CODEX", "GEMINI", "CURSOR")
         ):
             monkeypatch.delenv(name)
-    for name in ("CI", "NO_COLOR", "EDITOR", "VISUAL"):
+    for name in ("CI", "NO_COLOR", "EDITOR", "VISUAL", "PYTHONDONTWRITEBYTECODE"):
         monkeypatch.delenv(name, raising=False)
     home = tmp_path_factory.mktemp("home")
     (home / ".gitconfig").write_text(

@@ -97,6 +97,22 @@ def test_the_same_answers(long, event):
     assert views(long) == views(long) == uncached_views(long)
 
 
+def test_skewed_clocks_make_no_settled_commit_new(plain):
+    plain.write(".handover.yaml", "")
+    plain.commit_all(message("a")).ok()
+    plain.git("branch", "fork")
+    ancient = {"GIT_COMMITTER_DATE": "2001-01-01T00:00Z"}
+    plain.paste("for n in $(seq 160); do git commit -q --allow-empty -m skewed; done", env=ancient)
+    plain.paste("for n in $(seq 50); do git commit -q --allow-empty -m later; done")
+    plain.json("status")
+    plain.switch("fork")
+    plain.work("a")
+    plain.switch("main")
+    plain.git("merge", "--no-edit", "fork")
+
+    assert plain.json("status")["commits_since_head"] == 213
+
+
 def test_a_deepened_clone(long):
     clone = long.clone("shallow", "--depth=250")
     clone.key = long.key

@@ -6,6 +6,7 @@ field at a time instead, and a field that isn't changed keeps its lines.
 
 import json
 import re
+from collections import Counter
 from textwrap import dedent
 
 from handover.core.findings import Malformed
@@ -33,8 +34,8 @@ class Fields:
         return [line for _, lines in self._blocks for line in lines]
 
     def repeated(self) -> str | None:
-        names = [name for name, _ in self._blocks]
-        return next((name for name in names if names.count(name) > 1), None)
+        counts = Counter(name for name, _ in self._blocks)
+        return next((name for name, count in counts.items() if count > 1), None)
 
     def text(self, name: str) -> str:
         """Free text, in which ` #` starts no comment."""
