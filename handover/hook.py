@@ -6,6 +6,7 @@ import sys
 
 from handover.core.findings import CannotJudge, Finding, has_errors
 
+# As in core.agents, whose import of `typing` every commit would pay for.
 AGENT_HOOKS = ("session-start", "turn-end", "session-end")
 
 

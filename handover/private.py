@@ -56,8 +56,7 @@ def _base(repository: Repository) -> Path:
     common = Path(repository.common_dir)
     project = [Path(repository.top), common.parent if common.name == ".git" else common]
     if setting:
-        rows = repository.text("worktree", "list", "--porcelain", "-z").split("\0")
-        project += [Path(row.removeprefix("worktree ")) for row in rows if row.startswith("worktree ")]
+        project += map(Path, repository.worktrees())
     if not base.is_absolute() or any(base.resolve().is_relative_to(part.resolve()) for part in project):
         cause = f"the private folder, {base}, must be an absolute path outside the repository"
         raise CannotJudge(cause, "git config handover.privateDir /some/other/folder")

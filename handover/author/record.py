@@ -87,7 +87,7 @@ def commit(reader: Reader, written: Written) -> None:
         done = repository.act("commit", "--quiet", "--no-edit", "--cleanup=strip")
     else:
         # A handover is nothing without its configuration, so the first one takes that along.
-        if not (reader.parents and reader.store.config_blob(reader.parents[0])):
+        if not reader.config_is_committed():
             repository.must("add", "--", CONFIG_FILE)
             paths.append(CONFIG_FILE)
         message = _message(written, reader.config.subject_max)

@@ -9,7 +9,7 @@ import click
 
 from handover import disk
 from handover.core.config import FORMAT
-from handover.core.findings import SIZE_LIMIT, CannotJudge, Finding
+from handover.core.findings import SIZE_LIMIT, CannotJudge, Finding, Malformed, decode
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -51,6 +51,14 @@ def read_input(path: str) -> tuple[bytes, str]:
     if path == "-":
         return sys.stdin.buffer.read(SIZE_LIMIT + 1), "standard input"
     return disk.read_file(path), path
+
+
+def read_text(path: str) -> str:
+    data, source = read_input(path)
+    try:
+        return decode(data)
+    except Malformed as fault:
+        raise fault.in_file(source) from None
 
 
 def key_completion(

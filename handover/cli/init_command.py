@@ -34,7 +34,7 @@ def command(ci: str | None, source: str | None, agents: tuple[str, ...]) -> int:
             for remark in write_job(reader.repository.top, ci, origin, branch):
                 say(remark)
         code = max(install_gates(reader), install_agents(reader, agents))
-        if not (reader.parents and reader.store.config_blob(reader.parents[0])):
+        if not reader.config_is_committed():
             path = mends.from_top(CONFIG_FILE)
             message = "-m 'handover: adopt' -m 'So that no thread is lost.' -m 'Thread: none'"
             say("The gates start with the commit that holds the configuration:")

@@ -5,8 +5,7 @@ from handover.author import record
 from handover.author.changes import VERBS, Changes
 from handover.author.new import next_handover
 from handover.cli.authoring import commit_option, dry_run_option, report
-from handover.cli.common import json_option, key_completion, read_input
-from handover.core.findings import Malformed, decode
+from handover.cli.common import json_option, key_completion, read_input, read_text
 from handover.core.ledger import CLOSED, OPEN, PENDING
 from handover.snapshot.reader import Reader
 
@@ -83,9 +82,5 @@ def _gather(
     for verb in VERBS:
         for value in verbs[verb]:
             asked.add_flag(verb, value)
-    for data, source in map(read_input, notes):
-        try:
-            asked.notes.append(decode(data))
-        except Malformed as fault:
-            raise fault.in_file(source) from None
+    asked.notes += map(read_text, notes)
     return asked

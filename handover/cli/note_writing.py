@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from handover.cli.common import read_input
+from handover.cli.common import read_text
 from handover.core.config import CONFIG_FILE
 from handover.core.entry import is_date
-from handover.core.findings import CannotJudge, Finding, Malformed, Refused, decode
+from handover.core.findings import CannotJudge, Finding, Refused
 from handover.core.keys import SHAPE, as_key
 from handover.notes import editing
 from handover.notes.journal import write_entry
@@ -197,11 +197,7 @@ def _change(given: dict[str, Any]) -> Change:
     if given["text"] is not None:
         change[TEXT] = as_text(given["text"])
     if given["file"] is not None:
-        data, source = read_input(given["file"])
-        try:
-            change[TEXT] = as_text(decode(data))
-        except Malformed as fault:
-            raise fault.in_file(source) from None
+        change[TEXT] = as_text(read_text(given["file"]))
     for name in ("tags", "threads"):
         words = [
             word

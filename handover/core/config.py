@@ -45,6 +45,9 @@ class Config:
             and name not in _NOT_HANDOVERS
         )
 
+    def handovers_among(self, files: dict[str, str]) -> dict[str, str]:
+        return {path: blob for path, blob in files.items() if self.is_handover(path)}
+
     def is_in_memory(self, path: str) -> bool:
         return self.memory is not None and path.startswith(self.memory["directory"] + "/")
 

@@ -117,7 +117,6 @@ def removal_of_config(reader: Reader, earlier: list[str]) -> list[Finding]:
 
 def _place(finding: Finding, commit: Commit, tip: str, oldest: Commit) -> None:
     finding.commit, finding.line = commit.sha, None
-    finding.identity = (finding.rule, commit.sha, finding.message)
     if finding.rule == "unsquashed":
         finding.fix += f" {oldest.parents[0][:12]}" if oldest.parents else " --root"
         return

@@ -131,6 +131,10 @@ class Repository:
         name, _, rest = (self.maybe("var", "GIT_AUTHOR_IDENT") or "").partition(" <")
         return name, rest.partition(">")[0]
 
+    def worktrees(self) -> list[str]:
+        rows = self.text("worktree", "list", "--porcelain", "-z").split("\0")
+        return [row.removeprefix("worktree ") for row in rows if row.startswith("worktree ")]
+
     def is_ancestor(self, earlier: str, later: str) -> bool:
         return self.maybe("merge-base", "--is-ancestor", earlier, later) is not None
 

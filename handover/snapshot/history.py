@@ -41,7 +41,7 @@ def handovers_in(repository: Repository, store: Store, commit: Commit) -> tuple[
         return ()
     config = store.old_config(commit.config)
     found = files.in_commit(repository, commit.sha, config.directory)()
-    return tuple(item for item in found.items() if config.is_handover(item[0]))
+    return tuple(config.handovers_among(found).items())
 
 
 def set_ranks(commits: list[Commit], known: dict[str, int]) -> None:

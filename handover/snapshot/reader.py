@@ -56,6 +56,9 @@ class Reader:
         blob = self.store.config_blob(revision)
         return self.store.config(blob) if blob else None
 
+    def config_is_committed(self) -> bool:
+        return bool(self.parents and self.store.config_blob(self.parents[0]))
+
     def config_on_disk(self) -> Config | None:
         if os.path.lexists(os.path.join(self.repository.top, CONFIG_FILE)):
             return self.store.config(files.ON_DISK + CONFIG_FILE)
@@ -109,7 +112,7 @@ class Reader:
     ) -> Snapshot:
         @cache
         def handovers() -> files.Files:
-            return {path: blob for path, blob in listing().items() if config.is_handover(path)}
+            return config.handovers_among(listing())
 
         def snapshot(window: Window) -> Snapshot:
             return Snapshot(place, config, window.commits, handovers(), self.store, settled=window.settled)

@@ -78,8 +78,7 @@ class Windows:
             before, after = _split(window.commits, tips, point)
             if len(after) > LONGEST or not _extends(window, before, point):
                 continue
-            listing = files.in_commit(self._repository, point, config.directory)()
-            found = {path: blob for path, blob in listing.items() if config.is_handover(path)}
+            found = config.handovers_among(files.in_commit(self._repository, point, config.directory)())
             snapshot = Snapshot(Place.REVISION, config, before, found, self._store, settled=window.settled)
             settled = settle(Ledger(snapshot)) if still_holds(snapshot) else None
             if settled and fits(shorter := Window(settled, _in_order(settled.commits + after), window.floor)):
