@@ -6,7 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from handover.core.findings import SIZE_LIMIT, CannotJudge
+from handover.base.errors import CannotJudge
+from handover.base.text import SIZE_LIMIT
 
 
 def read_file(path: str) -> bytes:

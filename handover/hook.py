@@ -4,9 +4,10 @@ import gc
 import os
 import sys
 
-from handover.core.findings import CannotJudge, Finding, has_errors
+from handover.base.errors import CannotJudge
+from handover.base.findings import Finding, has_errors
 
-# As in core.agents, whose import of `typing` every commit would pay for.
+# As in the agents' package, whose import of `typing` every commit would pay for.
 AGENT_HOOKS = ("session-start", "turn-end", "session-end")
 
 
@@ -19,7 +20,7 @@ def run(arguments: list[str]) -> int:
     name = arguments[0] if arguments else ""
     usage = f"handover-hook {'|'.join([*HOOKS, *AGENT_HOOKS])} [ARGS]"
     if name in AGENT_HOOKS:
-        from handover.agents import hooks
+        from handover.session import hooks
 
         return hooks.run(name, arguments[1:])
     if name in ("-h", "--help"):

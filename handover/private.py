@@ -9,10 +9,9 @@ from pathlib import Path
 
 import platformdirs
 
-from handover import disk
-from handover.core.findings import CannotJudge
+from handover import disk, local_state
+from handover.base.errors import CannotJudge
 from handover.git.repository import Repository
-from handover.snapshot import memo
 
 _POINTER = "handover.project"
 _SHORT_HISTORY = 500
@@ -84,10 +83,10 @@ def _root(repository: Repository) -> str | None:
     line = (repository.maybe("rev-list", "--first-parent", f"-{_SHORT_HISTORY}", "HEAD", "--") or "").split()
     if len(line) < _SHORT_HISTORY:
         return line[-1] if line else None
-    root = memo.recall(repository.common_dir, "root")
+    root = local_state.recall(repository.common_dir, "root")
     if not isinstance(root, str):
         root = repository.text("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
-        memo.keep(repository.common_dir, "root", root)
+        local_state.keep(repository.common_dir, "root", root)
     return root
 
 

@@ -3,32 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 
-from handover.core.findings import ERROR, CannotJudge, Finding
+from handover.base.errors import CannotJudge
+from handover.base.findings import ERROR, Finding
+from handover.base.text import safe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TextIO
 
-_UNSAFE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
-
-
-def safe(text: str) -> str:
-    if text.isprintable():
-        return text
-    return re.sub(_UNSAFE, lambda match: match[0].encode("unicode_escape").decode(), text)
-
-
-def one_line(text: str, limit: int = 100) -> str:
-    words = " ".join(text[: limit * 20].split())
-    return words if len(words) <= limit else words[: max(limit - 3, 0)].rstrip() + "..."
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def say(*parts: str | tuple[str, str], to: TextIO | None = None) -> None:

@@ -11,7 +11,7 @@ import pytest
 from harness import Repo, message
 from history import generate
 
-from handover.snapshot import window
+from handover.snapshot.cache import recent_history
 
 
 @pytest.fixture
@@ -166,7 +166,7 @@ def test_a_warm_run_reads_only_recent_commits(long):
     [walk] = [line for line in git_commands(long, "handover", "status") if line.startswith("log")]
 
     revisions = [word.strip("'") for word in walk.split() if len(word.strip("'^")) == 40]
-    assert int(long.git("rev-list", "--count", *revisions)) < 2 * window.LAG
+    assert int(long.git("rev-list", "--count", *revisions)) < 2 * recent_history.LAG
 
 
 def imported(repo, *command):

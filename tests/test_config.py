@@ -5,11 +5,11 @@ import yaml
 from harness import ROOT, validator
 
 from handover.author import changes
-from handover.core import front_matter
-from handover.core.config import Config
-from handover.core.config_file import FIELDS, parse_config
-from handover.core.findings import Malformed
-from handover.core.message_rules import DEFAULT_SEVERITY
+from handover.base.config import Config
+from handover.base.errors import Malformed
+from handover.config_file import FIELDS, parse_config
+from handover.document import front_matter
+from handover.message.rules import DEFAULT_SEVERITY
 
 
 def properties(name):

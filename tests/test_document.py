@@ -4,10 +4,11 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from handover.core.document import read_document, read_line_by_line
-from handover.core.entry import Entry, as_markdown, tidy
-from handover.core.front_matter import FrontMatter, read_as_yaml, read_front_matter
-from handover.core.writing import write_document
+from handover.base.text import tidy
+from handover.document.entry import Entry, as_markdown
+from handover.document.front_matter import FrontMatter, read_as_yaml, read_front_matter
+from handover.document.reading import read_document, read_line_by_line
+from handover.document.writing import write_document
 
 CLEAN = """\
 ---

@@ -3,9 +3,9 @@ import random
 import pytest
 from harness import message
 
-from handover.core.config import Config
-from handover.core.message import Message
-from handover.core.message_rules import is_plainly_fine, judge_message
+from handover.base.config import Config
+from handover.message.reading import Message
+from handover.message.rules import is_plainly_fine, judge_message
 
 BODY = "\n\nBecause.\n\nThread: none\n"
 

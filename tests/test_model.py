@@ -5,7 +5,7 @@ import os
 import pytest
 from model.player import Player
 
-from handover.snapshot import window
+from handover.snapshot.cache import recent_history
 
 STEPS = 40
 
@@ -14,8 +14,8 @@ STEPS = 40
 def test_the_promise_holds_or_check_says_so_and_the_hint_mends_it(repo, seed, record_property, monkeypatch):
     # Histories this short would never be cached, so most games settle them every few commits.
     if seed % 4:
-        monkeypatch.setattr(window, "LONGEST", 2 * (seed % 4))
-        monkeypatch.setattr(window, "LAG", seed % 4 - 1)
+        monkeypatch.setattr(recent_history, "LONGEST", 2 * (seed % 4))
+        monkeypatch.setattr(recent_history, "LAG", seed % 4 - 1)
     # The player asserts after every step.
     tally = Player(repo, seed).play(STEPS)
 

@@ -5,7 +5,7 @@ import random
 import pytest
 from harness import message
 
-from handover.core.message import SQUASH_LINE, Message, keys_named
+from handover.message.reading import SQUASH_LINE, Message, keys_named
 
 START = "auth: fix\n\nBecause.\n\n"
 LOSSY = [

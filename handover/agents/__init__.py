@@ -1,1 +1,1 @@
-"""The hooks that coding agents run at the start and end of a session, and after each turn."""
+"""What is particular to each coding agent."""

@@ -3,10 +3,10 @@
 import json
 from dataclasses import dataclass, field
 
-from handover.core import keys
-from handover.core.config import FORMAT
-from handover.core.entry import is_date, tidy
-from handover.core.findings import CannotJudge, Malformed, decode
+from handover.base import keys
+from handover.base.config import FORMAT
+from handover.base.errors import CannotJudge, Malformed
+from handover.base.text import decode, is_date, tidy
 
 VERBS = ("open", "reopen", "close", "due")
 FIELDS = ("format", "title", "notes", *VERBS)

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from handover.author.changes import Changes
-from handover.core.entry import REOPENED, Entry, as_markdown
-from handover.core.findings import Finding, Refused
-from handover.core.keys import did_you_mean
-from handover.core.ledger import Ledger
+from handover.base.errors import Refused
+from handover.base.findings import Finding
+from handover.base.keys import did_you_mean
+from handover.chain.ledger import Ledger
+from handover.document.entry import REOPENED, Entry, as_markdown
 
 
 class NextEntries:
@@ -51,7 +52,7 @@ class NextEntries:
                     self._clashes.append(
                         f"kept the draft's text for `{key}`; other work has it as: {now.text}"
                     )
-            elif entry.is_open and before and before.is_open and self._ledger.shelf.has_closed(key):
+            elif entry.is_open and before and before.is_open and self._ledger.handovers.has_closed(key):
                 self._clashes.append(f"reopened `{key}`: the draft changes it, and other work has closed it")
             self._entries[key] = entry.carried()
             self._added.pop(key, None)
@@ -65,7 +66,7 @@ class NextEntries:
     def apply(self, changes: Changes, today: str) -> None:
         for key, (verb, text) in changes.states.items():
             entry = self._entries.get(key)
-            closed = not entry.is_open if entry else self._ledger.shelf.has_closed(key)
+            closed = not entry.is_open if entry else self._ledger.handovers.has_closed(key)
             if verb == "open" and closed:
                 raise _closed(key, "is closed, and `--open` doesn't reopen")
             if verb != "open" and entry is None:
@@ -92,7 +93,7 @@ class NextEntries:
 
     @property
     def entries(self) -> list[Entry]:
-        was_closed = self._ledger.shelf.has_closed
+        was_closed = self._ledger.handovers.has_closed
         return [
             entry._replace(items=(*entry.items, REOPENED)) if entry.is_open and was_closed(key) else entry
             for key, entry in self._entries.items()

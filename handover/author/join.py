@@ -4,12 +4,12 @@ import hashlib
 from functools import cache
 
 from handover.author.record import Written, uncommitted_paths
-from handover.core.entry import Entry
-from handover.core.findings import Refused
-from handover.core.front_matter import FrontMatter
-from handover.core.ledger import Ledger
-from handover.core.rules import bad_handover, broken_link, cautions
-from handover.core.writing import write_document
+from handover.base.errors import Refused
+from handover.chain.ledger import Ledger
+from handover.chain.rules import bad_handover, broken_link, cautions
+from handover.document.entry import Entry
+from handover.document.front_matter import FrontMatter
+from handover.document.writing import write_document
 from handover.snapshot.reader import Reader
 
 
@@ -17,7 +17,7 @@ def join_heads(reader: Reader) -> Written | None:
     """None if there is nothing to join."""
     ledger, draft = _without_draft(reader, whole=False)
     # Settled commits are known only to be covered, not by which side.
-    if len(ledger.heads) > 1 and ledger.snapshot.settled.tip and _forks_within_the_settled(ledger):
+    if len(ledger.heads) > 1 and ledger.snapshot.checkpoint.tip and _forks_before_the_checkpoint(ledger):
         ledger, draft = _without_draft(reader, whole=True)
     if faults := [*bad_handover(ledger), *broken_link(ledger)]:
         raise Refused(*faults)
@@ -32,7 +32,7 @@ def join_heads(reader: Reader) -> Written | None:
             remarks.append(f"`{key}` changed on both sides, so it stays open with both texts")
     if draft:
         remarks.append(f"the draft {draft} is not joined; move it onto the join with: handover new")
-    newest = max((ledger.shelf[head].front for head in ledger.heads), key=lambda front: front.time or 0)
+    newest = max((ledger.handovers[head].front for head in ledger.heads), key=lambda front: front.time or 0)
     front = FrontMatter(tuple(ledger.heads), date=newest.date)
     data = write_document(front, entries, title=f"Join of {len(ledger.heads)} handovers")
     name = f"join-{hashlib.sha256(data).hexdigest()[:8]}"
@@ -44,35 +44,35 @@ def join_heads(reader: Reader) -> Written | None:
 
 def _written_earlier(reader: Reader, ledger: Ledger) -> Written | None:
     """A join that is still to be staged or committed."""
-    shelf = ledger.shelf
-    for head in (head for head in ledger.heads if shelf[head].is_join and shelf.is_uncommitted(head)):
+    handovers = ledger.handovers
+    for head in (head for head in ledger.heads if handovers[head].is_join and handovers.is_uncommitted(head)):
         return Written(
-            shelf.paths[head], reader.store.bytes_of(shelf.blob(head)), uncommitted_paths(ledger), []
+            handovers.paths[head], reader.store.bytes_of(handovers.blob(head)), uncommitted_paths(ledger), []
         )
     return None
 
 
 def _without_draft(reader: Reader, *, whole: bool) -> tuple[Ledger, str | None]:
     ledger = Ledger(reader.work_tree(whole=whole))
-    draft = ledger.shelf.draft
-    return Ledger(ledger.snapshot.without(ledger.shelf.paths[draft])) if draft else ledger, draft
+    draft = ledger.handovers.draft
+    return Ledger(ledger.snapshot.without(ledger.handovers.paths[draft])) if draft else ledger, draft
 
 
-def _forks_within_the_settled(ledger: Ledger) -> bool:
-    settled = ledger.snapshot.settled.paths.keys()
-    return any(not settled <= set(ledger.shelf.chain.behind([head])) for head in ledger.heads)
+def _forks_before_the_checkpoint(ledger: Ledger) -> bool:
+    checkpoint = ledger.snapshot.checkpoint.paths.keys()
+    return any(not checkpoint <= set(ledger.handovers.chain.behind([head])) for head in ledger.heads)
 
 
 class _Sides:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._shelf = ledger.shelf
+        self._handovers = ledger.handovers
         self._uncovered = cache(self._not_covered_by)
 
     def rivals(self, key: str) -> list[Entry]:
         """The key's entries on the sides that no other side has overtaken."""
         last = {head: entry for head in self._ledger.heads if (entry := self._last_entry(key, head))}
-        standing = [
+        current = [
             entry
             for head, entry in last.items()
             if not any(
@@ -82,22 +82,24 @@ class _Sides:
                 for other in last
             )
         ]
-        return list(dict.fromkeys(standing or last.values()))
+        return list(dict.fromkeys(current or last.values()))
 
     def _last_entry(self, key: str, head: str) -> Entry | None:
-        if key in self._shelf[head].entries:
-            return self._shelf[head].entries[key].carried()
-        if key not in self._shelf.closings:
+        if key in self._handovers[head].entries:
+            return self._handovers[head].entries[key].carried()
+        if key not in self._handovers.closings:
             return None
-        entries = self._last_entries(key, self._shelf.chain.behind([head]))
+        entries = self._last_entries(key, self._handovers.chain.behind([head]))
         return max(entries, key=lambda entry: entry.is_open, default=None)
 
     def _last_entries(self, key: str, among: list[str]) -> list[Entry]:
-        return [self._shelf[name].entries[key].carried() for name in self._shelf.last_listing(key, among)]
+        return [
+            self._handovers[name].entries[key].carried() for name in self._handovers.last_listing(key, among)
+        ]
 
     def _is_untouched(self, entry: Entry, head: str, other: str) -> bool:
         """Whether `head`'s side has left the thread as it was where the two sides parted."""
-        chain = self._shelf.chain
+        chain = self._handovers.chain
         shared = chain.behind([head])
         own = set(chain.behind([head], but_not=[other]))
         if entry not in self._last_entries(entry.key, [name for name in shared if name not in own]):
@@ -110,7 +112,7 @@ class _Sides:
         return not unseen - self._uncovered(head).get(entry.key, set())
 
     def _not_covered_by(self, head: str) -> dict[str, set[str]]:
-        side = set(self._shelf.chain.behind([head]))
+        side = set(self._handovers.chain.behind([head]))
         uncovered = self._ledger.not_covered_by(item for item in self._ledger.added if item[0] in side)
         return {key: {commit.sha for commit in commits} for key, commits in uncovered.items()}
 

@@ -7,14 +7,14 @@ from functools import cache
 from handover.author.changes import Changes
 from handover.author.entries import NextEntries
 from handover.author.record import Written, uncommitted_paths
-from handover.core import keys
-from handover.core.document import Document
-from handover.core.findings import Refused
-from handover.core.front_matter import FrontMatter
-from handover.core.ledger import Ledger
-from handover.core.rules import bad_handover, broken_link, cautions, two_heads
-from handover.core.state import Commit
-from handover.core.writing import write_document
+from handover.base import keys
+from handover.base.errors import Refused
+from handover.chain.ledger import Ledger
+from handover.chain.rules import bad_handover, broken_link, cautions, two_heads
+from handover.chain.state import Commit
+from handover.document.front_matter import FrontMatter
+from handover.document.reading import Document
+from handover.document.writing import write_document
 from handover.git import walk
 from handover.snapshot import sessions
 from handover.snapshot.reader import Reader
@@ -27,9 +27,9 @@ _MADE_HERE = ("commit", "cherry-pick", "revert", "am")
 def next_handover(reader: Reader, changes: Changes) -> Written:
     snapshot = reader.work_tree(squashed_keys(reader.repository.git_dir))
     whole = Ledger(snapshot)
-    shelf = whole.shelf
-    draft = shelf.draft
-    ledger = Ledger(snapshot.without(shelf.paths[draft])) if draft else whole
+    handovers = whole.handovers
+    draft = handovers.draft
+    ledger = Ledger(snapshot.without(handovers.paths[draft])) if draft else whole
     if faults := [*bad_handover(whole), *broken_link(ledger)]:
         raise Refused(*faults)
     for fault in two_heads(ledger):
@@ -39,7 +39,7 @@ def next_handover(reader: Reader, changes: Changes) -> Written:
     now = datetime.datetime.now().astimezone()
     entries = NextEntries(ledger, squashed_subjects(reader.repository.git_dir))
     if draft:
-        _keep_draft(reader, ledger, shelf[draft], entries)
+        _keep_draft(reader, ledger, handovers[draft], entries)
     entries.apply(changes, f"{now:%Y-%m-%d}")
     front = FrontMatter(
         follows=tuple(ledger.heads),
@@ -47,8 +47,8 @@ def next_handover(reader: Reader, changes: Changes) -> Written:
         author=reader.repository.author()[0] or None,
         base=reader.parents[0] if reader.parents else None,
         session=sessions.current(reader.repository.git_dir)
-        or (shelf[draft].front.session if draft else None),
-        unknown=shelf[draft].front.unknown if draft else (),
+        or (handovers[draft].front.session if draft else None),
+        unknown=handovers[draft].front.unknown if draft else (),
     )
     title = (changes.title or "").strip() or (None if draft else _DEFAULT_TITLE)
     data = write_document(
@@ -56,15 +56,15 @@ def next_handover(reader: Reader, changes: Changes) -> Written:
         entries.entries,
         title=title,
         notes="\n\n".join(changes.notes),
-        draft=reader.store.bytes_of(shelf.blob(draft)) if draft else b"",
+        draft=reader.store.bytes_of(handovers.blob(draft)) if draft else b"",
     )
     name = f"{now:%Y-%m-%d-%H%M}-{keys.slug(title or '', 40) or 'handover'}-{os.urandom(2).hex()}"
-    path = shelf.paths[draft] if draft else f"{ledger.config.directory}/{now:%Y-%m}/{name}.md"
+    path = handovers.paths[draft] if draft else f"{ledger.config.directory}/{now:%Y-%m}/{name}.md"
     return Written(path, data, uncommitted_paths(ledger), entries.remarks, list(cautions(ledger)))
 
 
 def _keep_draft(reader: Reader, ledger: Ledger, draft: Document, entries: NextEntries) -> None:
-    followed = [ledger.shelf[name] for name in draft.front.follows if name in ledger.shelf.paths]
+    followed = [ledger.handovers[name] for name in draft.front.follows if name in ledger.handovers.paths]
 
     @cache
     def named_since() -> set[str]:

@@ -4,11 +4,12 @@ import os
 from dataclasses import dataclass, field
 
 from handover import disk
-from handover.core.config import CONFIG_FILE, handover_id
-from handover.core.document import read_document
-from handover.core.findings import ERROR, CannotJudge, Finding, Refused
-from handover.core.ledger import Ledger
-from handover.core.rules import judge_chain
+from handover.base.config import CONFIG_FILE, handover_id
+from handover.base.errors import CannotJudge, Refused
+from handover.base.findings import ERROR, Finding
+from handover.chain.ledger import Ledger
+from handover.chain.rules import judge_chain
+from handover.document.reading import read_document
 from handover.git import files
 from handover.git.repository import GitFailed, Repository
 from handover.snapshot.reader import Reader
@@ -32,7 +33,11 @@ class Written:
 
 
 def uncommitted_paths(ledger: Ledger) -> list[str]:
-    return [ledger.shelf.paths[name] for name in ledger.shelf.read if ledger.shelf.is_uncommitted(name)]
+    return [
+        ledger.handovers.paths[name]
+        for name in ledger.handovers.read
+        if ledger.handovers.is_uncommitted(name)
+    ]
 
 
 def save(reader: Reader, written: Written) -> None:
@@ -51,8 +56,8 @@ def restage(reader: Reader, written: Written) -> None:
 
 def faulty_draft(reader: Reader) -> str | None:
     """The path of a draft that can't be updated until it is edited."""
-    shelf = Ledger(reader.work_tree()).shelf
-    return shelf.paths[shelf.draft] if shelf.draft and shelf[shelf.draft].faults else None
+    handovers = Ledger(reader.work_tree()).handovers
+    return handovers.paths[handovers.draft] if handovers.draft and handovers[handovers.draft].faults else None
 
 
 def open_editor(repository: Repository, path: str) -> None:

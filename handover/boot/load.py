@@ -6,12 +6,13 @@ from bisect import bisect_left
 from typing import NamedTuple
 
 from handover import disk
-from handover.core.activity import Standing, standings
-from handover.core.findings import WARNING, CannotJudge, Finding, Malformed, decode
-from handover.core.ledger import PENDING, Ledger
-from handover.core.rules import judge_chain
+from handover.base.errors import CannotJudge, Malformed
+from handover.base.findings import WARNING, Finding
+from handover.base.text import count, decode, one_line, safe
+from handover.chain.activity import ThreadStatus, thread_statuses
+from handover.chain.ledger import PENDING, Ledger
+from handover.chain.rules import judge_chain
 from handover.snapshot.reader import Reader
-from handover.terminal import count, one_line, safe
 
 _HOW_TO = """\
 ## How to work here
@@ -102,7 +103,7 @@ class _Core:
     def __init__(self, ledger: Ledger, findings: list[Finding]) -> None:
         self._ledger = ledger
         self._findings = sorted(findings, key=lambda finding: finding.severity == WARNING)
-        threads = standings(ledger, time.time(), [*ledger.open, *ledger.pending])
+        threads = thread_statuses(ledger, time.time(), [*ledger.open, *ledger.pending])
         self.threads = sorted(threads, key=lambda thread: (not thread.overdue, thread.state == PENDING))
 
     def render(self, detail: _Detail, keys: int, extras: list[Extra], shown: list[int]) -> Boot:
@@ -131,15 +132,15 @@ class _Core:
         return ["## Faults", *lines] if lines else []
 
     def _head(self, detail: _Detail) -> list[str]:
-        shelf = self._ledger.shelf
+        handovers = self._ledger.handovers
         lines = [
-            f"{shelf.paths[head]}: {one_line(shelf[head].title, max(detail.text, 40))}"
+            f"{handovers.paths[head]}: {one_line(handovers[head].title, max(detail.text, 40))}"
             for head in self._ledger.heads[:3]
         ]
         return ["## Last handover", *(lines or ["None yet."])]
 
     def _threads(self, detail: _Detail, keys: int, left_out: list[str]) -> list[list[str]]:
-        groups: dict[str, list[Standing]] = {}
+        groups: dict[str, list[ThreadStatus]] = {}
         for thread in self.threads[:keys]:
             name = "Overdue" if thread.overdue else thread.state.capitalize()
             groups.setdefault(f"## {name} threads", []).append(thread)

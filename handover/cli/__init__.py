@@ -7,8 +7,8 @@ import sys
 import click
 
 from handover import __version__, terminal
+from handover.base.errors import CannotJudge, Refused
 from handover.cli.common import LazyGroup, emit, findings_json
-from handover.core.findings import CannotJudge, Refused
 
 COMMANDS = (
     "init",

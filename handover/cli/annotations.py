@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from handover.core.findings import Finding
+from handover.base.findings import Finding
 from handover.terminal import say
 
 

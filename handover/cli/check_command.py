@@ -1,17 +1,19 @@
 import click
 
+from handover.base.errors import CannotJudge
+from handover.base.findings import has_errors
+from handover.base.text import count
+from handover.chain.rules import judge_chain
+from handover.chain.state import Place
 from handover.cli.annotations import annotate, commands_off
 from handover.cli.common import emit, findings_json, json_option
-from handover.core.findings import CannotJudge, has_errors
-from handover.core.rules import judge_chain
-from handover.core.state import Place
 from handover.gate.ci import judge_ci, on_github
 from handover.gate.commit_message import MessageGate
 from handover.gate.index import judge_absent_config, judge_index
 from handover.gate.notes import judge_uncommitted
 from handover.gate.ranges import Verdict, judge_range
 from handover.snapshot.reader import Reader
-from handover.terminal import count, say, show_findings
+from handover.terminal import say, show_findings
 
 
 @click.command("check")

@@ -8,8 +8,10 @@ from typing import Any
 import click
 
 from handover import disk
-from handover.core.config import FORMAT
-from handover.core.findings import SIZE_LIMIT, CannotJudge, Finding, Malformed, decode
+from handover.base.config import FORMAT
+from handover.base.errors import CannotJudge, Malformed
+from handover.base.findings import Finding
+from handover.base.text import SIZE_LIMIT, decode
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 

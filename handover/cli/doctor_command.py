@@ -1,8 +1,8 @@
 import click
 
+from handover import local_state
 from handover.cli.common import emit, json_option, present
 from handover.install.doctor import Gate, examine
-from handover.snapshot import memo
 from handover.snapshot.reader import Reader
 from handover.terminal import say
 
@@ -18,7 +18,7 @@ def command(as_json: bool) -> int:
     Example:
       handover doctor
     """
-    memo.writable = False
+    local_state.writable = False
     with Reader() as reader:
         gates = examine(reader)
     ok = not any(gate.fix for gate in gates)

@@ -1,8 +1,8 @@
 import click
 
+from handover.chain.ledger import CLOSED, OPEN, PENDING
 from handover.cli.common import emit, json_option, key_completion
 from handover.cli.lookup import find_key
-from handover.core.ledger import CLOSED, OPEN, PENDING
 from handover.graph import build, drawing
 from handover.snapshot.reader import Reader
 from handover.terminal import say
@@ -29,7 +29,7 @@ def command(key: str | None, language: str, last: int, as_json: bool) -> None:
         ledger = reader.current()
         if key is None:
             graph = build.build(reader, ledger, None, with_messages=False)
-            picture = drawing.chain_picture(graph, ledger.shelf.chain.order, last)
+            picture = drawing.chain_picture(graph, ledger.handovers.chain.order, last)
         else:
             key = find_key(ledger, key)
             picture = drawing.thread_picture(build.build(reader, ledger, [key]), key, last)

@@ -5,9 +5,10 @@ import click
 from handover import disk, terminal
 from handover.author import record
 from handover.author.new import next_handover
+from handover.base.errors import CannotJudge, Malformed
+from handover.base.text import count, decode, one_line
 from handover.cli.authoring import dry_run_option, report
 from handover.cli.common import emit, findings_json, json_option
-from handover.core.findings import CannotJudge, Malformed, decode
 from handover.importer.earlier import Earlier
 from handover.importer.plan import Plan, parts_of, plan
 from handover.importer.source import Source
@@ -63,14 +64,14 @@ def _refuse_to_overwrite(file: str, draft: str) -> None:
 def _show(planned: Plan) -> None:
     for part, keys in planned.parts:
         found = f": {', '.join(keys) or 'no open item'}" if part.taken else ""
-        terminal.note(f"{'taken' if part.taken else 'left '}  {terminal.one_line(part.heading, 70)}{found}")
+        terminal.note(f"{'taken' if part.taken else 'left '}  {one_line(part.heading, 70)}{found}")
     if planned.changes is None:
         terminal.note("nothing new to import, so nothing is written")
         return
     added = len(planned.changes.states)
     held = sum(len(keys) for _, keys in planned.parts) - added
     known = f", {held} imported before" if held else ""
-    terminal.note(f"{terminal.count(added, 'new thread')}{known}; the rest is kept as prose")
+    terminal.note(f"{count(added, 'new thread')}{known}; the rest is kept as prose")
 
 
 def _emit(planned: Plan, written: record.Written | None) -> None:

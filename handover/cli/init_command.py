@@ -1,8 +1,8 @@
 import click
 
+from handover.base.config import CONFIG_FILE
+from handover.chain import mends
 from handover.cli.install_command import agent_option, install_agents, install_gates
-from handover.core import mends
-from handover.core.config import CONFIG_FILE
 from handover.install.adopt import default_branch, write_config
 from handover.install.ci_jobs import SERVICES, checked_source, write_job
 from handover.snapshot.reader import Reader

@@ -1,8 +1,8 @@
 import click
 
+from handover.agents.protocols import AGENTS
+from handover.base.errors import CannotJudge
 from handover.cli.doctor_command import show_gates
-from handover.core.agents import AGENTS
-from handover.core.findings import CannotJudge
 from handover.install import agent_settings
 from handover.install.doctor import examine_agents, examine_hooks, run_by_framework
 from handover.install.hooks import CLIENT_HOOKS, SERVER_HOOKS, hooks_folder, install_hooks

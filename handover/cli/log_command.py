@@ -1,9 +1,10 @@
 import click
 
+from handover.base.text import one_line
+from handover.chain.ledger import Ledger
 from handover.cli.common import emit, json_option, present
-from handover.core.ledger import Ledger
 from handover.snapshot.reader import Reader
-from handover.terminal import one_line, say
+from handover.terminal import say
 
 
 @click.command("log")
@@ -17,8 +18,8 @@ def command(as_json: bool) -> None:
     """
     with Reader() as reader:
         ledger = reader.current()
-        names = ledger.shelf.chain.order[::-1]
-        documents = ledger.shelf.load(names)
+        names = ledger.handovers.chain.order[::-1]
+        documents = ledger.handovers.load(names)
         if as_json:
             emit(heads=ledger.heads, handovers=[handover_json(ledger, name) for name in names])
             return
@@ -37,11 +38,11 @@ def command(as_json: bool) -> None:
 
 
 def handover_json(ledger: Ledger, name: str) -> dict[str, object]:
-    front = ledger.shelf[name].front
+    front = ledger.handovers[name].front
     return present(
         id=name,
-        path=ledger.shelf.paths[name],
-        title=ledger.shelf[name].title,
+        path=ledger.handovers.paths[name],
+        title=ledger.handovers[name].title,
         follows=front.follows,
         date=front.date,
         author=front.author,

@@ -1,13 +1,13 @@
 """Finding the handover or the thread that the user means."""
 
-from handover.core.findings import CannotJudge
-from handover.core.keys import nearest
-from handover.core.ledger import Ledger
+from handover.base.errors import CannotJudge
+from handover.base.keys import nearest
+from handover.chain.ledger import Ledger
 
 
 def find_handover(ledger: Ledger, part: str | None) -> str:
     """With no `part`, the head."""
-    names = ledger.shelf.paths
+    names = ledger.handovers.paths
     if not names:
         raise CannotJudge("there is no handover yet", "handover new")
     wanted = (part or "").rpartition("/")[2].removesuffix(".md")

@@ -4,9 +4,9 @@ from handover import disk
 from handover.author import record
 from handover.author.changes import VERBS, Changes
 from handover.author.new import next_handover
+from handover.chain.ledger import CLOSED, OPEN, PENDING
 from handover.cli.authoring import commit_option, dry_run_option, report
 from handover.cli.common import json_option, key_completion, read_input, read_text
-from handover.core.ledger import CLOSED, OPEN, PENDING
 from handover.snapshot.reader import Reader
 
 _LIVE = key_completion(OPEN, PENDING, suffix="=")

@@ -5,11 +5,12 @@ import sys
 import click
 
 from handover import terminal
+from handover.base.findings import has_errors
+from handover.base.text import count, one_line
 from handover.cli.common import LazyGroup, emit, findings_json, json_option, present
-from handover.core.findings import has_errors
 from handover.notes.notebook import Notebook, Placed
 from handover.snapshot.reader import Reader
-from handover.terminal import count, one_line, say, show_table
+from handover.terminal import say, show_table
 
 _WRITERS = ("init", "add", "update", "confirm", "reject", "journal")
 _KEEPERS = ("merge", "archive", "index", "purge")

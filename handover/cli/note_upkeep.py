@@ -2,14 +2,15 @@
 
 import click
 
+from handover.base.text import count, one_line
+from handover.chain.note_log import INDEX
 from handover.cli.common import emit, findings_json, json_option
-from handover.core.note_log import INDEX
 from handover.notes import archiving, editing
 from handover.notes import purge as purging
 from handover.notes.notebook import Notebook, Placed
 from handover.progress import progress
 from handover.snapshot.reader import Reader
-from handover.terminal import count, one_line, say, show_findings
+from handover.terminal import say, show_findings
 
 
 @click.command()

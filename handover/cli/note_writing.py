@@ -7,11 +7,12 @@ from typing import Any
 
 import click
 
+from handover.base.config import CONFIG_FILE
+from handover.base.errors import CannotJudge, Refused
+from handover.base.findings import Finding
+from handover.base.keys import SHAPE, as_key
+from handover.base.text import is_date
 from handover.cli.common import read_text
-from handover.core.config import CONFIG_FILE
-from handover.core.entry import is_date
-from handover.core.findings import CannotJudge, Finding, Refused
-from handover.core.keys import SHAPE, as_key
 from handover.notes import editing
 from handover.notes.journal import write_entry
 from handover.notes.note import TEXT, TYPES, Change, as_text, today

@@ -4,11 +4,12 @@ import time
 import click
 
 from handover import disk
+from handover.base.text import count
 from handover.cli.common import emit, json_option
 from handover.graph import build
 from handover.report.page import render
 from handover.snapshot.reader import Reader
-from handover.terminal import count, say
+from handover.terminal import say
 
 
 @click.command("report")

@@ -1,9 +1,10 @@
 import click
 
+from handover.base.errors import Malformed
+from handover.base.text import decode
 from handover.cli.common import emit, json_option, present
 from handover.cli.log_command import handover_json
 from handover.cli.lookup import find_handover
-from handover.core.findings import Malformed, decode
 from handover.snapshot.reader import Reader
 from handover.terminal import say
 
@@ -23,15 +24,15 @@ def command(part: str | None, as_json: bool) -> None:
         ledger = reader.current()
         name = find_handover(ledger, part)
         try:
-            markdown = decode(reader.store.bytes_of(ledger.shelf.blob(name)))
-            if as_json and ledger.shelf[name].faults:
-                raise ledger.shelf[name].faults[0]
+            markdown = decode(reader.store.bytes_of(ledger.handovers.blob(name)))
+            if as_json and ledger.handovers[name].faults:
+                raise ledger.handovers[name].faults[0]
         except Malformed as fault:
-            raise fault.in_file(ledger.shelf.paths[name]) from None
+            raise fault.in_file(ledger.handovers.paths[name]) from None
         if not as_json:
             say(markdown.rstrip("\n"))
             return
-        entries = ledger.shelf[name].entries.values()
+        entries = ledger.handovers[name].entries.values()
         emit(
             **handover_json(ledger, name),
             open=[

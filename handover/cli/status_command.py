@@ -2,12 +2,13 @@ import time
 
 import click
 
+from handover.base.text import count, one_line
+from handover.chain.activity import ThreadStatus, thread_statuses
+from handover.chain.ledger import OPEN, PENDING, Ledger
+from handover.chain.rules import judge_chain
 from handover.cli.common import emit, findings_json, json_option, present
-from handover.core.activity import Standing, standings
-from handover.core.ledger import OPEN, PENDING, Ledger
-from handover.core.rules import judge_chain
 from handover.snapshot.reader import Reader
-from handover.terminal import count, one_line, say, show_findings
+from handover.terminal import say, show_findings
 
 _COMMITS_SHOWN = 10
 
@@ -24,7 +25,7 @@ def command(as_json: bool) -> None:
     """
     with Reader() as reader:
         ledger = reader.current()
-        threads = standings(ledger, time.time(), [*ledger.open, *ledger.pending])
+        threads = thread_statuses(ledger, time.time(), [*ledger.open, *ledger.pending])
         findings = judge_chain(ledger)
         if as_json:
             emit(
@@ -44,18 +45,18 @@ def command(as_json: bool) -> None:
             show_findings(findings)
 
 
-def _open_json(thread: Standing) -> dict[str, object]:
+def _open_json(thread: ThreadStatus) -> dict[str, object]:
     return present(
         key=thread.key, text=thread.text, due=thread.due, overdue=thread.overdue, stale=thread.stale
     )
 
 
-def _show(ledger: Ledger, threads: list[Standing]) -> None:
+def _show(ledger: Ledger, threads: list[ThreadStatus]) -> None:
     for head in ledger.heads:
-        draft = " (not committed)" if ledger.shelf.is_uncommitted(head) else ""
-        say(("Head", "bold"), f"  {one_line(ledger.shelf[head].title)}{draft}")
-        say("      ", (ledger.shelf.paths[head], "dim"))
-    if not ledger.shelf.paths:
+        draft = " (not committed)" if ledger.handovers.is_uncommitted(head) else ""
+        say(("Head", "bold"), f"  {one_line(ledger.handovers[head].title)}{draft}")
+        say("      ", (ledger.handovers.paths[head], "dim"))
+    if not ledger.handovers.paths:
         say("No handover yet. Write the first with: handover new")
     width = max((len(thread.key) for thread in threads), default=0)
     for state, heading in ((OPEN, "Open"), (PENDING, "Pending: the next handover must list these")):
@@ -75,7 +76,7 @@ def _show(ledger: Ledger, threads: list[Standing]) -> None:
             say(f"  and {len(commits) - _COMMITS_SHOWN} earlier")
 
 
-def _flag(thread: Standing) -> tuple[str, str]:
+def _flag(thread: ThreadStatus) -> tuple[str, str]:
     if thread.overdue:
         return f"[overdue since {thread.due}] ", "red"
     if thread.stale:

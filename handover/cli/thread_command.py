@@ -2,15 +2,16 @@ from textwrap import indent
 
 import click
 
+from handover.base.text import count
+from handover.chain.ledger import CLOSED, OPEN, PENDING
 from handover.cli.common import emit, json_option, key_completion
 from handover.cli.lookup import find_handover, find_key
-from handover.core.ledger import CLOSED, OPEN, PENDING
 from handover.git.line_counts import lines_changed
 from handover.snapshot.reader import Reader
 from handover.stories import selection
 from handover.stories.gather import gather
 from handover.stories.telling import Event, day_of, folded, label_of, source_of
-from handover.terminal import count, say
+from handover.terminal import say
 
 _FILES_SHOWN = 20
 _MARGIN = " " * 22

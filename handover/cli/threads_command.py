@@ -2,12 +2,13 @@ from typing import Any
 
 import click
 
+from handover.base.text import one_line
+from handover.chain.ledger import Ledger
 from handover.cli.common import emit, json_option, present
-from handover.core.ledger import Ledger
 from handover.graph import build
 from handover.snapshot.reader import Reader
 from handover.stories import selection
-from handover.terminal import one_line, say, show_table
+from handover.terminal import say, show_table
 
 Row = dict[str, Any]
 

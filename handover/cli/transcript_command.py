@@ -5,17 +5,18 @@ from pathlib import Path
 import click
 
 from handover import private
-from handover.agents.state import known_transcripts
+from handover.agents.protocols import AGENTS
+from handover.base.errors import CannotJudge
+from handover.base.text import count, one_line
+from handover.chain.ledger import CLOSED, OPEN, PENDING
 from handover.cli.common import emit, json_option, key_completion
 from handover.cli.lookup import find_key
 from handover.cli.transcript_queries import search, stats
-from handover.core.agents import AGENTS
-from handover.core.findings import CannotJudge
-from handover.core.ledger import CLOSED, OPEN, PENDING
 from handover.git.repository import Repository
 from handover.progress import progress
+from handover.session.state import known_transcripts
 from handover.snapshot.reader import Reader
-from handover.terminal import count, one_line, say, show_table
+from handover.terminal import say, show_table
 from handover.transcripts.archive import MAIN, Archive, Saved, Session
 from handover.transcripts.finding import identify, sweep
 from handover.transcripts.messages import messages

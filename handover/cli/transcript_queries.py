@@ -2,11 +2,12 @@
 
 import click
 
+from handover.base.errors import Malformed
+from handover.base.text import count
 from handover.cli.common import emit, json_option, read_input
-from handover.core.findings import Malformed
 from handover.git.repository import Repository
 from handover.progress import progress
-from handover.terminal import count, note, say, show_table
+from handover.terminal import note, say, show_table
 from handover.transcripts import precision
 from handover.transcripts.archive import Archive
 from handover.transcripts.search import Query, matches, pick

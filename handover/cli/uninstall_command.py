@@ -1,6 +1,6 @@
 import click
 
-from handover.core.agents import AGENTS
+from handover.agents.protocols import AGENTS
 from handover.git.repository import Repository
 from handover.install import agent_settings
 from handover.install.hooks import CLIENT_HOOKS, uninstall_hooks

@@ -5,7 +5,7 @@ import os
 import re
 from typing import Any
 
-from handover.core.findings import CannotJudge
+from handover.base.errors import CannotJudge
 from handover.gate.ranges import Verdict, history_is_cut
 from handover.gate.updates import Update, default_branch, judge_update
 from handover.snapshot.reader import Reader

@@ -4,21 +4,16 @@ from __future__ import annotations
 
 import os
 
-from handover.core.config import Config
-from handover.core.findings import (
-    OVER_LIMIT,
-    SIZE_LIMIT,
-    WARNING,
-    CannotJudge,
-    Finding,
-    has_errors,
-)
-from handover.core.message import Message
-from handover.core.message_file import MessageFile
-from handover.core.message_rules import judge_message, key_hints, name_open_keys
+from handover import local_state
+from handover.base.config import Config
+from handover.base.errors import CannotJudge
+from handover.base.findings import WARNING, Finding, has_errors
+from handover.base.text import OVER_LIMIT, SIZE_LIMIT
 from handover.gate.staged import Staged
 from handover.git.quick import ask
-from handover.snapshot import memo
+from handover.message.file import MessageFile
+from handover.message.reading import Message
+from handover.message.rules import judge_message, key_hints, name_open_keys
 from handover.snapshot.squash import squashed_keys
 
 # A refusal lists the open keys afresh only where history is this short.
@@ -96,7 +91,7 @@ class MessageGate:
             if finding.rule == "missing-thread":
                 name_open_keys(finding, self._open_keys(config))
         if message.keys and self.in_hook:
-            hints = memo.Hints(self._git_dir)
+            hints = local_state.Hints(self._git_dir)
             findings += key_hints(message, config, hints.open + hints.pending, hints.closed)
         for finding in findings:
             finding.path = self.path
@@ -113,20 +108,20 @@ class MessageGate:
         return amends_a_merge or config.exempts(name, rest.partition(">")[0])
 
     def _open_keys(self, config: Config) -> list[str]:
-        floor = [f"^{config.since}"] if config.since else []
+        since_commit = [f"^{config.since}"] if config.since else []
         limit = f"--max-count={_SHORT_HISTORY}"
-        [length] = ask(("rev-list", "--count", limit, "--ignore-missing", "HEAD", *floor, "--"))
+        [length] = ask(("rev-list", "--count", limit, "--ignore-missing", "HEAD", *since_commit, "--"))
         if length and int(length) < _SHORT_HISTORY:
-            from handover.core.ledger import Ledger
+            from handover.chain.ledger import Ledger
             from handover.snapshot.reader import Reader
 
             with Reader() as reader:
                 reader.remember_keys(Ledger(reader.index(config, [])))
-        hints = memo.Hints(self._git_dir)
+        hints = local_state.Hints(self._git_dir)
         return hints.open + hints.pending
 
     def _remember(self, keys: list[str]) -> None:
-        hints = memo.Hints(self._git_dir)
+        hints = local_state.Hints(self._git_dir)
         if fresh := set(keys).difference(hints.open, hints.pending):
             hints.replace(
                 hints.open, hints.pending + sorted(fresh), [k for k in hints.closed if k not in fresh]

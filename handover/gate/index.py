@@ -1,11 +1,11 @@
 """The chain as the next commit would leave it."""
 
-from handover.core import mends
-from handover.core.config import CONFIG_FILE
-from handover.core.findings import WARNING, Finding, has_errors
-from handover.core.ledger import Ledger
-from handover.core.rules import excuse_inherited, judge_chain
-from handover.core.state import Place
+from handover.base.config import CONFIG_FILE
+from handover.base.findings import WARNING, Finding, has_errors
+from handover.chain import mends
+from handover.chain.ledger import Ledger
+from handover.chain.rules import excuse_inherited, judge_chain
+from handover.chain.state import Place
 from handover.gate.inherited import config_removed, ledgers_at
 from handover.gate.notes import judge_uncommitted
 from handover.snapshot.reader import Reader
@@ -42,9 +42,11 @@ def judge_absent_config(reader: Reader) -> list[Finding]:
 
 
 def _excuse(findings: list[Finding], ledger: Ledger, reader: Reader) -> None:
-    shelf = ledger.shelf
+    handovers = ledger.handovers
     # A new handover must list every key, whoever left it pending.
-    hands_over = any(shelf.is_uncommitted(name) and not shelf[name].is_join for name in shelf.read)
+    hands_over = any(
+        handovers.is_uncommitted(name) and not handovers[name].is_join for name in handovers.read
+    )
     excusable = [finding for finding in findings if not (hands_over and finding.rule in _LOST)]
     for earlier in ledgers_at(reader, reader.parents if has_errors(excusable) else []):
         excuse_inherited(excusable, ledger, earlier)
@@ -52,7 +54,7 @@ def _excuse(findings: list[Finding], ledger: Ledger, reader: Reader) -> None:
     amendable = {
         ("erased-thread", erased.entry.key, erased.handover)
         for erased in ledger.erased
-        if [erased.appeared.sha] == reader.parents and erased.handover in shelf.paths
+        if [erased.appeared.sha] == reader.parents and erased.handover in handovers.paths
     }
     for finding in findings:
         if finding.identity in amendable:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from handover.core.config import CONFIG_FILE
-from handover.core.findings import Finding
-from handover.core.ledger import Ledger
+from handover.base.config import CONFIG_FILE
+from handover.base.findings import Finding
+from handover.chain.ledger import Ledger
 from handover.snapshot.reader import Reader
 
 

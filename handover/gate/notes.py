@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from shlex import quote
 
-from handover.core import mends
-from handover.core.config import Config
-from handover.core.findings import Finding
-from handover.core.note_log import LOG, is_kept, log_lines, not_blanked, unaccounted
-from handover.core.state import Place
+from handover.base.config import Config
+from handover.base.findings import Finding
+from handover.chain import mends
+from handover.chain.note_log import LOG, is_kept, log_lines, not_blanked, unaccounted
+from handover.chain.state import Place
 from handover.git import files, walk
 from handover.snapshot.reader import Reader
 
@@ -39,8 +39,8 @@ def judge_committed(reader: Reader, config: Config, tip: str, earlier: list[str]
         return []
     folder = config.memory["directory"]
     past = _Past(reader, earlier)
-    floor = reader.floor([tip], config)
-    revisions = [tip, *(f"^{sha}" for sha in [*earlier, floor] if sha)]
+    since_commit = reader.since_commit([tip], config)
+    revisions = [tip, *(f"^{sha}" for sha in [*earlier, since_commit] if sha)]
     _, changes = walk.messages_and_changes(reader.repository, revisions, [folder, f"{folder}/{LOG}"], tuple)
     for sha, changed in reversed(changes.items()):
         past.add(sha, folder, {path: blob for path, blob in changed if blob})

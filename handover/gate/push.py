@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 from shlex import quote
 
-from handover.core.findings import CannotJudge, Finding
+from handover.base.errors import CannotJudge
+from handover.base.findings import Finding
 from handover.gate.updates import Update, default_branch, judge_update
 from handover.snapshot.reader import Reader
 

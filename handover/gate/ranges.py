@@ -4,16 +4,17 @@ import re
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from handover.core import mends
-from handover.core.config import CONFIG_FILE, Config
-from handover.core.findings import WARNING, CannotJudge, Finding
-from handover.core.ledger import Ledger
-from handover.core.message import Message
-from handover.core.message_rules import is_plainly_fine, judge_message, name_open_keys
-from handover.core.rules import UNSHALLOW, judge_chain
-from handover.core.state import Commit
+from handover.base.config import CONFIG_FILE, Config
+from handover.base.errors import CannotJudge
+from handover.base.findings import WARNING, Finding
+from handover.chain import mends
+from handover.chain.ledger import Ledger
+from handover.chain.rules import UNSHALLOW, judge_chain
+from handover.chain.state import Commit
 from handover.gate.inherited import config_removed
 from handover.gate.notes import judge_committed
+from handover.message.reading import Message
+from handover.message.rules import is_plainly_fine, judge_message, name_open_keys
 from handover.progress import progress
 from handover.snapshot.reader import Reader
 
@@ -64,12 +65,12 @@ def judge_range(reader: Reader, text: str) -> Verdict:
 @progress("reading history")
 def commits_in(reader: Reader, tip: str, exclusions: list[str], config: Config) -> list[Commit]:
     """Parents first."""
-    floor = reader.floor([tip], config)
-    revisions = [tip, *([f"^{floor}"] if floor else []), *exclusions]
-    hidden = _ancestors([name.removeprefix("^") for name in exclusions], reader.commits, {floor})
+    since_commit = reader.since_commit([tip], config)
+    revisions = [tip, *([f"^{since_commit}"] if since_commit else []), *exclusions]
+    hidden = _ancestors([name.removeprefix("^") for name in exclusions], reader.commits, {since_commit})
     shas = hidden and _ancestors([tip], reader.commits, hidden)
     if not (hidden and shas):
-        return reader.windows.read(revisions, config)
+        return reader.history.read(revisions, config)
     return sorted((reader.commits[sha] for sha in shas - hidden if sha), key=attrgetter("rank"))
 
 

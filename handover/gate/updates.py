@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from shlex import quote
 
-from handover.core import mends
-from handover.core.config import Config
-from handover.core.findings import WARNING, Finding, has_errors
-from handover.core.ledger import CLOSED, Ledger
-from handover.core.message import Message
-from handover.core.message_rules import judge_request
-from handover.core.rules import excuse_inherited, judge_chain
-from handover.core.state import Commit
+from handover.base.config import Config
+from handover.base.findings import WARNING, Finding, has_errors
+from handover.base.text import one_line
+from handover.chain import mends
+from handover.chain.ledger import CLOSED, Ledger
+from handover.chain.rules import excuse_inherited, judge_chain
+from handover.chain.state import Commit
 from handover.gate.inherited import ledgers_at
 from handover.gate.notes import judge_committed
 from handover.gate.ranges import Verdict, commits_in, judge_messages, removal_of_config
+from handover.message.reading import Message
+from handover.message.rules import judge_request
 from handover.snapshot.reader import Reader
-from handover.terminal import one_line
 
 
 @dataclass(frozen=True)

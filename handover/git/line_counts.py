@@ -37,12 +37,12 @@ def _counts(commit: pygit2.Commit) -> list[tuple[str, int, int]]:
         return []
     changed = list(_differences(commit.parents[0].tree if commit.parent_ids else None, commit.tree, ""))
     gone = {old.id for _, old, new in changed if old is not None and new is None}
-    moved = gone & {new.id for _, old, new in changed if new is not None and old is None}
+    renamed = gone & {new.id for _, old, new in changed if new is not None and old is None}
     counts = []
     for path, old, new in changed:
-        if old is None and new is not None and new.id in moved:
+        if old is None and new is not None and new.id in renamed:
             counts.append((path, 0, 0))
-        elif new is not None or (old is not None and old.id not in moved):
+        elif new is not None or (old is not None and old.id not in renamed):
             counts.append((path, *pygit2.Patch.create_from(old, new, context_lines=0).line_stats[1:]))
     return counts
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, NamedTuple
 
-from handover.core.findings import SIZE_LIMIT, CannotJudge
+from handover.base.errors import CannotJudge
+from handover.base.text import SIZE_LIMIT
 from handover.git.repository import Process, Repository
 
 

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from handover.core.findings import CannotJudge
+from handover.base.errors import CannotJudge
 
 
 def environment() -> dict[str, str]:

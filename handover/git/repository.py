@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import IO
 
-from handover.core.findings import CannotJudge
+from handover.base.errors import CannotJudge
 from handover.git.quick import environment, git_is_missing
 
 Process = subprocess.Popen[bytes]

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from handover.core.message import keys_named
-from handover.core.state import Commit
+from handover.chain.state import Commit
 from handover.git.files import blob_for
 from handover.git.repository import Repository
+from handover.message.reading import keys_named
 
 # For each commit, the new blob, or None, at each path where it differs from all its parents.
 Changes = dict[str, list[tuple[str, str | None]]]

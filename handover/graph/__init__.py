@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from handover.core.findings import CannotJudge as Error
+from handover.base.errors import CannotJudge as Error
 from handover.graph import build
 from handover.snapshot.reader import Reader
 

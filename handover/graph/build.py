@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 
-from handover.core.ledger import Ledger
-from handover.core.timeline import COMMIT, Timeline
+from handover.chain.ledger import Ledger
+from handover.chain.timeline import COMMIT, Timeline
 from handover.progress import progress
 from handover.snapshot.reader import Reader
 from handover.stories.gather import gather, iso_date
@@ -29,7 +29,7 @@ def build(reader: Reader, ledger: Ledger, keys: list[str] | None, *, with_messag
     if keys is None:
         _add_every_handover(graph, ledger)
     for name in [data["id"] for _, data in graph.nodes(data=True) if data["kind"] == "handover"]:
-        for other in ledger.shelf.chain.follows.get(name, ()):
+        for other in ledger.handovers.chain.follows.get(name, ()):
             if f"handover:{other}" in graph:
                 graph.add_edge(f"handover:{name}", f"handover:{other}", relation="follows")
     return graph
@@ -79,8 +79,8 @@ def _add_event(graph: Graph, thread: str, event: dict[str, Any], position: int) 
 
 def _add_every_handover(graph: Graph, ledger: Ledger) -> None:
     records = Timeline.of(ledger).records
-    names = list(ledger.shelf.paths)
-    for name, document in zip(names, ledger.shelf.load(names), strict=True):
+    names = list(ledger.handovers.paths)
+    for name, document in zip(names, ledger.handovers.load(names), strict=True):
         adder, seconds = records[name][1:3] if name in records else ("", time.time())
         attributes = {"id": name, "date": iso_date(seconds), "commit": adder or None, "title": document.title}
         graph.add_node(f"handover:{name}", kind="handover", **attributes)

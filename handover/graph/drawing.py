@@ -4,10 +4,10 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from handover.core.timeline import CARRIED
+from handover.base.text import count, one_line, safe
+from handover.chain.timeline import CARRIED
 from handover.graph.build import Graph, story
 from handover.stories.telling import day_of, folded, label_of
-from handover.terminal import count, one_line, safe
 
 _KEYS_SHOWN = 4
 

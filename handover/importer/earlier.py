@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from handover.core.findings import Malformed, decode
-from handover.core.ledger import Ledger
+from handover.base.errors import Malformed
+from handover.base.text import decode
+from handover.chain.ledger import Ledger
 from handover.importer.naming import fingerprint
 from handover.snapshot.reader import Reader
 from handover.snapshot.squash import squashed_keys
@@ -20,20 +21,20 @@ def receipt(marks: dict[str, str]) -> str:
 class Earlier:
     def __init__(self, reader: Reader) -> None:
         ledger = Ledger(reader.work_tree(squashed_keys(reader.repository.git_dir), whole=True))
-        shelf = ledger.shelf
-        self.has_draft = shelf.draft is not None
+        handovers = ledger.handovers
+        self.has_draft = handovers.draft is not None
         self.used = set(ledger.known)
         # The key of each item that is a thread already, by fingerprint.
         self.keys: dict[str, str] = {}
         self._placed: set[tuple[str, str]] = set()
         for key, text in sorted(
-            {(e.key, e.text) for name in shelf.read for e in shelf[name].entries.values()}
+            {(e.key, e.text) for name in handovers.read for e in handovers[name].entries.values()}
         ):
             self.keys[fingerprint(text, 0)] = key
             self.used.add(key)
-        for name in shelf.read:
+        for name in handovers.read:
             try:
-                self._read(decode(reader.store.bytes_of(shelf.blob(name))).split("\n"))
+                self._read(decode(reader.store.bytes_of(handovers.blob(name))).split("\n"))
             except Malformed:
                 # Writing the handover refuses, and names the file.
                 continue

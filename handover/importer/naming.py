@@ -5,7 +5,7 @@ import re
 from collections.abc import Container, Iterator
 from itertools import count
 
-from handover.core import keys
+from handover.base import keys
 from handover.importer import vocabulary
 from handover.importer.source import plain
 

@@ -6,8 +6,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from handover.author.changes import Changes
-from handover.core.findings import CannotJudge
-from handover.core.keys import nearest
+from handover.base.errors import CannotJudge
+from handover.base.keys import nearest
 from handover.importer.choice import Part, choose, names
 from handover.importer.earlier import Earlier
 from handover.importer.naming import fingerprint, id_of, key_for

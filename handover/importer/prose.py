@@ -1,7 +1,7 @@
 """What is left of a document once its items are taken."""
 
-from handover.core.outline import section_named
-from handover.core.writing import as_prose
+from handover.document.outline import section_named
+from handover.document.writing import as_prose
 from handover.importer.earlier import Earlier, receipt
 from handover.importer.items import Item
 from handover.importer.source import Section, Source

@@ -5,7 +5,7 @@ import os
 import re
 
 from handover import disk
-from handover.core.config import CONFIG_FILE, FORMAT
+from handover.base.config import CONFIG_FILE, FORMAT
 from handover.git import walk
 from handover.progress import progress
 from handover.snapshot.reader import Reader

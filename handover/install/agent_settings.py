@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from handover import disk
-from handover.core.agents import HOOKS, Agent
-from handover.core.findings import Malformed, decode
+from handover import disk, local_state
+from handover.agents.protocols import HOOKS, Agent
+from handover.base.errors import Malformed
+from handover.base.text import decode
 from handover.git.repository import Repository
-from handover.snapshot import memo
 
 Settings = dict[str, Any]
 
@@ -24,7 +24,7 @@ def add_hooks(repository: Repository, agent: Agent) -> bool:
     if not absent:
         return False
     if len(absent) == len(HOOKS):
-        memo.keep(repository.git_dir, f"before-{agent.name}", (data,))
+        local_state.keep(repository.git_dir, f"before-{agent.name}", (data,))
     if agent.flat:
         settings.setdefault("version", 1)
     for hook, (event, options) in zip(HOOKS, agent.events, strict=True):
@@ -47,7 +47,7 @@ def remove_hooks(repository: Repository, agent: Agent) -> bool:
             settings["hooks"][event] = [kept for entry in entries if (kept := _without_ours(entry))]
             if not settings["hooks"][event]:
                 del settings["hooks"][event]
-    remembered = memo.recall(repository.git_dir, f"before-{agent.name}")
+    remembered = local_state.recall(repository.git_dir, f"before-{agent.name}")
     before = remembered[0] if isinstance(remembered, tuple) else None
     if before is not None and _essence(_parse(before, agent)) == _essence(settings):
         _write(repository, agent, before)

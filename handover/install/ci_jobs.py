@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from handover import disk
-from handover.core.findings import CannotJudge
+from handover.base.errors import CannotJudge
 from handover.install import source
 
 SERVICES = ("github", "gitlab")

@@ -8,10 +8,10 @@ from pathlib import Path
 from shlex import quote
 from typing import NamedTuple
 
-from handover.core import mends
-from handover.core.agents import AGENTS
-from handover.core.config import CONFIG_FILE
-from handover.core.findings import CannotJudge
+from handover.agents.protocols import AGENTS
+from handover.base.config import CONFIG_FILE
+from handover.base.errors import CannotJudge
+from handover.chain import mends
 from handover.git.repository import Repository
 from handover.install import agent_settings, source
 from handover.install.hooks import (

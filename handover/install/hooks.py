@@ -7,11 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from shlex import quote
 
-from handover import disk
-from handover.core.findings import CannotJudge
+from handover import disk, local_state
+from handover.base.errors import CannotJudge
 from handover.git.repository import Repository
 from handover.install import source
-from handover.snapshot import memo
 
 CLIENT_HOOKS = ("pre-commit", "commit-msg", "pre-push")
 SERVER_HOOKS = ("pre-receive",)
@@ -90,7 +89,7 @@ def uninstall_hooks(repository: Repository) -> list[str]:
                 folder.rmdir()
     common = Path(repository.common_dir)
     for git_dir in (common, *common.glob("worktrees/*")):
-        shutil.rmtree(git_dir / memo.FOLDER, ignore_errors=True)
+        shutil.rmtree(git_dir / local_state.FOLDER, ignore_errors=True)
     return removed
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from shlex import quote
 from urllib.parse import urlsplit
 
-from handover.core.findings import CannotJudge
+from handover.base.errors import CannotJudge
 
 _PACKAGE = Path(__file__).parent.parent
 

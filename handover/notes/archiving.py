@@ -4,7 +4,7 @@ import datetime
 import hashlib
 from typing import NamedTuple
 
-from handover.core.note_log import ARCHIVE
+from handover.chain.note_log import ARCHIVE
 from handover.git import walk
 from handover.notes import journal
 from handover.notes.note import days_since, today

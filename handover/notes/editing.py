@@ -3,8 +3,10 @@
 import hashlib
 from shlex import quote
 
-from handover.core import keys
-from handover.core.findings import OVER_LIMIT, SIZE_LIMIT, CannotJudge, Finding, Refused
+from handover.base import keys
+from handover.base.errors import CannotJudge, Refused
+from handover.base.findings import Finding
+from handover.base.text import OVER_LIMIT, SIZE_LIMIT
 from handover.notes.note import TEMPLATES, TEXT, Change, Claim, Note, today
 from handover.notes.notebook import Notebook, Placed
 from handover.notes.store import Store

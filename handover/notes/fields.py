@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from textwrap import dedent
 
-from handover.core.findings import Malformed
+from handover.base.errors import Malformed
 
 Value = str | list[str] | None
 
@@ -95,7 +95,7 @@ def _as_yaml(written: str) -> object:
     # Most quoted values are plain enough to read without loading YAML.
     if quoted := re.fullmatch(r'\s*"([^"\\\n]*)"\s*', written):
         return quoted[1]
-    from handover.core.yaml_text import read_fields
+    from handover.base.yaml_text import read_fields
 
     try:
         return read_fields(f"value:{written}\n")["value"].value

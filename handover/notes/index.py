@@ -3,8 +3,8 @@
 import re
 from urllib.parse import quote, unquote
 
+from handover.base.text import count, one_line
 from handover.notes.note import Note
-from handover.terminal import count, one_line
 
 # Agents load this many lines of it.
 MOST_LINES = 200

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from handover.core.entry import is_date
-from handover.core.note_log import ARCHIVE, JOURNAL
+from handover.base.text import is_date
+from handover.chain.note_log import ARCHIVE, JOURNAL
 from handover.notes.store import Store
 
 HIGHLIGHTS = f"{JOURNAL}/highlights.md"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from handover.core.findings import Finding
+from handover.base.findings import Finding
 from handover.notes.note import TEMPLATES
 from handover.notes.notebook import Notebook
 

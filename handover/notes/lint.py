@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from shlex import quote
 
-from handover.core.findings import ERROR, WARNING, Finding
-from handover.core.note_log import ARCHIVE, INDEX, LOG
+from handover.base.findings import ERROR, WARNING, Finding
+from handover.chain.note_log import ARCHIVE, INDEX, LOG
 from handover.notes import index, journal
 from handover.notes.leaks import leaks
 from handover.notes.note import TEMPLATES, Note, days_since

@@ -7,9 +7,9 @@ import re
 from dataclasses import asdict, dataclass
 from pathlib import PurePosixPath
 
-from handover.core.entry import is_date, tidy
-from handover.core.findings import Malformed, decode
-from handover.core.front_matter import find_front_matter
+from handover.base.errors import Malformed
+from handover.base.text import decode, is_date, tidy
+from handover.document.front_matter import find_front_matter
 from handover.notes.fields import Fields, Value
 
 TYPES = ("user", "feedback", "project", "reference", "fact", "decision", "context", "procedure", "reflection")

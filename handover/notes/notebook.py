@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from handover import disk, private
-from handover.core.config import CONFIG_FILE, matches
-from handover.core.findings import CannotJudge, Finding, Malformed, Refused
-from handover.core.keys import did_you_mean
-from handover.core.note_log import INDEX, JOURNAL, LOG, PURGED
+from handover.base.config import CONFIG_FILE, matches
+from handover.base.errors import CannotJudge, Malformed, Refused
+from handover.base.findings import Finding
+from handover.base.keys import did_you_mean
+from handover.chain.note_log import INDEX, JOURNAL, LOG, PURGED
 from handover.notes.note import Note
 from handover.notes.store import Store
 from handover.snapshot.reader import Reader
@@ -129,7 +130,7 @@ def turn_on(reader: Reader, directory: str | None) -> bool:
                 f"notes are on already, in {memory['directory']}", f"change it in {CONFIG_FILE}"
             )
         return False
-    from handover.core.config_file import parse_config
+    from handover.config_file import parse_config
 
     path = str(Path(reader.repository.top, CONFIG_FILE))
     old = disk.read_file(path)

@@ -6,14 +6,14 @@ import shutil
 from typing import NamedTuple
 from urllib.parse import quote
 
-from handover.core.findings import CannotJudge
-from handover.core.note_log import PURGED
+from handover.base.errors import CannotJudge
+from handover.base.text import count
+from handover.chain.note_log import PURGED
 from handover.notes.note import TYPES
 from handover.notes.notebook import Notebook
 from handover.notes.search import INDEXES
 from handover.notes.store import Store
-from handover.snapshot import cache
-from handover.terminal import count
+from handover.snapshot.cache import stored
 
 # Words that the store's own files are built of.
 _STRUCTURE = " ".join(
@@ -76,7 +76,7 @@ def purge(book: Notebook, term: Term) -> None:
         _purge_store(book, store, term)
     # Deleted whole: SQLite would keep the term in its free pages.
     shutil.rmtree(book.private.root.parent / INDEXES, ignore_errors=True)
-    cache.forget(book.repository.common_dir)
+    stored.forget(book.repository.common_dir)
 
 
 def _purge_store(book: Notebook, store: Store, term: Term) -> None:

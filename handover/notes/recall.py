@@ -4,12 +4,12 @@ import math
 import re
 from collections import Counter
 
-from handover.core.ledger import Ledger
-from handover.core.note_log import JOURNAL
+from handover.base.text import one_line
+from handover.chain.ledger import Ledger
+from handover.chain.note_log import JOURNAL
 from handover.notes import journal
 from handover.notes.index import index_line
 from handover.notes.notebook import Notebook, Placed
-from handover.terminal import one_line
 
 _PINNED_LINES = 80
 _PINNED_BYTES = 25_000

@@ -7,8 +7,10 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from handover import disk, private
-from handover.core.findings import WARNING, Finding, Malformed, decode
-from handover.core.note_log import ARCHIVE, INDEX, JOURNAL, LOG, is_kept
+from handover.base.errors import Malformed
+from handover.base.findings import WARNING, Finding
+from handover.base.text import decode
+from handover.chain.note_log import ARCHIVE, INDEX, JOURNAL, LOG, is_kept
 from handover.notes import index
 from handover.notes.note import Note
 

@@ -8,11 +8,11 @@ from importlib import resources
 from string import Template
 from typing import Any
 
-from handover.core.ledger import CLOSED
+from handover.base.text import count, one_line, safe
+from handover.chain.ledger import CLOSED
 from handover.graph.build import Graph, story
 from handover.progress import progress
 from handover.stories.telling import Event, day_of, folded, label_of, source_of
-from handover.terminal import count, one_line, safe
 
 _TICKS = 5
 _HOUR = 3600

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from handover.core.config import CONFIG_FILE
-from handover.core.state import Commit
+from handover.base.config import CONFIG_FILE
+from handover.chain.state import Commit
 from handover.git import files, walk
 from handover.git.repository import Repository
 from handover.snapshot.store import Store
@@ -22,7 +22,7 @@ def read_commits(
     """Parents first. `directory` is the one that most of them are expected to use."""
     commits, changes = walk.messages_and_changes(repository, revisions, [CONFIG_FILE, directory], meanwhile)
     commits = _parents_first(commits)
-    moved = _set_configs(commits, changes, store)
+    relocated = _set_configs(commits, changes, store)
     directories = {store.old_config(blob).directory for blob in {commit.config for commit in commits} if blob}
     if directories - {directory}:
         _, changes = walk.messages_and_changes(repository, revisions, [directory, *directories], meanwhile)
@@ -30,9 +30,11 @@ def read_commits(
         if commit.sha in changes and commit.config:
             is_handover = store.old_config(commit.config).is_handover
             changed = changes[commit.sha]
-            commit.brought = tuple((path, blob) for path, blob in changed if blob and is_handover(path))
-    for commit in moved:
-        commit.brought = handovers_in(repository, store, commit)
+            commit.changed_handovers = tuple(
+                (path, blob) for path, blob in changed if blob and is_handover(path)
+            )
+    for commit in relocated:
+        commit.changed_handovers = handovers_in(repository, store, commit)
     return commits
 
 
@@ -80,7 +82,7 @@ def _set_configs(commits: list[Commit], changes: walk.Changes, store: Store) -> 
     """Returns the commits whose folder of handovers is not that of any parent."""
     blobs: dict[str, str | None] = {}
     edits = {sha: blob for sha, changed in changes.items() for path, blob in changed if path == CONFIG_FILE}
-    moved = []
+    relocated = []
     for commit in commits:
         parents = commit.parents
         if len(parents) == 1 and parents[0] in blobs and commit.sha not in edits:
@@ -99,5 +101,5 @@ def _set_configs(commits: list[Commit], changes: walk.Changes, store: Store) -> 
         blobs[commit.sha] = commit.config
         folders = {store.old_config(blob).directory for blob in inherited if blob}
         if parents and commit.config and store.old_config(commit.config).directory not in folders:
-            moved.append(commit)
-    return moved
+            relocated.append(commit)
+    return relocated

@@ -6,19 +6,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property
 
-from handover import disk
-from handover.core.config import CONFIG_FILE, Config
-from handover.core.findings import CannotJudge
-from handover.core.ledger import Ledger
-from handover.core.settling import still_holds
-from handover.core.state import UNCOMMITTED, Commit, Place, Snapshot
+from handover import disk, local_state
+from handover.base.config import CONFIG_FILE, Config
+from handover.base.errors import CannotJudge
+from handover.chain.ledger import Ledger
+from handover.chain.state import UNCOMMITTED, Commit, Place, Snapshot
 from handover.git import files
 from handover.git.objects import Objects
 from handover.git.repository import Repository
 from handover.progress import progress
-from handover.snapshot import memo
+from handover.snapshot.cache.checkpoints import still_holds
+from handover.snapshot.cache.recent_history import HistoryReader, RecentHistory
 from handover.snapshot.store import Store
-from handover.snapshot.window import Window, Windows
 
 
 class Reader:
@@ -28,9 +27,9 @@ class Reader:
         self.repository = Repository(path)
         self.objects = Objects(self.repository)
         self.store = Store(self.repository, self.objects)
-        self.windows = Windows(self.repository, self.objects, self.store)
-        self.commits = self.windows.commits
-        self._floors: dict[tuple[str | None, ...], str | None] = {}
+        self.history = HistoryReader(self.repository, self.objects, self.store)
+        self.commits = self.history.commits
+        self._since_commits: dict[tuple[str | None, ...], str | None] = {}
 
     def __enter__(self) -> "Reader":
         return self
@@ -81,7 +80,9 @@ class Reader:
         return ledger
 
     def remember_keys(self, ledger: Ledger) -> None:
-        memo.Hints(self.repository.git_dir).replace(list(ledger.open), list(ledger.pending), ledger.closed)
+        local_state.Hints(self.repository.git_dir).replace(
+            list(ledger.open), list(ledger.pending), ledger.closed
+        )
 
     def revision(self, sha: str, config: Config) -> Snapshot:
         listing = files.in_commit(self.repository, sha, config.directory)
@@ -114,26 +115,28 @@ class Reader:
         def handovers() -> files.Files:
             return config.handovers_among(listing())
 
-        def snapshot(window: Window) -> Snapshot:
-            return Snapshot(place, config, window.commits, handovers(), self.store, settled=window.settled)
+        def snapshot(recent: RecentHistory) -> Snapshot:
+            return Snapshot(
+                place, config, recent.commits, handovers(), self.store, checkpoint=recent.checkpoint
+            )
 
-        def fits(window: Window) -> bool:
-            return still_holds(snapshot(window))
+        def fits(recent: RecentHistory) -> bool:
+            return still_holds(snapshot(recent))
 
         # What a shallow clone hides today it may show tomorrow, so nothing of it is cached.
         use_cache = bool(tips) and not whole and not self.repository.shallow_boundary
-        window = next(filter(fits, self.windows.cached(tips, config) if use_cache else ()), None)
-        window = window or self.windows.whole(tips, config, lambda: self.store.prefetch(handovers().values()))
+        recent = next(filter(fits, self.history.cached(tips, config) if use_cache else ()), None)
+        recent = recent or self.history.whole(tips, config, lambda: self.store.prefetch(handovers().values()))
         if use_cache:
-            window = self.windows.shortened(window, tips, config, fits)
-        self._floors[config.since, *tips] = window.floor
-        found = replace(snapshot(window), is_cut=self.is_cut(window.commits, config))
+            recent = self.history.shortened(recent, tips, config, fits)
+        self._since_commits[config.since, *tips] = recent.since_commit
+        found = replace(snapshot(recent), is_cut=self.is_cut(recent.commits, config))
         return found if place is Place.REVISION else _with_next_commit(found, tips, keys)
 
-    def floor(self, tips: list[str], config: Config) -> str | None:
+    def since_commit(self, tips: list[str], config: Config) -> str | None:
         """`since`, unless it is an ancestor of none of the tips."""
-        if (config.since, *tips) in self._floors:
-            return self._floors[config.since, *tips]
+        if (config.since, *tips) in self._since_commits:
+            return self._since_commits[config.since, *tips]
         since = self.objects.commit(config.since) if config.since else None
         return since if since and any(self.repository.is_ancestor(since, tip) for tip in tips) else None
 
@@ -149,12 +152,14 @@ class Reader:
 
 
 def _with_next_commit(snapshot: Snapshot, parents: list[str], keys: list[str]) -> Snapshot:
-    commits, settled = snapshot.commits, snapshot.settled
-    committed = {item for commit in commits for item in commit.brought}
+    commits, checkpoint = snapshot.commits, snapshot.checkpoint
+    committed = {item for commit in commits for item in commit.changed_handovers}
     unsettled = (
-        (path, snapshot.files[path]) for path in sorted(snapshot.files.keys() - settled.files.keys())
+        (path, snapshot.files[path]) for path in sorted(snapshot.files.keys() - checkpoint.files.keys())
     )
     brought = tuple(item for item in unsettled if item not in committed)
-    rank = max(commits[-1].rank if commits else 0, settled.rank) + 1
-    last = Commit(UNCOMMITTED, parents, int(time.time()), keys=tuple(keys), rank=rank, brought=brought)
+    rank = max(commits[-1].rank if commits else 0, checkpoint.rank) + 1
+    last = Commit(
+        UNCOMMITTED, parents, int(time.time()), keys=tuple(keys), rank=rank, changed_handovers=brought
+    )
     return replace(snapshot, commits=[*commits, last])

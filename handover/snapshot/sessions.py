@@ -3,7 +3,7 @@
 import os
 import time
 
-from handover.snapshot import memo
+from handover import local_state
 
 _VARIABLES = ("CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID", "GEMINI_SESSION_ID")
 # A session whose hooks have been silent this long has probably crashed.
@@ -18,11 +18,11 @@ def current(git_dir: str) -> str | None:
 
 def note_activity(git_dir: str, session: str, *, ended: bool) -> None:
     others = {name: seen for name, seen in _live(git_dir).items() if name != session}
-    memo.keep(git_dir, "sessions", others if ended else others | {session: time.time()})
+    local_state.keep(git_dir, "sessions", others if ended else others | {session: time.time()})
 
 
 def _live(git_dir: str) -> dict[str, float]:
-    known = memo.recall(git_dir, "sessions")
+    known = local_state.recall(git_dir, "sessions")
     return (
         {n: seen for n, seen in known.items() if time.time() - seen < _PRESUMED_DEAD}
         if isinstance(known, dict)
@@ -32,11 +32,11 @@ def _live(git_dir: str) -> dict[str, float]:
 
 def failures(git_dir: str) -> dict[str, tuple[str, str]]:
     """The cause and mend for each hook whose last run failed."""
-    known = memo.recall(git_dir, "failures")
+    known = local_state.recall(git_dir, "failures")
     return known if isinstance(known, dict) else {}
 
 
 def note_outcome(git_dir: str, hook: str, failure: tuple[str, str] | None) -> None:
     known = failures(git_dir)
     if known.pop(hook, None) or failure:
-        memo.keep(git_dir, "failures", known | {hook: failure} if failure else known)
+        local_state.keep(git_dir, "failures", known | {hook: failure} if failure else known)

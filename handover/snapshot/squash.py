@@ -3,7 +3,7 @@
 import os
 import re
 
-from handover.core.message import SQUASH_LINE, Message
+from handover.message.reading import SQUASH_LINE, Message
 
 
 def squashed_keys(git_dir: str) -> list[str]:

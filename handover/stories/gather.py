@@ -4,11 +4,11 @@ import datetime
 import time
 from typing import Any, NamedTuple
 
-from handover.core.activity import DAY, standings
-from handover.core.ledger import Ledger
-from handover.core.message import Message
-from handover.core.timeline import CARRIED, COMMIT, Event, Timeline
+from handover.chain.activity import DAY, thread_statuses
+from handover.chain.ledger import Ledger
+from handover.chain.timeline import CARRIED, COMMIT, Event, Timeline
 from handover.git import walk
+from handover.message.reading import Message
 from handover.progress import progress
 from handover.snapshot.reader import Reader
 
@@ -31,15 +31,15 @@ def gather(reader: Reader, ledger: Ledger, keys: list[str], *, with_messages: bo
     }
     messages = _messages(reader, shas) if with_messages else {}
     stories = []
-    for standing in standings(ledger, now, keys):
-        told = events[standing.key]
+    for status in thread_statuses(ledger, now, keys):
+        told = events[status.key]
         born = min((event.time for event in told), default=now)
         counts = {
             "age_days": max(0, int(now - born) // DAY),
             "carried": sum(event.kind == CARRIED for event in told),
             "commits": sum(event.kind == COMMIT for event in told),
         }
-        stories.append(Story(standing._asdict() | counts, [_as_value(event, messages) for event in told]))
+        stories.append(Story(status._asdict() | counts, [_as_value(event, messages) for event in told]))
     return stories
 
 

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterator
 
-from handover.core.findings import CannotJudge
-from handover.core.ledger import Ledger
-from handover.core.timeline import Timeline
+from handover.base.errors import CannotJudge
+from handover.chain.ledger import Ledger
+from handover.chain.timeline import Timeline
 from handover.progress import progress
 from handover.snapshot.reader import Reader
 from handover.stories.telling import Event
@@ -13,7 +13,7 @@ from handover.stories.telling import Event
 
 def between(reader: Reader, ledger: Ledger, events: list[Event], first: str, last: str) -> list[Event]:
     """What happened after one handover, up to and including another."""
-    chain = ledger.shelf.chain
+    chain = ledger.handovers.chain
     if chain.leads_to(last, first):
         first, last = last, first
     records = Timeline.of(ledger).records
@@ -39,8 +39,8 @@ def commits_touching(reader: Reader, path: str) -> list[str]:
         raise CannotJudge(f"`{path}` is outside the repository", "give a path inside it")
     if not reader.parents:
         return []
-    floor = reader.floor(reader.parents, reader.config)
-    revisions = [*reader.parents, *([f"^{floor}"] if floor else [])]
+    since_commit = reader.since_commit(reader.parents, reader.config)
+    revisions = [*reader.parents, *([f"^{since_commit}"] if since_commit else [])]
     return repository.text("rev-list", "--full-history", "--no-merges", *revisions, "--", inside).split()
 
 

@@ -4,8 +4,8 @@ import datetime
 from itertools import groupby
 from typing import Any
 
-from handover.core.timeline import CARRIED
-from handover.terminal import count
+from handover.base.text import count
+from handover.chain.timeline import CARRIED
 
 Event = dict[str, Any]
 

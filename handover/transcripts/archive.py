@@ -10,8 +10,8 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
 from handover import disk, private
-from handover.core.config import FORMAT
-from handover.core.findings import CannotJudge
+from handover.base.config import FORMAT
+from handover.base.errors import CannotJudge
 from handover.git.chunk_store import Chunks, ChunkStore, Revision, safe_name
 from handover.git.repository import Repository
 

@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from handover.core.findings import Malformed, decode
-from handover.terminal import safe
+from handover.base.errors import Malformed
+from handover.base.text import decode, safe
 from handover.transcripts.search import Match
 
 _YES = ("y", "yes", "true", "1")

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from handover.core.findings import CannotJudge
-from handover.core.ledger import Ledger
-from handover.core.timeline import CARRIED, Timeline
+from handover.base.errors import CannotJudge
+from handover.chain.ledger import Ledger
+from handover.chain.timeline import CARRIED, Timeline
 from handover.transcripts.archive import Saved
 from handover.transcripts.messages import Message, messages
 from handover.transcripts.shapes import TOOL_CALL
@@ -93,9 +93,11 @@ def behind_thread(sessions: list[Saved], ledger: Ledger, key: str) -> list[Saved
     """Those that changed its entry, were running while it was committed to, or typed its `Thread:` line."""
     events = Timeline.of(ledger).events(ledger, [key])[key]
     changers = [
-        event.handover for event in events if event.handover in ledger.shelf.paths and event.kind != CARRIED
+        event.handover
+        for event in events
+        if event.handover in ledger.handovers.paths and event.kind != CARRIED
     ]
-    authors = {ledger.shelf[name].front.session for name in changers if name}
+    authors = {ledger.handovers[name].front.session for name in changers if name}
     line = re.compile(rf"(?i)(?:\b|\\n)thread: *(?:[\w.-]+, *)*{re.escape(key)}(?![._-]?[a-z0-9])")
     return [
         saved

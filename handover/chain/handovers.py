@@ -1,0 +1,158 @@
+"""The handovers that one state holds, their chain, and each key's latest entries."""
+
+from functools import cached_property
+
+from handover.base.config import handover_id
+from handover.chain.ancestry import Ancestry, Version
+from handover.chain.links import Chain
+from handover.chain.state import UNCOMMITTED, Snapshot
+from handover.document.entry import Entry
+from handover.document.reading import Document
+
+
+class Handovers:
+    """A deleted handover that another still follows is put back, so its loss causes one fault, not many."""
+
+    def __init__(self, snapshot: Snapshot, ancestry: Ancestry) -> None:
+        self._documents = snapshot.documents
+        self._ancestry = ancestry
+        self._checkpoint = checkpoint = snapshot.checkpoint
+        self._files = snapshot.files
+        self.paths = dict(checkpoint.paths)
+        self.duplicates: list[str] = []
+        self.deleted_but_followed: dict[str, Version] = {}
+        # The ids that are not checkpoint. Any other's text is read only when it is asked for.
+        self.read: list[str] = []
+        for path in sorted(snapshot.files.keys() - checkpoint.files.keys()):
+            name = handover_id(path)
+            if name in self.paths:
+                self.duplicates.append(path)
+            else:
+                self.paths[name] = path
+                self.read.append(name)
+        self.load(self.read)
+        follows = dict(checkpoint.follows)
+        for name in self.read:
+            follows[name] = self[name].front.follows
+            for other in follows[name]:
+                if other not in self.paths and other in ancestry.versions:
+                    self.deleted_but_followed[other] = ancestry.versions[other][-1]
+                    self.paths[other] = self.deleted_but_followed[other].path
+                    self.read.append(other)
+        self.chain = Chain(follows)
+
+    def blob(self, name: str) -> str:
+        return (
+            self.deleted_but_followed[name].blob
+            if name in self.deleted_but_followed
+            else self._files[self.paths[name]]
+        )
+
+    def __getitem__(self, name: str) -> Document:
+        return self._documents[self.blob(name)]
+
+    def load(self, names: list[str]) -> list[Document]:
+        self._documents.prefetch(self.blob(name) for name in names)
+        return [self[name] for name in names]
+
+    def is_uncommitted(self, name: str) -> bool:
+        return any(commit.sha == UNCOMMITTED for commit in self._ancestry.adders(name))
+
+    @cached_property
+    def draft(self) -> str | None:
+        """Of several uncommitted heads none is the draft: they need a join like any others."""
+        drafts = [name for name in self.chain.heads if self.is_uncommitted(name) and not self[name].is_join]
+        return drafts[0] if len(drafts) == 1 else None
+
+    @cached_property
+    def heads_but_draft(self) -> list[str]:
+        if self.draft is None:
+            return self.chain.heads
+        follows = dict(self.chain.follows)
+        del follows[self.draft]
+        return Chain(follows).heads
+
+    @cached_property
+    def _chain_read(self) -> Chain:
+        return Chain({name: self.chain.follows[name] for name in self.read})
+
+    @property
+    def order_read(self) -> list[str]:
+        return self._chain_read.order
+
+    @property
+    def loops(self) -> list[tuple[str, str]]:
+        return self._chain_read.loops
+
+    @cached_property
+    def unlinked(self) -> list[str]:
+        """The handovers whose place in the chain is unknown."""
+        follows = self.chain.follows
+        lost = [n for n in self.read if not self[n].is_placed or any(o not in follows for o in follows[n])]
+        return lost + [name for name, _ in self.loops]
+
+    @cached_property
+    def _ends(self) -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]]:
+        # Only an entry that no direct follower repeats can be a latest one, and those are few.
+        unrepeated = {name: set(self[name].entries) for name in self.read}
+        for key, names in self._checkpoint.latest_open.items():
+            for name in names:
+                unrepeated.setdefault(name, set()).add(key)
+        closings = dict(self._checkpoint.closings)
+        opens: dict[str, tuple[str, ...]] = {}
+        loops = set(self.loops)
+        for name in self.read:
+            entries = self[name].entries
+            for other in self.chain.follows[name]:
+                if other in unrepeated and (name, other) not in loops:
+                    unrepeated[other] = unrepeated[other].difference(entries)
+            for key in [entry.key for entry in entries.values() if entry.closed_on]:
+                closings[key] = (*closings.get(key, ()), name)
+        for name, keys in unrepeated.items():
+            if not keys:
+                continue
+            entries = self[name].entries
+            for key in keys:
+                if entries[key].is_open:
+                    opens[key] = (*opens.get(key, ()), name)
+        for key in opens:
+            last = self.chain.last_of(opens[key] + closings.get(key, ()))
+            opens[key] = tuple(name for name in last if name in opens[key])
+        return {key: names for key, names in opens.items() if names}, closings
+
+    @property
+    def latest_open(self) -> dict[str, tuple[str, ...]]:
+        """For each key with a latest entry that is open, the handovers of those entries."""
+        return self._ends[0]
+
+    @property
+    def closings(self) -> dict[str, tuple[str, ...]]:
+        """For each key, every handover that closes it."""
+        return self._ends[1]
+
+    def has_closed(self, key: str) -> bool:
+        return key in self.closings and key not in self.latest_open
+
+    def latest_closing(self, key: str) -> tuple[str, Entry]:
+        name = self.chain.last_of(self.closings[key])[-1]
+        return name, self[name].entries[key]
+
+    def last_listing(self, key: str, among: list[str]) -> list[str]:
+        """Those of `among`, which is in the chain's order, that hold the key's last entries there."""
+        last: list[str] = []
+        for name in reversed(among):
+            if not any(self.chain.leads_to(name, other) for other in last) and key in self[name].entries:
+                last.append(name)
+        return sorted(last)
+
+    def closed_just_before(self, key: str, name: str) -> str | None:
+        """The handover that closed the key, if every entry for it just before `name` is a closing."""
+        before = [other for other in self.chain.follows[name] if other in self.paths]
+        if key not in self.closings:
+            return None
+        if any(key in self[other].entries and self[other].entries[key].is_open for other in before):
+            return None
+        closers = [other for other in self.closings[key] if self.chain.leads_to(other, name)]
+        if not closers or self.last_listing(key, self.chain.behind(before, but_not=closers)):
+            return None
+        return self.chain.last_of(closers)[-1]

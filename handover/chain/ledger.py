@@ -1,0 +1,230 @@
+"""The state of every thread: open, closed or pending. Everything else asks here."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from handover.base.config import handover_id
+from handover.chain.ancestry import Ancestry, Version
+from handover.chain.handovers import Handovers
+from handover.chain.links import Chain
+from handover.chain.state import UNCOMMITTED, Commit, Place, Snapshot
+from handover.document.entry import Entry
+from handover.document.reading import Document
+
+OPEN = "open"
+CLOSED = "closed"
+PENDING = "pending"
+
+
+class Erased(NamedTuple):
+    handover: str
+    entry: Entry
+    # The last version of the handover that held the entry, and the commit that first did.
+    version: Version
+    appeared: Commit
+
+
+class Pending(NamedTuple):
+    # The commits that no handover covers, oldest first.
+    commits: list[Commit]
+    # The entry to bring back, if the key was erased or dropped.
+    lost: Entry | None
+
+    @property
+    def text(self) -> str:
+        return self.lost.text if self.lost else self.commits[-1].subject or "Named by a commit."
+
+
+class _List(NamedTuple):
+    """A handover, as one commit added it."""
+
+    document: Document
+    adder: Commit
+    is_moved: bool
+
+    def covers(self, commit: Commit, key: str) -> bool:
+        """For a commit that it came after."""
+        entry = self.document.entries.get(key)
+        if entry is None or entry.closed_on is None:
+            return entry is not None
+        if self.document.is_join:
+            return False
+        written = self.document.front.time if self.is_moved else None
+        return written is None or commit is self.adder or commit.time <= written
+
+
+class Ledger:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.config = snapshot.config
+        self.ancestry = Ancestry(snapshot.commits)
+        self.handovers = Handovers(snapshot, self.ancestry)
+        self.heads = self.handovers.chain.heads
+
+    def state(self, key: str) -> str | None:
+        if key in self.open:
+            return OPEN
+        if key in self.pending:
+            return PENDING
+        return CLOSED if key in self.handovers.closings else None
+
+    def text_of(self, key: str) -> str:
+        if key in self.open:
+            return self.open[key].text
+        return self.pending[key].text if key in self.pending else self.handovers.latest_closing(key)[1].text
+
+    @cached_property
+    def open(self) -> dict[str, Entry]:
+        entries = (entry for head in self.heads for entry in self.handovers[head].entries.values())
+        return {entry.key: entry for entry in entries if entry.is_open}
+
+    @cached_property
+    def pending(self) -> dict[str, Pending]:
+        lost = {key: self.handovers[names[-1]].entries[key] for key, names in self.dropped.items()}
+        for erased in self.erased:
+            key, seen_by = erased.entry.key, self.ancestry.bit[erased.appeared.sha]
+            # A closing is only brought back if it had seen all the work on the key.
+            if erased.entry.is_open or all(
+                self.ancestry.after[commit.sha] & seen_by for commit in self.uncovered.get(key, ())
+            ):
+                lost[key] = erased.entry
+        return {
+            key: Pending(self.uncovered.get(key, []), lost.get(key))
+            for key in sorted(lost.keys() | self.uncovered.keys())
+            if key not in self.open
+        }
+
+    @cached_property
+    def closed(self) -> list[str]:
+        return sorted(self.handovers.closings.keys() - self.open.keys() - self.pending.keys())
+
+    @cached_property
+    def known(self) -> set[str]:
+        return {*self.open, *self.pending, *self.handovers.closings}
+
+    def every_key(self) -> list[str]:
+        return [*self.open, *self.pending, *self.closed]
+
+    @cached_property
+    def added(self) -> list[tuple[str, Commit]]:
+        """Each handover that is still there, with each commit that added it."""
+        names = [name for name in self.ancestry.versions if name in self.handovers.paths]
+        self.handovers.load(names)
+        return [(name, commit) for name in names for commit in self.ancestry.adders(name)]
+
+    def is_moved(self, name: str, adder: Commit) -> bool:
+        base = self.handovers[name].front.base
+        return base is not None and not any(parent.startswith(base.lower()) for parent in adder.parents)
+
+    @cached_property
+    def uncovered(self) -> dict[str, list[Commit]]:
+        return self.not_covered_by(self.added)
+
+    def not_covered_by(self, added: Iterable[tuple[str, Commit]]) -> dict[str, list[Commit]]:
+        """For each key, the commits that name it and that none of these handovers covers."""
+        after, bits = self.ancestry.after, self.ancestry.bit
+        lists = [_List(self.handovers[name], adder, self.is_moved(name, adder)) for name, adder in added]
+        by_place = {bits[one.adder.sha].bit_length(): one for one in lists}
+        # The very next handover covers nearly every commit, so all are searched only for the rest.
+        doubtful = []
+        later, first = 0, None
+        for commit, mask in zip(self.snapshot.commits, self.ancestry.masks, strict=True):
+            if mask is not later:
+                later = mask
+                first = by_place.get((later & -later).bit_length())
+            for key in commit.keys:
+                if not (first and first.covers(commit, key)):
+                    doubtful.append((commit, key))
+        listing: dict[str, list[_List]] = {key: [] for commit, key in doubtful if after[commit.sha]}
+        for one in reversed(lists) if listing else ():
+            for key in one.document.entries.keys() & listing.keys():
+                listing[key].append(one)
+        uncovered: dict[str, list[Commit]] = {}
+        for commit, key in doubtful:
+            later = after[commit.sha]
+            if not (
+                later and any(later & bits[one.adder.sha] and one.covers(commit, key) for one in listing[key])
+            ):
+                uncovered.setdefault(key, []).append(commit)
+        return uncovered
+
+    @cached_property
+    def unlisted(self) -> dict[str, tuple[Commit, str]]:
+        """For each key that a handover should have listed, the commit that named it and that handover."""
+        committing = self.snapshot.place is Place.INDEX
+        bound: dict[str, str] = {}
+        mask = 0
+        for name, adder in self.added if self.uncovered else ():
+            excused = self.is_moved(name, adder) and not (committing and adder.sha == UNCOMMITTED)
+            if not excused and not self.handovers[name].is_join:
+                bound[adder.sha] = name
+                mask |= self.ancestry.bit[adder.sha]
+        found = {}
+        for key, commits in self.uncovered.items():
+            for commit in commits:
+                if later := self.ancestry.after[commit.sha] & mask:
+                    found[key] = (commit, bound[next(self.ancestry.commits_in(later)).sha])
+        return found
+
+    @cached_property
+    def dropped(self) -> dict[str, list[str]]:
+        """For each key, the handovers that hold a latest entry which is open, and are no head."""
+        heads = set(self.heads)
+        found = {
+            key: [n for n in names if n not in heads] for key, names in self.handovers.latest_open.items()
+        }
+        return {key: names for key, names in sorted(found.items()) if names}
+
+    @cached_property
+    def erased(self) -> list[Erased]:
+        """Oldest first."""
+        handovers, documents = self.handovers, self.snapshot.documents
+        changed = {
+            name: versions
+            for name, versions in self.ancestry.versions.items()
+            if name not in handovers.paths
+            or (
+                any(version.blob != handovers.blob(name) for version in versions)
+                and not handovers[name].faults
+            )
+        }
+        documents.prefetch(version.blob for versions in changed.values() for version in versions)
+        gone: dict[tuple[str, str], tuple[Erased, int]] = {}
+        follows = dict(handovers.chain.follows) if changed else {}
+        for name, versions in changed.items():
+            kept = handovers[name].entries if name in handovers.paths else {}
+            for version in versions:
+                document = documents[version.blob]
+                follows[name] = tuple(dict.fromkeys(follows.get(name, ()) + document.front.follows))
+                for key in document.entries.keys() - kept.keys():
+                    earlier, after = gone.get((name, key), (None, 0))
+                    appeared = earlier.appeared if earlier else version.commit
+                    erased = Erased(name, document.entries[key], version, appeared)
+                    gone[name, key] = (erased, after | self.ancestry.after[version.commit.sha])
+        chain = Chain(follows)
+        found = [erased for erased, after in gone.values() if not self._relisted(erased, after, chain)]
+        return sorted(found, key=lambda e: (e.appeared.rank, chain.position[e.handover], e.entry.key))
+
+    def _relisted(self, erased: Erased, after: int, chain: Chain) -> bool:
+        key = erased.entry.key
+        return any(
+            name in self.handovers.paths
+            and key in self.handovers[name].entries
+            and commit in self.ancestry.adders(name)
+            and not chain.leads_to(name, erased.handover)
+            for commit in self.ancestry.commits_in(after)
+            for name in (handover_id(path) for path, _ in commit.changed_handovers)
+        )
+
+    @cached_property
+    def since_head(self) -> list[Commit]:
+        """The commits that no handover came after, oldest first."""
+        mask = 0
+        for _, adder in self.added:
+            mask |= self.ancestry.bit[adder.sha]
+        return [
+            commit
+            for commit, later in zip(self.snapshot.commits, self.ancestry.masks, strict=True)
+            if not later & mask and commit.sha != UNCOMMITTED and not commit.is_since
+        ]

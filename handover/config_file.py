@@ -1,0 +1,156 @@
+"""Reading and checking `.handover.yaml`."""
+
+import re
+from collections.abc import Callable
+
+from handover.base.config import FORMAT, Config
+from handover.base.errors import Malformed
+from handover.base.findings import ERROR, OFF, WARNING
+from handover.base.keys import did_you_mean
+from handover.base.text import decode
+from handover.base.yaml_text import Node, read_fields
+from handover.chain.rules import CHAIN_RULES
+from handover.message.rules import DEFAULT_SEVERITY, LANE
+
+Reader = Callable[[str, Node], object]
+
+_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def parse_config(data: bytes) -> Config:
+    fields = read_fields(decode(data))
+    unknown: list[tuple[int, str]] = []
+    values = _known(fields, FIELDS, "", unknown)
+    for name, (readers, defaults) in SECTIONS.items():
+        if name in values:
+            values[name] = defaults | _known(_mapping(name, fields[name]), readers, f"{name}.", unknown)
+    if "rules" in values:
+        unknown += [
+            (node.line, f"unknown rule `{rule}`{did_you_mean(rule, DEFAULT_SEVERITY)}")
+            for rule, node in _mapping("rules", fields["rules"]).items()
+            if rule not in DEFAULT_SEVERITY
+        ]
+    config = Config({**values, "unknown_fields": tuple(unknown)})
+    if config.memory and (
+        config.is_in_memory(f"{config.directory}/")
+        or config.is_handover(f"{config.memory['directory']}/a.md")
+    ):
+        raise Malformed(fields["memory"].line, "notes and handovers can't share a folder", "move one of them")
+    return config
+
+
+def _known(
+    fields: dict[str, Node], readers: dict[str, Reader], prefix: str, unknown: list[tuple[int, str]]
+) -> dict[str, object]:
+    values = {}
+    for name, node in fields.items():
+        if name not in readers:
+            unknown.append(
+                (node.line, f"unknown field `{prefix}{name}`{did_you_mean(name.lower(), readers)}")
+            )
+        elif node.value is not None:
+            values[name] = readers[name](name, node)
+    return values
+
+
+def _wrong(name: str, node: Node, expected: str, example: str) -> Malformed:
+    found = f", not `{node.value[:60]}`" if isinstance(node.value, str) else ""
+    return Malformed(node.line, f"`{name}` must be {expected}{found}", f"write, say, `{name}: {example}`")
+
+
+def _text(pattern: str, expected: str, example: str) -> Callable[[str, Node], str]:
+    def read(name: str, node: Node) -> str:
+        if not isinstance(node.value, str) or not re.fullmatch(pattern, node.value.strip()):
+            raise _wrong(name, node, expected, example)
+        return node.value.strip()
+
+    return read
+
+
+def _number(least: int, example: int) -> Callable[[str, Node], int]:
+    def read(name: str, node: Node) -> int:
+        expected = f"a whole number from {least}"
+        number = int(_text(r"[0-9]{1,9}", expected, str(example))(name, node))
+        if number < least:
+            raise _wrong(name, node, expected, str(example))
+        return number
+
+    return read
+
+
+def _list(item: Reader, example: str) -> Reader:
+    def read(name: str, node: Node) -> tuple[object, ...]:
+        if not isinstance(node.value, list):
+            raise _wrong(name, node, "a list", example)
+        return tuple(item(name, child) for child in node.value)
+
+    return read
+
+
+def _list_of_text(pattern: str, expected: str, example: str) -> Reader:
+    return _list(_text(pattern, f"a list of {expected}", example), example)
+
+
+def _mapping(name: str, node: Node) -> dict[str, Node]:
+    if not isinstance(node.value, dict):
+        raise _wrong(name, node, "a set of fields", "{name: value}")
+    return node.value
+
+
+def _boolean(name: str, node: Node) -> bool:
+    if not isinstance(node.value, str) or node.value.lower() not in _BOOLEANS:
+        raise _wrong(name, node, "true or false", "true")
+    return _BOOLEANS[node.value.lower()]
+
+
+def _format(name: str, node: Node) -> int:
+    number = _number(1, FORMAT)(name, node)
+    if number > FORMAT:
+        raise Malformed(node.line, f"format {number} is newer than this tool's, {FORMAT}", "upgrade handover")
+    return number
+
+
+def _path(name: str, node: Node) -> str:
+    expected = "a path inside the repository"
+    text = _text(r"[^\x00-\x1f\u201c\u201d\u2018]+", expected, "docs/notes")(name, node).replace("\\", "/")
+    parts = [part for part in text.split("/") if part not in ("", ".")]
+    if not parts or re.match(r"[/~]|[A-Za-z]:", text) or {"..", ".git"} & {part.lower() for part in parts}:
+        raise _wrong(name, node, expected, "docs/notes")
+    return "/".join(parts)
+
+
+def _rules(name: str, node: Node) -> dict[str, str]:
+    level = _text(f"(?i){ERROR}|{WARNING}|{OFF}", "error, warning or off", WARNING)
+    levels = {}
+    for rule, child in _mapping(name, node).items():
+        if rule in CHAIN_RULES:
+            cause = f"`{rule}` is a chain rule, and those cannot be set"
+            raise Malformed(child.line, cause, "delete it from `rules`")
+        levels[rule] = level(rule, child).lower()
+    return levels
+
+
+_BRANCH = r"[^\s~^:?\[\\\u201c\u201d\u2018-][^\s~^:?\[\\]*"
+_AUTHORS = _list_of_text(r"[^\u201c\u2018].*", "names or addresses in plain quotes", '["release[bot]"]')
+
+FIELDS: dict[str, Reader] = {
+    "format": _format,
+    "directory": _path,
+    "default_branch": _text(_BRANCH, "a branch's name", "main"),
+    "since": lambda name, node: _text(r"[0-9a-fA-F]{7,64}", "a commit's id", "4f2a9c1")(name, node).lower(),
+    "lanes": _list_of_text(LANE, "lower-case lanes", "[auth, docs]"),
+    "subject_max": _number(1, 72),
+    "exempt_authors": _AUTHORS,
+    "rules": _rules,
+    "squash_merges": _boolean,
+    "unchained_branches": _list_of_text(_BRANCH, "branch names", '["release/*"]'),
+    "remind_after": _number(0, 20),
+    "stale_after_days": _number(0, 30),
+    "boot": _mapping,
+    "memory": _mapping,
+}
+# The fields and defaults of each feature's own section.
+SECTIONS: dict[str, tuple[dict[str, Reader], dict[str, object]]] = {
+    "boot": ({"files": _list(_path, "[AGENTS.md]"), "max_chars": _number(400, 8000)}, Config.boot),
+    "memory": ({"directory": _path, "admins": _AUTHORS}, {"directory": "memory", "admins": ()}),
+}

@@ -1,1 +1,0 @@
-"""The formats and the rules, as plain values. Nothing here does I/O."""

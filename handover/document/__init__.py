@@ -1,0 +1,1 @@
+"""A handover's text: reading it, and writing it. Nothing here does I/O."""

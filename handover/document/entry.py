@@ -1,0 +1,103 @@
+"""One entry of a handover: reading it from a list item, and writing it as one."""
+
+import re
+from typing import NamedTuple
+
+from handover.base import keys
+from handover.base.errors import Malformed
+from handover.base.text import is_date, tidy
+
+REOPENED = "reopened"
+
+_HEAD = re.compile(
+    r"""(?P<bold>\*\*|__)?
+        (?: `[ ]*(?P<quoted>[^`\n]{1,80}+)` | (?P<bare>[^\s`*():]{1,80}?) )
+        (?P<closed_early>(?P=bold))?
+        (?: [^\S\n]* \( (?P<items>[^()\n]*) \) )?
+        (?P<closed_late>(?P=bold))?
+        [^\S\n]? : (?(closed_early)|(?(closed_late)|(?(bold)(?P=bold))))
+        (?(bare)(?=\s|$)) [^\S\n]*""",
+    re.VERBOSE,
+)
+# HTML that would hide the entries below it from a reader.
+_HIDER = r"<(?=[!?]|(?i:script|style|textarea|details|template|title|iframe|noscript|xmp|plaintext)\b)"
+_TO_ESCAPE = re.compile(rf"(?<!\\)(\\*+){_HIDER}")
+_ESCAPED = re.compile(rf"(?<!\\)((?:\\\\)*+)\\{_HIDER}")
+
+
+class Entry(NamedTuple):
+    key: str
+    markdown: str
+    closed_on: str | None = None
+    items: tuple[str, ...] = ()
+
+    @property
+    def is_open(self) -> bool:
+        return self.closed_on is None
+
+    @property
+    def text(self) -> str:
+        """What was meant, without the escapes that `as_markdown` added."""
+        if "\\<" not in self.markdown:
+            return self.markdown
+        return _ESCAPED.sub(lambda match: match[1][::2] + "<", self.markdown)
+
+    @property
+    def due(self) -> str | None:
+        return next((item[4:] for item in self.items if item.startswith("due ")), None)
+
+    def carried(self) -> "Entry":
+        if REOPENED not in self.items:
+            return self
+        return self._replace(items=tuple(item for item in self.items if item != REOPENED))
+
+    def with_due(self, date: str | None) -> "Entry":
+        others = tuple(item for item in self.items if not item.startswith("due "))
+        return self._replace(items=(f"due {date}", *others) if date else others)
+
+    def lines(self) -> list[str]:
+        items = self.items if self.closed_on is None else (self.closed_on, *self.items)
+        brackets = f" ({', '.join(items)})" if items else ""
+        first, *rest = self.markdown.split("\n")
+        return [f"- `{self.key}`{brackets}: {first}".rstrip(), *(line and f"  {line}" for line in rest)]
+
+
+def as_markdown(text: str) -> str:
+    """Any text, made safe to stand in an entry."""
+    return _TO_ESCAPE.sub(lambda match: match[1] * 2 + "\\<", tidy(text))
+
+
+def read_entry(item: str, closed: bool) -> Entry:
+    """`item` is a list item without its bullet and indent. The line in a fault is left to the caller."""
+    example = (
+        "write it as - `key` (2026-01-31): what closed it" if closed else "write it as - `key`: its state"
+    )
+    head = _HEAD.match(item)
+    if not head:
+        raise Malformed(0, f"the list item `{item.partition(chr(10))[0][:50]}` is not an entry", example)
+    written = (head["quoted"] or head["bare"]).strip()
+    key = keys.as_key(written)
+    if key is None or key == keys.NONE:
+        cause = "`none` is reserved" if key else f"`{written}` is not a key: {keys.SHAPE}"
+        raise Malformed(0, cause, f"rename it, say, `{(not key and keys.slug(written)) or 'some-key'}`")
+    # A text that starts on the next line keeps its newline: a nested list or a fence needs it.
+    markdown = item[head.end() :].rstrip()
+    if not markdown or (markdown.startswith("<!--") and markdown.find("-->") == len(markdown) - 3):
+        raise Malformed(0, f"`{key}` has no {'disposition' if closed else 'text'}", example)
+    items = [_item(part) for part in head["items"].split(",") if part.strip()] if head["items"] else []
+    if closed:
+        if not items or not is_date(items[0]):
+            found = f", not `{items[0]}`" if items else ""
+            raise Malformed(0, f"closing `{key}` needs a real date as YYYY-MM-DD{found}", example)
+        return Entry(key, markdown, items[0], tuple(items[1:]))
+    dues = [item[4:] for item in items if item.partition(" ")[0] == "due"]
+    if len(dues) > 1 or not all(map(is_date, dues)):
+        cause = f"`{key}` needs one real due date as YYYY-MM-DD, not `{', '.join(dues)}`"
+        raise Malformed(0, cause, f"write it as - `{key}` (due 2027-01-31): its state")
+    return Entry(key, markdown, None, tuple(items))
+
+
+def _item(text: str) -> str:
+    name, *value = text.split()
+    known = name.lower().rstrip(":")
+    return " ".join([known if known in ("due", REOPENED) else name, *value])

@@ -1,0 +1,161 @@
+"""Reading a commit message: its subject, its body and the threads that it names."""
+
+import re
+from functools import lru_cache
+
+from handover.base.keys import NONE, as_key
+
+SQUASH_LINE = "Squashed commit of the following:"
+
+_TRAILER = re.compile(r"([A-Za-z0-9-]+|BREAKING CHANGE):(?:\s+|$)|\(cherry picked from commit ")
+_PADDING = "\ufeff \t\r\n"
+
+
+class Message:
+    """A message as git stores it. Only \\n ends a line."""
+
+    __slots__ = ("bad_values", "keys", "lines", "thread_lines")
+
+    def __init__(self, text: str) -> None:
+        self.lines = lines = text.strip(_PADDING).split("\n")
+        self.keys: list[str] = []
+        self.thread_lines: list[int] = []
+        self.bad_values: list[tuple[int, str]] = []
+        squashed = lines[0].rstrip() == SQUASH_LINE
+        unclear: list[tuple[int, str]] = []
+        for number in range(1, len(lines)):
+            line = lines[number]
+            if not line:
+                continue
+            if squashed and (len(line) - len(line.lstrip(" "))) % 4 == 0:
+                line = line.lstrip(" ")
+            if line[:7].lower() == "thread:":
+                keys = _key_list(line[7:])
+                if keys:
+                    self.thread_lines.append(number)
+                    self.keys += keys
+                # Git would fold an indented line into this list; here it is prose.
+                is_folded = (
+                    "," in line
+                    and line.rstrip()[-1] == ","
+                    and "".join(lines[number + 1 : number + 2])[:1].isspace()
+                )
+                if not keys or (is_folded and lines[number + 1].strip()):
+                    unclear.append((number, line[7:].strip()))
+            elif line.startswith(SQUASH_LINE):
+                squashed = True
+        if len(self.keys) > 1 or NONE in self.keys:
+            self.keys = [key for key in dict.fromkeys(self.keys) if key != NONE]
+        if unclear:
+            strict = self._lines_where_keys_are_expected()
+            self.bad_values = [(number, value) for number, value in unclear if number in strict]
+
+    @property
+    def subject(self) -> str:
+        return self.lines[0].rstrip()
+
+    def paragraphs(self) -> list[range]:
+        """The runs of lines after the subject."""
+        found, start = [], 1
+        for number in range(1, len(self.lines) + 1):
+            if number == len(self.lines) or not self.lines[number].strip():
+                if number > start:
+                    found.append(range(start, number))
+                start = number + 1
+        return found
+
+    def _all_trailers(self, paragraph: range) -> bool:
+        first, *rest = (self.lines[number] for number in paragraph)
+        return bool(_TRAILER.match(first.lstrip())) and all(
+            line[0] in " \t" or _TRAILER.match(line) or line[:7].lower() == "thread:" for line in rest
+        )
+
+    def _lines_where_keys_are_expected(self) -> set[int]:
+        paragraphs = self.paragraphs()
+        return {n for p in paragraphs if p is paragraphs[-1] or self._all_trailers(p) for n in p}
+
+    def has_body(self) -> bool:
+        in_trailer = False
+        for line in self.lines[1:]:
+            if not line.strip():
+                in_trailer = False
+            elif line[:7].lower() == "thread:" and _key_list(line[7:]):
+                in_trailer = True
+            elif not (in_trailer and line[0] in " \t"):
+                if not _TRAILER.match(line):
+                    return True
+                in_trailer = True
+        # `Why: the provider is slow` reads as a trailer only where git would take it for one.
+        return any(_is_labelled_prose(self.lines[paragraph[0]]) for paragraph in self.paragraphs()[:-1])
+
+    def body(self) -> str:
+        """What follows the subject, without the lines that name threads."""
+        named = set(self.thread_lines)
+        return "\n".join(line.rstrip() for n, line in enumerate(self.lines) if n and n not in named).strip(
+            "\n"
+        )
+
+    def with_threads_gathered(self, extra_keys: list[str]) -> str | None:
+        """The text with one `Thread:` line a key in its final trailer block. None if it is so already."""
+        keys = list(dict.fromkeys(self.keys + extra_keys))
+        if self.bad_values or not (keys or self.thread_lines):
+            return None
+        wanted = [f"Thread: {key}" for key in keys or [NONE]]
+        paragraphs = self.paragraphs()
+        if paragraphs and self._git_reads_as_trailers(paragraphs[-1]):
+            in_place = [self.lines[n].rstrip() for n in self.thread_lines if n in paragraphs[-1]]
+            strays = [n for n in self.thread_lines if n not in paragraphs[-1] and self.lines[n][0] != " "]
+            if sorted(in_place) == sorted(wanted) and not strays:
+                return None
+        lifted = {n for n in self.thread_lines if self.lines[n][0] != " "}
+        kept: list[str] = []
+        for number, line in enumerate(self.lines):
+            left_a_gap = number - 1 in lifted and not line.strip() and not kept[-1].strip()
+            if number not in lifted and not left_a_gap:
+                kept.append(line.rstrip("\r"))
+        rest = Message("\n".join(kept))
+        last = rest.paragraphs()[-1:]
+        if last and rest._git_reads_as_trailers(last[0]) and not _is_labelled_prose(rest.lines[last[0][0]]):
+            return "\n".join([*rest.lines[: last[0][0]], *wanted, *rest.lines[last[0][0] :]]) + "\n"
+        return "\n".join([*rest.lines, "", *wanted]) + "\n"
+
+    def _git_reads_as_trailers(self, paragraph: range) -> bool:
+        lines = [self.lines[number] for number in paragraph]
+        folds_a_key = any(n + 1 in paragraph and self.lines[n + 1][0] in " \t" for n in self.thread_lines)
+        return (
+            paragraph[0] > 1
+            and lines[0][0] not in " \t"
+            and not folds_a_key
+            and self._all_trailers(paragraph)
+            and not any(line.startswith("BREAKING CHANGE") for line in lines)
+        )
+
+
+def _is_labelled_prose(line: str) -> bool:
+    label, _, text = line.partition(":")
+    return label.replace(" ", "").isalpha() and label.lower() != "thread" and len(text.split()) > 2
+
+
+@lru_cache(maxsize=1024)
+def _key_list(value: str) -> tuple[str, ...]:
+    """Every key in a `Thread:` value, or none if it is not a list of keys."""
+    keys = []
+    for part in value.strip().rstrip(",").split(","):
+        key = as_key(part.strip())
+        if key is None:
+            return ()
+        keys.append(key)
+    return tuple(keys)
+
+
+def keys_named(text: str) -> tuple[str, ...]:
+    """`Message(text).keys`, read from the first `Thread:` on, where many messages are alike."""
+    before, found, rest = text.partition("\nThread:")
+    if "thread:" in before.lower() or not before[:1].isalnum() or SQUASH_LINE in before:
+        return tuple(Message(text).keys)
+    return _named_by(rest) if found else ()
+
+
+@lru_cache(maxsize=1024)
+def _named_by(rest: str) -> tuple[str, ...]:
+    return tuple(Message(f"subject\nThread:{rest}").keys)

@@ -1,0 +1,159 @@
+"""The three session hooks. They always exit with 0: to an agent, any other code may mean "block"."""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from handover import private, terminal
+from handover.agents.protocols import AGENTS, Agent
+from handover.base.config import CONFIG_FILE
+from handover.base.errors import CannotJudge
+from handover.boot.load import boot_load
+from handover.chain.rules import handover_due
+from handover.git import walk
+from handover.session.state import known_transcripts, state_of
+from handover.snapshot import sessions
+from handover.snapshot.reader import Reader
+from handover.transcripts.archive import Archive
+from handover.transcripts.finding import sweep
+from handover.transcripts.shapes import as_record, text_at
+
+# What a start may spend on other sessions' transcripts. The next start takes up the rest.
+_SWEEP_SECONDS = 5
+
+
+def run(hook: str, arguments: list[str]) -> int:
+    session = _Session(hook)
+    with session.whatever_goes_wrong():
+        session.handle(" ".join(arguments).removeprefix("--agent").strip("= "))
+    # Claude Code and Codex take silence; the others read anything but JSON as a message.
+    if session.answer or (session.agent and session.agent.name in ("gemini", "cursor")):
+        print(json.dumps(session.answer), flush=True)
+    if session.git_dir:
+        sessions.note_outcome(session.git_dir, hook, session.failure)
+    return 0
+
+
+def _project_around(folder: str) -> str:
+    """The agent may have stepped into a nested repository, or out of the project."""
+    places = [
+        Path(place).absolute() for place in (folder, os.environ.get("CLAUDE_PROJECT_DIR"), ".") if place
+    ]
+    around = (parent for place in places for parent in (place, *place.parents))
+    return str(next((place for place in around if (place / CONFIG_FILE).exists()), "."))
+
+
+class _Session:
+    def __init__(self, hook: str) -> None:
+        self._hook = hook
+        self.agent: Agent | None = None
+        self.answer: dict[str, Any] = {}
+        self.git_dir: str | None = None
+        self.failure: tuple[str, str] | None = None
+
+    @contextmanager
+    def whatever_goes_wrong(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            known = terminal.as_cannot_judge(error) if isinstance(error, OSError) else error
+            if not isinstance(known, CannotJudge):
+                known = CannotJudge(repr(error), "report this as a bug in handover")
+            self.failure = self.failure or (f"{time.strftime('%Y-%m-%d %H:%M')}: {known.message}", known.fix)
+            terminal.show_error(known)
+
+    def handle(self, agent: str) -> None:
+        self._event = event = {} if sys.stdin.isatty() else as_record(sys.stdin.buffer.read())
+        # Cursor also runs the hooks that were installed for Claude Code.
+        self.agent = AGENTS.get("cursor" if "cursor_version" in event else agent)
+        roots = event.get("workspace_roots")
+        folder = text_at(event, "cwd") or (str(roots[0]) if isinstance(roots, list) and roots else ".")
+        with Reader(_project_around(folder)) as self._reader:
+            self.git_dir = self._reader.repository.git_dir
+            self._id = text_at(event, "conversation_id") or text_at(event, "session_id")
+            if self.agent is None:
+                raise CannotJudge(f"`{agent}` is not an agent", f"give --agent {'|'.join(AGENTS)}")
+            if not self._id:
+                raise CannotJudge(
+                    "its input is no JSON object with a session's id", "check the agent's version"
+                )
+            if os.path.lexists(os.path.join(self._reader.repository.top, CONFIG_FILE)):
+                sessions.note_activity(self.git_dir, self._id, ended=self._hook == "session-end")
+                self._start(self.agent) if self._hook == "session-start" else self._end_of_turn(self.agent)
+
+    @cached_property
+    def _folder(self) -> Path:
+        return private.made_folder(self._reader.repository)
+
+    def _start(self, agent: Agent) -> None:
+        booted = False
+        with self.whatever_goes_wrong():
+            self.answer = agent.context(boot_load(self._reader).text)
+        with self.whatever_goes_wrong(), state_of(self._folder, self._id) as state:
+            booted = state.get("booted", False)
+            state["booted"] = booted or bool(self.answer)
+            self._note_place(state, agent)
+        if booted and self._event.get("source") not in ("compact", "clear"):
+            self.answer = {}
+        archive = Archive(self._reader.repository, self._folder)
+        sweep(
+            archive,
+            Path(self._reader.repository.top),
+            [agent.name],
+            known_transcripts(self._folder),
+            _SWEEP_SECONDS,
+        )
+
+    def _end_of_turn(self, agent: Agent) -> None:
+        with state_of(self._folder, self._id) as state:
+            head_before = state.get("head")
+            self._note_place(state, agent)
+            state["keys"] = sorted({*state.get("keys", ()), *self._keys_since(head_before, state["started"])})
+        with self.whatever_goes_wrong():
+            source = Path(state.get("transcript", ""))
+            if source.is_file():
+                Archive(self._reader.repository, self._folder).save(
+                    self._id, agent.name, source, state["keys"]
+                )
+            elif source.name and self._hook == "turn-end":
+                raise CannotJudge(
+                    f"the transcript {source} is not there", "check that the agent keeps transcripts"
+                )
+        if self._hook == "turn-end" and not state.get("reminded") and self._may_go_on():
+            self._remind(agent)
+
+    def _note_place(self, state: dict[str, Any], agent: Agent) -> None:
+        state.update(agent=agent.name, head=self._reader.objects.commit("HEAD"))
+        if path := text_at(self._event, "transcript_path"):
+            state["transcript"] = os.path.abspath(os.path.expanduser(path))
+
+    def _keys_since(self, head_before: str | None, started: int) -> set[str]:
+        if not (head_before and self._reader.parents and self._reader.objects.commit(head_before)):
+            return set()
+        commits = walk.messages(self._reader.repository, [self._reader.parents[0], f"^{head_before}"])
+        # Older ones came in by a pull or a switch of branch.
+        return {key for commit in commits if commit.time >= started for key in commit.keys}
+
+    def _may_go_on(self) -> bool:
+        event = self._event
+        return (
+            not (event.get("stop_hook_active") or event.get("loop_count"))
+            and event.get("status", "completed") == "completed"
+        )
+
+    def _remind(self, agent: Agent) -> None:
+        for due in handover_due(self._reader.current()):
+            with state_of(self._folder, self._id) as state:
+                reminded, state["reminded"] = state.get("reminded"), True
+            # Only once that is on disk: a reminder that isn't remembered would come every turn.
+            if not reminded:
+                how = "`handover new -m TITLE --commit` writes one. This reminder comes once a session."
+                self.answer = agent.one_more_turn(
+                    f"A handover is due: {due.message}. At a good stopping point, {how}"
+                )

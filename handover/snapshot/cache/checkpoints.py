@@ -1,0 +1,80 @@
+"""Boiling history down to what can still change a verdict, and telling when that is no longer enough."""
+
+from bisect import bisect_left
+from dataclasses import replace
+
+from handover.base.config import handover_id
+from handover.chain.activity import last_advanced
+from handover.chain.ledger import Ledger
+from handover.chain.state import Checkpoint, Commit, Snapshot
+from handover.chain.timeline import Timeline
+
+
+def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
+    """For the ledger of one commit. None while it has a fault that only the whole history explains."""
+    handovers = ledger.handovers
+    if handovers.duplicates or handovers.deleted_but_followed or handovers.unlinked or ledger.erased:
+        return None
+    if any(handovers[name].faults for name in handovers.read):
+        return None
+    snapshot = ledger.snapshot
+    tip = snapshot.commits[-1]
+    return Checkpoint(
+        tip=tip.sha,
+        rank=tip.rank,
+        commits=_unfinished(ledger),
+        files=snapshot.files,
+        paths=handovers.paths,
+        follows=dict(handovers.chain.follows),
+        retired=snapshot.checkpoint.retired | (ledger.ancestry.versions.keys() - handovers.paths.keys()),
+        latest_open=handovers.latest_open,
+        closings=handovers.closings,
+        advanced=last_advanced(ledger),
+        timeline=Timeline.of(ledger).frozen(),
+    )
+
+
+def _unfinished(ledger: Ledger) -> list[Commit]:
+    """The commits that still wait for a handover, and all their descendants, which keep ancestry whole."""
+    waiting = [commit for commits in (ledger.since_head, *ledger.uncovered.values()) for commit in commits]
+    if not waiting:
+        return []
+    live = {commit.sha for commit in waiting}
+    commits = ledger.snapshot.commits
+    oldest = bisect_left(commits, min(commit.rank for commit in waiting), key=lambda commit: commit.rank)
+    adds: dict[str, list[tuple[str, str]]] = {}
+    for name, adder in ledger.added:
+        path = ledger.handovers.paths[name]
+        adds.setdefault(adder.sha, []).append((path, ledger.snapshot.files[path]))
+    kept = []
+    for commit in commits[oldest:]:
+        if commit.sha in live or not live.isdisjoint(commit.parents):
+            live.add(commit.sha)
+            kept.append(
+                replace(
+                    commit,
+                    message=commit.subject,
+                    changed_handovers=tuple(adds.get(commit.sha, ())),
+                    is_checkpointed=True,
+                )
+            )
+    return kept
+
+
+def still_holds(snapshot: Snapshot) -> bool:
+    """Whether nothing since has changed, removed, restored or added again a checkpoint handover."""
+    files, ids, retired = snapshot.checkpoint.files, snapshot.checkpoint.paths, snapshot.checkpoint.retired
+    if not files and not retired:
+        return True
+    if not files.items() <= snapshot.files.items():
+        return False
+    brought = [
+        item for commit in snapshot.commits if not commit.is_checkpointed for item in commit.changed_handovers
+    ]
+    brought += [(path, snapshot.files[path]) for path in snapshot.files.keys() - files.keys()]
+    if any(handover_id(path) in ids or handover_id(path) in retired for path, _ in brought):
+        return False
+    if not retired:
+        return True
+    snapshot.documents.prefetch(blob for _, blob in brought)
+    return all(retired.isdisjoint(snapshot.documents[blob].front.follows) for _, blob in brought)

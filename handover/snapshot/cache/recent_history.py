@@ -1,0 +1,169 @@
+"""History as a checkpoint part from the cache, and a recent of the commits that came after it."""
+
+from collections.abc import Callable, Iterator
+from operator import attrgetter
+from typing import NamedTuple
+
+from handover.base.config import Config
+from handover.chain.ledger import Ledger
+from handover.chain.state import NO_CHECKPOINT, Checkpoint, Commit, Place, Snapshot
+from handover.chain.timeline import Timeline
+from handover.git import files
+from handover.git.objects import Objects
+from handover.git.repository import Repository
+from handover.snapshot import history
+from handover.snapshot.cache import stored
+from handover.snapshot.cache.checkpoints import checkpoint_of, still_holds
+from handover.snapshot.store import Store
+
+# A recent longer than this is checkpoint, all but its last LAG commits, which an amend or rebase may replace.
+LONGEST = 200
+LAG = 40
+
+
+class RecentHistory(NamedTuple):
+    checkpoint: Checkpoint
+    # Oldest first, with those that `checkpoint` keeps.
+    commits: list[Commit]
+    # `since`, if it is an ancestor.
+    since_commit: str | None
+
+
+class HistoryReader:
+    def __init__(self, repository: Repository, objects: Objects, store: Store) -> None:
+        self._repository = repository
+        self._objects = objects
+        self._store = store
+        # Every commit read so far, so that a range within a history isn't read again.
+        self.commits: dict[str, Commit] = {}
+
+    def read(
+        self, revisions: list[str], config: Config, meanwhile: Callable[[], object] = tuple
+    ) -> list[Commit]:
+        commits = history.read_commits(self._repository, self._store, revisions, config.directory, meanwhile)
+        self.commits.update({commit.sha: commit for commit in commits})
+        return commits
+
+    def cached(self, tips: list[str], config: Config) -> Iterator[RecentHistory]:
+        """Shortest first."""
+        since = self._since(config)
+        for since_commit, checkpoint in stored.recall(self._repository.common_dir):
+            if since_commit not in (None, since) or not self._objects.commit(checkpoint.tip):
+                continue
+            commits = self.read(
+                [*tips, *(f"^{sha}" for sha in (checkpoint.tip, since_commit) if sha)], config
+            )
+            below = _below(tips, commits)
+            if checkpoint.tip not in below:
+                continue
+            if (
+                since_commit != since
+                and since
+                and any(self._repository.is_ancestor(since, tip) for tip in tips)
+            ):
+                continue
+            ranks = _checkpointed_ranks(checkpoint, commits, below)
+            if ranks is not None:
+                yield _recent_history(checkpoint, commits, since_commit, ranks)
+
+    def whole(self, tips: list[str], config: Config, meanwhile: Callable[[], object]) -> RecentHistory:
+        since_commit = self._since(config)
+        commits = self.read([*tips, f"^{since_commit}"], config, meanwhile) if tips and since_commit else []
+        if since_commit and since_commit in _below(tips, commits):
+            bottom = Commit(since_commit, [], config=self._store.config_blob(since_commit), is_since=True)
+            bottom.changed_handovers = history.handovers_in(self._repository, self._store, bottom)
+            return _recent_history(NO_CHECKPOINT, [bottom, *commits], since_commit, {})
+        return _recent_history(NO_CHECKPOINT, self.read(tips, config, meanwhile) if tips else [], None, {})
+
+    def shortened(
+        self, recent: RecentHistory, tips: list[str], config: Config, fits: Callable[[RecentHistory], bool]
+    ) -> RecentHistory:
+        """A long recent with most of it checkpoint and cached, if that can be done."""
+        if len(recent.commits) - len(recent.checkpoint.commits) <= LONGEST:
+            return recent
+        for point in dict.fromkeys((_lagging(recent.commits, tips[0]), tips[0])):
+            before, after = _split(recent.commits, tips, point)
+            if len(after) > LONGEST or not _extends(recent, before, point):
+                continue
+            found = config.handovers_among(files.in_commit(self._repository, point, config.directory)())
+            snapshot = Snapshot(
+                Place.REVISION, config, before, found, self._store, checkpoint=recent.checkpoint
+            )
+            checkpoint = checkpoint_of(Ledger(snapshot)) if still_holds(snapshot) else None
+            if checkpoint and fits(
+                shorter := RecentHistory(
+                    checkpoint, _in_order(checkpoint.commits + after), recent.since_commit
+                )
+            ):
+                stored.keep(self._repository.common_dir, recent.since_commit, checkpoint)
+                return shorter
+        return recent
+
+    def _since(self, config: Config) -> str | None:
+        return self._objects.commit(config.since) if config.since else None
+
+
+def _below(tips: list[str], commits: list[Commit]) -> set[str]:
+    """The commits at which a walk stopped."""
+    reached = {parent for commit in commits for parent in commit.parents}
+    return reached.union(tips).difference([commit.sha for commit in commits])
+
+
+def _checkpointed_ranks(
+    checkpoint: Checkpoint, commits: list[Commit], below: set[str]
+) -> dict[str, int] | None:
+    """None if skewed clocks made git take a checkpoint commit for a new one."""
+    if below == {checkpoint.tip} and all(commit.parents for commit in commits):
+        return {checkpoint.tip: checkpoint.rank}
+    timeline = Timeline(checkpoint.timeline)
+    lowest = (commit for commit in commits if below.issuperset(commit.parents))
+    if any(timeline.rank_of(commit.sha) is not None for commit in lowest):
+        return None
+    return {sha: timeline.rank_of(sha) or 0 for sha in below}
+
+
+def _recent_history(
+    checkpoint: Checkpoint, commits: list[Commit], since_commit: str | None, ranks: dict[str, int]
+) -> RecentHistory:
+    history.set_ranks(commits, ranks)
+    return RecentHistory(checkpoint, _in_order(checkpoint.commits + commits), since_commit)
+
+
+def _in_order(commits: list[Commit]) -> list[Commit]:
+    return sorted(commits, key=attrgetter("rank", "sha"))
+
+
+def _lagging(commits: list[Commit], tip: str) -> str:
+    """The first commit on the main line below the last LAG."""
+    recent = {commit.sha: commit for commit in commits[len(commits) - LAG :]}
+    while tip in recent and recent[tip].parents:
+        tip = recent[tip].parents[0]
+    return tip
+
+
+def _split(commits: list[Commit], tips: list[str], point: str) -> tuple[list[Commit], list[Commit]]:
+    """What is checkpoint or leads to `point`, and the rest."""
+    wanted, unwanted = {point}, set(tips)
+    before, after, rest = [], [], list(commits)
+    # Every commit leads to a tip, so once all paths down have met `point`'s, the rest is before it.
+    while rest and not unwanted <= wanted:
+        commit = rest.pop()
+        unwanted.discard(commit.sha)
+        if commit.sha in wanted or commit.is_checkpointed:
+            wanted.update(commit.parents)
+            before.append(commit)
+        else:
+            unwanted.update(commit.parents)
+            after.append(commit)
+    return rest + before[::-1], after[::-1]
+
+
+def _extends(recent: RecentHistory, before: list[Commit], point: str) -> bool:
+    """Whether `point` is a new commit that comes after all that the recent left unread."""
+    base = recent.checkpoint.tip or recent.since_commit
+    fresh = [commit for commit in before if not commit.is_checkpointed]
+    return (
+        bool(fresh)
+        and fresh[-1].sha == point
+        and (not base or any(base in commit.parents for commit in fresh))
+    )
