@@ -1,10 +1,8 @@
-"""Files on disk: written whole or not at all, and by one writer at a time."""
+"""Files on disk: written whole or not at all."""
 
 import errno
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from handover.base.errors import CannotJudge
 from handover.base.text import SIZE_LIMIT
@@ -65,32 +63,3 @@ def inside(top: str, path: str) -> str:
         fix = "replace the link with a real file or folder, or change the path in .handover.yaml"
         raise CannotJudge(f"`{path}` leads through a link, which could leave the repository", fix)
     return full
-
-
-@contextmanager
-def locked(folder: str) -> Iterator[None]:
-    """Waits its turn. It writes nothing in the folder, and the system lets go if the holder is killed."""
-    if sys.platform == "win32":
-        import hashlib
-        import msvcrt
-        import tempfile
-
-        name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(folder)))).hexdigest()[:24]
-        with open(os.path.join(tempfile.gettempdir(), f"handover-{name}.lock"), "ab") as file:
-            while True:
-                try:
-                    msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
-                    break
-                except OSError as error:
-                    if error.errno != errno.EDEADLOCK:
-                        raise
-            yield
-    else:
-        import fcntl
-
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-            yield
-        finally:
-            os.close(descriptor)

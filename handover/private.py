@@ -9,9 +9,12 @@ from pathlib import Path
 
 import platformdirs
 
-from handover import disk, local_state
+from handover import disk
 from handover.base.errors import CannotJudge
+from handover.git import walk
 from handover.git.repository import Repository
+from handover.locks import locked
+from handover.snapshot.cache import values
 
 _POINTER = "handover.project"
 _SHORT_HISTORY = 500
@@ -36,7 +39,7 @@ def made_folder(repository: Repository) -> Path:
     base = _base(repository)
     with owner_only():
         (base / "aliases").mkdir(parents=True, exist_ok=True)
-        with disk.locked(str(base)):
+        with locked(base):
             project = _project(repository, base)
             (base / project).mkdir(exist_ok=True)
             (base / project).chmod(0o700)
@@ -45,12 +48,12 @@ def made_folder(repository: Repository) -> Path:
                     disk.write_file(str(base / "aliases" / alias), project.encode())
             if repository.setting(_POINTER) != project:
                 # If it can be written, this clone keeps its folder even when its root is rewritten.
-                repository.act("config", "--local", _POINTER, project)
+                repository.try_to_set(_POINTER, project)
     return base / project
 
 
 def _base(repository: Repository) -> Path:
-    setting = repository.maybe("config", "--type=path", "--get", "handover.privateDir")
+    setting = repository.path_setting("handover.privateDir")
     base = Path(setting or platformdirs.user_data_dir("handover", appauthor=False))
     common = Path(repository.common_dir)
     project = [Path(repository.top), common.parent if common.name == ".git" else common]
@@ -80,13 +83,13 @@ def _aliases(repository: Repository) -> list[str]:
 def _root(repository: Repository) -> str | None:
     if repository.shallow_boundary:
         return None
-    line = (repository.maybe("rev-list", "--first-parent", f"-{_SHORT_HISTORY}", "HEAD", "--") or "").split()
+    line = walk.main_line(repository, _SHORT_HISTORY)
     if len(line) < _SHORT_HISTORY:
         return line[-1] if line else None
-    root = local_state.recall(repository.common_dir, "root")
+    root = values.recall(repository.common_dir, "root")
     if not isinstance(root, str):
-        root = repository.text("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
-        local_state.keep(repository.common_dir, "root", root)
+        root = walk.root(repository)
+        values.keep(repository.common_dir, "root", root)
     return root
 
 

@@ -41,12 +41,12 @@ def uncached_views(repo):
 
 
 def cache_files(repo):
-    return list(repo.path.glob(".git/handover/settled-*"))
+    return list(repo.path.glob(".git/handover/cache/checkpoint-*"))
 
 
 def damage(change):
     def apply(repo):
-        for path in (repo.path / ".git/handover").iterdir():
+        for path in (repo.path / ".git/handover/cache").iterdir():
             path.write_bytes(change(path.read_bytes()))
 
     return apply

@@ -15,13 +15,12 @@ from handover.chain.state import Commit
 from handover.document.front_matter import FrontMatter
 from handover.document.reading import Document
 from handover.document.writing import write_document
-from handover.git import walk
+from handover.git import refs, walk
 from handover.snapshot import sessions
 from handover.snapshot.reader import Reader
 from handover.snapshot.squash import squashed_keys, squashed_subjects
 
 _DEFAULT_TITLE = "Handover"
-_MADE_HERE = ("commit", "cherry-pick", "revert", "am")
 
 
 def next_handover(reader: Reader, changes: Changes) -> Written:
@@ -85,15 +84,5 @@ def _arrived_since(reader: Reader, draft: Document) -> list[Commit]:
     else:
         return []
     # Agents in several worktrees share one address, so the reflog tells this one's commits from theirs.
-    moves = (repository.maybe("log", "-g", "--no-show-signature", "--format=%H %gs", "HEAD") or "").split(
-        "\n"
-    )
-    made_here = set()
-    for move in moves:
-        sha, _, action = move.partition(": ")[0].partition(" ")
-        if action.startswith(_MADE_HERE) or (
-            action.endswith(")") and not action.endswith(("(start)", "(finish)"))
-        ):
-            made_here.add(sha)
-    email = repository.author()[1].lower()
-    return [c for c in unseen if c.email.lower() != email or (any(moves) and c.sha not in made_here)]
+    own, email = refs.made_here(repository), repository.author()[1].lower()
+    return [c for c in unseen if c.email.lower() != email or (own is not None and c.sha not in own)]

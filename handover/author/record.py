@@ -10,8 +10,8 @@ from handover.base.findings import ERROR, Finding
 from handover.chain.ledger import Ledger
 from handover.chain.rules import judge_chain
 from handover.document.reading import read_document
-from handover.git import files
-from handover.git.repository import GitFailed, Repository
+from handover.git import files, recording
+from handover.git.repository import Repository
 from handover.snapshot.reader import Reader
 
 _STATE_FILES = {"SQUASH_MSG": "squash", "rebase-merge": "rebase", "rebase-apply": "rebase"}
@@ -50,7 +50,7 @@ def restage(reader: Reader, written: Written) -> None:
     if files.is_tracked(reader.repository, written.path):
         try:
             stage(reader.repository, written)
-        except GitFailed:
+        except CannotJudge:
             written.remarks.append("the index still has the earlier draft: stage this one with git add")
 
 
@@ -61,11 +61,7 @@ def faulty_draft(reader: Reader) -> str | None:
 
 
 def open_editor(repository: Repository, path: str) -> None:
-    # Git runs the editor through its own shell, which an alias lends on every system.
-    alias = f"alias.handover-edit=!{repository.text('var', 'GIT_EDITOR')}"
-    if repository.act(
-        "-c", alias, "handover-edit", os.path.join(repository.top, path), capture=False
-    ).returncode:
+    if not recording.edit(repository, path):
         raise CannotJudge(f"the editor failed; the draft is kept in {path}", "handover new --edit")
 
 
@@ -78,7 +74,7 @@ def edit(reader: Reader, written: Written) -> None:
 
 
 def stage(repository: Repository, written: Written) -> None:
-    repository.must("add", "--sparse", "--force", "--", *_pathspecs([written.path, *written.needs]))
+    recording.stage(repository, [written.path, *written.needs])
 
 
 def commit(reader: Reader, written: Written) -> None:
@@ -89,31 +85,23 @@ def commit(reader: Reader, written: Written) -> None:
         written.remarks.append(f"staged, not committed: finish the {operation} to commit it")
         return
     if repository.has_state("MERGE_HEAD"):
-        done = repository.act("commit", "--quiet", "--no-edit", "--cleanup=strip")
+        done = recording.conclude_merge(repository)
     else:
         # A handover is nothing without its configuration, so the first one takes that along.
         if not reader.config_is_committed():
-            repository.must("add", "--", CONFIG_FILE)
+            recording.stage(repository, [CONFIG_FILE])
             paths.append(CONFIG_FILE)
-        message = _message(written, reader.config.subject_max)
-        done = repository.act(
-            "commit", "--quiet", "--cleanup=whitespace", "-m", message, "--", *_pathspecs(paths)
-        )
-    said = (done.stderr + done.stdout).decode(errors="replace").strip()
-    if done.returncode:
-        cause = f"the handover is written and staged, but git did not commit it:\n{said}"
+        done = recording.commit(repository, _message(written, reader.config.subject_max), paths)
+    if not done.ok:
+        cause = f"the handover is written and staged, but git did not commit it:\n{done.said}"
         raise Refused(Finding("commit-failed", cause, "mend that, then: git commit", path=written.path))
-    written.remarks += [said] if said else []
+    written.remarks += [done.said] if done.said else []
 
 
 def in_the_middle_of(reader: Reader) -> str | None:
     by_file = (name for file, name in _STATE_FILES.items() if reader.repository.has_state(file))
     by_ref = (name for ref, name in _STATE_REFS.items() if reader.objects.commit(ref))
     return next(by_file, None) or next(by_ref, None)
-
-
-def _pathspecs(paths: list[str]) -> list[str]:
-    return [f":(literal){path}" for path in paths]
 
 
 def _message(written: Written, subject_max: int) -> str:

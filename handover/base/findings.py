@@ -1,5 +1,11 @@
 """What a rule reports."""
 
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from handover.base.results import CommitId, Key, Severity
+
 ERROR = "error"
 WARNING = "warning"
 OFF = "off"
@@ -7,6 +13,15 @@ OFF = "off"
 
 class Finding:
     """One fault. Not a dataclass: that import would double the commit hook's time."""
+
+    rule: str
+    severity: Severity
+    message: str
+    fix: str
+    key: Key | None
+    path: str | None
+    line: int | None
+    commit: CommitId | None
 
     def __init__(
         self,
@@ -34,10 +49,6 @@ class Finding:
         self.choices = choices
         # Equal for the same fault at two revisions, so that an inherited one can be told.
         self.identity = (rule, key, identity)
-
-    def as_json(self) -> dict[str, object]:
-        names = ("rule", "severity", "message", "fix", "key", "path", "line", "commit")
-        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
 
 
 def has_errors(findings: list[Finding]) -> bool:

@@ -10,9 +10,10 @@ if TYPE_CHECKING:
 
 NONE = "none"
 MAX_LENGTH = 48
+PATTERN = "[a-z0-9]+([._-][a-z0-9]+)*"
 SHAPE = "a key is letters and digits, joined by single . _ or -, at most 48 characters"
 
-_KEY = re.compile(r"[a-zA-Z0-9]+(?:[._-][a-zA-Z0-9]+)*")
+_KEY = re.compile(PATTERN, re.IGNORECASE | re.ASCII)
 _WITHOUT_SEPARATORS = str.maketrans("", "", "._-")
 _WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
 

@@ -8,7 +8,8 @@ import click
 
 from handover import __version__, terminal
 from handover.base.errors import CannotJudge, Refused
-from handover.cli.common import LazyGroup, emit, findings_json
+from handover.cli.common import LazyGroup, print_json
+from handover.operations.failures import Failure, Problem, Refusal
 
 COMMANDS = (
     "init",
@@ -32,7 +33,7 @@ COMMANDS = (
 )
 
 
-_PLACES = {name: f"{name}_command:command" for name in COMMANDS}
+_PLACES = {name: f"{name}_command:run" for name in COMMANDS}
 
 
 @click.group(cls=LazyGroup, places=_PLACES, context_settings={"help_option_names": ["-h", "--help"]})
@@ -74,7 +75,7 @@ def run(arguments: list[str]) -> int:
         return int(handover.main(arguments, prog_name="handover", standalone_mode=False) or 0)
     except Refused as refusal:
         if as_json:
-            emit(ok=False, findings=findings_json(refusal.findings))
+            print_json(Refusal(False, refusal.findings))
         else:
             terminal.show_findings(refusal.findings, to=sys.stderr)
         return 1
@@ -100,7 +101,7 @@ def run(arguments: list[str]) -> int:
     except CannotJudge as failure:
         error = failure
     if as_json:
-        emit(error={"message": error.message, "fix": error.fix})
+        print_json(Failure(Problem(error.message, error.fix)))
     else:
         terminal.show_error(error)
     return 2

@@ -8,7 +8,7 @@ from handover.terminal import say
 
 @click.command("boot")
 @json_option
-def command(as_json: bool) -> None:
+def run(as_json: bool) -> None:
     """Print what a session should read first, within boot.max_chars.
 
     \b

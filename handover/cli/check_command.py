@@ -22,7 +22,7 @@ from handover.terminal import say, show_findings
 @click.option("--message", type=click.Path(), metavar="FILE", help="Judge one commit message.")
 @click.option("--ci", is_flag=True, help="Judge what this GitHub Actions or GitLab CI job is about.")
 @json_option
-def command(revisions: str | None, staged: bool, message: str | None, ci: bool, as_json: bool) -> int:
+def run(revisions: str | None, staged: bool, message: str | None, ci: bool, as_json: bool) -> int:
     """Judge the chain, or the messages in a range and the chain at its tip.
 
     It changes nothing.

@@ -3,15 +3,17 @@
 import importlib
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from handover import disk
-from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.findings import Finding
+from handover.base.results import as_output
 from handover.base.text import SIZE_LIMIT, decode
+
+_Result = TypeVar("_Result")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -34,18 +36,48 @@ class LazyGroup(click.Group):
         return command
 
 
-def emit(**fields: object) -> None:
+class Command(click.Command):
+    """Its callback returns a result, which `show` or `--json` prints. One that is not `ok` is exit 1."""
+
+    def __init__(self, *arguments: Any, show: Callable[[Any], None], **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self._show = show
+        self.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."))
+
+    def invoke(self, ctx: click.Context) -> int:
+        assert self.callback
+        result = self.callback(**{name: value for name, value in ctx.params.items() if name != "as_json"})
+        (print_json if ctx.params["as_json"] else self._show)(result)
+        return 0 if getattr(result, "ok", True) else 1
+
+
+def command(
+    name: str, show: Callable[[_Result], None], **settings: Any
+) -> Callable[[Callable[..., _Result]], Command]:
+    return click.command(name, cls=Command, show=show, **settings)
+
+
+def given(name: str) -> Any:
+    """The value of one of the running command's parameters, for a `show` that depends on it."""
+    return click.get_current_context().params[name]
+
+
+def print_json(result: object) -> None:
     import json
 
-    print(json.dumps({"format": FORMAT, **fields}))
+    print(json.dumps(as_output(result)))
+
+
+def emit(**fields: object) -> None:
+    print_json(fields)
 
 
 def present(**fields: object) -> dict[str, object]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def findings_json(findings: list[Finding]) -> list[dict[str, object]]:
-    return [finding.as_json() for finding in findings]
+def findings_json(findings: list[Finding]) -> list[Finding]:
+    return findings
 
 
 def read_input(path: str) -> tuple[bytes, str]:

@@ -1,15 +1,15 @@
 import click
 
-from handover import local_state
 from handover.cli.common import emit, json_option, present
 from handover.install.doctor import Gate, examine
+from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
 from handover.terminal import say
 
 
 @click.command("doctor")
 @json_option
-def command(as_json: bool) -> int:
+def run(as_json: bool) -> int:
     """Show whether each gate really fires, and the mend for each that doesn't.
 
     It changes nothing, and runs none of your own hooks.
@@ -18,7 +18,7 @@ def command(as_json: bool) -> int:
     Example:
       handover doctor
     """
-    local_state.writable = False
+    values.writable = False
     with Reader() as reader:
         gates = examine(reader)
     ok = not any(gate.fix for gate in gates)

@@ -2,8 +2,8 @@ import click
 
 from handover.chain.ledger import CLOSED, OPEN, PENDING
 from handover.cli.common import emit, json_option, key_completion
-from handover.cli.lookup import find_key
 from handover.graph import build, drawing
+from handover.operations.lookup import find_key
 from handover.snapshot.reader import Reader
 from handover.terminal import say
 
@@ -17,7 +17,7 @@ _FORMATS = {"mermaid": drawing.as_mermaid, "dot": drawing.as_dot}
     "--last", type=click.IntRange(min=1), default=100, metavar="N", help="Boxes to draw; 100 unless told."
 )
 @json_option
-def command(key: str | None, language: str, last: int, as_json: bool) -> None:
+def run(key: str | None, language: str, last: int, as_json: bool) -> None:
     """Draw the chain or, with KEY, one thread.
 
     \b

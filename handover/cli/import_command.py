@@ -12,6 +12,7 @@ from handover.cli.common import emit, findings_json, json_option
 from handover.importer.earlier import Earlier
 from handover.importer.plan import Plan, parts_of, plan
 from handover.importer.source import Source
+from handover.locks import locked
 from handover.snapshot.reader import Reader
 
 
@@ -22,7 +23,7 @@ from handover.snapshot.reader import Reader
 )
 @dry_run_option
 @json_option
-def command(file: str, sections: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+def run(file: str, sections: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Turn a hand-kept Markdown file into a draft handover.
 
     Its open items become threads, and the rest is kept as prose. FILE is not changed, and importing it
@@ -39,7 +40,7 @@ def command(file: str, sections: tuple[str, ...], dry_run: bool, as_json: bool) 
     except Malformed as fault:
         raise fault.in_file(file) from None
     parts = parts_of(source, file, sections)
-    with Reader() as reader, disk.locked(reader.repository.top):
+    with Reader() as reader, locked(reader.repository.top):
         planned = plan(source, file, parts, Earlier(reader))
         written = next_handover(reader, planned.changes) if planned.changes else None
         if written:

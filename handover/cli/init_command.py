@@ -1,9 +1,10 @@
 import click
 
+from handover.base import shell
 from handover.base.config import CONFIG_FILE
-from handover.chain import mends
 from handover.cli.install_command import agent_option, install_agents, install_gates
-from handover.install.adopt import default_branch, write_config
+from handover.git.refs import default_branch
+from handover.install.adopt import write_config
 from handover.install.ci_jobs import SERVICES, checked_source, write_job
 from handover.snapshot.reader import Reader
 from handover.terminal import say
@@ -13,7 +14,7 @@ from handover.terminal import say
 @click.option("--ci", type=click.Choice(SERVICES), help="Also write a CI job.")
 @click.option("--source", metavar="URL", help="What the job installs. By default, where this copy came from.")
 @agent_option
-def command(ci: str | None, source: str | None, agents: tuple[str, ...]) -> int:
+def run(ci: str | None, source: str | None, agents: tuple[str, ...]) -> int:
     """Write the configuration and install the hooks.
 
     It commits nothing, and is safe to repeat.
@@ -30,12 +31,12 @@ def command(ci: str | None, source: str | None, agents: tuple[str, ...]) -> int:
         reader.repository.require_work_tree()
         say(write_config(reader) or f"{CONFIG_FILE} is there already")
         if ci:
-            branch = reader.config.default_branch or default_branch(reader)
+            branch = default_branch(reader.repository, reader.config.default_branch)
             for remark in write_job(reader.repository.top, ci, origin, branch):
                 say(remark)
         code = max(install_gates(reader), install_agents(reader, agents))
         if not reader.config_is_committed():
-            path = mends.from_top(CONFIG_FILE)
+            path = shell.from_top(CONFIG_FILE)
             message = "-m 'handover: adopt' -m 'So that no thread is lost.' -m 'Thread: none'"
             say("The gates start with the commit that holds the configuration:")
             say(f"  git add {path} && git commit {message}")

@@ -3,9 +3,10 @@ import click
 from handover.agents.protocols import AGENTS
 from handover.base.errors import CannotJudge
 from handover.cli.doctor_command import show_gates
+from handover.git.hooks import hooks_folder
 from handover.install import agent_settings
 from handover.install.doctor import examine_agents, examine_hooks, run_by_framework
-from handover.install.hooks import CLIENT_HOOKS, SERVER_HOOKS, hooks_folder, install_hooks
+from handover.install.hooks import CLIENT_HOOKS, SERVER_HOOKS, install_hooks
 from handover.install.managers import find_manager
 from handover.snapshot.reader import Reader
 from handover.terminal import say
@@ -18,7 +19,7 @@ agent_option = click.option(
 @click.command("install")
 @click.option("--server", is_flag=True, help="Install pre-receive, in a bare repository.")
 @agent_option
-def command(server: bool, agents: tuple[str, ...]) -> int:
+def run(server: bool, agents: tuple[str, ...]) -> int:
     """Install the hooks in a fresh clone, or on a server.
 
     A hook that is there already is kept, and still runs.

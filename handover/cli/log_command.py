@@ -9,7 +9,7 @@ from handover.terminal import say
 
 @click.command("log")
 @json_option
-def command(as_json: bool) -> None:
+def run(as_json: bool) -> None:
     """List the chain, newest first.
 
     \b

@@ -1,10 +1,10 @@
 import click
 
-from handover import disk
 from handover.author import record
 from handover.author.join import join_heads
 from handover.cli.authoring import commit_option, dry_run_option, report
 from handover.cli.common import emit, json_option
+from handover.locks import locked
 from handover.snapshot.reader import Reader
 from handover.terminal import note
 
@@ -13,7 +13,7 @@ from handover.terminal import note
 @commit_option
 @dry_run_option
 @json_option
-def command(commit: bool, dry_run: bool, as_json: bool) -> None:
+def run(commit: bool, dry_run: bool, as_json: bool) -> None:
     """Join the heads, after two branches have each handed over.
 
     In the middle of a git merge it stages the join. Two people who join the same heads write the same file.
@@ -24,7 +24,7 @@ def command(commit: bool, dry_run: bool, as_json: bool) -> None:
     """
     if dry_run and commit:
         raise click.UsageError("--dry-run writes nothing, so it can't go with --commit")
-    with Reader() as reader, disk.locked(reader.repository.top):
+    with Reader() as reader, locked(reader.repository.top):
         written = join_heads(reader)
         if written is None:
             remark = "there is nothing to join"

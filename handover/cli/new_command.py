@@ -1,12 +1,12 @@
 import click
 
-from handover import disk
 from handover.author import record
 from handover.author.changes import VERBS, Changes
 from handover.author.new import next_handover
 from handover.chain.ledger import CLOSED, OPEN, PENDING
 from handover.cli.authoring import commit_option, dry_run_option, report
 from handover.cli.common import json_option, key_completion, read_input, read_text
+from handover.locks import locked
 from handover.snapshot.reader import Reader
 
 _LIVE = key_completion(OPEN, PENDING, suffix="=")
@@ -32,7 +32,7 @@ _FILE = click.Path(allow_dash=True)
 @commit_option
 @dry_run_option
 @json_option
-def command(
+def run(
     title: str | None,
     notes: tuple[str, ...],
     changes: tuple[str, ...],
@@ -60,7 +60,7 @@ def command(
         raise click.UsageError("only one of --notes and --changes can read standard input")
     asked = _gather(title, notes, changes, verbs)
     # The state is read only once the lock is held, so that two runs see each other's changes.
-    with Reader() as reader, disk.locked(reader.repository.top):
+    with Reader() as reader, locked(reader.repository.top):
         if edit and (path := record.faulty_draft(reader)):
             record.open_editor(reader.repository, path)
             edit = False

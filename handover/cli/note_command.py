@@ -22,7 +22,7 @@ _all_option = click.option("--all", "everything", is_flag=True, help="Archived a
 
 
 @click.group("note", cls=LazyGroup, places=_ELSEWHERE)
-def command() -> None:
+def run() -> None:
     """Keep preferences, decisions and facts as Markdown notes.
 
     \b
@@ -33,7 +33,7 @@ def command() -> None:
     """
 
 
-@command.command("list")
+@run.command("list")
 @click.option("--type", "kind", metavar="TYPE", help="Only those of this type.")
 @click.option("--tag", help="Only those with this tag.")
 @click.option("--thread", metavar="KEY", help="Only those that name this thread.")
@@ -66,7 +66,7 @@ def list_notes(
     terminal.show_findings(book.faults, to=sys.stderr)
 
 
-@command.command()
+@run.command()
 @click.argument("name", metavar="SLUG")
 @json_option
 def show(name: str, as_json: bool) -> None:
@@ -82,7 +82,7 @@ def show(name: str, as_json: bool) -> None:
     emit(**as_value(placed), markdown=markdown) if as_json else say(markdown.rstrip("\n"))
 
 
-@command.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@run.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("words", nargs=-1, required=True)
 @_all_option
 @click.option(
@@ -115,7 +115,7 @@ def search(words: tuple[str, ...], everything: bool, limit: int, as_json: bool) 
         say("Nothing found.")
 
 
-@command.command()
+@run.command()
 @json_option
 def lint(as_json: bool) -> int:
     """Report what needs attention in the notes. It never edits.

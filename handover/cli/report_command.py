@@ -17,7 +17,7 @@ from handover.terminal import say
     "-o", "--output", required=True, type=click.Path(dir_okay=False, allow_dash=True), metavar="FILE|-"
 )
 @json_option
-def command(output: str, as_json: bool) -> None:
+def run(output: str, as_json: bool) -> None:
     """Write one self-contained HTML page, with a lane over time for each thread.
 
     \b

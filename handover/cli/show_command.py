@@ -4,7 +4,7 @@ from handover.base.errors import Malformed
 from handover.base.text import decode
 from handover.cli.common import emit, json_option, present
 from handover.cli.log_command import handover_json
-from handover.cli.lookup import find_handover
+from handover.operations.lookup import find_handover
 from handover.snapshot.reader import Reader
 from handover.terminal import say
 
@@ -12,7 +12,7 @@ from handover.terminal import say
 @click.command("show")
 @click.argument("part", metavar="[ID]", required=False)
 @json_option
-def command(part: str | None, as_json: bool) -> None:
+def run(part: str | None, as_json: bool) -> None:
     """Print one handover: the head, or the one whose id has ID in it.
 
     \b

@@ -5,8 +5,8 @@ import click
 from handover.base.text import count
 from handover.chain.ledger import CLOSED, OPEN, PENDING
 from handover.cli.common import emit, json_option, key_completion
-from handover.cli.lookup import find_handover, find_key
 from handover.git.line_counts import lines_changed
+from handover.operations.lookup import find_handover, find_key
 from handover.snapshot.reader import Reader
 from handover.stories import selection
 from handover.stories.gather import gather
@@ -21,7 +21,7 @@ _MARGIN = " " * 22
 @click.argument("key", shell_complete=key_completion(OPEN, PENDING, CLOSED))
 @click.option("--between", nargs=2, metavar="A B", help="Only what happened after handover A, up to B.")
 @json_option
-def command(key: str, between: tuple[str, str] | None, as_json: bool) -> None:
+def run(key: str, between: tuple[str, str] | None, as_json: bool) -> None:
     """Tell one thread's story: its entries, its commits, and the files that it changed.
 
     \b

@@ -21,7 +21,7 @@ Row = dict[str, Any]
 @click.option("--touching", type=click.Path(), metavar="PATH", help="Only those whose commits changed PATH.")
 @click.option("--branches", is_flag=True, help="Those known only to unmerged branches and other worktrees.")
 @json_option
-def command(everything: bool, touching: str | None, branches: bool, as_json: bool, **only: bool) -> None:
+def run(everything: bool, touching: str | None, branches: bool, as_json: bool, **only: bool) -> None:
     """List the threads, overdue and stale ones first.
 
     Several of --closed, --stale and --overdue show the threads that match any.

@@ -10,9 +10,9 @@ from handover.base.errors import CannotJudge
 from handover.base.text import count, one_line
 from handover.chain.ledger import CLOSED, OPEN, PENDING
 from handover.cli.common import emit, json_option, key_completion
-from handover.cli.lookup import find_key
 from handover.cli.transcript_queries import search, stats
 from handover.git.repository import Repository
+from handover.operations.lookup import find_key
 from handover.progress import progress
 from handover.session.state import known_transcripts
 from handover.snapshot.reader import Reader
@@ -27,7 +27,7 @@ _STYLES = {PERSON: "green", AGENT: "cyan"}
 
 
 @click.group("transcript", commands=[search, stats])
-def command() -> None:
+def run() -> None:
     """Keep and read agents' transcripts, in a private archive outside the repository.
 
     \b
@@ -37,7 +37,7 @@ def command() -> None:
     """
 
 
-@command.command()
+@run.command()
 @click.argument("files", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--session", metavar="ID", help="The id to save one FILE under, if not its own.")
 @json_option
@@ -72,7 +72,7 @@ def save(files: tuple[Path, ...], session: str | None, as_json: bool) -> None:
         say("nothing new to save")
 
 
-@command.command("list")
+@run.command("list")
 @click.option(
     "--thread",
     metavar="KEY",
@@ -101,7 +101,7 @@ def list_sessions(thread: str | None, as_json: bool) -> None:
         say("No such sessions." if thread else "No sessions yet. Save them with: handover transcript save")
 
 
-@command.command()
+@run.command()
 @click.argument("part", metavar="ID")
 @click.option("--raw", is_flag=True, help="The bytes as the agent wrote them.")
 @click.option("--file", "name", metavar="NAME", help="Only this file, such as a subagent's.")
@@ -139,7 +139,7 @@ def show(part: str, raw: bool, name: str | None, version: int | None, as_json: b
             say("  ", message.text.strip().replace("\n", "\n  "))
 
 
-@command.command()
+@run.command()
 @click.argument("session_id", metavar="ID")
 def rm(session_id: str) -> None:
     """Erase one session, in all its versions. It takes the whole id.

@@ -9,7 +9,7 @@ from handover.terminal import say
 
 
 @click.command("uninstall")
-def command() -> None:
+def run() -> None:
     """Remove git's hooks and the agents', and put back those that were there.
 
     The configuration, the handovers and the private folder stay.

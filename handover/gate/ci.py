@@ -5,12 +5,12 @@ import os
 import re
 from typing import Any
 
+from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.gate.ranges import Verdict, history_is_cut
-from handover.gate.updates import Update, default_branch, judge_update
+from handover.gate.updates import Update, configured_default, judge_update
+from handover.git.refs import BRANCHES, default_branch
 from handover.snapshot.reader import Reader
-
-_BRANCHES = "refs/heads/"
 
 
 def on_github() -> bool:
@@ -44,16 +44,18 @@ class _Job:
         if found:
             return found
         missing = next(filter(None, names), "")
-        fetch = f"git fetch origin {missing.removeprefix('refs/remotes/origin/')}"
+        fetch = shell.command("git", "fetch", "origin", missing.removeprefix("refs/remotes/origin/"))
         fix = self.fix if self.reader.repository.shallow_boundary else f"{self.fix}, and first run: {fetch}"
         raise CannotJudge(f"this clone lacks {what}, {missing}", fix)
 
     def push(self, branch: str, tip: str, before: str, usual_default: str | None, *, pushed: bool) -> Update:
         before = before if before.strip("0") else ""
         old = self.reader.objects.commit(before) if before else None
-        default = default_branch(self.reader, [tip, old], usual_default)
+        default = default_branch(
+            self.reader.repository, configured_default(self.reader, [tip, old]) or usual_default
+        )
         if branch != default:
-            base = self.commit("the default branch", f"refs/remotes/origin/{default}", _BRANCHES + default)
+            base = self.commit("the default branch", f"refs/remotes/origin/{default}", BRANCHES + default)
             return Update(branch, tip, old, base=base)
         if before:
             old = self.commit("the commit that this push replaced", before)
@@ -77,7 +79,7 @@ def _github(job: _Job) -> Update | None:
         tip = job.commit("the queue's tip", field("merge_group", "head_sha") or "HEAD")
         base = job.commit("the queue's base", field("merge_group", "base_sha"))
         return Update(
-            field("merge_group", "base_ref").removeprefix(_BRANCHES), tip, base=base, is_request=True
+            field("merge_group", "base_ref").removeprefix(BRANCHES), tip, base=base, is_request=True
         )
     if name.startswith("pull_request"):
         target = field("pull_request", "base", "ref") or os.environ.get("GITHUB_BASE_REF", "")
@@ -98,11 +100,11 @@ def _github(job: _Job) -> Update | None:
     ref = (field("ref") if name == "push" else "") or os.environ.get("GITHUB_REF", "")
     if not ref:
         raise CannotJudge("the event names no ref", "run it on push, pull_request or merge_group")
-    if event.get("deleted") or not ref.startswith(_BRANCHES):
+    if event.get("deleted") or not ref.startswith(BRANCHES):
         return None
     tip = job.commit("the pushed commit", field("after") or "HEAD")
     default = field("repository", "default_branch")
-    return job.push(ref.removeprefix(_BRANCHES), tip, field("before"), default, pushed=name == "push")
+    return job.push(ref.removeprefix(BRANCHES), tip, field("before"), default, pushed=name == "push")
 
 
 def _github_event() -> dict[str, Any]:

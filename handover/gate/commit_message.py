@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from handover import local_state
 from handover.base.config import Config
 from handover.base.errors import CannotJudge
 from handover.base.findings import WARNING, Finding, has_errors
@@ -14,6 +13,7 @@ from handover.git.quick import ask
 from handover.message.file import MessageFile
 from handover.message.reading import Message
 from handover.message.rules import judge_message, key_hints, name_open_keys
+from handover.snapshot.cache.hints import Hints
 from handover.snapshot.squash import squashed_keys
 
 # A refusal lists the open keys afresh only where history is this short.
@@ -91,7 +91,7 @@ class MessageGate:
             if finding.rule == "missing-thread":
                 name_open_keys(finding, self._open_keys(config))
         if message.keys and self.in_hook:
-            hints = local_state.Hints(self._git_dir)
+            hints = Hints(self._git_dir)
             findings += key_hints(message, config, hints.open + hints.pending, hints.closed)
         for finding in findings:
             finding.path = self.path
@@ -117,11 +117,11 @@ class MessageGate:
 
             with Reader() as reader:
                 reader.remember_keys(Ledger(reader.index(config, [])))
-        hints = local_state.Hints(self._git_dir)
+        hints = Hints(self._git_dir)
         return hints.open + hints.pending
 
     def _remember(self, keys: list[str]) -> None:
-        hints = local_state.Hints(self._git_dir)
+        hints = Hints(self._git_dir)
         if fresh := set(keys).difference(hints.open, hints.pending):
             hints.replace(
                 hints.open, hints.pending + sorted(fresh), [k for k in hints.closed if k not in fresh]

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from shlex import quote
 
+from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.findings import Finding
-from handover.gate.updates import Update, default_branch, judge_update
+from handover.gate.updates import Update, configured_default, judge_update
+from handover.git.refs import BRANCHES, default_branch
 from handover.snapshot.reader import Reader
-
-_BRANCHES = "refs/heads/"
 
 # A ref's name, its old commit and its new one.
 Move = tuple[str, str | None, str | None]
@@ -34,10 +33,10 @@ def judge_framework_push() -> dict[str, list[Finding]]:
     """pre-commit and prek keep git's input to themselves, and pass on one ref."""
     remote = os.environ.get("PRE_COMMIT_REMOTE_NAME") or "origin"
     with Reader() as reader:
-        ref = os.environ.get("PRE_COMMIT_REMOTE_BRANCH") or _BRANCHES + (reader.repository.branch or "HEAD")
+        ref = os.environ.get("PRE_COMMIT_REMOTE_BRANCH") or BRANCHES + (reader.repository.branch or "HEAD")
         tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
         # Their "from" is not always the old tip, which a forced push must be compared with.
-        old = reader.objects.commit(f"refs/remotes/{remote}/{ref.removeprefix(_BRANCHES)}")
+        old = reader.objects.commit(f"refs/remotes/{remote}/{ref.removeprefix(BRANCHES)}")
         return _judge(reader, [(ref, old or os.environ.get("PRE_COMMIT_FROM_REF") or None, tip)], remote)
 
 
@@ -58,24 +57,23 @@ def _judge(reader: Reader, moves: list[Move], remote: str | None) -> dict[str, l
 
 def _updates(reader: Reader, moves: list[Move], remote: str | None) -> Iterator[Update]:
     """`remote` is None on the server."""
-    known_as = f"refs/remotes/{remote}/" if remote else _BRANCHES
-    pointer = reader.repository.maybe("symbolic-ref", "-q", known_as + "HEAD" if remote else "HEAD")
+    known_as = f"refs/remotes/{remote}/" if remote else BRANCHES
     branches = {
-        ref.removeprefix(_BRANCHES): (old, reader.resolve(new))
+        ref.removeprefix(BRANCHES): (old, reader.resolve(new))
         for ref, old, new in moves
-        if new and ref.startswith(_BRANCHES)
+        if new and ref.startswith(BRANCHES)
     }
     for branch, (named_old, tip) in branches.items():
         old = reader.objects.commit(named_old) if named_old else None
-        default = default_branch(reader, [tip, old, "HEAD"], pointer and pointer.removeprefix(known_as))
+        default = default_branch(reader.repository, configured_default(reader, [tip, old, "HEAD"]), remote)
         if branch == default:
             if named_old and not old and reader.store.config_blob(tip):
                 cause = f"{branch} has commits there that this clone lacks, so the push can't be judged"
-                raise CannotJudge(cause, f"git fetch {quote(remote or 'origin')} {quote(branch)}")
+                raise CannotJudge(cause, shell.command("git", "fetch", remote or "origin", branch))
             yield Update(branch, tip, old, is_default=True)
             continue
         # A push to a URL has no tracking branches of its own.
-        known = [place + default for place in (known_as, "refs/remotes/origin/", _BRANCHES)]
+        known = [place + default for place in (known_as, "refs/remotes/origin/", BRANCHES)]
         bases = [branches[default][1]] if default in branches else known
         base = next(filter(None, map(reader.objects.commit, bases)), None)
         yield Update(branch, tip, old, base=base, pushed=(f"--remotes={remote}" if remote else "--branches",))

@@ -1,6 +1,5 @@
 """Judging committed history: the messages in a range, and the chain at its tip."""
 
-import re
 from dataclasses import dataclass, field
 from operator import attrgetter
 
@@ -13,6 +12,7 @@ from handover.chain.rules import UNSHALLOW, judge_chain
 from handover.chain.state import Commit
 from handover.gate.inherited import config_removed
 from handover.gate.notes import judge_committed
+from handover.git import refs
 from handover.message.reading import Message
 from handover.message.rules import is_plainly_fine, judge_message, name_open_keys
 from handover.progress import progress
@@ -44,7 +44,7 @@ def judge_range(reader: Reader, text: str) -> Verdict:
         raise history_is_cut()
     findings = judge_messages(reader, commits, tip, ledger)
     branch = (
-        _branch_named(reader, end or "HEAD")
+        refs.branch_named(reader.repository, end or "HEAD")
         if config and (config.squash_merges or config.unchained_branches)
         else None
     )
@@ -125,12 +125,3 @@ def _place(finding: Finding, commit: Commit, tip: str, oldest: Commit) -> None:
     reword = "git commit --amend" if commit.sha == tip else rebase
     finding.choices = (("to mend", finding.fix), ("reword it", reword))
     finding.fix = f"{reword}  # {finding.fix}"
-
-
-def _branch_named(reader: Reader, name: str) -> str | None:
-    ref = (
-        reader.repository.maybe("rev-parse", "--symbolic-full-name", "--verify", "--end-of-options", name)
-        or ""
-    )
-    found = re.fullmatch(r"refs/(?:heads|remotes/[^/]+)/(.+)", ref)
-    return found[1] if found else None

@@ -2,11 +2,11 @@
 
 import os
 
-from handover import local_state
 from handover.base.config import CONFIG_FILE, Config
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.findings import Finding
 from handover.git.quick import ask
+from handover.snapshot.cache.hints import config_from
 
 
 class Staged:
@@ -23,9 +23,7 @@ class Staged:
             raise CannotJudge("this is not a git repository", "run it inside one")
         self.git_dir = os.fsdecode(git_dir).rstrip("\n")
         try:
-            self.config: Config | None = (
-                None if config is None else local_state.config_from(config, self.git_dir)
-            )
+            self.config: Config | None = None if config is None else config_from(config, self.git_dir)
         except Malformed as fault:
             raise fault.in_file(CONFIG_FILE) from None
 

@@ -34,11 +34,10 @@ class Update:
     title: str | None = None
 
 
-def default_branch(reader: Reader, tips: list[str | None], otherwise: str | None) -> str:
-    """The name in the first of these commits that gives one."""
+def configured_default(reader: Reader, tips: list[str | None]) -> str | None:
+    """The default branch's name, in the first of these commits that gives one."""
     blobs = (reader.store.config_blob(tip) for tip in tips if tip)
-    names = (reader.store.old_config(blob).default_branch for blob in blobs)
-    return next(filter(None, names), otherwise or "main")
+    return next(filter(None, (reader.store.old_config(blob).default_branch for blob in blobs)), None)
 
 
 def judge_update(reader: Reader, update: Update) -> Verdict:

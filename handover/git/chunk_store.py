@@ -9,6 +9,7 @@ from typing import BinaryIO
 import pygit2
 from pygit2.enums import FileMode
 
+from handover.git import process
 from handover.git.repository import Repository
 
 # Each chunk's offset and blob.
@@ -126,9 +127,9 @@ class ChunkStore:
         if ref in self._store.references:
             self._store.references.delete(ref)
         here = f"--git-dir={self._path}"
-        runner.must(here, "reflog", "expire", "--expire=now", "--all")
+        process.must(runner, here, "reflog", "expire", "--expire=now", "--all")
         if any(self._path.glob("objects/pack/*.pack")):  # someone has run git gc in it
-            runner.must(here, "repack", "-a", "-d", "-q")
-        runner.must(here, "prune", "--expire=now")
+            process.must(runner, here, "repack", "-a", "-d", "-q")
+        process.must(runner, here, "prune", "--expire=now")
         for leftover in self._path.glob("objects/tmp_object_*"):
             leftover.unlink()

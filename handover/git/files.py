@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 
+from handover.git import process
 from handover.git.repository import Repository
 
 # Stand in a blob's place for a file that must be read from disk, and for a symbolic link.
@@ -23,7 +24,7 @@ def blob_for(mode: str, blob: str) -> str | None:
 
 
 def in_commit(repository: Repository, sha: str, folder: str) -> Callable[[], Files]:
-    listing = repository.later("ls-tree", "-r", "-z", sha, "--", folder)
+    listing = process.later(repository, "ls-tree", "-r", "-z", sha, "--", folder)
 
     def wait() -> Files:
         rows = (row.partition("\t") for row in _rows(listing()))
@@ -39,7 +40,9 @@ def in_index(repository: Repository, folder: str) -> Callable[[], Files]:
         files = listing()
         if any(blob.startswith(_EMPTY_BLOBS) for blob in files.values()):
             # `git add -N` leaves an empty blob that no commit would hold.
-            only_noted = repository.run("diff-files", "--name-only", "-z", "--diff-filter=A", "--", folder)
+            only_noted = process.run(
+                repository, "diff-files", "--name-only", "-z", "--diff-filter=A", "--", folder
+            )
             for path in _rows(only_noted):
                 files.pop(path, None)
         return files
@@ -50,7 +53,7 @@ def in_index(repository: Repository, folder: str) -> Callable[[], Files]:
 def on_disk(repository: Repository, folder: str) -> Callable[[], Files]:
     """What a sparse checkout leaves off the disk is taken from the index."""
     listing = _index_listing(repository, folder)
-    changed = repository.later("ls-files", "-z", "--modified", "--others", "--", folder)
+    changed = process.later(repository, "ls-files", "-z", "--modified", "--others", "--", folder)
 
     def wait() -> Files:
         files = listing()
@@ -65,7 +68,7 @@ def on_disk(repository: Repository, folder: str) -> Callable[[], Files]:
 
 
 def _index_listing(repository: Repository, folder: str) -> Callable[[], Files]:
-    listing = repository.later("ls-files", "-z", "--stage", "--", folder)
+    listing = process.later(repository, "ls-files", "-z", "--stage", "--", folder)
 
     def wait() -> Files:
         files = {}
@@ -82,7 +85,17 @@ def _index_listing(repository: Repository, folder: str) -> Callable[[], Files]:
 
 
 def is_tracked(repository: Repository, path: str) -> bool:
-    return bool(repository.run("ls-files", "--", path))
+    return bool(process.run(repository, "ls-files", "--", path))
+
+
+def is_left_out(repository: Repository, path: str) -> bool:
+    """Whether a sparse checkout keeps a tracked file off the disk."""
+    return process.run(repository, "ls-files", "-t", "--", path).startswith(b"S")
+
+
+def edited(repository: Repository, folder: str) -> list[str]:
+    """The tracked files that differ from HEAD's."""
+    return _rows(process.run(repository, "diff", "--name-only", "-z", "--no-renames", "HEAD", "--", folder))
 
 
 def _rows(output: bytes) -> list[str]:

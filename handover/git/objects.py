@@ -9,7 +9,9 @@ from typing import IO, NamedTuple
 
 from handover.base.errors import CannotJudge
 from handover.base.text import SIZE_LIMIT
-from handover.git.repository import Process, Repository
+from handover.git import process
+from handover.git.process import Process
+from handover.git.repository import Repository
 
 
 class Object(NamedTuple):
@@ -63,26 +65,36 @@ class Objects:
             for blob in ids:
                 yield self.get(blob) or _missing(blob)
             return
-        with self._start("--buffer") as process:
-            assert process.stdin and process.stdout
-            threading.Thread(target=_feed, args=(process.stdin, ids), daemon=True).start()
+        with self._start("--buffer") as reading:
+            assert reading.stdin and reading.stdout
+            threading.Thread(target=_feed, args=(reading.stdin, ids), daemon=True).start()
             for blob in ids:
                 try:
-                    yield _next_object(process.stdout) or _missing(blob)
+                    yield _next_object(reading.stdout) or _missing(blob)
                 except EOFError:
                     _missing(blob)
 
     def _start(self, *options: str) -> Process:
-        return self._repository.start(
-            "cat-file", "--batch", *options, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL
+        return process.start(
+            self._repository,
+            "cat-file",
+            "--batch",
+            *options,
+            stdin=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
         )
 
     def _fetch_together(self, ids: list[str]) -> None:
         """In a partial clone cat-file fetches absent blobs one by one, and pack-objects all at once."""
         packs = os.path.join(self._repository.common_dir, "objects", "pack")
         if os.path.isdir(packs) and any(name.endswith(".promisor") for name in os.listdir(packs)):
-            self._repository.run(
-                "pack-objects", "--stdout", "-q", "--window=0", feed="\n".join(ids).encode() + b"\n"
+            process.run(
+                self._repository,
+                "pack-objects",
+                "--stdout",
+                "-q",
+                "--window=0",
+                feed="\n".join(ids).encode() + b"\n",
             )
 
 

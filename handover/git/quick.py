@@ -9,13 +9,19 @@ from handover.base.errors import CannotJudge
 def environment() -> dict[str, str]:
     """For reading: history as it really is, paths as they are spelt, and no lock taken."""
     kept = {name: value for name, value in os.environ.items() if not name.endswith("_PATHSPECS")}
-    return kept | {
-        "GIT_LITERAL_PATHSPECS": "1",
-        "GIT_NO_REPLACE_OBJECTS": "1",
-        "GIT_FLUSH": "0",
-        "GIT_GRAFT_FILE": "",
-        "GIT_OPTIONAL_LOCKS": "0",
-    }
+    # Git is run from the top of the work tree, wherever these were set.
+    places = {name: os.path.abspath(kept[name]) for name in ("GIT_DIR", "GIT_WORK_TREE") if kept.get(name)}
+    return (
+        kept
+        | places
+        | {
+            "GIT_LITERAL_PATHSPECS": "1",
+            "GIT_NO_REPLACE_OBJECTS": "1",
+            "GIT_FLUSH": "0",
+            "GIT_GRAFT_FILE": "",
+            "GIT_OPTIONAL_LOCKS": "0",
+        }
+    )
 
 
 def git_is_missing() -> CannotJudge:

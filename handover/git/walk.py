@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from handover.chain.state import Commit
+from handover.git import process
 from handover.git.files import blob_for
 from handover.git.repository import Repository
 from handover.message.reading import keys_named
@@ -20,7 +21,7 @@ _CHANGES = ("--raw", "-c", "--root", "--no-renames", "--no-abbrev", "--no-relati
 
 def messages(repository: Repository, revisions: list[str]) -> list[Commit]:
     """In git's order: newest first, as far as the commits' clocks tell."""
-    return _read([repository.run(*_LOG, *revisions, "--")])[0]
+    return _read([process.run(repository, *_LOG, *revisions, "--")])[0]
 
 
 def messages_of(repository: Repository, shas: Iterable[str]) -> list[Commit]:
@@ -36,15 +37,53 @@ def messages_and_changes(
 ) -> tuple[list[Commit], Changes]:
     """One walk for both, since inflating the commits is most of git's cost. `meanwhile` runs beside it."""
     # `log.follow` would take hold with one path, and there are always two.
-    chunks = repository.stream(*_LOG, *_CHANGES, "--full-history", "--sparse", *revisions, "--", *paths)
+    chunks = process.stream(
+        repository, *_LOG, *_CHANGES, "--full-history", "--sparse", *revisions, "--", *paths
+    )
     meanwhile()
     return _read(chunks)
+
+
+def ids(repository: Repository, revisions: list[str]) -> list[str]:
+    return process.text(repository, "rev-list", *revisions, "--").split()
+
+
+def ids_touching(
+    repository: Repository, revisions: list[str], path: str, *, merges: bool, most: int = -1
+) -> list[str]:
+    """The commits that changed something at or under a path, newest first."""
+    options = ["--full-history", f"--max-count={most}", *([] if merges else ["--no-merges"])]
+    return process.text(repository, "rev-list", *options, *revisions, "--", path).split()
+
+
+def ids_mentioning(repository: Repository, text: str, folders: list[str]) -> set[str]:
+    """The commits, on any ref, with the text in their message or in a change to these folders."""
+    searches = (["-S", text, "--all", "--", *folders], ["--fixed-strings", f"--grep={text}", "--all"])
+    log = ("log", "--no-show-signature", "--format=%H", "-i")
+    return {sha for words in searches for sha in process.text(repository, *log, *words).split()}
+
+
+def main_line(repository: Repository, most: int) -> list[str]:
+    """HEAD and its first parents."""
+    words = ("rev-list", "--ignore-missing", "--first-parent", f"-{most}", "HEAD", "--")
+    return process.text(repository, *words).split()
+
+
+def root(repository: Repository) -> str:
+    """Where the main line starts."""
+    return process.text(repository, "rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
+
+
+def with_thread_lines(repository: Repository, revisions: list[str]) -> list[Commit]:
+    return messages(
+        repository, ["--regexp-ignore-case", "--extended-regexp", "--grep=^ *thread:", *revisions]
+    )
 
 
 def _read_named(repository: Repository, shas: Iterable[str], *options: str) -> tuple[list[Commit], Changes]:
     feed = "".join(f"{sha}\n" for sha in shas).encode()
     return _read(
-        [repository.run(*_LOG, *options, "--no-walk=unsorted", "--stdin", feed=feed)] if feed else []
+        [process.run(repository, *_LOG, *options, "--no-walk=unsorted", "--stdin", feed=feed)] if feed else []
     )
 
 

@@ -24,7 +24,9 @@ def add_hooks(repository: Repository, agent: Agent) -> bool:
     if not absent:
         return False
     if len(absent) == len(HOOKS):
-        local_state.keep(repository.git_dir, f"before-{agent.name}", (data,))
+        local_state.keep(
+            repository.git_dir, f"before-{agent.name}", [None if data is None else data.decode()]
+        )
     if agent.flat:
         settings.setdefault("version", 1)
     for hook, (event, options) in zip(HOOKS, agent.events, strict=True):
@@ -48,7 +50,8 @@ def remove_hooks(repository: Repository, agent: Agent) -> bool:
             if not settings["hooks"][event]:
                 del settings["hooks"][event]
     remembered = local_state.recall(repository.git_dir, f"before-{agent.name}")
-    before = remembered[0] if isinstance(remembered, tuple) else None
+    before = remembered[0] if remembered else None
+    before = before.encode() if isinstance(before, str) else before
     if before is not None and _essence(_parse(before, agent)) == _essence(settings):
         _write(repository, agent, before)
     elif _essence(settings):

@@ -3,26 +3,18 @@
 import os
 import re
 import shutil
-import subprocess
 from pathlib import Path
 from shlex import quote
 from typing import NamedTuple
 
 from handover.agents.protocols import AGENTS
+from handover.base import shell
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
-from handover.chain import mends
+from handover.git.hooks import hooks_folder, output_of
 from handover.git.repository import Repository
 from handover.install import agent_settings, source
-from handover.install.hooks import (
-    CLIENT_HOOKS,
-    SERVER_HOOKS,
-    content_of,
-    hooks_folder,
-    is_frameworks,
-    is_ours,
-    place_for,
-)
+from handover.install.hooks import CLIENT_HOOKS, SERVER_HOOKS, content_of, is_frameworks, is_ours, place_for
 from handover.install.managers import Manager, calls_the_tool, find_manager
 from handover.snapshot import sessions
 from handover.snapshot.reader import Reader
@@ -94,7 +86,7 @@ def _configuration(reader: Reader) -> Gate:
             return Gate(name, f"there is no {CONFIG_FILE}, so the hooks pass in silence", "handover init")
         if reader.config_at("") is None:
             cause = f"{CONFIG_FILE} is not staged or committed, so the hooks pass in silence"
-            return Gate(name, cause, f"git add {mends.from_top(CONFIG_FILE)}")
+            return Gate(name, cause, f"git add {shell.from_top(CONFIG_FILE)}")
     except CannotJudge as error:
         return Gate(name, error.message, error.fix)
     return Gate(name, CONFIG_FILE)
@@ -137,15 +129,7 @@ def _hook(repository: Repository, folder: Path, name: str, install: str) -> Gate
 
 def _answers(repository: Repository, hook: Path) -> bool:
     """Runs the hook as far as the tool's help, and so none of the user's own hooks."""
-    command = [str(hook)] if os.name != "nt" else ["sh", hook.as_posix()]
-    env = os.environ | {"HANDOVER_PROBE": "1"}
-    try:
-        done = subprocess.run(
-            command, cwd=repository.top, env=env, input=b"", capture_output=True, timeout=30
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return False
-    return done.stdout.startswith(b"Usage: handover-hook")
+    return output_of(repository, hook, {"HANDOVER_PROBE": "1"}).startswith(b"Usage: handover-hook")
 
 
 def _ci_jobs(top: Path) -> list[Gate]:

@@ -9,6 +9,7 @@ from shlex import quote
 
 from handover import disk, local_state
 from handover.base.errors import CannotJudge
+from handover.git.hooks import hooks_folder
 from handover.git.repository import Repository
 from handover.install import source
 
@@ -18,10 +19,6 @@ KEPT = ".before-handover"
 
 _MARK = b"# Written by `handover install`."
 _MADE_FOLDER = "# It made this folder too.\n"
-
-
-def hooks_folder(repository: Repository) -> Path:
-    return Path(repository.top, repository.text("rev-parse", "--git-path", "hooks"))
 
 
 def content_of(path: Path) -> bytes:

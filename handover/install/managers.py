@@ -5,8 +5,9 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from shlex import quote
 
+from handover.git.hooks import hooks_folder
 from handover.git.repository import Repository
-from handover.install.hooks import content_of, hooks_folder
+from handover.install.hooks import content_of
 
 
 class Manager(ABC):

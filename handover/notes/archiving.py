@@ -5,7 +5,7 @@ import hashlib
 from typing import NamedTuple
 
 from handover.chain.note_log import ARCHIVE
-from handover.git import walk
+from handover.git import files, walk
 from handover.notes import journal
 from handover.notes.note import days_since, today
 from handover.notes.notebook import Notebook, Placed
@@ -75,5 +75,5 @@ def _last_committed(book: Notebook) -> dict[str, int]:
         repository, ["HEAD"], [folder, book.shared.shown(ARCHIVE)], tuple
     )
     times = {path: commit.time for commit in reversed(commits) for path, _ in changes.get(commit.sha, ())}
-    edited = repository.text("diff", "--name-only", "-z", "--no-renames", "HEAD", "--", folder).split("\0")
+    edited = files.edited(repository, folder)
     return {path: time for path, time in times.items() if path not in edited}

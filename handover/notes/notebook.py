@@ -12,6 +12,7 @@ from handover.base.errors import CannotJudge, Malformed, Refused
 from handover.base.findings import Finding
 from handover.base.keys import did_you_mean
 from handover.chain.note_log import INDEX, JOURNAL, LOG, PURGED
+from handover.locks import locked
 from handover.notes.note import Note
 from handover.notes.store import Store
 from handover.snapshot.reader import Reader
@@ -101,7 +102,7 @@ class Notebook:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One lock serves both stores and every worktree."""
-        with disk.locked(self.repository.common_dir):
+        with locked(self.repository.common_dir):
             yield
 
     def made_private(self) -> Store:

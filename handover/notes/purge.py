@@ -9,6 +9,7 @@ from urllib.parse import quote
 from handover.base.errors import CannotJudge
 from handover.base.text import count
 from handover.chain.note_log import PURGED
+from handover.git import walk
 from handover.notes.note import TYPES
 from handover.notes.notebook import Notebook
 from handover.notes.search import INDEXES
@@ -123,18 +124,10 @@ def remains(book: Notebook, term: Term) -> tuple[int, list[str]]:
     """The number of commits whose notes, handovers or message have the term, and the handovers that do."""
     repository, reader = book.repository, book.reader
     folders = [book.shared.shown(""), reader.config.directory]
-    searches = (
-        ["-S", term.text, "--all", "--", *folders],
-        ["--fixed-strings", f"--grep={term.text}", "--all"],
-    )
-    found = (
-        repository.text("log", "--no-show-signature", "--format=%H", "-i", *words).split()
-        for words in searches
-    )
     handovers = reader.work_tree().files
     naming = [
         path
         for path, blob in handovers.items()
         if term.pattern.search(reader.store.bytes_of(blob).decode(errors="replace"))
     ]
-    return len(set().union(*found)), sorted(naming)
+    return len(walk.ids_mentioning(repository, term.text, folders)), sorted(naming)

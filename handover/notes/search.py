@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from handover import __version__, disk, local_state, private
+from handover import __version__, disk, private
 from handover.base.errors import Malformed
 from handover.base.text import decode
 from handover.chain.note_log import ARCHIVE, is_kept
@@ -17,6 +17,7 @@ from handover.notes.note import Note
 from handover.notes.notebook import Notebook
 from handover.notes.store import is_note, markdown_under
 from handover.progress import progress
+from handover.snapshot.cache import values
 
 # It holds private notes' text, so it lives in the private folder.
 INDEXES = "search"
@@ -68,7 +69,7 @@ def search(book: Notebook, text: str, limit: int, *, everything: bool) -> Result
                 break
             except (sqlite3.DatabaseError, OSError):
                 if index:
-                    local_state.discard(str(index))
+                    values.discard(str(index))
     return _search(":memory:", files, text, limit, everything)
 
 

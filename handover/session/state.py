@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from handover import disk, private
+from handover.locks import locked
 from handover.transcripts.archive import file_name
 
 State = dict[str, Any]
@@ -22,7 +23,7 @@ def state_of(folder: Path, session_id: str) -> Iterator[State]:
     path = folder / "sessions" / f"{file_name(session_id)}.json"
     with private.owner_only():
         path.parent.mkdir(exist_ok=True)
-        with disk.locked(str(path.parent)):
+        with locked(path.parent):
             state = _read(path) or {"id": session_id, "started": int(time.time())}
             yield state
             disk.write_file(str(path), json.dumps(state).encode())

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property
 
-from handover import disk, local_state
+from handover import disk
 from handover.base.config import CONFIG_FILE, Config
 from handover.base.errors import CannotJudge
 from handover.chain.ledger import Ledger
@@ -16,6 +16,7 @@ from handover.git.objects import Objects
 from handover.git.repository import Repository
 from handover.progress import progress
 from handover.snapshot.cache.checkpoints import still_holds
+from handover.snapshot.cache.hints import Hints
 from handover.snapshot.cache.recent_history import HistoryReader, RecentHistory
 from handover.snapshot.store import Store
 
@@ -61,7 +62,7 @@ class Reader:
     def config_on_disk(self) -> Config | None:
         if os.path.lexists(os.path.join(self.repository.top, CONFIG_FILE)):
             return self.store.config(files.ON_DISK + CONFIG_FILE)
-        left_out = self.repository.run("ls-files", "-t", "--", CONFIG_FILE).startswith(b"S")
+        left_out = files.is_left_out(self.repository, CONFIG_FILE)
         return self.config_at("") if left_out else None
 
     @cached_property
@@ -80,9 +81,7 @@ class Reader:
         return ledger
 
     def remember_keys(self, ledger: Ledger) -> None:
-        local_state.Hints(self.repository.git_dir).replace(
-            list(ledger.open), list(ledger.pending), ledger.closed
-        )
+        Hints(self.repository.git_dir).replace(list(ledger.open), list(ledger.pending), ledger.closed)
 
     def revision(self, sha: str, config: Config) -> Snapshot:
         listing = files.in_commit(self.repository, sha, config.directory)

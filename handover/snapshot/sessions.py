@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 
 from handover import local_state
 
@@ -18,7 +19,8 @@ def current(git_dir: str) -> str | None:
 
 def note_activity(git_dir: str, session: str, *, ended: bool) -> None:
     others = {name: seen for name, seen in _live(git_dir).items() if name != session}
-    local_state.keep(git_dir, "sessions", others if ended else others | {session: time.time()})
+    with suppress(OSError):
+        local_state.keep(git_dir, "sessions", others if ended else others | {session: time.time()})
 
 
 def _live(git_dir: str) -> dict[str, float]:
@@ -39,4 +41,5 @@ def failures(git_dir: str) -> dict[str, tuple[str, str]]:
 def note_outcome(git_dir: str, hook: str, failure: tuple[str, str] | None) -> None:
     known = failures(git_dir)
     if known.pop(hook, None) or failure:
-        local_state.keep(git_dir, "failures", known | {hook: failure} if failure else known)
+        with suppress(OSError):
+            local_state.keep(git_dir, "failures", known | {hook: failure} if failure else known)

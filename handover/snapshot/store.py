@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterable
 
-from handover import disk, local_state
+from handover import disk
 from handover.base.config import CONFIG_FILE, Config
 from handover.base.errors import Malformed
 from handover.document.reading import Document, read_document, unreadable
 from handover.git.files import LINK, ON_DISK
 from handover.git.objects import Objects
 from handover.git.repository import Repository
+from handover.snapshot.cache.hints import config_from
 
 
 class Store:
@@ -50,7 +51,7 @@ class Store:
 
     def config(self, blob: str) -> Config:
         try:
-            return local_state.config_from(self.bytes_of(blob), self._repository.git_dir)
+            return config_from(self.bytes_of(blob), self._repository.git_dir)
         except Malformed as fault:
             raise fault.in_file(CONFIG_FILE) from None
 
@@ -59,7 +60,7 @@ class Store:
         if blob is not None and blob not in self._configs:
             try:
                 data = self.bytes_of(blob)
-                self._configs[blob] = local_state.config_from(data, self._repository.git_dir, current=False)
+                self._configs[blob] = config_from(data, self._repository.git_dir, current=False)
             except Malformed:
                 self._configs[blob] = Config()
         return self._configs[blob]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from handover.base.errors import CannotJudge
 from handover.chain.ledger import Ledger
 from handover.chain.timeline import Timeline
+from handover.git import refs, walk
 from handover.progress import progress
 from handover.snapshot.reader import Reader
 from handover.stories.telling import Event
@@ -22,7 +23,7 @@ def between(reader: Reader, ledger: Ledger, events: list[Event], first: str, las
         return [records[name][1]] if name in records and records[name][1] else reader.parents
 
     revisions = [*tips(last), *(f"^{sha}" for sha in tips(first))]
-    commits = set(reader.repository.text("rev-list", *revisions, "--").split()) if revisions else set()
+    commits = set(walk.ids(reader.repository, revisions)) if revisions else set()
     handovers = set(chain.behind([last], but_not=[first]))
     return [e for e in events if (e["handover"] in handovers if "handover" in e else e["commit"] in commits)]
 
@@ -41,24 +42,20 @@ def commits_touching(reader: Reader, path: str) -> list[str]:
         return []
     since_commit = reader.since_commit(reader.parents, reader.config)
     revisions = [*reader.parents, *([f"^{since_commit}"] if since_commit else [])]
-    return repository.text("rev-list", "--full-history", "--no-merges", *revisions, "--", inside).split()
+    return walk.ids_touching(repository, revisions, inside, merges=False)
 
 
 def elsewhere(reader: Reader) -> Iterator[tuple[str, Reader, Ledger]]:
     """The name and state of each branch that HEAD lacks, and of each other worktree."""
     repository = reader.repository
-    unmerged = ["--no-merged=HEAD"] if reader.parents else []
-    fields = "--format=%(objectname) %(refname:short) %(symref)"
     ledgers: dict[str, Ledger] = {}
-    for row in repository.text("for-each-ref", fields, *unmerged, "refs/heads", "refs/remotes").splitlines():
-        sha, name, points_to = row.split(" ")
-        if not points_to:
-            if sha not in ledgers:
-                blob = reader.store.config_blob(sha)
-                ledgers[sha] = Ledger(
-                    reader.revision(sha, reader.store.old_config(blob) if blob else reader.config)
-                )
-            yield name, reader, ledgers[sha]
+    for name, sha in refs.unmerged(repository, reader.parents[0] if reader.parents else None).items():
+        if sha not in ledgers:
+            blob = reader.store.config_blob(sha)
+            ledgers[sha] = Ledger(
+                reader.revision(sha, reader.store.old_config(blob) if blob else reader.config)
+            )
+        yield name, reader, ledgers[sha]
     for path in repository.worktrees():
         if os.path.exists(os.path.join(path, ".git")) and not os.path.samefile(path, repository.top):
             with Reader(path) as other:

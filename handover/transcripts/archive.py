@@ -14,6 +14,7 @@ from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge
 from handover.git.chunk_store import Chunks, ChunkStore, Revision, safe_name
 from handover.git.repository import Repository
+from handover.locks import locked
 
 # The name of a session's own file. Its subagents' files have their paths as names.
 MAIN = "transcript"
@@ -129,7 +130,7 @@ class Archive:
 
     @contextmanager
     def _writing(self) -> Iterator[ChunkStore]:
-        with private.owner_only(), disk.locked(str(self.folder)):
+        with private.owner_only(), locked(self.folder):
             yield ChunkStore.create(self.folder / _STORE)
 
 

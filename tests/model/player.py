@@ -124,7 +124,7 @@ class Player:
             self.commit()
 
     def spoil(self):
-        for path in sorted(self.repo.path.glob(".git/handover/settled-*"))[-1:]:
+        for path in sorted(self.repo.path.glob(".git/handover/cache/checkpoint-*"))[-1:]:
             data = path.read_bytes()
             cut = int(self.rng.random() * len(data))
             path.write_bytes(data[:cut] + b"?" + data[cut + 1 :])
@@ -170,7 +170,7 @@ class Player:
             assert set(threads) == self.oracle.named(self.repo.head)
         else:
             assert (found, threads) == (faults, states)
-        self.tally["cached"] += any(self.repo.path.glob(".git/handover/settled-*"))
+        self.tally["cached"] += any(self.repo.path.glob(".git/handover/cache/checkpoint-*"))
         self.tally.update({rule for rule, _ in faults})
         return bool(faults)
 

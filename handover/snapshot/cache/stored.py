@@ -1,4 +1,4 @@
-"""Settled history on disk. Each file is true of one commit for ever, so runs at once can't disagree."""
+"""Checkpoints on disk. Each file is true of one commit for ever, so runs at once can't disagree."""
 
 import os
 import time
@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields
 
-from handover import local_state
 from handover.chain.state import Checkpoint, Commit
+from handover.snapshot.cache import values
 
 _PREFIX = "checkpoint-"
 _KEPT = 6
@@ -18,20 +18,20 @@ _COMMIT_FIELDS = [field.name for field in fields(Commit)]
 def recall(git_dir: str) -> Iterator[tuple[str | None, Checkpoint]]:
     """Each usable file's since_commit and content, those that settle the most first."""
     for name in sorted(_names(git_dir), reverse=True):
-        stored = local_state.recall(git_dir, name)
+        stored = values.recall(git_dir, name)
         if isinstance(stored, tuple):
-            since_commit, values = stored
+            since_commit, parts = stored
             yield (
                 since_commit,
-                Checkpoint(**values | {"commits": [Commit(*commit) for commit in values["commits"]]}),
+                Checkpoint(**parts | {"commits": [Commit(*commit) for commit in parts["commits"]]}),
             )
 
 
 def keep(git_dir: str, since_commit: str | None, checkpoint: Checkpoint) -> None:
     commits = [tuple(getattr(commit, name) for name in _COMMIT_FIELDS) for commit in checkpoint.commits]
     name = f"{_PREFIX}{checkpoint.rank:016x}-{checkpoint.tip[:16]}-{(since_commit or '')[:8]}"
-    local_state.keep(git_dir, name, (since_commit, vars(checkpoint) | {"commits": commits}))
-    folder = os.path.join(git_dir, local_state.FOLDER)
+    values.keep(git_dir, name, (since_commit, vars(checkpoint) | {"commits": commits}))
+    folder = os.path.join(git_dir, values.FOLDER)
     with suppress(OSError):
         ages = {entry.name: time.time() - entry.stat().st_mtime for entry in os.scandir(folder)}
         surplus = sorted(_names(git_dir), key=lambda name: ages.get(name, 0))[_KEPT:]
@@ -42,7 +42,7 @@ def keep(git_dir: str, since_commit: str | None, checkpoint: Checkpoint) -> None
 
 def _names(git_dir: str) -> list[str]:
     try:
-        names = os.listdir(os.path.join(git_dir, local_state.FOLDER))
+        names = os.listdir(os.path.join(git_dir, values.FOLDER))
     except OSError:
         return []
     return [name for name in names if name.startswith(_PREFIX) and not name.endswith(".tmp")]
@@ -50,4 +50,4 @@ def _names(git_dir: str) -> list[str]:
 
 def forget(git_dir: str) -> None:
     for name in _names(git_dir):
-        local_state.discard(os.path.join(git_dir, local_state.FOLDER, name))
+        values.discard(os.path.join(git_dir, values.FOLDER, name))

@@ -1,0 +1,54 @@
+"""What the commit hooks ask of git. It is on their hot path, so it asks side by side and imports little."""
+
+import os
+
+from handover.base.config import CONFIG_FILE
+from handover.base.errors import CannotJudge
+from handover.git.quick import ask
+
+
+class NextCommit:
+    def __init__(self) -> None:
+        git_dir, self.config, paths, settings = ask(
+            ("rev-parse", "--absolute-git-dir"),
+            ("cat-file", "blob", f":{CONFIG_FILE}"),
+            ("diff-index", "--cached", "--name-only", "-z", "--no-renames", "HEAD", "--"),
+            ("config", "-z", "--get-regexp", r"^(core\.comment(char|string)|commit\.cleanup)$"),
+        )
+        if git_dir is None:
+            raise CannotJudge("this is not a git repository", "run it inside one")
+        self.git_dir = os.fsdecode(git_dir).rstrip("\n")
+        # None where git can't compare, as before the first commit.
+        self.paths = None if paths is None else os.fsdecode(paths).split("\0")
+        self.comment, self.cleanup = "#", "default"
+        for setting in os.fsdecode(settings or b"").split("\0")[:-1]:
+            name, _, value = setting.partition("\n")
+            if name == "commit.cleanup":
+                self.cleanup = value
+            else:
+                self.comment = value or "#"
+        if self.config is None and ask(("ls-files", "--", CONFIG_FILE)) != [b""]:
+            raise CannotJudge(f"git cannot read the staged {CONFIG_FILE}", "git fsck")
+
+    @property
+    def is_merge(self) -> bool:
+        return os.path.exists(os.path.join(self.git_dir, "MERGE_HEAD"))
+
+
+def author_and_last_merge() -> tuple[str, str, str | None]:
+    """The author's name and address, and HEAD's message if it is a merge."""
+    author, head = ask(
+        ("var", "GIT_AUTHOR_IDENT"),
+        ("rev-list", "--no-commit-header", "--encoding=UTF-8", "--format=%P%n%B", "-1", "HEAD", "--"),
+    )
+    name, _, rest = (author or b"").decode(errors="replace").partition(" <")
+    parents, _, message = (head or b"").decode(errors="replace").partition("\n")
+    return name, rest.partition(">")[0], message if " " in parents else None
+
+
+def history_is_shorter_than(limit: int, since: str | None) -> bool:
+    exclusion = [f"^{since}"] if since else []
+    [length] = ask(
+        ("rev-list", "--count", f"--max-count={limit}", "--ignore-missing", "HEAD", *exclusion, "--")
+    )
+    return length is not None and int(length) < limit

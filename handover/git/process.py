@@ -1,0 +1,108 @@
+"""Starting git. Only this package may import it: the rest of the product asks named questions."""
+
+import os
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import IO, Protocol
+
+from handover.base.errors import CannotJudge
+from handover.git.quick import environment, git_is_missing
+
+Process = subprocess.Popen[bytes]
+
+_CHUNK = 1 << 20
+
+
+class Place(Protocol):
+    top: str
+
+
+class GitFailed(CannotJudge):
+    def __init__(self, command: str, complaint: bytes, code: int) -> None:
+        self.said = complaint.decode(errors="replace").strip()
+        self.code = code
+        super().__init__(f"git {command} failed: {self.said}", "mend what git reports, then run it again")
+
+
+def start(
+    place: Place, *words: str, stdin: int = subprocess.DEVNULL, stderr: int = subprocess.PIPE
+) -> Process:
+    command = ["git", "-C", place.top, *words]
+    try:
+        return subprocess.Popen(
+            command, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, env=environment()
+        )
+    except FileNotFoundError:
+        raise git_is_missing() from None
+
+
+def run(place: Place, *words: str, feed: bytes = b"") -> bytes:
+    process = start(place, *words, stdin=subprocess.PIPE)
+    output, complaint = process.communicate(feed)
+    if process.returncode:
+        raise GitFailed(words[0], complaint, process.returncode)
+    return output
+
+
+def stream(place: Place, *words: str) -> Iterator[bytes]:
+    """Starts git now. Threads keep its pipes empty, so that it never waits for the caller."""
+    process = start(place, *words)
+    chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    complaints: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    for pipe, into in ((process.stdout, chunks), (process.stderr, complaints)):
+        threading.Thread(target=_drain, args=(pipe, into), daemon=True).start()
+
+    def output() -> Iterator[bytes]:
+        yield from iter(chunks.get, b"")
+        if process.wait():
+            raise GitFailed(words[0], b"".join(iter(complaints.get, b"")), process.returncode)
+
+    return output()
+
+
+def later(place: Place, *words: str) -> Callable[[], bytes]:
+    """Starts git now, and returns the wait for its answer."""
+    return partial(b"".join, stream(place, *words))
+
+
+def text(place: Place, *words: str) -> str:
+    return os.fsdecode(run(place, *words)).removesuffix("\n")
+
+
+def maybe(place: Place, *words: str) -> str | None:
+    """None where git answers no, with exit 1. Any other failure is no answer."""
+    try:
+        return text(place, *words)
+    except GitFailed as error:
+        if error.code != 1:
+            raise
+        return None
+
+
+def act(place: Place, *words: str, capture: bool = True) -> "subprocess.CompletedProcess[bytes]":
+    """Runs git as the user would, with their environment, for a command that changes something."""
+    return subprocess.run(["git", "-C", place.top, *words], capture_output=capture, check=False)
+
+
+def must(place: Place, *words: str) -> None:
+    done = act(place, *words)
+    if done.returncode:
+        raise GitFailed(words[0], done.stderr, done.returncode)
+
+
+def _drain(pipe: IO[bytes], into: "queue.SimpleQueue[bytes]") -> None:
+    with pipe:
+        if sys.platform == "linux":
+            import fcntl
+
+            # The usual 64 KiB would fill while this thread waits for its turn.
+            with suppress(OSError):
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _CHUNK)
+        while chunk := pipe.read(_CHUNK):
+            into.put(chunk)
+    into.put(b"")

@@ -1,0 +1,62 @@
+"""Branches, and what HEAD has been."""
+
+import re
+
+from handover.git import process
+from handover.git.repository import Repository
+
+BRANCHES = "refs/heads/"
+
+_MADE_HERE = ("commit", "cherry-pick", "revert", "am")
+
+
+def default_branch(repository: Repository, configured: str | None, remote: str | None = None) -> str:
+    """The one definition. `configured` is what the configuration, or else a CI service, says."""
+    if configured:
+        return configured
+    if not repository.has_work_tree:
+        return repository.branch or "main"
+    # A push may name a URL in place of a remote.
+    tracking = (
+        f"refs/remotes/{remote if remote and repository.setting(f'remote.{remote}.url') else 'origin'}/"
+    )
+    if pointer := process.maybe(repository, "symbolic-ref", "-q", f"{tracking}HEAD"):
+        return pointer.removeprefix(tracking)
+    usual = [name for name in (repository.setting("init.defaultBranch"), "main", "master", "trunk") if name]
+    if repository.branch in usual:
+        return repository.branch
+    wanted = {place + name: name for name in usual for place in (BRANCHES, tracking)}
+    existing = process.text(repository, "for-each-ref", "--format=%(refname)", *wanted).split("\n")
+    return next((name for ref, name in wanted.items() if ref in existing), repository.branch or "main")
+
+
+def branch_named(repository: Repository, name: str) -> str | None:
+    """The branch, here or on a remote, that a revision such as `HEAD` or `origin/main` names."""
+    ref = process.maybe(
+        repository, "rev-parse", "--symbolic-full-name", "-q", "--verify", "--end-of-options", name
+    )
+    found = re.fullmatch(r"refs/(?:heads|remotes/[^/]+)/(.+)", ref or "")
+    return found[1] if found else None
+
+
+def unmerged(repository: Repository, tip: str | None) -> dict[str, str]:
+    """The commit of each branch, here or on a remote, that `tip` lacks."""
+    options = ["--format=%(objectname) %(refname:short) %(symref)", *([f"--no-merged={tip}"] if tip else [])]
+    listing = process.text(repository, "for-each-ref", *options, "refs/heads", "refs/remotes")
+    rows = (row.split(" ") for row in listing.split("\n") if row)
+    return {name: sha for sha, name, points_to in rows if not points_to}
+
+
+def made_here(repository: Repository) -> set[str] | None:
+    """The commits that this work tree made, as against those that it took in. None if it has no reflog."""
+    log = ("log", "-g", "--ignore-missing", "--no-show-signature", "--format=%H %gs", "HEAD", "--")
+    rows = [
+        row.partition(": ")[0].partition(" ") for row in process.text(repository, *log).split("\n") if row
+    ]
+    made = {
+        sha
+        for sha, _, action in rows
+        if action.startswith(_MADE_HERE)
+        or (action.endswith(")") and not action.endswith(("(start)", "(finish)")))
+    }
+    return made if rows else None

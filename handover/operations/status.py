@@ -1,0 +1,66 @@
+"""`handover status`."""
+
+import time
+from typing import NamedTuple
+
+from handover.base.findings import Finding
+from handover.base.results import CommitId, Date, Key, TextOnly
+from handover.chain.activity import ThreadStatus, thread_statuses
+from handover.chain.ledger import OPEN, Ledger
+from handover.chain.rules import judge_chain
+from handover.chain.state import Commit
+from handover.snapshot.reader import Reader
+
+
+class Head(NamedTuple):
+    path: str
+    title: str
+    is_committed: bool
+
+
+class LiveThread(NamedTuple):
+    key: Key
+    text: str
+    due: Date | None
+    overdue: bool
+    stale: bool
+    idle_days: TextOnly[int]
+    # For a pending thread, the commits that no handover covers.
+    commits: list[CommitId] | None
+
+
+class Status(NamedTuple):
+    heads: list[str]
+    open: list[LiveThread]
+    pending: list[LiveThread]
+    commits_since_head: int
+    findings: list[Finding]
+    about_heads: TextOnly[list[Head]]
+    commits: TextOnly[list[Commit]]
+
+
+def status() -> Status:
+    with Reader() as reader:
+        ledger = reader.current()
+        handovers = ledger.handovers
+        threads = thread_statuses(ledger, time.time(), [*ledger.open, *ledger.pending])
+        return Status(
+            heads=ledger.heads,
+            open=[_live(ledger, thread) for thread in threads if thread.state == OPEN],
+            pending=[_live(ledger, thread) for thread in threads if thread.state != OPEN],
+            commits_since_head=len(ledger.since_head),
+            findings=judge_chain(ledger),
+            about_heads=[
+                Head(handovers.paths[head], handovers[head].title, not handovers.is_uncommitted(head))
+                for head in ledger.heads
+            ],
+            commits=ledger.since_head,
+        )
+
+
+def _live(ledger: Ledger, thread: ThreadStatus) -> LiveThread:
+    pending = ledger.pending.get(thread.key)
+    commits = [commit.sha for commit in pending.commits] if pending else None
+    return LiveThread(
+        thread.key, thread.text, thread.due, thread.overdue, thread.stale, thread.idle_days, commits
+    )

@@ -1,0 +1,43 @@
+"""What spares the commit hook YAML and history."""
+
+from handover.base.config import Config
+from handover.snapshot.cache.values import keep, recall
+
+
+def config_from(data: bytes, git_dir: str, *, current: bool = True) -> Config:
+    known = recall(git_dir, "config")
+    if isinstance(known, tuple) and known[0] == data:
+        return Config(known[1])
+    from handover.config_file import parse_config
+
+    config = parse_config(data)
+    if current:
+        keep(git_dir, "config", (data, vars(config)))
+    return config
+
+
+class Hints:
+    """The keys that this work tree last knew of. They only ever feed a hint."""
+
+    def __init__(self, git_dir: str) -> None:
+        self._git_dir = git_dir
+        known = recall(git_dir, "hints")
+        self._lists = known if isinstance(known, tuple) else ("", "", "")
+
+    @property
+    def open(self) -> list[str]:
+        return str(self._lists[0]).split()
+
+    @property
+    def pending(self) -> list[str]:
+        return str(self._lists[1]).split()
+
+    @property
+    def closed(self) -> list[str]:
+        return str(self._lists[2]).split()
+
+    def replace(self, open_keys: list[str], pending: list[str], closed: list[str]) -> None:
+        lists = (" ".join(open_keys), " ".join(pending), " ".join(closed))
+        if lists != self._lists:
+            self._lists = lists
+            keep(self._git_dir, "hints", lists)

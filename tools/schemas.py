@@ -1,0 +1,110 @@
+"""`make schemas`: writes `schemas/` from the results that commands return, and the fields that files hold."""
+
+import json
+import types
+import typing
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from handover.base import keys, results
+from handover.base.config import FORMAT
+from handover.base.findings import Finding
+from handover.cli import handover
+from handover.cli.common import Command
+from handover.operations.failures import Failure, Refusal
+
+Json = dict[str, Any]
+
+FOLDER = Path(__file__).parent.parent / "schemas"
+
+_SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
+
+
+def commands(group: click.Group = handover, *path: str) -> Iterator[tuple[tuple[str, ...], click.Command]]:
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        found = group.get_command(context, name)
+        if isinstance(found, click.Group):
+            yield from commands(found, *path, name)
+        elif found:
+            yield (*path, name), found
+
+
+def every_file() -> dict[str, str]:
+    shared = {
+        "key": {"type": "string", "pattern": f"^{keys.PATTERN}$", "maxLength": keys.MAX_LENGTH},
+        "commit": {"type": "string", "pattern": "^([0-9a-f]{40}|[0-9a-f]{64})$"},
+        "date": {"type": "string", "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}$"},
+        "finding": _object(Finding),
+    }
+    schemas = {
+        "common": {"title": "Parts that the other schemas share", "$defs": shared},
+        "error": {"title": Failure.__doc__, **_output(Failure)},
+        "refusal": {"title": Refusal.__doc__, **_output(Refusal)},
+    }
+    for path, command in commands():
+        if isinstance(command, Command):
+            result = typing.get_type_hints(command.callback)["return"]
+            schemas["-".join(path)] = {"title": f"handover {' '.join(path)} --json", **_output(result)}
+    head = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    named = {f"{name}.schema.json": schema for name, schema in schemas.items()}
+    return {
+        name: json.dumps(head | {"$id": name} | schema, indent=2) + "\n" for name, schema in named.items()
+    }
+
+
+def _output(result: type) -> Json:
+    schema = _object(result)
+    properties = {"format": {"const": FORMAT}} | schema["properties"]
+    return schema | {"required": ["format", *schema["required"]], "properties": properties}
+
+
+def _object(kind: type) -> Json:
+    hints = typing.get_type_hints(kind, localns=vars(results), include_extras=True)
+    required: list[str] = []
+    properties: Json = {}
+    for name, marks in results.fields_of(kind).items():
+        if results.TEXT_ONLY in marks:
+            continue
+        schema, optional = _schema(hints[name]), _may_be_none(hints[name])
+        if results.INLINE in marks:
+            required += [] if optional else schema["required"]
+            properties |= schema["properties"]
+            continue
+        properties[name] = {"anyOf": [schema, {"type": "null"}]} if results.NULLABLE in marks else schema
+        required += [name] if results.NULLABLE in marks or not optional else []
+    return {"type": "object", "required": required, "properties": properties}
+
+
+def _may_be_none(hint: Any) -> bool:
+    bare = hint.__origin__ if typing.get_origin(hint) is typing.Annotated else hint
+    return type(None) in typing.get_args(bare)
+
+
+def _schema(hint: Any) -> Json:
+    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if origin is typing.Annotated:
+        own = (mark.keywords for mark in arguments if isinstance(mark, results.Schema))
+        return next(own, None) or _schema(arguments[0])
+    if origin in (typing.Union, types.UnionType):
+        choices = [_schema(choice) for choice in arguments if choice is not type(None)]
+        return choices[0] if len(choices) == 1 else {"anyOf": choices}
+    if origin is typing.Literal:
+        return {"const": arguments[0]} if len(arguments) == 1 else {"enum": list(arguments)}
+    if origin is dict:
+        return {"type": "object", "additionalProperties": _schema(arguments[1])}
+    if origin is not None:
+        fixed = origin is tuple and ... not in arguments
+        size = {"minItems": len(arguments), "maxItems": len(arguments)} if fixed else {}
+        return {"type": "array", "items": _schema(arguments[0]), **size}
+    if hint in _SCALARS:
+        return {"type": _SCALARS[hint]}
+    return results.shared("finding") if hint is Finding else _object(hint)
+
+
+if __name__ == "__main__":
+    for file_name, text in every_file().items():
+        (FOLDER / file_name).write_text(text, encoding="utf-8")
