@@ -5,12 +5,12 @@ import pytest
 
 pytest.register_assert_rewrite("harness", "model")
 
+import preloaded  # noqa: E402
 from harness import ROOT, Repo  # noqa: E402
 
 
-@pytest.fixture(autouse=True)
-def sealed(monkeypatch, tmp_path_factory):
-    """Keeps the user's home, git settings, agent and CI service out of every test."""
+def seal(monkeypatch, home):
+    """Keeps the user's home, git settings, agent and CI service out."""
     for name in list(os.environ):
         if name.startswith(
             ("GIT", "CI_", "HANDOVER", "XDG_", "PRE_COMMIT", "CLAUDE", "CODEX", "GEMINI", "CURSOR")
@@ -18,7 +18,6 @@ def sealed(monkeypatch, tmp_path_factory):
             monkeypatch.delenv(name)
     for name in ("CI", "NO_COLOR", "EDITOR", "VISUAL", "PYTHONDONTWRITEBYTECODE"):
         monkeypatch.delenv(name, raising=False)
-    home = tmp_path_factory.mktemp("home")
     (home / ".gitconfig").write_text(
         "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
         '[gc]\nauto = 0\n[maintenance]\nauto = false\n[protocol "file"]\nallow = always\n'
@@ -30,6 +29,26 @@ def sealed(monkeypatch, tmp_path_factory):
     return home
 
 
+@pytest.fixture(scope="session", autouse=True)
+def sealed_run(tmp_path_factory):
+    """The surroundings of what tests share: the templates and the preloaded command line."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        seal(monkeypatch, tmp_path_factory.mktemp("home"))
+        with preloaded.started() as Repo.preloaded:
+            yield
+
+
+@pytest.fixture(autouse=True)
+def sealed(monkeypatch, tmp_path_factory):
+    """A home of the test's own."""
+    return seal(monkeypatch, tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(scope="session")
+def repo_template(tmp_path_factory):
+    return Repo.create(tmp_path_factory.mktemp("template") / "repo").adopt()
+
+
 @pytest.fixture
 def plain(tmp_path):
     """An empty repository that has never heard of handover."""
@@ -37,9 +56,10 @@ def plain(tmp_path):
 
 
 @pytest.fixture
-def repo(plain):
+def repo(plain, repo_template):
     """Hooks installed, and the configuration committed."""
-    return plain.adopt()
+    repo_template.copy(plain.path)
+    return plain
 
 
 @pytest.fixture
@@ -57,7 +77,7 @@ def server(repo):
     """A bare repository that `repo` has pushed to as origin. It has no hook yet."""
     bare = Repo.create(repo.path.parent / "server.git", "--bare")
     repo.git("remote", "add", "origin", str(bare.path))
-    repo.git("push", "-q", "-u", "origin", "main")
+    repo.git("push", "-q", "-u", "--no-verify", "origin", "main")
     return bare
 
 
@@ -65,5 +85,5 @@ def server(repo):
 def notes(repo):
     """Notes turned on, and that committed."""
     repo.note("init")
-    repo.commit_all().ok()
+    repo.commit_all(verify=False).ok()
     return repo

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 from dataclasses import dataclass
 from functools import cache
@@ -69,13 +70,22 @@ def _strict(schema):
 
 
 @cache
+def _schemas():
+    paths = (ROOT / "schemas").iterdir()
+    return Registry().with_resources(
+        (path.name, Resource.from_contents(_strict(json.loads(path.read_text())))) for path in paths
+    )
+
+
+@cache
 def validator(name):
-    schemas = {path.name: _strict(json.loads(path.read_text())) for path in (ROOT / "schemas").iterdir()}
-    registry = Registry().with_resources((n, Resource.from_contents(s)) for n, s in schemas.items())
-    return Draft202012Validator(schemas[f"{name}.schema.json"], registry=registry)
+    return Draft202012Validator(_schemas().contents(f"{name}.schema.json"), registry=_schemas())
 
 
 class Repo:
+    # Set for the whole run by conftest.py.
+    preloaded = None
+
     def __init__(self, path):
         self.path = Path(path)
 
@@ -85,6 +95,12 @@ class Repo:
         repo = cls(path)
         repo.git("init", "-q", *options)
         return repo
+
+    def copy(self, path):
+        """A copy of every file, hooks and all. It is far quicker than making the same again."""
+        other = Repo(shutil.copytree(self.path, path, symlinks=True, dirs_exist_ok=True))
+        other.git("update-index", "-q", "--refresh")
+        return other
 
     def adopt(self):
         self.handover("init").ok()
@@ -98,15 +114,16 @@ class Repo:
             other.handover("install").ok()
         return other
 
-    def run(self, *command, stdin="", env=None, cwd=""):
-        done = subprocess.run(
-            command,
-            cwd=self.path / cwd,
-            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
-            capture_output=True,
-            env=os.environ | (env or {}),
-            timeout=300,
-        )
+    def run(self, *command, stdin="", env=None, cwd="", preloaded=False):
+        """`run("handover", ...)` starts the installed script for real; `handover(...)` is the quick way."""
+        how = {
+            "cwd": self.path / cwd,
+            "input": stdin if isinstance(stdin, bytes) else stdin.encode(),
+            "env": os.environ | (env or {}),
+            "timeout": 300,
+        }
+        done = preloaded and self.preloaded and self.preloaded.run(command, **how)
+        done = done or subprocess.run(command, capture_output=True, **how)
         result = Result(
             done.returncode, done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
         )
@@ -117,7 +134,7 @@ class Repo:
         return self.run("git", *words, **options).ok().stdout.strip()
 
     def handover(self, *words, **options):
-        return self.run("handover", *map(str, words), **options)
+        return self.run("handover", *map(str, words), **{"preloaded": True} | options)
 
     def paste(self, command, **options):
         return self.run("sh", "-c", command, **options).ok()
@@ -127,7 +144,7 @@ class Repo:
         result = self.handover(*words, "--json", **options)
         data = json.loads(result.stdout)
         name = "-".join(words[:2]) if words[0] in GROUPS else words[0]
-        refusal = result.code == 1 and name not in ("check", "doctor", "note-lint")
+        refusal = result.code == 1 and data.keys() == {"format", "ok", "findings"}
         validator("error" if result.code == 2 else "refusal" if refusal else name).validate(data)
         return data
 
