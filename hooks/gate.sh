@@ -22,11 +22,12 @@ fi
 
 # Other repositories may share this folder of hooks.
 [ -e .handover.yaml ] || [ "$name" = pre-receive ] || exit 0
-here=$(cd "$here" && pwd)
+# Quoted for pasting, whatever the folder's name holds.
+here=\'$(cd "$here" && pwd | sed "s/'/'\\\\''/g")\'
 reinstall=@REINSTALL@
 cat >&2 <<EOF
 handover: error: the $name hook can't run handover-hook, so it can't judge this
   hint: reinstall it:     $reinstall
-        remove the hooks: for h in "$here"/*; do grep -qs '^# Written by .handover install' "\$h" && rm "\$h"; done; for h in "$here"/*.before-handover; do [ ! -e "\$h" ] || mv "\$h" "\${h%.*}"; done
+        remove the hooks: for h in $here/*; do grep -qs '^# Written by .handover install' "\$h" && rm "\$h"; done; for h in $here/*.before-handover; do [ ! -e "\$h" ] || mv "\$h" "\${h%.*}"; done
 EOF
 exit 2

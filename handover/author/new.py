@@ -4,6 +4,7 @@ import datetime
 import os
 from functools import cache
 
+from handover.agents.shared import sessions
 from handover.author.changes import Changes
 from handover.author.entries import NextEntries
 from handover.author.record import Written, uncommitted_paths
@@ -16,7 +17,6 @@ from handover.document.front_matter import FrontMatter
 from handover.document.reading import Document
 from handover.document.writing import write_document
 from handover.git import refs, walk
-from handover.snapshot import sessions
 from handover.snapshot.reader import Reader
 from handover.snapshot.squash import squashed_keys, squashed_subjects
 

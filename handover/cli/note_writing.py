@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from handover.agents.shared import sessions
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import Finding
@@ -17,7 +18,6 @@ from handover.notes import editing
 from handover.notes.journal import write_entry
 from handover.notes.note import TEXT, TYPES, Change, as_text, today
 from handover.notes.notebook import Notebook, turn_on
-from handover.snapshot import sessions
 from handover.snapshot.reader import Reader
 from handover.terminal import say
 

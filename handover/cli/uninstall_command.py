@@ -1,15 +1,18 @@
-import click
-
-from handover.agents.protocols import AGENTS
-from handover.git.repository import Repository
-from handover.install import agent_settings
-from handover.install.hooks import CLIENT_HOOKS, uninstall_hooks
-from handover.install.managers import find_manager
+from handover.cli.common import command
+from handover.operations import uninstall as operation
+from handover.operations.uninstall import Removal
 from handover.terminal import say
 
 
-@click.command("uninstall")
-def run() -> None:
+def _show(removal: Removal) -> None:
+    if manager := removal.manager_still_calling:
+        say(f"{manager} still calls handover-hook: delete those lines from its settings")
+    removed = ", ".join(removal.descriptions)
+    say(f"removed {removed}" if removed else "no hook of handover's is installed")
+
+
+@command("uninstall", _show)
+def run() -> Removal:
     """Remove git's hooks and the agents', and put back those that were there.
 
     The configuration, the handovers and the private folder stay.
@@ -18,9 +21,4 @@ def run() -> None:
     Example:
       handover uninstall
     """
-    repository = Repository()
-    agents = [agent.settings for agent in AGENTS.values() if agent_settings.remove_hooks(repository, agent)]
-    removed = uninstall_hooks(repository) + [f"the hooks in {settings}" for settings in agents]
-    if (manager := find_manager(repository)) and any(map(manager.calls, CLIENT_HOOKS)):
-        say(f"{manager.name} still calls handover-hook: delete those lines from its settings")
-    say(f"removed {', '.join(removed)}" if removed else "no hook of handover's is installed")
+    return operation.uninstall()

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from handover import disk, local_state
-from handover.agents.protocols import HOOKS, Agent
+from handover.agents.shared.agent import HOOKS, Agent
+from handover.base import shell
 from handover.base.errors import Malformed
 from handover.base.text import decode
 from handover.git.repository import Repository
@@ -24,17 +25,17 @@ def add_hooks(repository: Repository, agent: Agent) -> bool:
     if not absent:
         return False
     if len(absent) == len(HOOKS):
-        local_state.keep(
-            repository.git_dir, f"before-{agent.name}", [None if data is None else data.decode()]
-        )
-    if agent.flat:
-        settings.setdefault("version", 1)
+        with suppress(OSError):  # without it, `uninstall` loses only the file's layout
+            local_state.keep(
+                repository.git_dir, f"before-{agent.name}", [None if data is None else data.decode()]
+            )
+    for name, value in agent.required_settings:
+        settings.setdefault(name, value)
     for hook, (event, options) in zip(HOOKS, agent.events, strict=True):
         if hook in absent:
-            # No path, since the file is shared. The exit, since Gemini reads "not found" as a refusal.
+            # No path, since the file is shared. The exit, since an agent may read "not found" as a refusal.
             handler = {"command": f"handover-hook {hook} --agent {agent.name} || exit 0", **options}
-            entry = handler if agent.flat else {"hooks": [{"type": "command", **handler}]}
-            settings.setdefault("hooks", {}).setdefault(event, []).append(entry)
+            settings.setdefault("hooks", {}).setdefault(event, []).append(agent.settings_entry(handler))
     _write(repository, agent, _styled_like(settings, data))
     return True
 
@@ -49,12 +50,10 @@ def remove_hooks(repository: Repository, agent: Agent) -> bool:
             settings["hooks"][event] = [kept for entry in entries if (kept := _without_ours(entry))]
             if not settings["hooks"][event]:
                 del settings["hooks"][event]
-    remembered = local_state.recall(repository.git_dir, f"before-{agent.name}")
-    before = remembered[0] if remembered else None
-    before = before.encode() if isinstance(before, str) else before
-    if before is not None and _essence(_parse(before, agent)) == _essence(settings):
+    before = _backup(repository, agent)
+    if before is not None and _essence(_parse(before, agent), agent) == _essence(settings, agent):
         _write(repository, agent, before)
-    elif _essence(settings):
+    elif _essence(settings, agent):
         _write(
             repository, agent, _styled_like({k: v for k, v in settings.items() if v or k != "hooks"}, data)
         )
@@ -74,10 +73,18 @@ def obstacle(repository: Repository, agent: Agent) -> tuple[str, str] | None:
     """Why its hooks won't all fire, and the mend."""
     _, settings = _read(repository, agent)
     if absent := [hook for hook in HOOKS if hook not in _present(agent, settings)]:
-        return f"{agent.settings} lacks {', '.join(absent)}", f"handover install --agent {agent.name}"
-    if settings.get("disableAllHooks"):
-        return f"{agent.settings} turns all hooks off", "remove `disableAllHooks` from it"
+        return f"{agent.settings} lacks {', '.join(absent)}", shell.command(
+            "handover", "install", "--agent", agent.name
+        )
+    if switch := agent.switch_that_stops_hooks(settings):
+        return f"{agent.settings} turns all hooks off", f"remove `{switch}` from it"
     return None
+
+
+def _backup(repository: Repository, agent: Agent) -> bytes | None:
+    """The file as it was before the hooks were added. The first release kept it as bytes."""
+    [before] = local_state.recall(repository.git_dir, f"before-{agent.name}") or [None]
+    return before.encode() if isinstance(before, str) else before
 
 
 def _read(repository: Repository, agent: Agent) -> tuple[bytes | None, Settings]:
@@ -113,13 +120,13 @@ def _styled_like(settings: Settings, original: bytes | None) -> bytes:
     )
 
 
-def _essence(settings: Settings) -> Settings:
+def _essence(settings: Settings, agent: Agent) -> Settings:
     """Without what adding hooks may have added around them."""
     hooks = {event: entries for event, entries in settings.get("hooks", {}).items() if entries}
     return {
         name: value
         for name, value in (settings | {"hooks": hooks}).items()
-        if (name, value) not in (("hooks", {}), ("version", 1))
+        if (name, value) not in (("hooks", {}), *agent.required_settings)
     }
 
 

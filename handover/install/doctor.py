@@ -3,11 +3,11 @@
 import os
 import re
 import shutil
+from dataclasses import dataclass, field
 from pathlib import Path
-from shlex import quote
-from typing import NamedTuple
 
-from handover.agents.protocols import AGENTS
+from handover.agents import every_agent
+from handover.agents.shared import hook_failures
 from handover.base import shell
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
@@ -16,7 +16,6 @@ from handover.git.repository import Repository
 from handover.install import agent_settings, source
 from handover.install.hooks import CLIENT_HOOKS, SERVER_HOOKS, content_of, is_frameworks, is_ours, place_for
 from handover.install.managers import Manager, calls_the_tool, find_manager
-from handover.snapshot import sessions
 from handover.snapshot.reader import Reader
 
 _FRAMEWORK_IDS = {
@@ -26,11 +25,16 @@ _FRAMEWORK_IDS = {
 }
 
 
-class Gate(NamedTuple):
+@dataclass
+class Gate:
     name: str
     detail: str
     # None if it fires.
     fix: str | None = None
+    fires: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.fires = self.fix is None
 
 
 def examine(reader: Reader) -> list[Gate]:
@@ -56,7 +60,7 @@ def examine_hooks(repository: Repository, names: tuple[str, ...]) -> list[Gate]:
 
 def examine_agents(repository: Repository) -> list[Gate]:
     gates = []
-    for agent in (agent for agent in AGENTS.values() if agent_settings.is_set_up(repository, agent)):
+    for agent in (agent for agent in every_agent().values() if agent_settings.is_set_up(repository, agent)):
         try:
             problem = agent_settings.obstacle(repository, agent)
         except CannotJudge as error:
@@ -66,7 +70,7 @@ def examine_agents(repository: Repository) -> list[Gate]:
 
 
 def _failures(repository: Repository) -> list[Gate]:
-    failures = sessions.failures(repository.git_dir)
+    failures = hook_failures.failures(repository.git_dir)
     return [Gate(hook, f"its last run failed, on {cause}", fix) for hook, (cause, fix) in failures.items()]
 
 
@@ -86,7 +90,7 @@ def _configuration(reader: Reader) -> Gate:
             return Gate(name, f"there is no {CONFIG_FILE}, so the hooks pass in silence", "handover init")
         if reader.config_at("") is None:
             cause = f"{CONFIG_FILE} is not staged or committed, so the hooks pass in silence"
-            return Gate(name, cause, f"git add {shell.from_top(CONFIG_FILE)}")
+            return Gate(name, cause, shell.command("git", "add", shell.from_top(CONFIG_FILE)))
     except CannotJudge as error:
         return Gate(name, error.message, error.fix)
     return Gate(name, CONFIG_FILE)
@@ -102,7 +106,7 @@ def _by_name(name: str, detail: str) -> Gate:
     if shutil.which("handover-hook"):
         return Gate(name, detail)
     folder = os.path.dirname(source.hook_program())
-    return Gate(name, "handover-hook is not on PATH", f'export PATH={quote(folder)}:"$PATH"')
+    return Gate(name, "handover-hook is not on PATH", f'export PATH={shell.command(folder)}:"$PATH"')
 
 
 def _hook(repository: Repository, folder: Path, name: str, install: str) -> Gate:
@@ -110,12 +114,14 @@ def _hook(repository: Repository, folder: Path, name: str, install: str) -> Gate
         return Gate(
             name,
             f"core.hooksPath is {folder}, which turns hooks off",
-            f"git config --unset core.hooksPath && {install}",
+            shell.chained("git config --unset core.hooksPath", install),
         )
     first, place = folder / name, place_for(folder, name)
     for path in (first, place):
         if path.exists() and not os.access(path, os.X_OK):
-            return Gate(name, f"{path} is not executable", f"chmod +x {quote(str(path))} && {install}")
+            return Gate(
+                name, f"{path} is not executable", shell.chained(shell.command("chmod", "+x", path), install)
+            )
     if is_ours(place):
         if _answers(repository, place):
             return Gate(name, str(place))

@@ -5,9 +5,9 @@ import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from shlex import quote
 
 from handover import disk, local_state
+from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.git.hooks import hooks_folder
 from handover.git.repository import Repository
@@ -52,9 +52,8 @@ def install_hooks(repository: Repository, names: tuple[str, ...]) -> list[str]:
         foreign = os.path.lexists(hook) and not is_ours(hook)
         if foreign and os.path.lexists(kept) and content_of(kept) != content_of(hook):
             cause = f"{hook} has replaced handover's hook, and {kept.name} beside it is an older one"
-            raise CannotJudge(
-                cause, f"fold the two into {hook.name}, then: rm {quote(str(kept))} && handover install"
-            )
+            afterwards = shell.chained(shell.command("rm", kept), _install_command(name))
+            raise CannotJudge(cause, f"fold the two into {hook.name}, then: {afterwards}")
         script = _script(name, content_of(hook if foreign else kept)) + (_MADE_FOLDER if made else "")
         if foreign:
             # A copy first, so that at no moment is there no hook.
@@ -90,25 +89,28 @@ def uninstall_hooks(repository: Repository) -> list[str]:
     return removed
 
 
+def _install_command(hook: str) -> str:
+    return "handover install --server" if hook in SERVER_HOOKS else "handover install"
+
+
 def _script(name: str, kept: bytes) -> str:
     # Git lists a push's refs on standard input, and both the kept hook and the tool need them.
     gets_refs = name in ("pre-push", "pre-receive")
-    install = "handover install --server" if name in SERVER_HOOKS else "handover install"
     values = {
         "NAME": name,
-        "TOOL": quote(source.hook_program()),
+        "TOOL": shell.command(source.hook_program()),
         "BEFORE": 'refs=$(cat)\nfeed() { [ -z "$refs" ] || printf \'%s\\n\' "$refs"; }' if gets_refs else "",
         "SHORTCUT": source.filled("hooks/nothing-staged.sh", {}) if name == "pre-commit" else "",
         "FEED": "feed | " if gets_refs else "",
         "RUN_KEPT": _way_to_run(kept),
-        "REINSTALL": quote(f"{source.reinstall_command()} && {install}"),
+        "REINSTALL": shell.command(shell.chained(source.reinstall_command(), _install_command(name))),
     }
     return source.filled("hooks/gate.sh", values)
 
 
 def _way_to_run(kept: bytes) -> str:
     """A shell script that acts on its own name is sourced, so that it still sees that name."""
-    shell = re.match(rb"#! ?(/[\w/]*/(?:env )?(?:ba|da|k)?sh(?: -\w+)?)\s*\n", kept)
-    if shell and re.search(rb"basename[ \-\"{]+\$\{?0|\$\{0##", kept):
-        return f"""{shell[1].decode()} -c '. "$0{KEPT}"' "${{kept%.*}}" "$@\""""
+    shebang = re.match(rb"#! ?(/[\w/]*/(?:env )?(?:ba|da|k)?sh(?: -\w+)?)\s*\n", kept)
+    if shebang and re.search(rb"basename[ \-\"{]+\$\{?0|\$\{0##", kept):
+        return f"""{shebang[1].decode()} -c '. "$0{KEPT}"' "${{kept%.*}}" "$@\""""
     return '"$kept" "$@"'

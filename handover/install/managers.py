@@ -3,8 +3,8 @@
 import re
 from abc import ABC, abstractmethod
 from pathlib import Path
-from shlex import quote
 
+from handover.base import shell
 from handover.git.hooks import hooks_folder
 from handover.git.repository import Repository
 from handover.install.hooks import content_of
@@ -36,7 +36,8 @@ class Husky(Manager):
 
     def lines_to_add(self, hooks: list[str]) -> str:
         lines = [
-            f"""printf '\\nhandover-hook {hook} "$@"\\n' >> {quote(str(self._scripts / hook))}"""
+            shell.command("printf", rf'\nhandover-hook {hook} "$@"\n')
+            + f" >> {shell.command(self._scripts / hook)}"
             for hook in hooks
             if not calls_the_tool(content_of(self._scripts / hook), hook)
         ]

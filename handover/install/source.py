@@ -8,9 +8,9 @@ import sys
 import sysconfig
 from importlib import metadata
 from pathlib import Path
-from shlex import quote
 from urllib.parse import urlsplit
 
+from handover.base import shell
 from handover.base.errors import CannotJudge
 
 _PACKAGE = Path(__file__).parent.parent
@@ -50,4 +50,4 @@ def origin() -> str | None:
 
 
 def reinstall_command() -> str:
-    return f"pipx install --force {quote(origin() or '/path/to/its/clone')}"
+    return shell.command("pipx", "install", "--force", origin() or "/path/to/its/clone")

@@ -11,18 +11,19 @@ from pathlib import Path
 from typing import Any
 
 from handover import private, terminal
-from handover.agents.protocols import AGENTS, Agent
+from handover.agents import every_agent
+from handover.agents.shared import hook_failures, sessions
+from handover.agents.shared.agent import Agent
+from handover.agents.shared.records import as_record, text_at
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
 from handover.boot.load import boot_load
 from handover.chain.rules import handover_due
 from handover.git import walk
 from handover.session.state import known_transcripts, state_of
-from handover.snapshot import sessions
 from handover.snapshot.reader import Reader
 from handover.transcripts.archive import Archive
 from handover.transcripts.finding import sweep
-from handover.transcripts.shapes import as_record, text_at
 
 # What a start may spend on other sessions' transcripts. The next start takes up the rest.
 _SWEEP_SECONDS = 5
@@ -32,19 +33,19 @@ def run(hook: str, arguments: list[str]) -> int:
     session = _Session(hook)
     with session.whatever_goes_wrong():
         session.handle(" ".join(arguments).removeprefix("--agent").strip("= "))
-    # Claude Code and Codex take silence; the others read anything but JSON as a message.
-    if session.answer or (session.agent and session.agent.name in ("gemini", "cursor")):
+    if session.answer or (session.agent and not session.agent.takes_silence):
         print(json.dumps(session.answer), flush=True)
     if session.git_dir:
-        sessions.note_outcome(session.git_dir, hook, session.failure)
+        hook_failures.note_outcome(session.git_dir, hook, session.failure)
     return 0
 
 
 def _project_around(folder: str) -> str:
     """The agent may have stepped into a nested repository, or out of the project."""
-    places = [
-        Path(place).absolute() for place in (folder, os.environ.get("CLAUDE_PROJECT_DIR"), ".") if place
+    named = [
+        os.environ.get(agent.project_variable) for agent in every_agent().values() if agent.project_variable
     ]
+    places = [Path(place).absolute() for place in (folder, *named, ".") if place]
     around = (parent for place in places for parent in (place, *place.parents))
     return str(next((place for place in around if (place / CONFIG_FILE).exists()), "."))
 
@@ -68,17 +69,17 @@ class _Session:
             self.failure = self.failure or (f"{time.strftime('%Y-%m-%d %H:%M')}: {known.message}", known.fix)
             terminal.show_error(known)
 
-    def handle(self, agent: str) -> None:
+    def handle(self, name: str) -> None:
         self._event = event = {} if sys.stdin.isatty() else as_record(sys.stdin.buffer.read())
-        # Cursor also runs the hooks that were installed for Claude Code.
-        self.agent = AGENTS.get("cursor" if "cursor_version" in event else agent)
-        roots = event.get("workspace_roots")
-        folder = text_at(event, "cwd") or (str(roots[0]) if isinstance(roots, list) and roots else ".")
+        agents = every_agent()
+        self.agent = next((agent for agent in agents.values() if agent.sent(event)), agents.get(name))
+        # Even with no agent the project is wanted, for `doctor` to show the failure there.
+        folder = (self.agent or Agent()).folder_of_event(event) or "."
         with Reader(_project_around(folder)) as self._reader:
             self.git_dir = self._reader.repository.git_dir
-            self._id = text_at(event, "conversation_id") or text_at(event, "session_id")
             if self.agent is None:
-                raise CannotJudge(f"`{agent}` is not an agent", f"give --agent {'|'.join(AGENTS)}")
+                raise CannotJudge(f"`{name}` is not an agent", f"give --agent {'|'.join(agents)}")
+            self._id = self.agent.session_of_event(event)
             if not self._id:
                 raise CannotJudge(
                     "its input is no JSON object with a session's id", "check the agent's version"
@@ -105,7 +106,7 @@ class _Session:
         sweep(
             archive,
             Path(self._reader.repository.top),
-            [agent.name],
+            [agent],
             known_transcripts(self._folder),
             _SWEEP_SECONDS,
         )
@@ -125,7 +126,7 @@ class _Session:
                 raise CannotJudge(
                     f"the transcript {source} is not there", "check that the agent keeps transcripts"
                 )
-        if self._hook == "turn-end" and not state.get("reminded") and self._may_go_on():
+        if self._hook == "turn-end" and not state.get("reminded") and agent.may_go_on(self._event):
             self._remind(agent)
 
     def _note_place(self, state: dict[str, Any], agent: Agent) -> None:
@@ -139,13 +140,6 @@ class _Session:
         commits = walk.messages(self._reader.repository, [self._reader.parents[0], f"^{head_before}"])
         # Older ones came in by a pull or a switch of branch.
         return {key for commit in commits if commit.time >= started for key in commit.keys}
-
-    def _may_go_on(self) -> bool:
-        event = self._event
-        return (
-            not (event.get("stop_hook_active") or event.get("loop_count"))
-            and event.get("status", "completed") == "completed"
-        )
 
     def _remind(self, agent: Agent) -> None:
         for due in handover_due(self._reader.current()):

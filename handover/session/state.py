@@ -19,7 +19,7 @@ _FORGOTTEN_AFTER = 60 * 86400
 
 @contextmanager
 def state_of(folder: Path, session_id: str) -> Iterator[State]:
-    """Under a lock, since Cursor may run two copies of a hook at once."""
+    """Under a lock: an agent that runs another's hooks as well as its own runs two at once."""
     path = folder / "sessions" / f"{file_name(session_id)}.json"
     with private.owner_only():
         path.parent.mkdir(exist_ok=True)

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from handover.base.errors import Malformed
 from handover.base.text import decode, safe
 from handover.transcripts.search import Match
 
+_COLUMNS = {"id", "label"}
+_DELIMITERS = ",;\t"
 _YES = ("y", "yes", "true", "1")
 _NO = ("n", "no", "false", "0")
 _FIX = "keep the sample's columns, and write y or n under `label`"
@@ -43,19 +46,27 @@ def sample_sheet(sample: list[Match]) -> str:
 
 def read_labels(data: bytes) -> dict[str, tuple[bool, int]]:
     """The verdict and line of each row that has a label."""
-    text = decode(data)
-    for delimiter in ",;\t":
-        rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        try:
-            cells = ((rows.line_num, [cell.strip().lower() for cell in row]) for row in rows)
-            header = next((row for _, row in cells if {"id", "label"} <= set(row)), None)
-            if header:
-                return _labels(
-                    (line, dict(zip(header, row, strict=False))) for line, row in cells if row != header
-                )
-        except csv.Error as error:
-            raise Malformed(rows.line_num, f"not valid CSV: {error}", _FIX) from None
-    raise Malformed(1, "no row names the columns `id` and `label`", _FIX)
+    lines = decode(data).split("\n")
+    above = next((number for number, line in enumerate(lines) if _is_header(line)), None)
+    if above is None:
+        raise Malformed(1, "no row names the columns `id` and `label`", _FIX)
+    line = above + 1
+    try:
+        delimiter = csv.Sniffer().sniff(lines[above], _DELIMITERS).delimiter
+        reader = csv.reader(io.StringIO("\n".join(lines[above:])), delimiter=delimiter, skipinitialspace=True)
+        rows = [(line := above + reader.line_num, [cell.strip().lower() for cell in row]) for row in reader]
+    except csv.Error as error:
+        raise Malformed(line, f"not valid CSV: {error}", _FIX) from None
+    header = rows[0][1]
+    if not _COLUMNS.issubset(header):
+        cause = "the header mixes commas, semicolons or tabs"
+        raise Malformed(above + 1, cause, "take them out of the columns' names")
+    return _labels((line, dict(zip(header, row, strict=False))) for line, row in rows if row != header)
+
+
+def _is_header(line: str) -> bool:
+    """A spreadsheet may put a title above it."""
+    return _COLUMNS.issubset(cell.strip('" ') for cell in re.split(f"[{_DELIMITERS}]", line.lower()))
 
 
 def _labels(rows: Iterable[tuple[int, dict[str, str]]]) -> dict[str, tuple[bool, int]]:

@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from handover.agents.shared.records import TOOL_CALL
+from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.chain.ledger import Ledger
 from handover.chain.timeline import CARRIED, Timeline
 from handover.transcripts.archive import Saved
-from handover.transcripts.messages import Message, messages
-from handover.transcripts.shapes import TOOL_CALL
+from handover.transcripts.messages import Message, Role, messages
 
 _CONTEXT = 100
 
@@ -21,7 +22,7 @@ class Match(NamedTuple):
     # The same for the same message, however the archive grows.
     id: str
     session: str
-    role: str
+    role: Role
     time: str
     file: str
     line: int
@@ -38,7 +39,8 @@ class Query(NamedTuple):
             return cls(re.compile(text, re.MULTILINE | (re.IGNORECASE if ignore_case else 0)), roles)
         except (re.error, OverflowError, RecursionError) as error:
             raise CannotJudge(
-                f"the pattern is no regular expression: {error}", f"to find it as typed: {re.escape(text)}"
+                f"the pattern is no regular expression: {error}",
+                f"to find it as typed: {shell.command(re.escape(text))}",
             ) from None
 
     def search(self, message: Message) -> re.Match[str] | None:

@@ -3,16 +3,27 @@
 import datetime
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
+from handover.agents.shared.records import AGENT, PERSON, TOOL_CALL
+from handover.base.results import Date
 from handover.transcripts.archive import Saved
 from handover.transcripts.messages import messages
 from handover.transcripts.search import Query
-from handover.transcripts.shapes import AGENT, PERSON, TOOL_CALL
 
 _WEEK = datetime.timedelta(weeks=1)
 
 
-def weekly(sessions: Iterable[Saved], query: Query | None) -> list[dict[str, str | int]]:
+class Week(NamedTuple):
+    week: Date
+    prompts: int
+    tool_calls: int
+    words_to_read: int
+    # None without a pattern.
+    matches: int | None
+
+
+def weekly(sessions: Iterable[Saved], query: Query | None) -> list[Week]:
     """A row for each week from the first to the last, named by its Monday in UTC."""
     weeks: dict[datetime.date, Counter[str]] = defaultdict(Counter)
     for saved in sessions:
@@ -28,13 +39,14 @@ def weekly(sessions: Iterable[Saved], query: Query | None) -> list[dict[str, str
             if any(counts.values()):
                 weeks[_monday(message.time, saved.session.updated)].update(counts)
     span = [min(weeks) + _WEEK * n for n in range((max(weeks) - min(weeks)) // _WEEK + 1)] if weeks else []
-    return [
-        {"week": str(week)} | {name: int(weeks[week][name]) for name in columns(query)[1:]} for week in span
-    ]
+    return [_week(monday, weeks[monday], query) for monday in span]
 
 
-def columns(query: Query | None) -> list[str]:
-    return ["week", "prompts", "tool_calls", "words_to_read", *(["matches"] if query else [])]
+def _week(monday: datetime.date, counts: Counter[str], query: Query | None) -> Week:
+    matches = int(counts["matches"]) if query else None
+    return Week(
+        str(monday), int(counts["prompts"]), int(counts["tool_calls"]), counts["words_to_read"], matches
+    )
 
 
 def _monday(time: str, otherwise: str) -> datetime.date:

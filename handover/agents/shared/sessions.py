@@ -1,20 +1,23 @@
-"""Which agent's session is at work in this work tree, and what went wrong in its hooks."""
+"""Which agent's session is at work in this work tree."""
 
 import os
 import time
 from contextlib import suppress
 
 from handover import local_state
+from handover.agents import every_agent
 
-_VARIABLES = ("CODEX_THREAD_ID", "CLAUDE_CODE_SESSION_ID", "GEMINI_SESSION_ID")
 # A session whose hooks have been silent this long has probably crashed.
 _PRESUMED_DEAD = 2 * 3600
 
 
 def current(git_dir: str) -> str | None:
     """The one that runs this command or else, if there is just one, the one whose hooks are firing."""
+    for agent in sorted(every_agent().values(), key=lambda agent: not agent.session_variable_wins):
+        if agent.session_variable and (session := os.environ.get(agent.session_variable)):
+            return session
     live = list(_live(git_dir))
-    return next(filter(None, map(os.environ.get, _VARIABLES)), live[0] if len(live) == 1 else None)
+    return live[0] if len(live) == 1 else None
 
 
 def note_activity(git_dir: str, session: str, *, ended: bool) -> None:
@@ -30,16 +33,3 @@ def _live(git_dir: str) -> dict[str, float]:
         if isinstance(known, dict)
         else {}
     )
-
-
-def failures(git_dir: str) -> dict[str, tuple[str, str]]:
-    """The cause and mend for each hook whose last run failed."""
-    known = local_state.recall(git_dir, "failures")
-    return known if isinstance(known, dict) else {}
-
-
-def note_outcome(git_dir: str, hook: str, failure: tuple[str, str] | None) -> None:
-    known = failures(git_dir)
-    if known.pop(hook, None) or failure:
-        with suppress(OSError):
-            local_state.keep(git_dir, "failures", known | {hook: failure} if failure else known)

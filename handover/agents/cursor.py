@@ -1,0 +1,66 @@
+"""Cursor."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from handover.agents.shared.agent import Agent, TranscriptReader
+from handover.agents.shared.records import PERSON, Part, Record, content_parts, text_at
+
+
+class _Reader(TranscriptReader):
+    def read(self, line: int, record: Record) -> list[Part] | None:
+        if not (record.get("role") and isinstance(record.get("message"), dict)):
+            return None
+        return list(content_parts(record["role"], record["message"].get("content"), self.from_user)) or None
+
+
+class Cursor(Agent):
+    position = 4
+    settings = ".cursor/hooks.json"
+    events = (
+        ("sessionStart", {"timeout": 30}),
+        ("stop", {"timeout": 30, "loop_limit": 1}),
+        ("sessionEnd", {"timeout": 30}),
+    )
+    required_settings = (("version", 1),)
+    reader = _Reader
+
+    def settings_entry(self, handler: Record) -> Record:
+        return handler
+
+    def sent(self, event: Record) -> bool:
+        return "cursor_version" in event
+
+    def session_of_event(self, event: Record) -> str:
+        return text_at(event, "conversation_id") or super().session_of_event(event)
+
+    def folder_of_event(self, event: Record) -> str:
+        roots = event.get("workspace_roots")
+        return super().folder_of_event(event) or (str(roots[0]) if isinstance(roots, list) and roots else "")
+
+    def may_go_on(self, event: Record) -> bool:
+        completed = event.get("status", "completed") == "completed"
+        return completed and not event.get("loop_count") and super().may_go_on(event)
+
+    def context(self, text: str) -> Record:
+        return {"additional_context": text}
+
+    def one_more_turn(self, reason: str) -> Record:
+        return {"followup_message": reason}
+
+    def transcripts(self, top: Path) -> Iterable[Path]:
+        project = re.sub(r"[^A-Za-z0-9]", "-", str(top)).lstrip("-")
+        folder = Path.home() / ".cursor/projects" / project / "agent-transcripts"
+        yield from folder.glob("*.jsonl")
+        yield from (path for path in folder.glob("*/*.jsonl") if path.stem == path.parent.name)
+
+    def session_of_record(self, path: Path, record: Record) -> str | None:
+        return path.stem if "role" in record and "message" in record else None
+
+    def unwrap(self, text: str) -> Part | None:
+        query = text.partition("<user_query>")[2].rpartition("</user_query>")[0].strip()
+        return (PERSON, query) if query else None
+
+
+AGENT = Cursor()

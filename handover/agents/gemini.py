@@ -1,0 +1,92 @@
+"""Gemini CLI."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from handover.agents.shared import records
+from handover.agents.shared.agent import Agent, TranscriptReader
+from handover.agents.shared.records import Part, Record, flat, said, text_at
+
+
+class _Reader(TranscriptReader):
+    """Later records replace or rewind earlier ones, so every message is held back."""
+
+    def __init__(self, from_user: Callable[[str], Part]) -> None:
+        super().__init__(from_user)
+        self._messages: dict[str, tuple[int, Record]] = {}
+        self._undone: list[tuple[int, Record]] = []
+
+    def read(self, line: int, record: Record) -> list[Part] | None:
+        changes = record.get("$set", record)
+        if isinstance(changes, dict) and isinstance(listed := changes.get("messages"), list):
+            earlier = self._messages
+            usable = (message for message in listed if isinstance(message, dict))
+            self._messages = {text_at(m, "id") or f"#{n}": (line, m) for n, m in enumerate(usable)}
+            self._undone += [item for name, item in earlier.items() if name not in self._messages]
+        elif (target := text_at(record, "$rewindTo")) in self._messages:
+            names = list(self._messages)
+            self._undone += [self._messages.pop(name) for name in names[names.index(target) :]]
+        elif text_at(record, "id") and "content" in record and record.get("type") in ("user", "gemini"):
+            self._messages[record["id"]] = (line, record)
+        else:
+            return None
+        return []
+
+    def held_back(self) -> Iterable[tuple[int, Record, list[Part]]]:
+        for line, message in self._messages.values():
+            yield line, message, list(self._parts(message)) or [(records.OTHER, flat(message))]
+        for line, message in self._undone:
+            yield line, message, [(records.OTHER, flat(message))]
+
+    def _parts(self, message: Record) -> Iterator[Part]:
+        if message.get("thoughts"):
+            yield records.THINKING, flat(message["thoughts"])
+        content, role = message.get("content"), message.get("type")
+        if isinstance(content, list) and any(
+            isinstance(part, dict) and "functionResponse" in part for part in content
+        ):
+            yield records.TOOL_RESULT, flat(content)
+        elif text := flat(content):
+            yield (records.AGENT, text) if role == "gemini" else said(role, text, self.from_user)
+        calls = message.get("toolCalls")
+        for call in calls if isinstance(calls, list) else ():
+            if isinstance(call, dict):
+                yield records.TOOL_CALL, f"{text_at(call, 'name')}\n{flat(call.get('args'))}"
+                if call.get("result"):
+                    yield records.TOOL_RESULT, flat(call["result"])
+
+
+class Gemini(Agent):
+    position = 3
+    settings = ".gemini/settings.json"
+    # Its timeouts are in milliseconds.
+    events = tuple(
+        (event, {"timeout": 30_000, "name": "handover"})
+        for event in ("SessionStart", "AfterAgent", "SessionEnd")
+    )
+    session_variable = "GEMINI_SESSION_ID"
+    reader = _Reader
+
+    def one_more_turn(self, reason: str) -> Record:
+        return {"decision": "deny", "reason": reason}
+
+    def transcripts(self, top: Path) -> Iterable[Path]:
+        for marker in Path.home().glob(".gemini/tmp/*/.project_root"):
+            if os.fsdecode(marker.read_bytes()).strip() == str(top):
+                yield from marker.parent.glob("chats/session-*.json*")
+
+    def session_of_file(self, path: Path, opening: bytes) -> str | None:
+        # Its older files are one object, spread over many lines.
+        named = re.match(rb'\s*\{\s*"sessionId":\s*"([\w.-]+)",\s*"projectHash"', opening)
+        return named[1].decode() if named else None
+
+    def session_of_record(self, path: Path, record: Record) -> str | None:
+        return text_at(record, "sessionId") if "projectHash" in record else None
+
+    def unwrap(self, text: str) -> Part | None:
+        return (records.OTHER, text) if re.match(r"\s*<(?:session_context|hook_context)>", text) else None
+
+
+AGENT = Gemini()

@@ -1,0 +1,98 @@
+"""What an agent's module may say about it. The defaults are what most agents do."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from handover.agents.shared.records import Part, Record, text_at
+
+HOOKS = ("session-start", "turn-end", "session-end")
+
+
+class TranscriptReader:
+    """Reads one file. It is offered any agent's records, so it goes by their shape."""
+
+    def __init__(self, from_user: Callable[[str], Part]) -> None:
+        # Says who really wrote a text that is filed under "user".
+        self.from_user = from_user
+
+    def read(self, line: int, record: Record) -> list[Part] | None:
+        """None if the record is not this agent's, and no parts if it is a repeat or is held back."""
+        return None
+
+    def is_subagents(self, record: Record) -> bool:
+        """Whether a record in the session's own file belongs to a subagent."""
+        return False
+
+    def held_back(self) -> Iterable[tuple[int, Record, list[Part]]]:
+        """The messages that could not be told until the file's end, each with its line and record."""
+        return ()
+
+
+class Agent:
+    # Lists show agents in this order. Transcripts are offered in reverse, so the most common shape is last.
+    position = 100
+
+    # Its settings file, from the top of the work tree.
+    settings: str
+    # For each of HOOKS: its event, and that handler's further settings.
+    events: tuple[tuple[str, Record], ...]
+    # What that file must hold beside its hooks.
+    required_settings: tuple[tuple[str, object], ...] = ()
+    remark_at_install: str | None = None
+
+    # The variables in which it names the session to commands, and the project to hooks.
+    session_variable: str | None = None
+    project_variable: str | None = None
+    # Whether its session is the one meant where another agent's variable is set too.
+    session_variable_wins = False
+    # Whether a hook with nothing to say may print nothing, in place of an empty object.
+    takes_silence = False
+
+    reader = TranscriptReader
+
+    @property
+    def name(self) -> str:
+        return type(self).__module__.rpartition(".")[2]
+
+    def settings_entry(self, handler: Record) -> Record:
+        """What stands for one handler in an event's list."""
+        return {"hooks": [{"type": "command", **handler}]}
+
+    def switch_that_stops_hooks(self, settings: Record) -> str | None:
+        return None
+
+    def sent(self, event: Record) -> bool:
+        """Whether the event is surely its own, even in a hook that was installed for another agent."""
+        return False
+
+    def session_of_event(self, event: Record) -> str:
+        return text_at(event, "session_id")
+
+    def folder_of_event(self, event: Record) -> str:
+        return text_at(event, "cwd")
+
+    def may_go_on(self, event: Record) -> bool:
+        """Whether a turn that ended with this event may be followed by one that a hook asks for."""
+        return not event.get("stop_hook_active")
+
+    def context(self, text: str) -> Record:
+        return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}}
+
+    def one_more_turn(self, reason: str) -> Record:
+        return {"decision": "block", "reason": reason}
+
+    def transcripts(self, top: Path) -> Iterable[Path]:
+        """Those that it keeps of sessions in this work tree."""
+        return ()
+
+    def session_of_file(self, path: Path, opening: bytes) -> str | None:
+        """The session's id, if a transcript's place or first lines show that it is this agent's."""
+        return None
+
+    def session_of_record(self, path: Path, record: Record) -> str | None:
+        """The session's id, if this record shows that the transcript is this agent's."""
+        return None
+
+    def unwrap(self, text: str) -> Part | None:
+        """What a text under "user" really is, if it has this agent's markup."""
+        return None

@@ -1,0 +1,65 @@
+"""The JSON records in events and transcripts. No agent promises their shape, so any shape is tolerated."""
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+PERSON = "person"
+AGENT = "agent"
+THINKING = "thinking"
+TOOL_CALL = "tool-call"
+TOOL_RESULT = "tool-result"
+OTHER = "other"
+ROLES = (PERSON, AGENT, THINKING, TOOL_CALL, TOOL_RESULT, OTHER)
+
+Record = dict[str, Any]
+# A role and its text.
+Part = tuple[str, str]
+
+
+def as_record(line: bytes) -> Record:
+    """Empty if the line is no JSON object."""
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return {}
+    return record if isinstance(record, dict) else {}
+
+
+def text_at(value: Any, *path: str) -> str:
+    for name in path:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value if isinstance(value, str) else ""
+
+
+def flat(value: Any) -> str:
+    """The text in a string, in a list of blocks, or in a tool's arguments."""
+    if isinstance(value, list):
+        return "\n".join(map(flat, value))
+    if not isinstance(value, dict):
+        return "" if value is None else str(value)
+    if value.get("type") in ("image", "input_image"):
+        return "[image]"
+    if isinstance(value.get("text"), str) and value.keys() <= {"type", "text", "annotations"}:
+        return str(value["text"])
+    return "\n".join(f"{name}: {flat(part)}" for name, part in value.items())
+
+
+def said(role: Any, text: str, from_user: Callable[[str], Part]) -> Part:
+    return from_user(text) if role == "user" else (AGENT if role == "assistant" else OTHER, text)
+
+
+def content_parts(role: Any, content: Any, from_user: Callable[[str], Part]) -> Iterator[Part]:
+    """A message whose content is text, or blocks as in Anthropic's Messages API."""
+    for block in content if isinstance(content, list) else [{"type": "text", "text": flat(content)}]:
+        kind = text_at(block, "type")
+        if kind == "text":
+            yield said(role, text_at(block, "text"), from_user)
+        elif kind == "thinking":
+            yield THINKING, text_at(block, "thinking")
+        elif kind == "tool_use":
+            yield TOOL_CALL, f"{text_at(block, 'name')}\n{flat(block.get('input'))}"
+        elif kind == "tool_result":
+            yield TOOL_RESULT, flat(block.get("content"))
+        else:
+            yield OTHER, flat(block)

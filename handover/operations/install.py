@@ -1,0 +1,82 @@
+"""`handover install`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from handover.agents import every_agent
+from handover.base.errors import CannotJudge
+from handover.base.results import TextOnly
+from handover.git.hooks import hooks_folder
+from handover.git.repository import Repository
+from handover.install import agent_settings
+from handover.install.doctor import Gate, examine_agents, examine_hooks, run_by_framework
+from handover.install.hooks import CLIENT_HOOKS, SERVER_HOOKS, install_hooks
+from handover.install.managers import find_manager
+from handover.snapshot.reader import Reader
+
+
+class LeftToManager(NamedTuple):
+    manager: str
+    hooks: list[str]
+    lines_to_add: str
+
+
+class GitHooks(NamedTuple):
+    remarks: list[str]
+    gates: list[Gate]
+    left_to_manager: LeftToManager | None
+
+
+class AgentHooks(NamedTuple):
+    remarks: list[str]
+    gates: list[Gate]
+
+
+class Installation(NamedTuple):
+    # Whether each of the gates is then seen to fire.
+    ok: bool
+    gates: list[Gate]
+    git: TextOnly[GitHooks]
+    agents: TextOnly[AgentHooks]
+
+
+def install(*, server: bool = False, agents: Sequence[str] = ()) -> Installation:
+    with Reader() as reader:
+        if server and reader.repository.has_work_tree:
+            raise CannotJudge("--server is for a bare repository", "handover install")
+        if not server and not reader.repository.has_work_tree:
+            raise CannotJudge("there is no work tree here", "handover install --server")
+        return install_gates(reader, agents)
+
+
+def install_gates(reader: Reader, agents: Sequence[str]) -> Installation:
+    git_hooks, agent_hooks = _git_hooks(reader), _agent_hooks(reader.repository, agents)
+    gates = git_hooks.gates + agent_hooks.gates
+    return Installation(all(gate.fires for gate in gates), gates, git_hooks, agent_hooks)
+
+
+def _git_hooks(reader: Reader) -> GitHooks:
+    repository = reader.repository
+    names = CLIENT_HOOKS if repository.has_work_tree else SERVER_HOOKS
+    manager, folder = find_manager(repository), hooks_folder(repository)
+    remarks, left = [], None
+    if manager is None:
+        wanted = tuple(name for name in names if not run_by_framework(repository, folder, name))
+        remarks = install_hooks(repository, wanted)
+    elif missing := [name for name in names if not manager.calls(name)]:
+        left = LeftToManager(manager.name, missing, manager.lines_to_add(missing))
+    if repository.has_work_tree and reader.config_on_disk():
+        reader.current()  # so that the first commit has its hints
+    return GitHooks(remarks, examine_hooks(repository, names), left)
+
+
+def _agent_hooks(repository: Repository, names: Sequence[str]) -> AgentHooks:
+    remarks = []
+    for agent in (every_agent()[name] for name in names):
+        repository.require_work_tree()
+        if agent_settings.add_hooks(repository, agent):
+            remarks.append(f"added the session hooks to {agent.settings}")
+            remarks += filter(None, [agent.remark_at_install])
+        else:
+            remarks.append(f"{agent.settings} has the session hooks")
+    return AgentHooks(remarks, [gate for gate in examine_agents(repository) if gate.name in names])

@@ -1,0 +1,32 @@
+"""`handover uninstall`."""
+
+from typing import Literal, NamedTuple
+
+from handover.agents import every_agent
+from handover.base.results import TextOnly
+from handover.git.repository import Repository
+from handover.install import agent_settings
+from handover.install.hooks import CLIENT_HOOKS, uninstall_hooks
+from handover.install.managers import find_manager
+
+
+class Removal(NamedTuple):
+    ok: Literal[True]
+    # The gates, by the names that `doctor` gives them.
+    removed: list[str]
+    descriptions: TextOnly[list[str]]
+    manager_still_calling: TextOnly[str | None]
+
+
+def uninstall() -> Removal:
+    repository = Repository()
+    # The agents first: their settings' backups go with git's hooks.
+    agents = [agent for agent in every_agent().values() if agent_settings.remove_hooks(repository, agent)]
+    hooks = uninstall_hooks(repository)
+    manager = find_manager(repository)
+    return Removal(
+        ok=True,
+        removed=hooks + [agent.name for agent in agents],
+        descriptions=hooks + [f"the hooks in {agent.settings}" for agent in agents],
+        manager_still_calling=manager.name if manager and any(map(manager.calls, CLIENT_HOOKS)) else None,
+    )
