@@ -230,3 +230,23 @@ def test_writers_at_once_lose_nothing(notes):
         f"Tester) Entry {n} ## x" for n in range(5)
     ]
     assert notes.read("memory/MEMORY.md").count("](fact_") == notes.read("memory/log.md").count(": add ") == 3
+
+
+def test_the_commands_that_write_say_what_they_did_in_json(repo):
+    def did(*words, **options):
+        result = repo.json("note", *words, **options)
+        assert (result.pop("format"), result.pop("ok")) == (1, True)
+        return result
+
+    path = {"path": "memory/fact_a.md"}
+    assert [did("init") for _ in range(2)] == [{"directory": "memory", "changed": it} for it in (True, False)]
+    assert did("add", "a", "--type", "fact", "-m", "A") == did("update", "a", "-m", "B") == path
+    for verb in ("confirm", "reject"):
+        claim = did("update", "a", "-m", verb, env=OTHER)["claim"]
+        assert did(verb, "a", claim["id"]) == path | {"claim": claim}
+    assert "Seen" in repo.read(did("journal", "Seen")["path"])
+    repo.add_note("b")
+    assert did("merge", "b", "--into", "a") == path
+    assert did("index") == {"paths": ["memory/MEMORY.md"], "findings": []}
+    [move] = did("archive", "a")["moves"]
+    assert (move["source"], "origin: fact_a.md" in repo.read(move["target"])) == (path["path"], True)

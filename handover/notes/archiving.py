@@ -34,6 +34,7 @@ def archive(book: Notebook, named: list[Placed], *, dry_run: bool) -> list[Move]
                 target = f"{target[:-3]}.{digest[:8]}.md"
             moves.append(Move(store.shown(note.path), store.shown(target)))
             if not dry_run:
+                book.require_log(store)
                 note.fields.set("origin", note.path)
                 note.fields.set("sha256", digest)
                 store.write(target, note.render())
@@ -42,6 +43,7 @@ def archive(book: Notebook, named: list[Placed], *, dry_run: bool) -> list[Move]
         for roll in [] if named else list(journal.due_to_roll(store)):
             moves.append(Move(store.shown(roll.source), store.shown(roll.into)))
             if not dry_run:
+                book.require_log(store)
                 act = f"archive {roll.source} to {journal.gather(store, roll)}, gathered in {roll.into}"
                 # At once, since a late day may next start this same week's file afresh.
                 store.log(book.who, act)

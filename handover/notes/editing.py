@@ -1,19 +1,19 @@
 """Adding and changing notes. A shared note's old text stays, and another's change is only a claim."""
 
 import hashlib
-from shlex import quote
 
 from handover.base import keys
 from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import Finding
-from handover.base.text import OVER_LIMIT, SIZE_LIMIT
+from handover.base.text import OVER_LIMIT, SIZE_LIMIT, require_utf8
+from handover.notes.hints import hint
 from handover.notes.note import TEMPLATES, TEXT, Change, Claim, Note, today
 from handover.notes.notebook import Notebook, Placed
 from handover.notes.store import Store
 
 
 def add(book: Notebook, written: str, kind: str, change: Change, *, private: bool) -> Placed:
-    slug = keys.as_key(written)
+    slug = keys.as_key(require_utf8(written, "the slug", "use Latin letters, digits and hyphens"))
     if slug is None:
         raise CannotJudge(
             f"`{written[:60]}` is no slug: {keys.SHAPE}", f"try `{keys.slug(written) or 'a-slug'}`"
@@ -50,19 +50,21 @@ def decide(
     note, verb = placed.note, "confirm" if confirm else "reject"
     book.require_right(placed, f"{verb} a claim")
     claims = [claim for claim in note.claims if claim_id in (None, claim.id)]
+    if not claims and note.fault:
+        raise note.fault.in_file(placed.shown)
     if len(claims) != 1:
         ids = ", ".join(claim.id for claim in note.claims) or "none"
         raise CannotJudge(
-            f"name one of the open claims on `{note.slug}`: {ids}", f"handover note show {quote(note.stem)}"
+            f"name one of the open claims on `{note.slug}`: {ids}", hint("show", book.name_of(placed))
         )
     [claim] = claims
     if confirm and claim.against != note.fingerprint and not force:
         now = f"description: {note.description}\ntext: {note.text}"
         cause = f"the note has changed since this claim. It now says\n{now}\nThe claim says\n{claim.wording}"
-        words = f"{quote(note.stem)} {claim.id}"
+        names = book.name_of(placed), claim.id
         choices = (
-            ("if it still holds", f"handover note confirm {words} --force"),
-            ("if not", f"handover note reject {words}"),
+            ("if it still holds", hint("confirm", *names, options=["--force"])),
+            ("if not", hint("reject", *names)),
         )
         raise Refused(Finding("stale-claim", cause, choices[0][1], path=placed.shown, choices=choices))
     note.claims.remove(claim)
@@ -91,7 +93,7 @@ def merge(book: Notebook, sources: list[Placed], target: Placed) -> None:
                 f"`{source.note.slug}` must be another note in the same store", "handover note list"
             )
         if source.note.claims:
-            fix = f"handover note show {quote(source.note.stem)}"
+            fix = hint("show", book.name_of(source))
             raise CannotJudge(f"`{source.note.slug}` has an open claim to confirm or reject first", fix)
     note = target.note
     for _, other in sources:
@@ -110,6 +112,7 @@ def merge(book: Notebook, sources: list[Placed], target: Placed) -> None:
                 "updated": today(),
             },
         )
+    book.require_log(target.store)
     # The target first, so that a crash leaves the text twice and not nowhere.
     _write(target)
     for store, other in sources:
@@ -121,12 +124,11 @@ def merge(book: Notebook, sources: list[Placed], target: Placed) -> None:
 
 def _require_free(book: Notebook, store: Store, note: Note, *, moving: bool = False) -> None:
     others = [Placed(store, other) for other in store.notes()] if moving else book.notes()
-    taken = next((other.shown for other in others if other.note.slug.lower() == note.slug.lower()), None)
+    taken = next((other for other in others if other.note.slug.lower() == note.slug.lower()), None)
     if taken or (store.root / note.path).exists():
-        fix = f"handover note show {quote(note.slug)}  # then update it, or choose another slug"
-        raise Refused(
-            Finding("note-exists", f"`{note.slug}` is taken", fix, path=taken or store.shown(note.path))
-        )
+        taken = taken or Placed(store, note)
+        fix = f"{hint('show', book.name_of(taken, note.slug))}  # then update it, or choose another slug"
+        raise Refused(Finding("note-exists", f"`{note.slug}` is taken", fix, path=taken.shown))
 
 
 def _revise(book: Notebook, placed: Placed, change: Change) -> None:
@@ -156,6 +158,7 @@ def _write(placed: Placed) -> None:
 
 
 def _save(book: Notebook, placed: Placed, act: str) -> Placed:
+    book.require_log(placed.store)
     _write(placed)
     book.done(placed.store, act)
     return placed

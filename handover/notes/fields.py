@@ -18,6 +18,9 @@ _PLAIN = re.compile(
     r"(?!(?i:y|n|yes|no|on|off|true|false|null)$)[^\W\d_](?:[\w.,'()/@+-]| (?=[\w(]))*|\d{4}-\d\d-\d\d"
 )
 _NESTED = "metadata"
+_QUOTED = r'"(?:[^"\\\n]|\\.)*"' + r"|'(?:[^'\n]|'')*'"
+# One item of a list, up to a comma or its line's end. Within quotes, every character is its own.
+_ITEM = re.compile(rf"[ \t\[]*(?:- +)?({_QUOTED})(?=[ \t\]]*(?:[,\n#]|$))[^,\n]*|[^,\n]+")
 
 
 class Fields:
@@ -40,7 +43,7 @@ class Fields:
     def text(self, name: str) -> str:
         """Free text, in which ` #` starts no comment."""
         written = self._written(name).strip()
-        if written[:1] in ("'", '"', "|", ">") and isinstance(value := _as_yaml(self._written(name)), str):
+        if written[:1] in ("'", '"', "|", ">") and (value := _unquoted(self._written(name))) is not None:
             return value.strip()
         return "" if written in ("~", "null") else " ".join(written.split())
 
@@ -48,10 +51,9 @@ class Fields:
         return self.text(name).partition(" #")[0].strip()
 
     def items(self, name: str) -> list[str]:
-        parts = (
-            part.partition(" #")[0] for line in self._written(name).split("\n") for part in line.split(",")
-        )
-        return [item for part in parts if (item := part.strip().removeprefix("- ").strip("[]'\" "))]
+        """A comma separates them even within quotes, as in `tags: "a, b"`."""
+        texts = (_item(found) for found in _ITEM.finditer(self._written(name)))
+        return [item for text in texts for part in text.split(",") if (item := part.strip())]
 
     def set(self, name: str, value: Value) -> None:
         """An empty value removes the field."""
@@ -91,13 +93,28 @@ def _scalar(text: str) -> str:
     return text if _PLAIN.fullmatch(text) else json.dumps(text, ensure_ascii=False)
 
 
-def _as_yaml(written: str) -> object:
-    # Most quoted values are plain enough to read without loading YAML.
-    if quoted := re.fullmatch(r'\s*"([^"\\\n]*)"\s*', written):
-        return quoted[1]
-    from handover.base.yaml_text import read_fields
+def is_storable(value: object) -> bool:
+    """Whether it is text that a file can hold. An escape can spell a NUL, or half a character."""
+    return isinstance(value, str) and not re.search(r"[\0\ud800-\udfff]", value)
 
+
+def _item(found: re.Match[str]) -> str:
+    if found[1] and (text := _unquoted(f" {found[1]}")) is not None:
+        return text
+    bare = found[0].partition(" #")[0].strip().removeprefix("- ").strip('[]" ')
+    return bare.strip("'") if bare.startswith("'") else bare
+
+
+def _unquoted(written: str) -> str | None:
+    value: object
     try:
-        return read_fields(f"value:{written}\n")["value"].value
-    except (Malformed, KeyError):
-        return None
+        # Commands quote as JSON does, so their values are read without loading YAML.
+        value = json.loads(written)
+    except ValueError:
+        from handover.base.yaml_text import read_fields
+
+        try:
+            value = read_fields(f"value:{written}\n")["value"].value
+        except (Malformed, KeyError):
+            return None
+    return str(value) if is_storable(value) else None

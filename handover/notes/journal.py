@@ -47,10 +47,8 @@ def due_to_roll(store: Store) -> Iterator[Roll]:
         if (day := _DAY.fullmatch(path)) and is_date(day[1])
     }
     for week in filter(None, map(_WEEK.fullmatch, paths)):
-        end = datetime.date.fromisocalendar(max(int(week[1]), 1), 1, 7) + datetime.timedelta(
-            weeks=int(week[2]) - 1
-        )
-        if (today - end).days > _WEEK_KEPT_DAYS:
+        first_sunday = datetime.date.fromisocalendar(max(int(week[1]), 1), 1, 7)
+        if (today - first_sunday).days - 7 * (int(week[2]) - 1) > _WEEK_KEPT_DAYS:
             yield Roll(week[0], HIGHLIGHTS)
     for path, date in days.items():
         if (today - date).days > _DAYS_KEPT:

@@ -5,14 +5,14 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
-from shlex import quote
 
 from handover.base.findings import ERROR, WARNING, Finding
 from handover.chain.note_log import ARCHIVE, INDEX, LOG
 from handover.notes import index, journal
+from handover.notes.hints import hint
 from handover.notes.leaks import leaks
 from handover.notes.note import TEMPLATES, Note, days_since
-from handover.notes.notebook import Notebook
+from handover.notes.notebook import Notebook, Placed
 from handover.notes.recall import words_in
 from handover.notes.store import Store
 from handover.progress import progress
@@ -30,8 +30,11 @@ def lint(book: Notebook) -> list[Finding]:
     findings: list[Finding] = []
     for store in book.stores:
         notes, texts = store.notes(), store.texts()
-        for check in (_ageing, _unindexed, _broken_links, _near_duplicates, _limits):
-            findings += check(store, notes, texts)
+        findings += _ageing(book, store, notes)
+        findings += _unindexed(store, notes, texts)
+        findings += _broken_links(store, notes, texts)
+        findings += _near_duplicates(book, store, notes)
+        findings += _limits(store, notes, texts)
     findings += leaks(book)
     for fault in book.faults:
         fault.severity = ERROR
@@ -42,35 +45,26 @@ def _warning(rule: str, store: Store, path: str, cause: str, fix: str, line: int
     return Finding(rule, cause, fix, severity=WARNING, path=store.shown(path).rstrip("/"), line=line)
 
 
-def _ageing(store: Store, notes: list[Note], _: dict[str, str]) -> Iterator[Finding]:
+def _ageing(book: Notebook, store: Store, notes: list[Note]) -> Iterator[Finding]:
     for note in notes:
-        name = quote(note.stem)
-        if note.is_expired:
-            yield _warning(
-                "expired-note",
-                store,
-                note.path,
-                f"it expired on {note.date('expires')}",
-                f"handover note archive {name}",
-            )
-        elif note.fields.word("expires") and not note.date("expires"):
-            cause = f"its expiry, `{note.fields.word('expires')}`, is no date as YYYY-MM-DD"
-            yield _warning(
-                "expired-note", store, note.path, cause, f"handover note update {name} --expires none"
-            )
-        for claim in note.claims:
-            if days_since(claim.on) > _OLD_CLAIM_DAYS:
-                cause = f"claim {claim.id} by {claim.by} has waited since {claim.on}"
-                yield _warning("old-claim", store, note.path, cause, f"handover note show {name}")
-        since = note.date("pinned") or note.touched
-        if note.is_pinned and since and days_since(since) > _OLD_PIN_DAYS:
-            yield _warning(
-                "old-pin",
-                store,
-                note.path,
-                f"it has been pinned since {since}",
-                f"handover note update {name} --unpin",
-            )
+        for rule, cause, (verb, *options) in _signs_of_age(note):
+            fix = hint(verb, book.name_of(Placed(store, note)), options=options)
+            yield _warning(rule, store, note.path, cause, fix)
+
+
+def _signs_of_age(note: Note) -> Iterator[tuple[str, str, list[str]]]:
+    """Each rule and cause, with the command and options that mend it."""
+    if note.is_expired:
+        yield "expired-note", f"it expired on {note.date('expires')}", ["archive"]
+    elif note.fields.word("expires") and not note.date("expires"):
+        cause = f"its expiry, `{note.fields.word('expires')}`, is no date as YYYY-MM-DD"
+        yield "expired-note", cause, ["update", "--expires", "none"]
+    for claim in note.claims:
+        if days_since(claim.on) > _OLD_CLAIM_DAYS:
+            yield "old-claim", f"claim {claim.id} by {claim.by} has waited since {claim.on}", ["show"]
+    since = note.date("pinned") or note.touched
+    if note.is_pinned and since and days_since(since) > _OLD_PIN_DAYS:
+        yield "old-pin", f"it has been pinned since {since}", ["update", "--unpin"]
 
 
 def _unindexed(store: Store, notes: list[Note], texts: dict[str, str]) -> Iterator[Finding]:
@@ -105,7 +99,7 @@ def _broken_links(store: Store, notes: list[Note], texts: dict[str, str]) -> Ite
                 yield _warning("broken-note-link", store, path, f"`{link}` is not there", fix, number)
 
 
-def _near_duplicates(store: Store, notes: list[Note], _: dict[str, str]) -> Iterator[Finding]:
+def _near_duplicates(book: Notebook, store: Store, notes: list[Note]) -> Iterator[Finding]:
     boilerplate = words_in(" ".join(TEMPLATES.values()))
     words = [words_in(f"{note.description} {note.text}") - boilerplate for note in notes]
     spread = Counter(word for found in words for word in found)
@@ -118,7 +112,8 @@ def _near_duplicates(store: Store, notes: list[Note], _: dict[str, str]) -> Iter
         others = dict.fromkeys(other for word in rarest for other in holders.get(word, ()))
         twin = next((notes[n] for n in others if len(own & words[n]) >= _ALIKE * len(own | words[n])), None)
         if twin and len(own) > 2:
-            fix = f"handover note merge {quote(notes[number].stem)} --into {quote(twin.stem)}"
+            name, into = (book.name_of(Placed(store, note)) for note in (notes[number], twin))
+            fix = hint("merge", name, options=["--into", into])
             yield _warning(
                 "near-duplicate", store, notes[number].path, f"it says much the same as {twin.path}", fix
             )

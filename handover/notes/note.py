@@ -4,13 +4,14 @@ import datetime
 import hashlib
 import json
 import re
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import PurePosixPath
 
 from handover.base.errors import Malformed
 from handover.base.text import decode, is_date, tidy
 from handover.document.front_matter import find_front_matter
-from handover.notes.fields import Fields, Value
+from handover.notes.fields import Fields, Value, is_storable
 
 TYPES = ("user", "feedback", "project", "reference", "fact", "decision", "context", "procedure", "reflection")
 TEMPLATES = {
@@ -40,6 +41,26 @@ def as_text(text: str) -> str:
     return tidy(text).replace(_MARK, "&lt;!-- handover:")
 
 
+def as_line(text: str) -> str:
+    return as_text(" ".join(text.split()))
+
+
+def _is_day(value: object) -> bool:
+    return isinstance(value, str) and is_date(value)
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, list) and all(map(is_storable, value))
+
+
+# What a claim may change, and to what.
+_CLAIMABLE: dict[str, Callable[[object], bool]] = {
+    **dict.fromkeys(("description", "source", TEXT), is_storable),
+    **dict.fromkeys(("tags", "threads"), _is_list),
+    **dict.fromkeys(("expires", "pinned"), lambda value: value is None or _is_day(value)),
+}
+
+
 @dataclass
 class Claim:
     id: str
@@ -48,6 +69,25 @@ class Claim:
     # The fingerprint of the text that its author saw.
     against: str
     change: Change
+
+    @classmethod
+    def read(cls, record: str, line: int) -> "Claim":
+        """Raises Malformed."""
+        cause, fix = "a claim's comment has been damaged", "restore it, or delete the claim"
+        try:
+            claim = cls(**json.loads(record))
+        except (ValueError, TypeError, RecursionError):
+            raise Malformed(line, cause, fix) from None
+        if not all(map(is_storable, (claim.id, claim.by, claim.against))) or not isinstance(
+            claim.change, dict
+        ):
+            raise Malformed(line, cause, fix)
+        if not _is_day(claim.on):
+            raise Malformed(line, f"{cause}: its `on` is no date as YYYY-MM-DD", fix)
+        for name, value in claim.change.items():
+            if name not in _CLAIMABLE or not _CLAIMABLE[name](value):
+                raise Malformed(line, f"{cause}: it can't set {json.dumps(name)} to that", fix)
+        return claim
 
     @property
     def wording(self) -> str:
@@ -83,14 +123,16 @@ class Note:
             raise Malformed(2, f"`{repeated}` is repeated in the front matter", "keep one of them")
         text, _, history = "\n".join(lines[front.stop + 1 :] if front else lines).partition(_HISTORY)
         self.text = text.strip("\n")
-        self.earlier = re.sub(r"\n{3,}", "\n\n", _CLAIM.sub("", history)).strip()
-        try:
-            self.claims = [Claim(**json.loads(record)) for record in _CLAIM.findall(history)]
-        except (ValueError, TypeError):
-            line = next(number for number, line in enumerate(lines, 1) if f"{_MARK} claim" in line)
-            raise Malformed(
-                line, "a claim's comment has been damaged", "restore it, or delete the claim"
-            ) from None
+        self.claims: list[Claim] = []
+        # Of the first damaged claim. That stays among the earlier texts, and the rest of the note is read.
+        self.fault: Malformed | None = None
+        for found in _CLAIM.finditer(history):
+            try:
+                self.claims.append(Claim.read(found[1], len(lines) - found.string.count("\n", found.start())))
+                history = history.replace(found[0], "", 1)
+            except Malformed as fault:
+                self.fault = self.fault or fault
+        self.earlier = re.sub(r"\n{3,}", "\n\n", history).strip()
 
     @property
     def stem(self) -> str:
@@ -164,4 +206,4 @@ class Note:
         blocks = ["\n".join(["---", *self.fields.lines(), "---"]), self.text]
         if self.earlier or self.claims:
             blocks += [_HISTORY, self.earlier, *(claim.block() for claim in self.claims)]
-        return ("\n\n".join(filter(None, blocks)) + "\n").encode(errors="replace")
+        return ("\n\n".join(filter(None, blocks)) + "\n").encode()

@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from handover import disk, private
+from handover.base import shell
 from handover.base.config import CONFIG_FILE, matches
 from handover.base.errors import CannotJudge, Malformed, Refused
 from handover.base.findings import Finding
 from handover.base.keys import did_you_mean
+from handover.base.text import require_utf8, tidy
 from handover.chain.note_log import INDEX, JOURNAL, LOG, PURGED
 from handover.locks import locked
+from handover.notes.hints import hint
 from handover.notes.note import Note
 from handover.notes.store import Store
 from handover.snapshot.reader import Reader
@@ -66,22 +69,31 @@ class Notebook:
 
     def find(self, name: str, *, everything: bool = False) -> Placed:
         """By its file, its slug or its name."""
+        sought = _as_sought(require_utf8(name, "the note's name", "handover note list"))
         notes = self.notes(everything=True)
-        found = _named(name, [placed for placed in notes if placed.note.is_live]) or _named(name, notes)
+        live = _by_name([placed for placed in notes if placed.note.is_live])
+        found = live.get(sought) or _by_name(notes).get(sought, [])
         if len(found) > 1:
-            raise CannotJudge(
-                f"`{name}` names several notes", f"give its path: {' or '.join(p.shown for p in found)}"
-            )
+            paths = " or ".join(shell.command(placed.shown) for placed in found)
+            raise CannotJudge(f"`{name}` names several notes", f"give its path: {paths}")
         if not found:
             for fault in (fault for fault in self.faults if name in (fault.path or "")):
                 raise CannotJudge(f"{fault.path}:{fault.line}: {fault.message}", fault.fix)
             guess = did_you_mean(name, [placed.note.slug for placed in notes])
             raise CannotJudge(f"no note is called `{name}`{guess}", "handover note list")
         if not (everything or found[0].note.is_live):
-            raise CannotJudge(
-                f"`{name}` has been archived or merged", f"handover note show {found[0].note.stem}"
-            )
+            raise CannotJudge(f"`{name}` has been archived or merged", hint("show", self.name_of(found[0])))
         return found[0]
+
+    def name_of(self, placed: Placed, short: str | None = None) -> str:
+        """For a hint: `short`, or else its file's stem, unless that would find another note."""
+        name = short or placed.note.stem
+        rivals = self._live_by_name.get(_as_sought(name), [])
+        return name if all(other.shown == placed.shown for other in rivals) else placed.shown
+
+    @cached_property
+    def _live_by_name(self) -> dict[str, list[Placed]]:
+        return _by_name(self.notes())
 
     def may_change(self, placed: Placed) -> bool:
         """Identity is git's, which anyone can set: this prevents accidents, and is not authentication."""
@@ -95,9 +107,12 @@ class Notebook:
     def require_right(self, placed: Placed, act: str) -> None:
         if not self.may_change(placed):
             cause = f"only its owner, {placed.note.owner}, or one of `memory.admins` can {act}"
-            raise Refused(
-                Finding("not-owner", cause, f"ask {placed.note.owner} to run this", path=placed.shown)
-            )
+            fix = f"ask {shell.command(placed.note.owner)} to run this"
+            raise Refused(Finding("not-owner", cause, fix, path=placed.shown))
+
+    def require_log(self, store: Store) -> None:
+        """Before the first write, so that no change is made that can't then be logged."""
+        _ = self.author, store.text_of(LOG)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -122,9 +137,16 @@ class Notebook:
         store.rebuild_index()
 
 
+@contextmanager
+def opened() -> Iterator[Notebook]:
+    with Reader() as reader:
+        yield Notebook(reader)
+
+
 def turn_on(reader: Reader, directory: str | None) -> bool:
     """Returns whether the configuration changed."""
     reader.repository.require_work_tree()
+    directory = directory and tidy(directory)
     if (memory := reader.config.memory) is not None:
         if directory not in (None, memory["directory"]):
             raise CannotJudge(
@@ -133,15 +155,16 @@ def turn_on(reader: Reader, directory: str | None) -> bool:
         return False
     from handover.config_file import parse_config
 
+    # The log will need it, and by then the configuration has been written.
+    reader.repository.author()
     path = str(Path(reader.repository.top, CONFIG_FILE))
     old = disk.read_file(path)
     newline = b"\r\n" if b"\r\n" in old else b"\n"
     folder = directory or "memory"
     plain = all(letter.isalnum() or letter in "._/-" for letter in folder)
-    line = f"memory: {{directory: {folder if plain else repr(folder)}}}"
-    new = (
-        old + (newline if old and not old.endswith(b"\n") else b"") + line.encode(errors="replace") + newline
-    )
+    written = folder if plain else "'{}'".format(folder.replace("'", "''"))
+    line = f"memory: {{directory: {written}}}"
+    new = old + (newline if old and not old.endswith(b"\n") else b"") + line.encode() + newline
     try:
         config = parse_config(new)
     except Malformed as fault:
@@ -159,10 +182,17 @@ def _private_store(folder: Path) -> Store:
     return Store(folder / _PRIVATE, (folder / _PRIVATE).as_posix(), is_private=True)
 
 
-def _named(name: str, notes: list[Placed]) -> list[Placed]:
-    sought = name.lower().removesuffix(".md")
-    spellings = [(p, [p.shown[:-3], p.note.path[:-3], p.note.stem, p.note.slug, p.note.name]) for p in notes]
-    for way in range(5):
-        if found := [placed for placed, names in spellings if names[way].lower() == sought]:
-            return found
-    return []
+def _as_sought(name: str) -> str:
+    return name.lower().removesuffix(".md")
+
+
+def _by_name(notes: list[Placed]) -> dict[str, list[Placed]]:
+    """Where one word is a note's path and another's slug, the more exact way of naming wins."""
+    spellings = [(p.note.name, p.note.slug, p.note.stem, p.note.path[:-3], p.shown[:-3]) for p in notes]
+    found: dict[str, list[Placed]] = {}
+    for names in zip(*spellings, strict=True):
+        named: dict[str, list[Placed]] = {}
+        for name, placed in zip(names, notes, strict=True):
+            named.setdefault(name.lower(), []).append(placed)
+        found |= named
+    return found

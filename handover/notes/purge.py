@@ -3,11 +3,14 @@
 import json
 import re
 import shutil
+from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import quote
 
-from handover.base.errors import CannotJudge
-from handover.base.text import count
+from handover import disk
+from handover.base.errors import CannotJudge, Malformed
+from handover.base.findings import WARNING, Finding
+from handover.base.text import count, decode, tidy
 from handover.chain.note_log import PURGED
 from handover.git import walk
 from handover.notes.note import TYPES
@@ -36,11 +39,17 @@ class Match(NamedTuple):
     text: str
 
 
+class OutOfReach(NamedTuple):
+    # Those that hold the term or, since they can't be searched, may hold it.
+    paths: list[str]
+    unsearched: list[Finding]
+
+
 class Term:
     """Found in any letter case, across a line's end, and as a slug, a link or a quoted field spells it."""
 
     def __init__(self, text: str) -> None:
-        self.text = text = text.strip()
+        self.text = text = tidy(text)
         if len(text) < 3 or text.lower() in _STRUCTURE or _PART_OF_A_DATE.fullmatch(text):
             raise CannotJudge(
                 f"`{text}` is too short, or part of how notes are written", "give a longer term"
@@ -94,6 +103,7 @@ def _purge_store(book: Notebook, store: Store, term: Term) -> None:
             clean = clean.replace(f"]({quote(old)})", f"]({quote(new)})")
         clean = term.pattern.sub(PURGED, clean)
         if clean != text or path in renames:
+            book.require_log(store)
             changed += 1
             store.write(renames.get(path, path), clean.encode())
     if changed:
@@ -106,28 +116,38 @@ def _purge_store(book: Notebook, store: Store, term: Term) -> None:
         book.done(store)
 
 
-def out_of_reach(book: Notebook, term: Term) -> list[str]:
-    """Files in the stores that hold the term, and are no Markdown in UTF-8."""
-    found = []
+def in_other_files(book: Notebook, term: Term) -> OutOfReach:
+    """The files in the stores that are no Markdown in UTF-8."""
+    others: list[tuple[str, str, bytes]] = []
     for store in book.stores:
         purgeable = store.texts()
         for path in sorted(store.root.rglob("*")):
             name = path.relative_to(store.root).as_posix()
             if name not in purgeable and path.is_file() and not path.is_symlink():
-                # Without its NULs, Latin text in UTF-16 can be searched too.
-                text = path.read_bytes().replace(b"\0", b"").decode(errors="replace")
-                found += [store.shown(name)] if term.pattern.search(f"{name}\n{text}") else []
+                others.append((store.shown(name), name, disk.read_file(str(path))))
+    return _searched(others, term)
+
+
+def in_handovers(book: Notebook, term: Term) -> OutOfReach:
+    blobs = sorted(book.reader.work_tree().files.items())
+    return _searched(((path, "", book.reader.store.bytes_of(blob)) for path, blob in blobs), term)
+
+
+def commits_with(book: Notebook, term: Term) -> int:
+    """The number of commits whose notes, handovers or message have the term."""
+    folders = [book.shared.shown(""), book.reader.config.directory]
+    return len(walk.ids_mentioning(book.repository, term.text, folders))
+
+
+def _searched(files: Iterable[tuple[str, str, bytes]], term: Term) -> OutOfReach:
+    """Each file is its path as shown, the part of its name to search, and its content."""
+    found = OutOfReach([], [])
+    for path, name, data in files:
+        try:
+            if term.pattern.search(f"{name}\n{decode(data)}"):
+                found.paths.append(path)
+        except Malformed as fault:
+            cause, fix = f"it may hold the term: {fault.cause}", f"look in it yourself, or {fault.fix}"
+            found.paths.append(path)
+            found.unsearched.append(Finding("not-searched", cause, fix, severity=WARNING, path=path))
     return found
-
-
-def remains(book: Notebook, term: Term) -> tuple[int, list[str]]:
-    """The number of commits whose notes, handovers or message have the term, and the handovers that do."""
-    repository, reader = book.repository, book.reader
-    folders = [book.shared.shown(""), reader.config.directory]
-    handovers = reader.work_tree().files
-    naming = [
-        path
-        for path, blob in handovers.items()
-        if term.pattern.search(reader.store.bytes_of(blob).decode(errors="replace"))
-    ]
-    return len(walk.ids_mentioning(repository, term.text, folders)), sorted(naming)

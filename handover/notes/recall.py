@@ -8,6 +8,7 @@ from handover.base.text import one_line
 from handover.chain.ledger import Ledger
 from handover.chain.note_log import JOURNAL
 from handover.notes import journal
+from handover.notes.hints import hint
 from handover.notes.index import index_line
 from handover.notes.notebook import Notebook, Placed
 
@@ -31,7 +32,7 @@ def pinned(notes: list[Placed]) -> tuple[list[str], int]:
     lines = [
         line
         if len(line) <= _LONGEST_LINE
-        else f"{line[:_LONGEST_LINE]}... (`handover note show {placed.note.stem}`)"
+        else f"{line[:_LONGEST_LINE]}... (`{hint('show', placed.note.stem)}`)"
         for placed in notes
         if placed.note.is_pinned
         for line in (f"### {placed.note.name}: {placed.note.description}", *placed.note.text.split("\n"))
@@ -39,7 +40,7 @@ def pinned(notes: list[Placed]) -> tuple[list[str], int]:
     ]
     size = 0
     for number, line in enumerate(lines[:_PINNED_LINES]):
-        size += len(line.encode(errors="replace")) + 1
+        size += len(line.encode()) + 1
         if size > _PINNED_BYTES:
             return lines, number
     return lines, min(len(lines), _PINNED_LINES)

@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from handover import __version__, disk, private
 from handover.base.errors import Malformed
@@ -45,7 +45,7 @@ _MOST_WORDS = 64
 
 class Hit(NamedTuple):
     path: str
-    kind: str
+    kind: Literal["note", "journal", "handover"]
     title: str
     snippet: str
 
@@ -109,7 +109,7 @@ def _search(
         database.executescript(_SCHEMA)
         with database:
             _refresh(database, files)
-        words = _spaced(text.encode(errors="replace").decode().replace("\0", " ")).split()[:_MOST_WORDS]
+        words = _spaced(text).split()[:_MOST_WORDS]
         # Each word is quoted, so nothing typed is read as syntax. Files with all the words come first.
         phrases = ['"{}"'.format(word.replace('"', '""')) for word in words]
         hits: dict[str, Hit] = {}
@@ -159,7 +159,7 @@ def _content(entry: os.DirEntry[str], kind: str) -> tuple[str, str, bool]:
     data = disk.read_file(entry.path)
     if kind == "journal":
         return entry.name[:-3], decode(data), False
-    note = Note(entry.name.encode(errors="replace").decode(), data)
+    note = Note(entry.name, data)
     if kind == "handover":
         return note.description, note.text, False
     labels = " ".join([*note.fields.items("tags"), *note.threads])

@@ -12,6 +12,7 @@ from handover.base.findings import WARNING, Finding
 from handover.base.text import decode
 from handover.chain.note_log import ARCHIVE, INDEX, JOURNAL, LOG, is_kept
 from handover.notes import index
+from handover.notes.fields import is_storable
 from handover.notes.note import Note
 
 
@@ -22,17 +23,19 @@ class Store:
         self.root = root
         self.is_private = is_private
         self._shown_as = shown_as
-        # The files that could not be read, by path.
+        # The files that could not be read in full, by path.
         self.faults: dict[str, Finding] = {}
 
     def shown(self, path: str) -> str:
         return f"{self._shown_as}/{path}"
 
     def entries(self) -> Iterator[tuple[str, os.DirEntry[str]]]:
-        """Each file that is no link, with its path."""
+        """Each file that is no link and has a name that the index can hold, with its path."""
         for path, entry in markdown_under(str(self.root)):
             if entry.is_symlink():
                 self._fault(path, Malformed(1, "it is a symbolic link", "put the file itself in its place"))
+            elif not is_storable(path):
+                self._fault(path, Malformed(1, "its name is not UTF-8", "rename it"))
             else:
                 yield path, entry
 
@@ -65,6 +68,9 @@ class Store:
                     found.append(Note(path, disk.read_file(f"{self.root}/{path}")))
                 except Malformed as fault:
                     self._fault(path, fault)
+        for note in found:
+            if note.fault:
+                self._fault(note.path, note.fault)
         return [note for note in found if everything or note.is_live]
 
     def write(self, path: str, data: bytes) -> None:
@@ -73,9 +79,7 @@ class Store:
 
     def append(self, path: str, lines: list[str]) -> None:
         text = self.text_of(path)
-        self.write(
-            path, "\n".join([*([text.rstrip("\n")] if text else []), *lines, ""]).encode(errors="replace")
-        )
+        self.write(path, "\n".join([*([text.rstrip("\n")] if text else []), *lines, ""]).encode())
 
     def remove(self, path: str) -> None:
         (self.root / path).unlink()
@@ -87,7 +91,7 @@ class Store:
     def rebuild_index(self) -> None:
         text = self.text_of(INDEX)
         if (fresh := index.rebuilt(text, self.notes())) != text:
-            self.write(INDEX, fresh.encode(errors="replace"))
+            self.write(INDEX, fresh.encode())
 
     def _guard(self) -> AbstractContextManager[None]:
         return private.owner_only() if self.is_private else nullcontext()

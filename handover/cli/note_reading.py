@@ -1,0 +1,57 @@
+"""`handover note list` and `show`."""
+
+import sys
+
+import click
+
+from handover.cli.common import command
+from handover.cli.note_command import all_option
+from handover.operations.notes import reading as operation
+from handover.operations.notes.reading import Listing, ShownNote, WholeNote
+from handover.terminal import say, show_findings, show_table
+
+
+def _show_listing(listing: Listing) -> None:
+    if listing.notes:
+        show_table(["NOTE", "TYPE", "DESCRIPTION"], [_cells(note) for note in listing.notes])
+    else:
+        say("No such notes.")
+    show_findings(listing.findings, to=sys.stderr)
+
+
+def _cells(note: ShownNote) -> list[tuple[str, str]]:
+    marks = {"private": note.private, "pinned": note.pinned, "claimed": bool(note.claims)}
+    marks |= {"expired": note.expired, "archived": note.archived, "merged": note.merged}
+    flags = "".join(f"[{mark}] " for mark, holds in marks.items() if holds)
+    return [(note.slug, "cyan"), (note.type, ""), (flags + " ".join(note.description.split()), "")]
+
+
+@command("list", _show_listing)
+@click.option("--type", "kind", metavar="TYPE", help="Only those of this type.")
+@click.option("--tag", help="Only those with this tag.")
+@click.option("--thread", metavar="KEY", help="Only those that name this thread.")
+@all_option
+def list_notes(kind: str | None, tag: str | None, thread: str | None, everything: bool) -> Listing:
+    """List the notes, shared and private.
+
+    \b
+    Example:
+      handover note list --type decision
+    """
+    return operation.list_notes(kind=kind, tag=tag, thread=thread, everything=everything)
+
+
+def _show_whole(whole: WholeNote) -> None:
+    say(whole.markdown.rstrip("\n"))
+
+
+@command("show", _show_whole)
+@click.argument("name", metavar="SLUG")
+def show(name: str) -> WholeNote:
+    """Print one note, with its earlier texts and open claims. Its name or path will do too.
+
+    \b
+    Example:
+      handover note show port
+    """
+    return operation.show(name)

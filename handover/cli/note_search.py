@@ -1,0 +1,38 @@
+"""`handover note search`."""
+
+import click
+
+from handover import terminal
+from handover.base.text import one_line
+from handover.cli.common import command
+from handover.cli.note_command import all_option
+from handover.operations.notes import search as operation
+from handover.operations.notes.search import Found
+from handover.terminal import say
+
+
+def _show(found: Found) -> None:
+    for hit in found.results:
+        snippet = hit.snippet and f"\n  {one_line(hit.snippet, 200)}"
+        say((hit.path, "cyan"), f"  {one_line(hit.title)}", snippet)
+    if not found.results:
+        say("Nothing found.")
+
+
+@command("search", _show, context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("words", nargs=-1, required=True)
+@all_option
+@click.option(
+    "--limit", type=click.IntRange(1, 10**6), default=10, metavar="N", help="Show the best N; 10 unless told."
+)
+def search(words: tuple[str, ...], everything: bool, limit: int) -> Found:
+    """Search the notes, the journal and the handovers, best first. Any text is a valid query.
+
+    \b
+    Example:
+      handover note search staging port
+    """
+    found = operation.search(" ".join(words), limit=limit, everything=everything)
+    for problem in found.unread:
+        terminal.note(f"not searched: {problem}")
+    return found

@@ -1,0 +1,170 @@
+"""The `handover note` commands that write one note, or one line of the journal."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from handover.agents.shared import sessions
+from handover.base.errors import CannotJudge, Refused
+from handover.base.findings import Finding
+from handover.base.keys import SHAPE, as_key
+from handover.base.results import TextOnly
+from handover.base.text import is_date
+from handover.notes import editing
+from handover.notes.hints import hint
+from handover.notes.journal import write_entry
+from handover.notes.note import TEXT, TYPES, Change, as_line, as_text, today
+from handover.notes.notebook import Notebook, opened, turn_on
+from handover.operations.notes.reading import ShownClaim, shown_claim
+from handover.snapshot.reader import Reader
+
+
+class Content(NamedTuple):
+    """What to set in a note. What isn't given stays as it is."""
+
+    description: str | None = None
+    text: str | None = None
+    # A comma separates these too.
+    tags: Sequence[str] = ()
+    threads: Sequence[str] = ()
+    # A date, or `none` to clear it.
+    expires: str | None = None
+    source: str | None = None
+    pin: bool | None = None
+
+
+class NeedsConsent(Refused):
+    """A front end may ask the user, and call again."""
+
+    def __init__(self, name: str) -> None:
+        cause = f"`{name}` is private, and a commit would publish it for good"
+        super().__init__(Finding("private-note", cause, "run it again with --yes"))
+
+
+class TurnedOn(NamedTuple):
+    ok: Literal[True]
+    directory: str
+    # False if notes were on already.
+    changed: bool
+
+
+class Written(NamedTuple):
+    ok: Literal[True]
+    path: str
+
+
+class Updated(NamedTuple):
+    ok: Literal[True]
+    path: str
+    # Present if the note is another's, so that the change awaits its owner.
+    claim: ShownClaim | None
+    owner: TextOnly[str]
+    how_to_confirm: TextOnly[str | None]
+
+
+class Decided(NamedTuple):
+    ok: Literal[True]
+    path: str
+    claim: ShownClaim
+
+
+def init(directory: str | None = None) -> TurnedOn:
+    with Reader() as reader:
+        changed = turn_on(reader, directory)
+        book = Notebook(reader)
+        with book.writing():
+            book.done(book.shared, *["turn notes on"] * changed)
+        return TurnedOn(True, book.shared.shown("").removesuffix("/"), changed)
+
+
+def add(
+    slug: str, kind: str, content: Content, *, private: bool | None = None, consent: bool = False
+) -> Written:
+    change = _change(content, "add")
+    if "description" not in change:
+        raise _misused("add", "a note needs -m DESCRIPTION")
+    if kind not in TYPES:
+        raise _misused("add", f"`{kind}` is none of the types: {', '.join(TYPES)}")
+    if kind == "user" and private is False and not consent:
+        raise NeedsConsent(slug)
+    with opened() as book, book.writing():
+        placed = editing.add(book, slug, kind, change, private=kind == "user" if private is None else private)
+        return Written(True, placed.shown)
+
+
+def update(name: str, content: Content, *, shared: bool = False, consent: bool = False) -> Updated:
+    change = _change(content, "update")
+    if not change and not shared:
+        raise _misused("update", "give something to change")
+    with opened() as book, book.writing():
+        placed = book.find(name)
+        sharing = shared and placed.store.is_private
+        if sharing and not consent:
+            raise NeedsConsent(name)
+        claim = editing.update(book, placed, change) if change else None
+        placed = editing.share(book, placed) if sharing else placed
+        if claim is None:
+            return Updated(True, placed.shown, None, placed.note.owner, None)
+        how = hint("confirm", book.name_of(placed, placed.note.slug), claim.id)
+        return Updated(True, placed.shown, shown_claim(claim), placed.note.owner, how)
+
+
+def confirm(name: str, claim_id: str | None = None, *, force: bool = False) -> Decided:
+    return _decide(name, claim_id, accept=True, force=force)
+
+
+def reject(name: str, claim_id: str | None = None) -> Decided:
+    return _decide(name, claim_id, accept=False, force=False)
+
+
+def journal(text: str, *, source: str | None = None, private: bool = False) -> Written:
+    if not (entry := as_line(text)):
+        raise _misused("journal", "the entry is empty")
+    with opened() as book:
+        session = sessions.current(book.repository.git_dir)
+        source = as_line(source or (f"session {session}" if session else book.author[0]))
+        with book.writing():
+            store = book.made_private() if private else book.shared
+            book.ready(store)
+            return Written(True, store.shown(write_entry(store, entry, source)))
+
+
+def _decide(name: str, claim_id: str | None, *, accept: bool, force: bool) -> Decided:
+    with opened() as book, book.writing():
+        placed = book.find(name)
+        claim = editing.decide(book, placed, claim_id and as_line(claim_id), confirm=accept, force=force)
+        return Decided(True, placed.shown, shown_claim(claim))
+
+
+def _change(content: Content, verb: str) -> Change:
+    lines = {"description": content.description, "source": content.source}
+    change: Change = {name: as_line(line) for name, line in lines.items() if line is not None}
+    if change.get("description") == "":
+        raise _misused(verb, "the description is empty")
+    if content.text is not None:
+        change[TEXT] = as_text(content.text)
+    if content.tags:
+        change["tags"] = _items(content.tags)
+    if content.threads:
+        change["threads"] = [_key(item.lower()) for item in _items(content.threads)]
+    if content.expires is not None:
+        expires = as_line(content.expires)
+        if expires != "none" and not is_date(expires):
+            raise CannotJudge(f"`{expires}` is not a real date as YYYY-MM-DD", "write --expires 2027-01-31")
+        change["expires"] = None if expires == "none" else expires
+    if content.pin is not None:
+        change["pinned"] = today() if content.pin else None
+    return change
+
+
+def _items(given: Sequence[str]) -> list[str]:
+    return [item for value in given for part in value.split(",") if (item := as_line(part))]
+
+
+def _key(written: str) -> str:
+    if not as_key(written):
+        raise CannotJudge(f"`{written}` is not a key: {SHAPE}", "handover threads")
+    return written
+
+
+def _misused(verb: str, cause: str) -> CannotJudge:
+    return CannotJudge(cause, hint(verb, options=["--help"]))
