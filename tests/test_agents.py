@@ -1,8 +1,16 @@
 """Each agent's documented input, through the command in its settings file."""
 
 import json
+import marshal
+import re
+import shutil
+import zlib
 
 import pytest
+from harness import ROOT, Repo
+
+from handover.agents import every_agent as discovered
+from handover.agents.shared import sessions
 
 # The settings file, and the events for start, turn end and session end.
 AGENTS = {
@@ -184,3 +192,103 @@ def test_a_start_that_failed_is_tried_again(repo):
     repo.git("checkout", ".handover.yaml")
 
     assert agent.fire(START, source="resume")
+
+
+NEW_AGENT = """
+from handover.agents.shared.agent import Agent, TranscriptReader
+
+
+class Reader(TranscriptReader):
+    def read(self, line, record):
+        return [self.from_user(record["asked"])] if "asked" in record else None
+
+
+class Pilot(Agent):
+    settings = ".pilot/hooks.json"
+    events = (("begin", {}), ("pause", {}), ("end", {}))
+    remark_at_install = "Restart Pilot."
+    session_variable = "PILOT_SESSION"
+    home = ".pilot"
+    reader = Reader
+
+    def context(self, text):
+        return {"briefing": text}
+
+    def transcripts(self, home, top):
+        return home.glob("*.jsonl")
+
+    def session_of_record(self, path, record):
+        return record.get("flight")
+
+
+AGENT = Pilot()
+"""
+
+
+def test_a_new_agent_is_one_new_module(repo, sealed, tmp_path):
+    shutil.copytree(ROOT / "handover", tmp_path / "copy/handover")
+    shutil.copytree(ROOT / "hooks", tmp_path / "copy/hooks")
+    Repo(tmp_path).write("copy/handover/agents/pilot.py", NEW_AGENT)
+    Repo(sealed).write(".pilot/log.jsonl", '{"flight": "f-1", "asked": "Fix it"}\n')
+    env = {"PYTHONPATH": str(tmp_path / "copy"), "PILOT_SESSION": "f-2"}
+
+    def run(command, **options):
+        return repo.paste(command, env=env, **options).stdout
+
+    assert "Restart Pilot." in run("handover install --agent pilot")
+    assert "ok   pilot: .pilot/hooks.json" in run("handover doctor")
+    [start] = json.loads(repo.read(".pilot/hooks.json"))["hooks"]["begin"][0]["hooks"]
+    assert list(json.loads(run(start["command"], stdin='{"session_id": "f-2"}'))) == ["briefing"]
+    shown = json.loads(run("handover transcript show f-1 --json"))
+    assert (shown["agent"], [(m["role"], m["text"]) for m in shown["messages"]]) == (
+        "pilot",
+        [("person", "Fix it")],
+    )
+    assert "session: f-2" in repo.read(run("handover new").strip())
+    run("handover uninstall")
+    assert not (repo.path / ".pilot").exists()
+
+
+def test_only_an_agents_own_module_names_it():
+    # These are names of users' files, whichever agent they use.
+    users_files = r"CLAUDE\.md|\.claude/memory"
+    sources = {path: re.sub(users_files, "", path.read_text()) for path in (ROOT / "handover").rglob("*.py")}
+
+    for name in discovered():
+        naming = [path for path, text in sources.items() if re.search(rf"(?i)(?<![a-z]){name}", text)]
+        assert naming == [ROOT / f"handover/agents/{name}.py"]
+
+
+def test_of_several_session_variables_one_always_wins(monkeypatch, tmp_path):
+    for variable in ("GEMINI_SESSION_ID", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID"):
+        monkeypatch.setenv(variable, variable)
+        assert sessions.current(str(tmp_path)) == variable
+
+
+def delete_the_cache(repo):
+    shutil.rmtree(repo.path / ".git/handover/cache")
+
+
+def go_back_to_the_first_releases_files(repo):
+    """It marshalled each value, under a line that named the install."""
+    for path in (repo.path / ".git/handover").glob("*.json"):
+        value = json.loads(path.read_text())
+        data = marshal.dumps((value[0].encode(),) if path.stem.startswith("before-") else value)
+        path.with_suffix("").write_bytes(b"0.1.0 cpython-311 1\n" + zlib.crc32(data).to_bytes(4) + data)
+        path.unlink()
+
+
+@pytest.mark.parametrize("upset", [delete_the_cache, go_back_to_the_first_releases_files])
+def test_backups_sessions_and_failures_outlast_the_cache_and_an_upgrade(repo, upset):
+    original = '\ufeff{ "model":"é" }'
+    repo.write(".claude/settings.json", original)
+    Agent(repo, "claude").fire(TURN, transcript_path="/absent")
+
+    upset(repo)
+
+    assert "/absent is not there" in repo.handover("doctor").stdout
+    repo.hand_over(commit=False)
+    assert repo.json("show")["session"] == "s-1"
+    assert repo.json("uninstall")["removed"] == ["commit-msg", "pre-commit", "pre-push", "claude"]
+    assert repo.read(".claude/settings.json") == original
+    assert not (repo.path / ".git/handover").exists()

@@ -1,9 +1,10 @@
 import os
 import re
 import shutil
+import sys
 
 import pytest
-from harness import message
+from harness import ROOT, Repo, message
 
 
 def hook_bytes(folder):
@@ -93,3 +94,50 @@ def test_if_the_tool_is_gone_the_hooks_refuse_and_their_removal_works(plain):
     assert "reinstall it" in result.stderr
     repo.paste(re.search(r"remove the hooks: (.*)", result.stderr)[1])
     assert hook_bytes(repo.path / ".git/hooks") == before
+
+
+AWKWARD = """it's "x$(touch ran)`touch ran`" \\n"""
+
+
+def test_hints_can_be_pasted_whatever_the_folder_is_called(tmp_path):
+    repo = Repo.create(tmp_path / AWKWARD).adopt()
+    hook = repo.path / ".git/hooks/commit-msg"
+    hook.chmod(0o644)
+    repo.paste(repo.handover("doctor").hint)
+    assert repo.json("doctor")["ok"]
+    for path in hook.parent.iterdir():
+        path.write_text(re.sub(r"(?m)^tool=.*", "tool=/gone/handover-hook", path.read_text()))
+
+    repo.paste(re.search(r"remove the hooks: (.*)", repo.commit(env=bare_path()).stderr)[1])
+
+    assert not hook.exists()
+    assert not list(tmp_path.rglob("ran"))
+
+
+def test_init_and_install_say_in_json_which_gates_fire(plain):
+    adopted = plain.json("init", "--agent", "claude")
+    plain.write(".claude/settings.json", '{"disableAllHooks": true}')
+
+    installed = plain.json("install", "--agent", "claude")
+
+    assert adopted["ok"]
+    assert [gate["name"] for gate in adopted["gates"]] == ["pre-commit", "commit-msg", "pre-push", "claude"]
+    assert not installed["ok"]
+    assert [gate["name"] for gate in installed["gates"] if not gate["fires"]] == ["claude"]
+    assert plain.handover("install", "--agent", "claude").code == 1
+
+
+def test_an_edit_to_an_editable_install_makes_the_cache_stale(plain, tmp_path):
+    package = shutil.copytree(ROOT / "handover", tmp_path / "checkout/handover")
+
+    def cache(call):
+        script = f"from handover.snapshot.cache import values; print(values.{call})"
+        return plain.run(sys.executable, "-c", script, env={"PYTHONPATH": str(package.parent)}).ok().stdout
+
+    cache("keep('.git', 'answer', 42)")
+    assert cache("recall('.git', 'answer')") == "42\n"
+
+    with open(package / "chain/ledger.py", "a") as module:
+        module.write("# An edit.\n")
+
+    assert cache("recall('.git', 'answer')") == "None\n"

@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import random
 import re
@@ -7,6 +8,9 @@ import time
 
 import pytest
 from harness import Repo
+
+from handover.base.errors import Malformed
+from handover.transcripts.precision import read_labels
 
 MONDAY, LATER = "2026-01-05T10:00:00Z", "2026-01-20T10:00:00Z"
 
@@ -325,3 +329,48 @@ def test_the_archive_is_never_in_any_worktree(repo, tmp_path):
     repo.git("config", "handover.privateDir", str(tmp_path / "tree/private"))
 
     assert "outside the repository" in repo.handover("transcript", "save").stderr
+
+
+@pytest.mark.parametrize("title", ["", "Label each id, please; thanks\r\n\r\n"])
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_labels_are_read_as_spreadsheets_save_them(delimiter, quoting, title):
+    sheet = io.StringIO()
+    rows = [("ID", "Label", "text"), ("m1", "Y", 'a, "b";\tc'), ("m2", "", "it's"), ("m3", "no", "")]
+    csv.writer(sheet, delimiter=delimiter, quoting=quoting).writerows(rows)
+    above = title.count("\n")
+
+    labels = read_labels((title + sheet.getvalue()).encode("utf-8-sig"))
+
+    assert labels == {"m1": (True, above + 2), "m3": (False, above + 4)}
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cause"),
+    [
+        ("id,label\nm1,y".encode("utf-16"), "not UTF-8"),
+        (b"id|label\nm1|y", "no row names the columns"),
+        (b"id;label;notes, if any\nm1;y;", "mixes commas"),
+    ],
+)
+def test_labels_that_cannot_be_read_name_the_cause(sheet, cause):
+    with pytest.raises(Malformed, match=cause):
+        read_labels(sheet)
+
+
+def test_hints_can_be_pasted_whatever_the_id_or_the_pattern(repo, save):
+    session = "-x $(touch ran)"
+    save(lines(claude("user", "call f( $x")), "s.jsonl", f"--session={session}")
+    as_typed = repo.handover("transcript", "search", "f( $x").hint
+
+    assert "1 matching message" in repo.paste(f"handover transcript search {as_typed}").stdout
+    erased = repo.paste(repo.handover("transcript", "rm", "touch").hint).stdout
+
+    assert f"erased {session};" in erased
+    assert not (repo.path / "ran").exists()
+
+
+def test_rm_says_in_json_what_it_erased(repo, save):
+    save("x")
+
+    assert repo.json("transcript", "rm", "s") == {"format": 1, "ok": True, "id": "s"}

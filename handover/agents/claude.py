@@ -1,12 +1,16 @@
 """Claude Code."""
 
-import os
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from handover.agents.shared.agent import Agent, TranscriptReader
 from handover.agents.shared.records import OTHER, TOOL_RESULT, Part, Record, content_parts, text_at
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _INJECTED = (
@@ -33,13 +37,14 @@ class Claude(Agent):
     session_variable = "CLAUDE_CODE_SESSION_ID"
     project_variable = "CLAUDE_PROJECT_DIR"
     takes_silence = True
+    home = ".claude"
+    home_variable = "CLAUDE_CONFIG_DIR"
     reader = _Reader
 
     def switch_that_stops_hooks(self, settings: Record) -> str | None:
         return "disableAllHooks" if settings.get("disableAllHooks") else None
 
-    def transcripts(self, top: Path) -> Iterable[Path]:
-        home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+    def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
         return home.glob(f"projects/{re.sub(r'[^A-Za-z0-9]', '-', str(top))}/*.jsonl")
 
     def session_of_file(self, path: Path, opening: bytes) -> str | None:

@@ -1,15 +1,20 @@
 """Codex."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from handover.agents.shared import records
 from handover.agents.shared.agent import Agent, TranscriptReader
 from handover.agents.shared.records import Part, Record, as_record, flat, said, text_at
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _INJECTED = r"\s*(?:# AGENTS\.md|<(?:environment_context|INSTRUCTIONS|user_instructions|turn_aborted)>)"
 
@@ -66,13 +71,15 @@ class Codex(Agent):
     session_variable = "CODEX_THREAD_ID"
     session_variable_wins = True
     takes_silence = True
+    home = ".codex"
+    home_variable = "CODEX_HOME"
     reader = _Reader
 
-    def transcripts(self, top: Path) -> Iterable[Path]:
-        home = Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex")
+    def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
         for path in sorted(home.glob("*sessions/**/rollout-*.jsonl"), reverse=True):
             with suppress(OSError), open(path, "rb") as file:
-                if Path(text_at(as_record(file.readline()), "payload", "cwd")).is_relative_to(top):
+                folder = text_at(as_record(file.readline()), "payload", "cwd")
+                if os.path.isabs(folder) and (top / folder).is_relative_to(top):
                     yield path
 
     def session_of_record(self, path: Path, record: Record) -> str | None:

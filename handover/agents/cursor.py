@@ -1,11 +1,16 @@
 """Cursor."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from handover.agents.shared.agent import Agent, TranscriptReader
 from handover.agents.shared.records import PERSON, Part, Record, content_parts, text_at
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 
 class _Reader(TranscriptReader):
@@ -24,6 +29,7 @@ class Cursor(Agent):
         ("sessionEnd", {"timeout": 30}),
     )
     required_settings = (("version", 1),)
+    home = ".cursor"
     reader = _Reader
 
     def settings_entry(self, handler: Record) -> Record:
@@ -49,9 +55,9 @@ class Cursor(Agent):
     def one_more_turn(self, reason: str) -> Record:
         return {"followup_message": reason}
 
-    def transcripts(self, top: Path) -> Iterable[Path]:
+    def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
         project = re.sub(r"[^A-Za-z0-9]", "-", str(top)).lstrip("-")
-        folder = Path.home() / ".cursor/projects" / project / "agent-transcripts"
+        folder = home / "projects" / project / "agent-transcripts"
         yield from folder.glob("*.jsonl")
         yield from (path for path in folder.glob("*/*.jsonl") if path.stem == path.parent.name)
 

@@ -1,13 +1,18 @@
 """Gemini CLI."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from handover.agents.shared import records
 from handover.agents.shared.agent import Agent, TranscriptReader
 from handover.agents.shared.records import Part, Record, flat, said, text_at
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 
 class _Reader(TranscriptReader):
@@ -67,13 +72,14 @@ class Gemini(Agent):
         for event in ("SessionStart", "AfterAgent", "SessionEnd")
     )
     session_variable = "GEMINI_SESSION_ID"
+    home = ".gemini"
     reader = _Reader
 
     def one_more_turn(self, reason: str) -> Record:
         return {"decision": "deny", "reason": reason}
 
-    def transcripts(self, top: Path) -> Iterable[Path]:
-        for marker in Path.home().glob(".gemini/tmp/*/.project_root"):
+    def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
+        for marker in home.glob("tmp/*/.project_root"):
             if os.fsdecode(marker.read_bytes()).strip() == str(top):
                 yield from marker.parent.glob("chats/session-*.json*")
 

@@ -1,9 +1,14 @@
 """What an agent's module may say about it. The defaults are what most agents do."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from handover.agents.shared.records import Part, Record, text_at
+
+if TYPE_CHECKING:  # `new` loads every agent for its session variable, and should not pay for this
+    from pathlib import Path
 
 HOOKS = ("session-start", "turn-end", "session-end")
 
@@ -48,6 +53,9 @@ class Agent:
     # Whether a hook with nothing to say may print nothing, in place of an empty object.
     takes_silence = False
 
+    # Where it keeps transcripts: a folder in the user's home, unless this variable names another.
+    home = ""
+    home_variable: str | None = None
     reader = TranscriptReader
 
     @property
@@ -81,8 +89,8 @@ class Agent:
     def one_more_turn(self, reason: str) -> Record:
         return {"decision": "block", "reason": reason}
 
-    def transcripts(self, top: Path) -> Iterable[Path]:
-        """Those that it keeps of sessions in this work tree."""
+    def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
+        """Those that it keeps in its `home` of sessions in this work tree."""
         return ()
 
     def session_of_file(self, path: Path, opening: bytes) -> str | None:
