@@ -1,32 +1,34 @@
-import os
-import sysconfig
+import tempfile
 
 import pytest
+from hypothesis import HealthCheck, settings
+from hypothesis.configuration import set_hypothesis_home_dir
 
 pytest.register_assert_rewrite("harness", "model")
 
 import preloaded  # noqa: E402
-from harness import ROOT, Repo  # noqa: E402
+from harness import ROOT, Repo, seal  # noqa: E402
+from release import Release  # noqa: E402
 
 
-def seal(monkeypatch, home):
-    """Keeps the user's home, git settings, agent and CI service out."""
-    for name in list(os.environ):
-        if name.startswith(
-            ("GIT", "CI_", "HANDOVER", "XDG_", "PRE_COMMIT", "CLAUDE", "CODEX", "GEMINI", "CURSOR")
-        ):
-            monkeypatch.delenv(name)
-    for name in ("CI", "NO_COLOR", "EDITOR", "VISUAL", "PYTHONDONTWRITEBYTECODE"):
-        monkeypatch.delenv(name, raising=False)
-    (home / ".gitconfig").write_text(
-        "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
-        '[gc]\nauto = 0\n[maintenance]\nauto = false\n[protocol "file"]\nallow = always\n'
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="more examples, and hooks on all set-up commits")
+
+
+def pytest_configure(config):
+    settings.register_profile(
+        "repeatable",
+        max_examples=5000 if config.getoption("thorough") else 200,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=[HealthCheck.too_slow],
     )
-    monkeypatch.setenv("HOME", str(home))
-    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    monkeypatch.setenv("TZ", "UTC")
-    monkeypatch.setenv("PATH", sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"])
-    return home
+    settings.load_profile("repeatable")
+    # Hypothesis would leave its own caches in the work tree.
+    folder = tempfile.TemporaryDirectory()
+    config.add_cleanup(folder.cleanup)
+    set_hypothesis_home_dir(folder.name)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -47,6 +49,18 @@ def sealed(monkeypatch, tmp_path_factory):
 @pytest.fixture(scope="session")
 def repo_template(tmp_path_factory):
     return Repo.create(tmp_path_factory.mktemp("template") / "repo").adopt()
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    """The released version: `release.on(repo)` is that repository, driven by it."""
+    return Release.install(tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture
+def quick_setup(monkeypatch, pytestconfig):
+    """`work` and `hand_over` skip git's hooks, for tests in which they only set the scene."""
+    monkeypatch.setattr(Repo, "gated", pytestconfig.getoption("thorough"))
 
 
 @pytest.fixture

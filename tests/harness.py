@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sysconfig
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,7 @@ from referencing import Registry, Resource
 
 ROOT = Path(__file__).parent.parent
 GROUPS = ("transcript", "note")
+NO_HOOKS = {"GIT_CONFIG_PARAMETERS": "'core.hooksPath=/dev/null'"}
 
 
 @dataclass
@@ -85,6 +87,8 @@ def validator(name):
 class Repo:
     # Set for the whole run by conftest.py.
     preloaded = None
+    # Whether `work` and `hand_over` pass through git's hooks. The `quick_setup` fixture turns it off.
+    gated = True
 
     def __init__(self, path):
         self.path = Path(path)
@@ -194,12 +198,15 @@ class Repo:
         name = file or f"work-{os.urandom(4).hex()}.txt"
         self.write(name, os.urandom(4).hex() + "\n")
         self.git("add", name)
-        self.commit(message(threads, subject), **more).ok()
+        self.commit(message(threads, subject), **{"verify": self.gated} | more).ok()
         return self.head
 
     def hand_over(self, *more, commit=True, **verbs):
         flags = [f"--{verb}={key}={text}" for verb, threads in verbs.items() for key, text in threads.items()]
-        return Path(self.handover("new", *flags, *more, *["--commit"] * commit).ok().stdout.strip()).stem
+        result = self.handover(
+            "new", *flags, *more, *["--commit"] * commit, env={} if self.gated else NO_HOOKS
+        )
+        return Path(result.ok().stdout.strip()).stem
 
     def write_handover(self, name="by-hand", **content):
         self.write(f"handovers/{name}.md", handover_text(**content))
@@ -220,6 +227,26 @@ class Repo:
 
     def switch(self, *words):
         self.git("switch", "-q", *words)
+
+
+def seal(monkeypatch, home):
+    """Keeps the user's home, git settings, agent and CI service out."""
+    for name in list(os.environ):
+        if name.startswith(
+            ("GIT", "CI_", "HANDOVER", "XDG_", "PRE_COMMIT", "CLAUDE", "CODEX", "GEMINI", "CURSOR")
+        ):
+            monkeypatch.delenv(name)
+    for name in ("CI", "NO_COLOR", "EDITOR", "VISUAL", "PYTHONDONTWRITEBYTECODE"):
+        monkeypatch.delenv(name, raising=False)
+    (home / ".gitconfig").write_text(
+        "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
+        '[gc]\nauto = 0\n[maintenance]\nauto = false\n[protocol "file"]\nallow = always\n'
+    )
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("TZ", "UTC")
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"])
+    return home
 
 
 def need(found, what):

@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.usefixtures("quick_setup")
+
 
 def test_it_has_everything_in_order_and_is_short(repo):
     repo.write("docs/rules.md", "Always measure.\n")

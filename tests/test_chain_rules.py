@@ -1,6 +1,8 @@
 import pytest
 from harness import message
 
+pytestmark = pytest.mark.usefixtures("quick_setup")
+
 
 @pytest.fixture
 def first(repo):

@@ -6,6 +6,8 @@ import pytest
 import yaml
 from harness import ROOT, need
 
+pytestmark = pytest.mark.usefixtures("quick_setup")
+
 ZEROS = "0" * 40
 
 

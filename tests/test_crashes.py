@@ -8,6 +8,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("quick_setup")
+
 # Dies at the Nth thing that the real command does to the disk, once it holds the lock.
 DIE_AT = """
 import os, signal, sys

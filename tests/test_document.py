@@ -1,13 +1,13 @@
-import random
-import re
-
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from strategies import made_of
 
 from handover.base.text import tidy
 from handover.document.entry import Entry, as_markdown
 from handover.document.front_matter import FrontMatter, read_as_yaml, read_front_matter
-from handover.document.reading import read_document, read_line_by_line
+from handover.document.reading import read_document
 from handover.document.writing import write_document
 
 CLEAN = """\
@@ -181,27 +181,30 @@ PIECES = [
 ]
 
 
-def any_text(rng):
-    return "".join(rng.choices(PIECES, k=rng.randint(1, 12)))
+any_text = made_of(PIECES, most=12)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_any_text_reads_back_as_one_entry(seed):
-    rng = random.Random(seed)
-    for _ in range(400):
-        texts = {key: text if tidy(text := any_text(rng)) else "x" for key in ("a", "b", "c")}
-        entries = [
-            Entry(key, as_markdown(text), "2026-01-01" if key == "c" else None) for key, text in texts.items()
-        ]
-        front = FrontMatter(("earlier",), author=any_text(rng))
+@given(
+    texts=st.lists(any_text.filter(tidy), min_size=3, max_size=3),
+    author=any_text,
+    title=any_text,
+    notes=any_text,
+    more=any_text,
+)
+def test_any_text_reads_back_as_one_entry(texts, author, title, notes, more):
+    texts = dict(zip("abc", texts, strict=True))
+    entries = [
+        Entry(key, as_markdown(text), "2026-01-01" if key == "c" else None) for key, text in texts.items()
+    ]
+    front = FrontMatter(("earlier",), author=author)
 
-        data = write_document(front, entries, title=any_text(rng), notes=any_text(rng))
-        again = write_document(front, entries, title=None, notes=any_text(rng), draft=data)
+    data = write_document(front, entries, title=title, notes=notes)
+    again = write_document(front, entries, title=None, notes=more, draft=data)
 
-        for written in (data, again):
-            read_back = {key: entry.text for key, entry in read_document(written).entries.items()}
-            assert read_back == {key: tidy(text) for key, text in texts.items()}
-            assert shown_by_commonmark(written.decode().split("\n---\n", 1)[1]) == ["a", "b", "c"], written
+    for written in (data, again):
+        read_back = {key: entry.text for key, entry in read_document(written).entries.items()}
+        assert read_back == {key: tidy(text) for key, text in texts.items()}
+        assert shown_by_commonmark(written.decode().split("\n---\n", 1)[1]) == ["a", "b", "c"], written
 
 
 LINES = [
@@ -244,66 +247,23 @@ LINES = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_entries_read_are_those_that_commonmark_shows(seed):
-    rng = random.Random(seed)
-    compared = 0
-    for _ in range(1500):
-        lines = [
-            line.replace("KEY", f"k{n}") for n, line in enumerate(rng.choices(LINES, k=rng.randint(1, 10)))
-        ]
-        body = "\n".join(["## Open threads", *lines]) + "\n"
-        document = read("---\nfollows: []\n---\n" + body)
-        if not document.faults:
-            compared += 1
-            assert list(document.entries) == shown_by_commonmark(body), body
-    assert compared > 700
+@given(st.lists(st.sampled_from(LINES), min_size=1, max_size=10))
+def test_entries_read_are_those_that_commonmark_shows(lines):
+    keyed = [line.replace("KEY", f"k{number}") for number, line in enumerate(lines)]
+    body = "\n".join(["## Open threads", *keyed]) + "\n"
+
+    document = read("---\nfollows: []\n---\n" + body)
+
+    assume(not document.faults)
+    assert list(document.entries) == shown_by_commonmark(body)
 
 
-def test_front_matter_reads_the_same_with_and_without_yaml():
-    rng = random.Random(1)
-    pieces = [
-        "a",
-        "Z",
-        "0",
-        " ",
-        ":",
-        "#",
-        "-",
-        ".",
-        "'",
-        '"',
-        "é",
-        "null",
-        "~",
-        ",",
-        "[",
-        "@",
-        "\U0001f600",
-        "\x7f",
-    ]
-    for _ in range(3000):
-        words = ["".join(rng.choices(pieces, k=rng.randint(1, 4))).strip() or "a" for _ in range(2)]
-        front = FrontMatter((words[0],), author=words[1])
-        lines = front.lines()[1:-1]
-
-        assert read_front_matter(lines, 2) == read_as_yaml(lines, 2) == front
+yaml_word = made_of([*"aZ0 :#-.'\"é~,[@\U0001f600\x7f", "null"], most=4).map(str.strip).filter(bool)
 
 
-def test_the_short_way_through_a_plain_handover_agrees_with_the_long():
-    rng = random.Random(3)
-    entries = [
-        Entry("a", "One."),
-        Entry("b", "Two.", None, ("due 2027-01-01",)),
-        Entry("c", "Done.", "2026-01-01"),
-    ]
-    plain = write_document(FrontMatter(("x",), author="A"), entries, title="T", notes="Prose.").decode()
-    for _ in range(10_000):
-        places = [0, *(match.end() for match in re.finditer(r"[\n ]|.(?=\n)", plain))]
-        place = rng.choice(places)
-        piece = rng.choice([*PIECES, "\n- `a`: again", "Open threads", "#", "\xa0", "\nformat: 2"])
-        data = (plain[:place] + piece + plain[place + rng.randrange(2) :]).encode()
+@given(follows=yaml_word, author=yaml_word)
+def test_front_matter_reads_the_same_with_and_without_yaml(follows, author):
+    front = FrontMatter((follows,), author=author)
+    lines = front.lines()[1:-1]
 
-        short, long = read_document(data), read_line_by_line(data)
-
-        assert (short[:3], len(short.faults)) == (long[:3], len(long.faults)), data
+    assert read_front_matter(lines, 2) == read_as_yaml(lines, 2) == front

@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.usefixtures("quick_setup")
+
 HANDOFF = """\
 # Tuesday's handoff
 

@@ -34,6 +34,7 @@ def assert_every_gate_fires(repo):
 
 
 @pytest.mark.parametrize("framework", ["pre-commit", "prek"])
+@pytest.mark.slow
 def test_the_published_hooks(plain, source, framework):
     # The installed script stands in for the environment that the framework would download.
     source.write(".pre-commit-hooks.yaml", source.read(".pre-commit-hooks.yaml").replace("python", "system"))
@@ -52,6 +53,7 @@ def test_the_published_hooks(plain, source, framework):
 
 @pytest.mark.parametrize("framework", ["pre-commit", "prek"])
 @pytest.mark.parametrize("first", ["framework", "handover"])
+@pytest.mark.slow
 def test_beside_a_framework_that_does_not_list_the_hooks(plain, framework, first):
     plain.write(".pre-commit-config.yaml", STAGES + OWN_CHECK)
     plain.run(*((framework, "install") if first == "framework" else ("handover", "init"))).ok()
@@ -64,6 +66,7 @@ def test_beside_a_framework_that_does_not_list_the_hooks(plain, framework, first
     assert "own check" in plain.commit("No shape").ok().output
 
 
+@pytest.mark.slow
 def test_husky(plain):
     plain.run("node", str(node_module("husky") / "bin.js")).ok()
     plain.write(".husky/pre-commit", "echo no newline at the end")
@@ -76,6 +79,7 @@ def test_husky(plain):
     assert_every_gate_fires(plain)
 
 
+@pytest.mark.slow
 def test_lefthook(plain):
     plain.write("lefthook.yml", "post-merge:\n  commands:\n    own:\n      run: 'true'\n")
     plain.run("lefthook", "install").ok()

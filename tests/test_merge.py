@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.usefixtures("quick_setup")
+
 
 @pytest.fixture
 def fork(repo):
@@ -84,7 +86,7 @@ def test_two_people_write_the_same_join_and_can_merge_each_other(repo, fork):
     other.git("config", "user.name", "Other")
     other.switch("side")
     other.git("rebase", "origin/main")
-    theirs = other.json("merge", "--commit", env={"TZ": "Asia/Tokyo"})
+    theirs = other.json("merge", "--commit", env={"TZ": "Asia/Tokyo", "PYTHONHASHSEED": "1"})
     merged(repo)
 
     assert repo.read(theirs["path"]) == theirs["markdown"]

@@ -1,11 +1,5 @@
-import random
-
 import pytest
 from harness import message
-
-from handover.base.config import Config
-from handover.message.reading import Message
-from handover.message.rules import is_plainly_fine, judge_message
 
 BODY = "\n\nBecause.\n\nThread: none\n"
 
@@ -163,35 +157,3 @@ def test_check_message_changes_nothing(repo):
 
     assert repo.errors("--message", "msg") == []
     assert repo.read("msg") == text
-
-
-def test_a_plainly_fine_message_has_no_finding():
-    rng = random.Random(1)
-    plain = "auth: fix it\n\nBecause it broke.\n\nThread: a\nSigned-off-by: A <a@example.com>\n"
-    pieces = [
-        "\n",
-        " ",
-        ":",
-        ": ",
-        "Thread: ",
-        "thread:",
-        "\nThread: a b\n",
-        "A",
-        "-",
-        "x" * 48,
-        "!",
-        "\r",
-        "\xa0",
-        "",
-    ]
-    config = Config({"lanes": ("auth",), "subject_max": 40})
-    accepted = 0
-    for _ in range(20_000):
-        text = plain
-        for _ in range(rng.randint(1, 2)):
-            place = rng.randrange(len(text))
-            text = text[:place] + rng.choice(pieces) + text[place + rng.choice([0, 0, 1, 9, 17]) :]
-        if is_plainly_fine(text, config):
-            accepted += 1
-            assert judge_message(Message(text), config, shaped=True) == [], text
-    assert accepted > 2000

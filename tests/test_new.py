@@ -4,6 +4,8 @@ import subprocess
 import pytest
 from harness import message
 
+pytestmark = pytest.mark.usefixtures("quick_setup")
+
 
 def test_doing_nothing_loses_nothing(repo):
     entry = "- `a` (due 2099-01-01, owner kim): See #12.\n  - a nested list\n\n  More <b>text</b>."
@@ -173,7 +175,7 @@ def test_commit_takes_the_handover_alone_and_passes_any_gate(repo):
     repo.write("staged.txt", "x")
     repo.git("add", "staged.txt")
 
-    repo.hand_over("-m", "A long title, " * 10)
+    repo.handover("new", "-m", "A long title, " * 10, "--commit").ok()
 
     assert repo.git("status", "--porcelain") == "A  staged.txt"
     assert repo.errors("HEAD") == []
@@ -181,7 +183,7 @@ def test_commit_takes_the_handover_alone_and_passes_any_gate(repo):
 
 def test_the_first_handover_can_be_the_first_commit(plain):
     plain.handover("init").ok()
-    plain.hand_over(open={"a": "Open."})
+    plain.handover("new", "--open", "a=Open.", "--commit").ok()
 
     assert plain.git("status", "--porcelain") == ""
     assert plain.errors("HEAD") == []
@@ -193,7 +195,7 @@ def test_commit_concludes_a_merge(repo):
     repo.switch("main")
     repo.git("merge", "--no-ff", "--no-commit", "side")
 
-    repo.hand_over()
+    repo.handover("new", "--commit").ok()
 
     assert len(repo.git("log", "-1", "--format=%P").split()) == 2
     assert repo.states() == {"a": "open"}

@@ -1,18 +1,16 @@
 import os
-import site
-import sys
 
 import pytest
 from harness import ROOT
+from release import bare_environment
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.mark.parametrize("kind", ["wheel", "git"])
 def test_it_runs_installed_outside_the_checkout(source, plain, tmp_path, monkeypatch, kind):
     venv = tmp_path / "a venv"
-    source.run(sys.executable, "-m", "venv", "--without-pip", str(venv)).ok()
-    # The dependencies are borrowed from this environment, so that the test needs no network.
-    [packages] = venv.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    packages = bare_environment(venv)
     pip = (str(venv / "bin/python"), "-m", "pip", "-q")
     offline = ("--no-deps", "--no-build-isolation", "--no-index")
     origin = f"git+{source.path.as_uri()}"

@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 from harness import need, node_module
-from playwright.sync_api import sync_playwright
+
+pytestmark = pytest.mark.usefixtures("quick_setup")
 
 NASTY = [
     '</script><img src=x onerror=alert(1)> &amp; "q" \\N \\',
@@ -17,6 +18,8 @@ NASTY = [
 
 @pytest.fixture
 def page():
+    from playwright.sync_api import sync_playwright  # which the quick tests don't pay for
+
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=need(shutil.which("chromium"), "chromium"))
         yield browser.new_page()
@@ -43,6 +46,7 @@ def test_dot_draws_text_as_text(nasty, words):
     assert len(svg.findall(".//*[@class='edge']")) == (6 if words else 2)
 
 
+@pytest.mark.slow
 def test_mermaid_draws_text_as_text(nasty, page):
     page.add_script_tag(path=node_module("mermaid") / "dist/mermaid.min.js")
     for words, boxes in (((), 3), (("a",), 7)):
@@ -76,6 +80,7 @@ def open_report(repo, page):
     assert events == [path.as_uri()]
 
 
+@pytest.mark.slow
 def test_a_click_opens_the_story_and_text_stays_text(nasty, page):
     open_report(nasty, page)
     assert not page.locator("#thread-a ol").is_visible()
@@ -96,6 +101,7 @@ def crowded(repo):
     return repo
 
 
+@pytest.mark.slow
 def test_500_threads_by_keyboard(crowded, page):
     open_report(crowded, page)
     assert page.locator(".lane b").first.inner_text() == "late"
@@ -120,6 +126,7 @@ def luminance(colour):
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.slow
 def test_text_has_enough_contrast(crowded, page, scheme):
     page.emulate_media(color_scheme=scheme)
     open_report(crowded, page)

@@ -3,6 +3,8 @@
 import pytest
 from harness import Repo
 
+pytestmark = pytest.mark.usefixtures("quick_setup")
+
 
 @pytest.fixture(params=["pre-push", "pre-receive"])
 def push(request, repo, server):

@@ -8,6 +8,8 @@ from model.player import KEYS, Player
 
 import handover.graph
 
+pytestmark = pytest.mark.usefixtures("quick_setup")
+
 
 def kinds(repo, key, *flags):
     return [event["kind"] for event in repo.json("thread", key, *flags)["events"]]

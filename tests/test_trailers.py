@@ -1,9 +1,9 @@
 """Where git's own trailer reader loses threads, and what the commit-msg hook really gets."""
 
-import random
-
 import pytest
 from harness import message
+from hypothesis import example, given
+from strategies import made_of
 
 from handover.message.reading import SQUASH_LINE, Message, keys_named
 
@@ -137,24 +137,25 @@ def test_a_replace_ref_hides_no_commit(repo):
     assert set(repo.states()) == {"hidden", "seen"}
 
 
-def test_the_short_way_to_a_messages_keys_agrees_with_the_long():
-    rng = random.Random(1)
-    pieces = [
-        "\n",
-        "\n",
-        "\nThread: a",
-        "\nThread:",
-        "thread: b",
-        " ",
-        "    ",
-        "x",
-        ",",
-        "none",
-        "\r",
-        "\ufeff",
-        SQUASH_LINE,
-    ]
-    for _ in range(20_000):
-        text = "".join(rng.choices(pieces, k=rng.randint(0, 7)))
+PIECES = [
+    "x",
+    "\n",
+    "\nThread: a",
+    "\nThread:",
+    "thread: b",
+    " ",
+    "    ",
+    ",",
+    "none",
+    "\r",
+    "\ufeff",
+    SQUASH_LINE,
+]
 
-        assert list(keys_named(text)) == Message(text).keys, text
+
+@given(made_of(PIECES, most=7))
+@example("")
+@example("x\nthread: b\nThread: a")
+@example(f"{SQUASH_LINE}\n    Thread: a")
+def test_the_short_way_to_a_messages_keys_agrees_with_the_long(text):
+    assert list(keys_named(text)) == Message(text).keys

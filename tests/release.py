@@ -1,0 +1,55 @@
+"""The released `handover`, installed from this repository's own history."""
+
+import json
+import os
+import site
+import sys
+
+from harness import ROOT, Repo, need
+
+COMMIT = "7cb3a19"
+
+
+def bare_environment(folder):
+    """Makes a virtual environment that borrows this one's libraries, so that installing needs no network."""
+    Repo(ROOT).run(sys.executable, "-m", "venv", "--without-pip", str(folder)).ok()
+    [packages] = folder.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    return packages
+
+
+class Release:
+    """`release.on(repo).handover("status")` runs the release where `repo.handover` runs today's code."""
+
+    def __init__(self, scripts):
+        self.scripts = scripts
+
+    @classmethod
+    def install(cls, folder):
+        here, history = Repo(folder), ("git", "-c", "safe.directory=*", "-C", str(ROOT))
+        archived = here.run(*history, "archive", "--prefix=source/", "-o", str(folder / "old.tar"), COMMIT)
+        need(archived.code == 0, f"commit {COMMIT}, which `git fetch --unshallow` brings")
+        here.run("tar", "-xf", "old.tar").ok()
+        bare_environment(folder / "venv")
+        offline = ("--no-deps", "--no-build-isolation", "--no-index", "--ignore-installed")
+        here.run(str(folder / "venv/bin/python"), "-m", "pip", "-q", "install", *offline, "./source").ok()
+        return cls(folder / "venv/bin")
+
+    def on(self, repo):
+        return _UnderRelease(repo.path, self.scripts)
+
+
+class _UnderRelease(Repo):
+    """The same folder, with the release first on PATH. Git's hooks still call whichever installed them."""
+
+    def __init__(self, path, scripts):
+        super().__init__(path)
+        self._scripts = scripts
+
+    def run(self, *command, env=None, **options):
+        path = {"PATH": f"{self._scripts}{os.pathsep}{os.environ['PATH']}"}
+        return super().run(*command, env=path | (env or {}), **options)
+
+    def json(self, *words, **options):
+        """Not held to today's schemas, which may ask for more."""
+        return json.loads(self.handover(*words, "--json", **options).stdout)
