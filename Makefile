@@ -1,8 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
+PYTEST := $(BIN)/python -m pytest -n auto
+# A folder that holds a current git. Unless you name your own, micromamba installs one.
+NEWEST_GIT ?= $(CURDIR)/.tools/newest-git
 
-.PHONY: demo test lint schemas bench
+.PHONY: demo test test-slow test-newest-git test-all lint schemas bench
 
 $(VENV)/.run: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -17,7 +20,20 @@ demo: $(VENV)/.run
 	@PATH="$(BIN):$$PATH" sh docs/demo.sh
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest -n auto $(ARGS)
+	$(PYTEST) -m 'not slow' $(ARGS)
+
+test-slow: $(VENV)/.dev
+	$(PYTEST) -m slow $(ARGS)
+
+test-newest-git: $(VENV)/.dev $(NEWEST_GIT)/git
+	$(NEWEST_GIT)/git --version
+	PATH="$(NEWEST_GIT):$$PATH" $(PYTEST) --thorough $(ARGS)
+
+test-all: test test-slow test-newest-git
+
+$(NEWEST_GIT)/git:
+	micromamba create --yes --quiet --prefix $(NEWEST_GIT)/conda -c conda-forge git
+	ln -sf conda/bin/git $@
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

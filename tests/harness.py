@@ -249,6 +249,13 @@ def seal(monkeypatch, home):
     return home
 
 
+def slow(*cases):
+    """Cases of a parametrised test that are left to `make test-all`."""
+    return [
+        pytest.param(*case if isinstance(case, tuple) else [case], marks=pytest.mark.slow) for case in cases
+    ]
+
+
 def need(found, what):
     """Skips the test where a program is missing, except in CI, which installs them all."""
     if not found:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+from harness import slow
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
@@ -29,7 +30,7 @@ main()
 """
 
 
-@pytest.mark.parametrize("with_draft", [False, True])
+@pytest.mark.parametrize("with_draft", [True, *slow(False)])
 def test_killed_at_each_step(repo, with_draft):
     repo.hand_over(open={"a": "Old."}, commit=not with_draft)
     outcomes = []

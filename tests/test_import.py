@@ -1,5 +1,8 @@
 import pytest
 
+from handover.importer.choice import choose
+from handover.importer.source import Source
+
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
 HANDOFF = """\
@@ -81,10 +84,13 @@ def test_a_dry_run_writes_nothing_and_json_lists_the_sections(repo):
         *((h, False) for h in ("Next steps (done)", "Open source", "Where we left off", "已解决的风险")),
     ],
 )
-def test_a_heading_is_judged_by_its_words(repo, heading, is_open):
-    take(repo, f"# T\n\n## {heading}\n\n- Mend the gate\n\n## TODO\n\n- Paint it\n").ok()
+def test_a_heading_is_judged_by_its_words(heading, is_open):
+    parts = choose(
+        Source(f"# T\n\n## {heading}\n\n- Mend the gate\n\n## TODO\n\n- Paint it\n"), "HANDOFF.md", ()
+    )
 
-    assert ("mend-gate" in repo.texts()) == is_open
+    taken = [item.text for part in parts if part.taken for item in part.items]
+    assert taken == ["Mend the gate"] * is_open + ["Paint it"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,15 @@
 import pytest
 from harness import message
 
+from handover.base.config import Config
+from handover.message.reading import Message
+from handover.message.rules import judge_message
+
 BODY = "\n\nBecause.\n\nThread: none\n"
+
+
+def rules_broken_by(text):
+    return sorted({finding.rule for finding in judge_message(Message(text), Config({}), shaped=True)})
 
 
 @pytest.mark.parametrize(
@@ -27,12 +35,20 @@ BODY = "\n\nBecause.\n\nThread: none\n"
         ('Revert "auth: fix"\n\nThread: not a key\n', "bad-key"),
     ],
 )
-def test_the_hook_and_check_refuse_alike(repo, text, rule):
-    assert repo.commit(text).refused_by == [rule]
+def test_a_message_breaks_just_its_rule(text, rule):
+    assert rules_broken_by(text) == [rule]
+
+
+def test_the_hook_and_check_refuse_alike(repo):
+    text = "Fix " + "x" * 70 + "\n\nSigned-off-by: A <a@example.com>\n"
+    rules = ["missing-body", "missing-thread", "subject-length", "subject-shape"]
+    assert repo.commit(text).refused_by == rules
+    assert repo.commit(message("two words")).refused_by == ["bad-key"]
 
     repo.commit(text, verify=False).ok()
+    repo.commit(message("two words"), verify=False).ok()
 
-    assert repo.errors("HEAD~..HEAD") == [rule]
+    assert repo.errors("HEAD~2..HEAD") == ["bad-key", *rules]
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,9 @@ import subprocess
 import pytest
 from harness import message
 
+from handover.author.changes import Changes
+from handover.base.errors import CannotJudge
+
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
 
@@ -41,24 +44,39 @@ def test_reopened_is_written_once_and_closings_are_left_out(repo):
         (["--close", "done=x"], 1, "closed already"),
         (["--due", "done=2099-01-01"], 1, "closed"),
         (["--reopen", "nothing=x"], 1, "unknown-key"),
-        (["--open", "none=x"], 2, "reserved"),
-        (["--open", "two words=x"], 2, "two-words"),
         (["--open", "a"], 2, "no `=`"),
-        (["--open", "a= "], 2, "no text"),
-        (["--open", "a=x", "--close", "a=y"], 2, "twice"),
-        (["--due", "flaky-ci=2026-02-30"], 2, "real date"),
         (["--notes", "absent.md"], 2, "absent.md"),
     ],
 )
 def test_a_bad_change_writes_nothing(repo, flags, code, said):
-    repo.hand_over(open={"flaky-ci": "Open.", "done": "Open."})
-    repo.hand_over(close={"done": "Done."})
+    repo.write_handover(open={"flaky-ci": "Open."}, closed={"done": "Done."})
+    repo.commit_all(verify=False).ok()
 
     result = repo.handover("new", *flags)
 
     assert (result.code, said in result.stderr) == (code, True)
     assert repo.json("new", *flags)
     assert repo.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        (("open", "none", "x"), "reserved"),
+        (("open", "two words", "x"), "two-words"),
+        (("open", "b", " "), "no text"),
+        (("close", "a", "y"), "twice"),
+        (("due", "a", "2026-02-30"), "real date"),
+    ],
+)
+def test_a_malformed_change_names_its_cause(change, said):
+    changes = Changes()
+    changes.add("open", "a", "x")
+
+    with pytest.raises(CannotJudge) as raised:
+        changes.add(*change)
+
+    assert said in raised.value.message + raised.value.fix
 
 
 def test_changes_as_json(repo):
@@ -91,8 +109,15 @@ def test_changes_as_json(repo):
     ],
     ids=lambda value: value[:20],
 )
-def test_bad_json_names_its_cause(repo, text, said):
-    assert said in repo.json("new", "--changes", "-", stdin=text)["error"]["message"]
+def test_bad_json_names_its_cause(text, said):
+    with pytest.raises(CannotJudge) as raised:
+        Changes().add_json(text.encode(), "changes.json")
+
+    assert said in raised.value.message
+
+
+def test_bad_json_is_exit_2_with_its_place(repo):
+    assert "standard input:2:" in repo.json("new", "--changes", "-", stdin='{\n"open"')["error"]["message"]
 
 
 def test_a_second_run_updates_the_draft_and_keeps_what_was_typed(repo):

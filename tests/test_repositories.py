@@ -3,14 +3,14 @@
 import os
 
 import pytest
-from harness import Repo
+from harness import Repo, slow
 
 
 def a_days_work(repo):
     repo.handover("init").ok()
     repo.commit_all().ok()
-    repo.work("today")
-    first = repo.hand_over()
+    repo.work("today", verify=True)
+    first = repo.json("new", "--commit")["id"]
     assert "subject-shape" in repo.commit("No shape").refused_by
     repo.write_handover(follows=[first])
     repo.git("add", "--sparse", "handovers")
@@ -18,7 +18,7 @@ def a_days_work(repo):
     assert result.refused_by == ["dropped-thread"]
     repo.paste(result.hint)
     repo.commit().ok()
-    repo.hand_over(close={"today": "Done."})
+    repo.handover("new", "--close", "today=Done.", "--commit").ok()
     for words in (
         ("status",),
         ("show",),
@@ -37,7 +37,7 @@ def a_days_work(repo):
 
 
 @pytest.fixture
-def upstream(repo):
+def upstream(repo, quick_setup):
     repo.git("config", "uploadpack.allowFilter", "true")
     repo.work("old", file="src/code")
     for number in range(5):
@@ -45,7 +45,7 @@ def upstream(repo):
     return repo
 
 
-@pytest.mark.parametrize("option", ["--object-format=sha256", "--ref-format=reftable", "--quiet"])
+@pytest.mark.parametrize("option", ["--object-format=sha256", *slow("--ref-format=reftable", "--quiet")])
 def test_a_new_repository_under_an_awkward_path(tmp_path, option):
     if Repo(tmp_path).run("git", "init", option, "trial").code:
         pytest.skip("this git is too old for that format")
@@ -59,7 +59,9 @@ def test_a_new_repository_under_an_awkward_path(tmp_path, option):
     repo.git("push", str(Repo.create(tmp_path / "bare", "--bare", option).path), "main")
 
 
-@pytest.mark.parametrize("kind", ["worktree", "detached", "submodule", "partial", "sparse", "sparse-index"])
+@pytest.mark.parametrize(
+    "kind", ["worktree", *slow("detached", "submodule", "partial", "sparse", "sparse-index")]
+)
 def test_a_copy_of_a_repository(upstream, tmp_path, kind):
     copy = Repo(tmp_path / "copy")
     if kind in ("worktree", "detached"):

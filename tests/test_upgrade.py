@@ -10,6 +10,8 @@ import pytest
 from harness import Repo, message, seal
 from release import Release
 
+pytestmark = pytest.mark.slow
+
 SETTINGS = ".claude/settings.json"
 ODD_SETTINGS = b'{ "model" :"x",\r\n\t"hooks": {"Stop":[ {"hooks":[{"type":"command","command":"true"}]} ]}}'
 OWN_HOOK = "#!/bin/sh\necho my own hook ran\n"
