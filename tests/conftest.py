@@ -1,4 +1,5 @@
 import tempfile
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -12,7 +13,11 @@ from release import Release  # noqa: E402
 
 
 def pytest_addoption(parser):
-    parser.addoption("--thorough", action="store_true", help="more examples, and hooks on all set-up commits")
+    parser.addoption(
+        "--thorough",
+        action="store_true",
+        help="start every command for real, run hooks on set-up commits, and try more examples",
+    )
 
 
 def pytest_configure(config):
@@ -32,11 +37,11 @@ def pytest_configure(config):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def sealed_run(tmp_path_factory):
+def sealed_run(tmp_path_factory, pytestconfig):
     """The surroundings of what tests share: the templates and the preloaded command line."""
     with pytest.MonkeyPatch.context() as monkeypatch:
         seal(monkeypatch, tmp_path_factory.mktemp("home"))
-        with preloaded.started() as Repo.preloaded:
+        with nullcontext() if pytestconfig.getoption("thorough") else preloaded.started() as Repo.preloaded:
             yield
 
 

@@ -69,17 +69,24 @@ def started():
 def _import_the_product():
     import handover
 
-    # libgit2 looks at HOME once, as it is loaded, so each run loads it for itself.
-    sys.modules["pygit2"] = None
     for module in pkgutil.walk_packages(handover.__path__, "handover.", onerror=lambda _: None):
         # A module that is broken fails in the runs that need it.
         with suppress(Exception):
             if module.name != "handover.__main__":
                 importlib.import_module(module.name)
-    del sys.modules["pygit2"]
-    for library in ("json", "markdown_it", "sqlite3", "yaml"):
+    for library in ("json", "markdown_it", "pygit2", "sqlite3", "yaml"):
         importlib.import_module(library)
     gc.freeze()
+
+
+def _show_libgit2_the_home(home):
+    """It looked for the user's settings once, as it was loaded."""
+    from pygit2 import enums, settings
+
+    settings.search_path[enums.ConfigLevel.GLOBAL] = home
+    settings.search_path[enums.ConfigLevel.XDG] = os.path.join(
+        os.environ.get("XDG_CONFIG_HOME") or f"{home}/.config", "git"
+    )
 
 
 def _become_the_script(folder, arguments, cwd, env, timeout):
@@ -91,6 +98,7 @@ def _become_the_script(folder, arguments, cwd, env, timeout):
     os.environ.clear()
     os.environ.update(env)
     time.tzset()
+    _show_libgit2_the_home(env["HOME"])
     signal.alarm(timeout)
     sys.argv = [SCRIPT, *arguments]
     runpy.run_path(SCRIPT, run_name="__main__")

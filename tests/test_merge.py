@@ -18,12 +18,24 @@ def fork(repo):
 
 
 def merged(repo):
-    result = repo.run("git", "merge", "--no-edit", "side")
-    assert result.refused_by == ["two-heads"]
-    said = repo.paste(result.hint).output
-    repo.git("commit", "--no-edit")
+    """Merges the side branch with a join, and returns what `merge` said."""
+    repo.git("merge", "--no-commit", "side")
+    said = repo.handover("merge").ok().output
+    repo.commit(verify=repo.gated).ok()
     assert repo.errors("HEAD") == []
     return said
+
+
+def test_gits_merge_is_refused_until_the_hint_writes_a_join(repo, fork):
+    fork(lambda: repo.hand_over(open={"c": "Ours."}), lambda: repo.hand_over(close={"a": "Done."}))
+
+    result = repo.run("git", "merge", "--no-edit", "side")
+
+    assert result.refused_by == ["two-heads"]
+    repo.paste(result.hint)
+    repo.git("commit", "--no-edit")
+    assert repo.errors("HEAD") == []
+    assert repo.states() == {"a": "closed", "b": "open", "c": "open"}
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,12 @@
 """Every test runs against pre-push, and against pre-receive with the client's hooks skipped."""
 
 import pytest
-from harness import Repo
+from harness import Repo, slow
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
 
-@pytest.fixture(params=["pre-push", "pre-receive"])
+@pytest.fixture(params=["pre-push", *slow("pre-receive")])
 def push(request, repo, server):
     on_server = request.param == "pre-receive"
     if on_server:
@@ -25,6 +25,7 @@ def drop_a_thread(repo):
     repo.commit_all(verify=False)
 
 
+@pytest.mark.parametrize("push", ["pre-push", "pre-receive"], indirect=True)
 def test_a_fault_is_refused_until_the_hint_is_pasted(repo, server, push):
     drop_a_thread(repo)
 

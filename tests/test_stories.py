@@ -3,7 +3,7 @@ import itertools
 
 import networkx as nx
 import pytest
-from harness import Repo, message, slow
+from harness import Repo, message
 from model.player import KEYS, Player
 
 import handover.graph
@@ -106,7 +106,8 @@ def test_a_partial_clones_absent_blobs_are_left_out(repo):
     assert repo.clone("partial", "--filter=blob:none").json("thread", "a")["commits_unread"] == 2
 
 
-@pytest.mark.parametrize("seed", [101, *slow(102, 103)])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [101, 102, 103])
 def test_a_threads_commits_are_those_that_git_finds_in_ancestry_order(repo, seed):
     Player(repo, seed).play(40)
     for branch in ("left", "right", "main"):
