@@ -1,5 +1,5 @@
 import pytest
-from harness import message
+from harness import message, slow
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
@@ -135,7 +135,7 @@ def test_a_cycle_is_a_broken_link(repo):
     assert repo.states() == {"a": "pending"}
 
 
-@pytest.mark.parametrize("how", ["edit", "delete", "revert", "directory"])
+@pytest.mark.parametrize("how", ["edit", "revert", *slow("delete", "directory")])
 def test_an_erased_entry_comes_back_with_its_text(repo, first, how):
     if how == "revert":
         repo.git("revert", "--no-edit", "HEAD")

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from strategies import made_of
@@ -262,6 +262,7 @@ yaml_word = made_of([*"aZ0 :#-.'\"é~,[@\U0001f600\x7f", "null"], most=4).map(st
 
 
 @given(follows=yaml_word, author=yaml_word)
+@example(follows="null", author="null")
 def test_front_matter_reads_the_same_with_and_without_yaml(follows, author):
     front = FrontMatter((follows,), author=author)
     lines = front.lines()[1:-1]

@@ -2,7 +2,7 @@
 
 import pytest
 import yaml
-from harness import ROOT, Repo, node_module
+from harness import ROOT, Repo, node_module, slow
 
 STAGES = "default_install_hook_types: [pre-commit, commit-msg, pre-push]\n"
 OWN_CHECK = """\
@@ -99,12 +99,14 @@ def test_lefthook(plain):
     "damage",
     [
         "rm .git/hooks/commit-msg",
-        "chmod -x .git/hooks/commit-msg",
-        "echo '#!/bin/sh' > .git/hooks/commit-msg",
-        "sed -i.bak 's/^name=/exit 0; name=/' .git/hooks/commit-msg",
         "git config core.hooksPath elsewhere",
-        "git config core.hooksPath /dev/null",
         "git rm -q --cached .handover.yaml",
+        *slow(
+            "chmod -x .git/hooks/commit-msg",
+            "echo '#!/bin/sh' > .git/hooks/commit-msg",
+            "sed -i.bak 's/^name=/exit 0; name=/' .git/hooks/commit-msg",
+            "git config core.hooksPath /dev/null",
+        ),
     ],
 )
 def test_doctor_finds_a_dead_gate_changes_nothing_and_its_mend_works(repo, damage):

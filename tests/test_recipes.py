@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from harness import ROOT
 
 
@@ -16,6 +17,7 @@ def test_one_person(repo, server):
     assert server.states() == {"retry": "open"}
 
 
+@pytest.mark.slow
 def test_agents_in_worktrees(repo, server):
     server.handover("install", "--server").ok()
 
@@ -24,6 +26,7 @@ def test_agents_in_worktrees(repo, server):
     assert server.states() == {"part-one": "open", "part-two": "open"}
 
 
+@pytest.mark.slow
 def test_a_squashing_team(repo, server):
     follow(repo, "A team that squash-merges pull requests")
     bodies = repo.git("log", "--reverse", "--format=* %B", "main..login")

@@ -59,9 +59,8 @@ def test_a_new_repository_under_an_awkward_path(tmp_path, option):
     repo.git("push", str(Repo.create(tmp_path / "bare", "--bare", option).path), "main")
 
 
-@pytest.mark.parametrize(
-    "kind", ["worktree", *slow("detached", "submodule", "partial", "sparse", "sparse-index")]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["worktree", "detached", "submodule", "partial", "sparse", "sparse-index"])
 def test_a_copy_of_a_repository(upstream, tmp_path, kind):
     copy = Repo(tmp_path / "copy")
     if kind in ("worktree", "detached"):
