@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from handover.base.config import FORMAT, Config
 from handover.base.errors import Malformed
@@ -12,7 +13,15 @@ from handover.base.yaml_text import Node, read_fields
 from handover.chain.rules import CHAIN_RULES
 from handover.message.rules import DEFAULT_SEVERITY, LANE
 
-Reader = Callable[[str, Node], object]
+Json = dict[str, object]
+
+
+class Field(NamedTuple):
+    """How a value is read, given its name and node, and its JSON Schema."""
+
+    read: Callable[[str, Node], Any]
+    schema: Json
+
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -40,7 +49,7 @@ def parse_config(data: bytes) -> Config:
 
 
 def _known(
-    fields: dict[str, Node], readers: dict[str, Reader], prefix: str, unknown: list[tuple[int, str]]
+    fields: dict[str, Node], readers: dict[str, Field], prefix: str, unknown: list[tuple[int, str]]
 ) -> dict[str, object]:
     values = {}
     for name, node in fields.items():
@@ -49,7 +58,7 @@ def _known(
                 (node.line, f"unknown field `{prefix}{name}`{did_you_mean(name.lower(), readers)}")
             )
         elif node.value is not None:
-            values[name] = readers[name](name, node)
+            values[name] = readers[name].read(name, node)
     return values
 
 
@@ -58,36 +67,36 @@ def _wrong(name: str, node: Node, expected: str, example: str) -> Malformed:
     return Malformed(node.line, f"`{name}` must be {expected}{found}", f"write, say, `{name}: {example}`")
 
 
-def _text(pattern: str, expected: str, example: str) -> Callable[[str, Node], str]:
+def _text(pattern: str, expected: str, example: str) -> Field:
     def read(name: str, node: Node) -> str:
         if not isinstance(node.value, str) or not re.fullmatch(pattern, node.value.strip()):
             raise _wrong(name, node, expected, example)
         return node.value.strip()
 
-    return read
+    return Field(read, {"type": "string", "description": expected})
 
 
-def _number(least: int, example: int) -> Callable[[str, Node], int]:
+def _number(least: int, example: int) -> Field:
     def read(name: str, node: Node) -> int:
         expected = f"a whole number from {least}"
-        number = int(_text(r"[0-9]{1,9}", expected, str(example))(name, node))
+        number = int(_text(r"[0-9]{1,9}", expected, str(example)).read(name, node))
         if number < least:
             raise _wrong(name, node, expected, str(example))
         return number
 
-    return read
+    return Field(read, {"type": "integer", "minimum": least})
 
 
-def _list(item: Reader, example: str) -> Reader:
+def _list(item: Field, example: str) -> Field:
     def read(name: str, node: Node) -> tuple[object, ...]:
         if not isinstance(node.value, list):
             raise _wrong(name, node, "a list", example)
-        return tuple(item(name, child) for child in node.value)
+        return tuple(item.read(name, child) for child in node.value)
 
-    return read
+    return Field(read, {"type": "array", "items": item.schema})
 
 
-def _list_of_text(pattern: str, expected: str, example: str) -> Reader:
+def _list_of_text(pattern: str, expected: str, example: str) -> Field:
     return _list(_text(pattern, f"a list of {expected}", example), example)
 
 
@@ -104,7 +113,7 @@ def _boolean(name: str, node: Node) -> bool:
 
 
 def _format(name: str, node: Node) -> int:
-    number = _number(1, FORMAT)(name, node)
+    number: int = _number(1, FORMAT).read(name, node)
     if number > FORMAT:
         raise Malformed(node.line, f"format {number} is newer than this tool's, {FORMAT}", "upgrade handover")
     return number
@@ -112,7 +121,9 @@ def _format(name: str, node: Node) -> int:
 
 def _path(name: str, node: Node) -> str:
     expected = "a path inside the repository"
-    text = _text(r"[^\x00-\x1f\u201c\u201d\u2018]+", expected, "docs/notes")(name, node).replace("\\", "/")
+    text = (
+        _text(r"[^\x00-\x1f\u201c\u201d\u2018]+", expected, "docs/notes").read(name, node).replace("\\", "/")
+    )
     parts = [part for part in text.split("/") if part not in ("", ".")]
     if not parts or re.match(r"[/~]|[A-Za-z]:", text) or {"..", ".git"} & {part.lower() for part in parts}:
         raise _wrong(name, node, expected, "docs/notes")
@@ -126,31 +137,36 @@ def _rules(name: str, node: Node) -> dict[str, str]:
         if rule in CHAIN_RULES:
             cause = f"`{rule}` is a chain rule, and those cannot be set"
             raise Malformed(child.line, cause, "delete it from `rules`")
-        levels[rule] = level(rule, child).lower()
+        levels[rule] = level.read(rule, child).lower()
     return levels
 
 
+_PATH = Field(_path, {"type": "string", "description": "a path inside the repository"})
+_SECTION = Field(_mapping, {"type": "object"})
+_COMMIT = _text(r"[0-9a-fA-F]{7,64}", "a commit's id", "4f2a9c1")
+# Most YAML readers take `off` for false.
+_LEVEL = {"enum": [ERROR, WARNING, OFF, False]}
 _BRANCH = r"[^\s~^:?\[\\\u201c\u201d\u2018-][^\s~^:?\[\\]*"
 _AUTHORS = _list_of_text(r"[^\u201c\u2018].*", "names or addresses in plain quotes", '["release[bot]"]')
 
-FIELDS: dict[str, Reader] = {
-    "format": _format,
-    "directory": _path,
+FIELDS: dict[str, Field] = {
+    "format": Field(_format, {"const": FORMAT}),
+    "directory": _PATH,
     "default_branch": _text(_BRANCH, "a branch's name", "main"),
-    "since": lambda name, node: _text(r"[0-9a-fA-F]{7,64}", "a commit's id", "4f2a9c1")(name, node).lower(),
+    "since": Field(lambda name, node: _COMMIT.read(name, node).lower(), _COMMIT.schema),
     "lanes": _list_of_text(LANE, "lower-case lanes", "[auth, docs]"),
     "subject_max": _number(1, 72),
     "exempt_authors": _AUTHORS,
-    "rules": _rules,
-    "squash_merges": _boolean,
+    "rules": Field(_rules, {"type": "object", "properties": dict.fromkeys(DEFAULT_SEVERITY, _LEVEL)}),
+    "squash_merges": Field(_boolean, {"type": "boolean"}),
     "unchained_branches": _list_of_text(_BRANCH, "branch names", '["release/*"]'),
     "remind_after": _number(0, 20),
     "stale_after_days": _number(0, 30),
-    "boot": _mapping,
-    "memory": _mapping,
+    "boot": _SECTION,
+    "memory": _SECTION,
 }
 # The fields and defaults of each feature's own section.
-SECTIONS: dict[str, tuple[dict[str, Reader], dict[str, object]]] = {
-    "boot": ({"files": _list(_path, "[AGENTS.md]"), "max_chars": _number(400, 8000)}, Config.boot),
-    "memory": ({"directory": _path, "admins": _AUTHORS}, {"directory": "memory", "admins": ()}),
+SECTIONS: dict[str, tuple[dict[str, Field], dict[str, object]]] = {
+    "boot": ({"files": _list(_PATH, "[AGENTS.md]"), "max_chars": _number(400, 8000)}, Config.boot),
+    "memory": ({"directory": _PATH, "admins": _AUTHORS}, {"directory": "memory", "admins": ()}),
 }

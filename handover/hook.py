@@ -60,12 +60,11 @@ def _commit_msg(arguments: list[str]) -> int:
         print(remark, file=sys.stderr)
     code = _report(findings)
     if any(finding.path == gate.path and finding.severity == "error" for finding in findings):
-        from shlex import quote
-
         from handover import terminal
+        from handover.base import shell
 
-        saved = quote(os.path.abspath(arguments[0]))
-        terminal.note(f"Your message is kept. To use it again, commit with: --edit --file {saved}")
+        saved = shell.command("--edit", "--file", os.path.abspath(arguments[0]))
+        terminal.note(f"Your message is kept. To use it again, commit with: {saved}")
     return code
 
 

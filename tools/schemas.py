@@ -9,11 +9,13 @@ from typing import Any
 
 import click
 
+from handover.author import changes
 from handover.base import keys, results
-from handover.base.config import FORMAT
+from handover.base.config import CONFIG_FILE, FORMAT, Config
 from handover.base.findings import Finding
 from handover.cli import handover
-from handover.cli.common import Command
+from handover.config_file import FIELDS, SECTIONS, Field
+from handover.document import front_matter, items
 from handover.operations.failures import Failure, Refusal
 
 Json = dict[str, Any]
@@ -42,18 +44,57 @@ def every_file() -> dict[str, str]:
     }
     schemas = {
         "common": {"title": "Parts that the other schemas share", "$defs": shared},
+        "config": {"title": CONFIG_FILE, **_config()},
+        "front-matter": {"title": "A handover's front matter", **_front_matter()},
+        "changes": {"title": "handover new --changes", **_changes()},
         "error": {"title": Failure.__doc__, **_output(Failure)},
         "refusal": {"title": Refusal.__doc__, **_output(Refusal)},
     }
     for path, command in commands():
-        if isinstance(command, Command):
-            result = typing.get_type_hints(command.callback)["return"]
-            schemas["-".join(path)] = {"title": f"handover {' '.join(path)} --json", **_output(result)}
+        result = typing.get_type_hints(command.callback)["return"]
+        schemas["-".join(path)] = {"title": f"handover {' '.join(path)} --json", **_output(result)}
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     named = {f"{name}.schema.json": schema for name, schema in schemas.items()}
     return {
         name: json.dumps(head | {"$id": name} | schema, indent=2) + "\n" for name, schema in named.items()
     }
+
+
+def _config() -> Json:
+    def described(fields: dict[str, Field], defaults: Json) -> Json:
+        given = {name: {"default": value} for name, value in defaults.items() if value is not None}
+        properties = {name: field.schema | given.get(name, {}) for name, field in fields.items()}
+        return {"type": "object", "properties": properties}
+
+    schema = described(FIELDS, dict(vars(Config)))
+    for name, section in SECTIONS.items():
+        schema["properties"][name] |= described(*section)
+    return schema
+
+
+def _front_matter() -> Json:
+    ids = [{"type": "array", "items": _schema(str)}, _schema(str), {"type": "null"}]
+    special = {"format": {"const": FORMAT}, "follows": {"anyOf": ids}}
+    properties = {name: special.get(name, _schema(str)) for name in front_matter.FIELDS}
+    return {"type": "object", "required": ["follows"], "properties": properties}
+
+
+def _changes() -> Json:
+    def by_key(value: Json) -> Json:
+        typed = {"type": "string", "pattern": f"^{keys.PATTERN.replace('a-z', 'A-Za-z')}$"}
+        return {
+            "type": "object",
+            "additionalProperties": value,
+            "propertyNames": typed | {"maxLength": keys.MAX_LENGTH},
+        }
+
+    item_schemas = _object(items.Items)["properties"]
+    properties = {"format": {"const": FORMAT}, "title": _schema(str), "notes": _schema(str)}
+    properties |= dict.fromkeys(changes.VERBS, by_key({"type": "string", "minLength": 1}))
+    properties |= {
+        name: by_key({"anyOf": [item_schemas[name], {"enum": [None, "none", ""]}]}) for name in items.KINDS
+    }
+    return {"type": "object", "additionalProperties": False, "properties": properties}
 
 
 def _output(result: type) -> Json:
@@ -81,11 +122,13 @@ def _object(kind: type) -> Json:
 
 def _may_be_none(hint: Any) -> bool:
     bare = hint.__origin__ if typing.get_origin(hint) is typing.Annotated else hint
-    return type(None) in typing.get_args(bare)
+    return typing.get_origin(hint) is typing.NotRequired or type(None) in typing.get_args(bare)
 
 
 def _schema(hint: Any) -> Json:
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if origin is typing.NotRequired:
+        return _schema(arguments[0])
     if origin is typing.Annotated:
         own = (mark.keywords for mark in arguments if isinstance(mark, results.Schema))
         return next(own, None) or _schema(arguments[0])

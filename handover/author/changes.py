@@ -3,13 +3,14 @@
 import json
 from dataclasses import dataclass, field
 
-from handover.base import keys
+from handover.base import keys, shell
 from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge, Malformed
-from handover.base.text import decode, is_date, tidy
+from handover.base.text import decode, tidy
+from handover.document.items import KINDS
 
-VERBS = ("open", "reopen", "close", "due")
-FIELDS = ("format", "title", "notes", *VERBS)
+VERBS = ("open", "reopen", "close")
+FIELDS = ("format", "title", "notes", *VERBS, *KINDS)
 _EXAMPLE = '{"title": "...", "open": {"some-key": "its state"}, "close": {"other-key": "what closed it"}}'
 
 
@@ -19,13 +20,13 @@ class Changes:
     notes: list[str] = field(default_factory=list)
     # For each key, the verb that states it (open, reopen or close) and its text.
     states: dict[str, tuple[str, str]] = field(default_factory=dict)
-    due: dict[str, str | None] = field(default_factory=dict)
+    # For each key and item's name, the value to set, or None to clear it.
+    items: dict[tuple[str, str], str | None] = field(default_factory=dict)
 
     def add_flag(self, verb: str, value: str) -> None:
         key, equals, text = value.partition("=")
         if not equals:
-            shape = "KEY=DATE" if verb == "due" else 'KEY="some text"'
-            raise CannotJudge(f"`--{verb} {value[:60]}` has no `=`", f"write --{verb} {shape}")
+            raise CannotJudge(f"`--{verb} {value[:60]}` has no `=`", _example(verb, "KEY"))
         self.add(verb, key, text)
 
     def add(self, verb: str, written: str, text: str) -> None:
@@ -36,15 +37,13 @@ class Changes:
             )
         if key == keys.NONE:
             raise CannotJudge("`none` is reserved for commits that advance no thread", "choose another key")
-        if verb == "due":
-            date = None if text.lower() in ("", keys.NONE) else text
-            if date and not is_date(date):
-                raise CannotJudge(
-                    f"`{date[:60]}` is not a real date as YYYY-MM-DD", f"write --due {key}=2027-01-31"
-                )
-            conflicting = self.due.setdefault(key, date) != date
+        if verb in KINDS:
+            value = None if text.lower() in ("", keys.NONE) else text
+            if value and not KINDS[verb].fits(value):
+                raise CannotJudge(f"`{value[:60]}` is not a {KINDS[verb].expected}", _example(verb, key))
+            conflicting = self.items.setdefault((key, verb), value) != value
         elif not text:
-            raise CannotJudge(f"`{key}` has no text", f'write --{verb} {key}="some text"')
+            raise CannotJudge(f"`{key}` has no text", _example(verb, key))
         else:
             conflicting = self.states.setdefault(key, (verb, text)) != (verb, text)
         if conflicting:
@@ -80,7 +79,7 @@ class Changes:
                     raise Malformed(
                         line, f"`format` must be the number {FORMAT}", "correct it, or upgrade handover"
                     )
-            elif name in VERBS:
+            elif name in VERBS or name in KINDS:
                 self._add_threads(name, value, text)
             elif not isinstance(value, str):
                 raise Malformed(line, f"`{name}` must be a string", _EXAMPLE)
@@ -99,6 +98,12 @@ class Changes:
                 self.add(verb, key, value or "")
             except CannotJudge as error:
                 raise Malformed(_line_of(key, text), error.message, error.fix) from None
+
+
+def _example(verb: str, key: str) -> str:
+    return "write " + shell.command(
+        f"--{verb}", f"{key}={KINDS[verb].example if verb in KINDS else 'some text'}"
+    )
 
 
 def _without_repeats(pairs: list[tuple[str, object]], text: str) -> dict[str, object]:

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 
 from handover.author.changes import Changes
+from handover.base import shell
 from handover.base.errors import Refused
 from handover.base.findings import Finding
 from handover.base.keys import did_you_mean
 from handover.chain.ledger import Ledger
-from handover.document.entry import REOPENED, Entry, as_markdown
+from handover.document.entry import Entry, as_markdown
+from handover.document.items import REOPENED, with_item
 
 
 class NextEntries:
@@ -76,18 +78,20 @@ class NextEntries:
             items = entry.items if entry and entry.is_open and verb != "close" else ()
             self._entries[key] = Entry(key, as_markdown(text), today if verb == "close" else None, items)
             self._added.pop(key, None)
-        for key, date in changes.due.items():
+        for (key, name), value in changes.items.items():
             if key not in self._entries:
                 self._require_known(key)
             if key not in self._entries or not self._entries[key].is_open:
-                raise _closed(key, "is closed, so it can't be due")
-            self._entries[key] = self._entries[key].with_due(date)
+                raise _closed(key, f"is closed, so it takes no `{name}`")
+            self._entries[key] = self._entries[key]._replace(
+                items=with_item(self._entries[key].items, name, value)
+            )
 
     def _require_known(self, key: str) -> None:
         known = self._ledger.known | self._entries.keys()
         if key not in known:
             cause = f"no thread has the key `{key}`{did_you_mean(key, known)}"
-            start = f'handover new --open {key}="its state"'
+            start = shell.command("handover", "new", "--open", f"{key}=its state")
             choices = (("see the keys", "handover threads --all"), ("start it", start))
             raise Refused(Finding("unknown-key", cause, choices[0][1], key=key, choices=choices))
 
@@ -105,5 +109,5 @@ class NextEntries:
 
 
 def _closed(key: str, problem: str) -> Refused:
-    fix = f'handover new --reopen {key}="why it is back"'
+    fix = shell.command("handover", "new", "--reopen", f"{key}=why it is back")
     return Refused(Finding("reused-key", f"`{key}` {problem}", fix, key=key))

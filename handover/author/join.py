@@ -6,7 +6,10 @@ from functools import cache
 from handover.author.record import Written, uncommitted_paths
 from handover.base.errors import Refused
 from handover.chain.ledger import Ledger
-from handover.chain.rules import bad_handover, broken_link, cautions
+from handover.chain.rules.cautions import cautions
+from handover.chain.rules.files import bad_handover
+from handover.chain.rules.links import broken_link
+from handover.document import items
 from handover.document.entry import Entry
 from handover.document.front_matter import FrontMatter
 from handover.document.writing import write_document
@@ -16,7 +19,7 @@ from handover.snapshot.reader import Reader
 def join_heads(reader: Reader) -> Written | None:
     """None if there is nothing to join."""
     ledger, draft = _without_draft(reader, whole=False)
-    # Settled commits are known only to be covered, not by which side.
+    # Commits behind a checkpoint are known only to be covered, not by which side.
     if len(ledger.heads) > 1 and ledger.snapshot.checkpoint.tip and _forks_before_the_checkpoint(ledger):
         ledger, draft = _without_draft(reader, whole=True)
     if faults := [*bad_handover(ledger), *broken_link(ledger)]:
@@ -131,7 +134,4 @@ def _combined(rivals: list[Entry]) -> Entry:
         label = "On the other side" if entry.is_open else f"Closed on the other side on {entry.closed_on}"
         if entry.markdown != first.markdown or not entry.is_open:
             texts.append(f"{label}: {entry.markdown}".replace(": \n", ":\n", 1))
-    items = tuple(dict.fromkeys(item for entry in still_open for item in entry.items))
-    due = min((entry.due for entry in still_open if entry.due), default=None)
-    combined = Entry(first.key, "\n\n".join(texts), None, items)
-    return combined.with_due(due) if len(still_open) > 1 else combined
+    return Entry(first.key, "\n\n".join(texts), None, items.joined([entry.items for entry in still_open]))

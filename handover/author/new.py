@@ -10,9 +10,12 @@ from handover.author.entries import NextEntries
 from handover.author.record import Written, uncommitted_paths
 from handover.base import keys
 from handover.base.errors import Refused
+from handover.base.text import tidy
+from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
-from handover.chain.rules import bad_handover, broken_link, cautions, two_heads
-from handover.chain.state import Commit
+from handover.chain.rules.cautions import cautions
+from handover.chain.rules.files import bad_handover, stray_entry
+from handover.chain.rules.links import broken_link, two_heads
 from handover.document.front_matter import FrontMatter
 from handover.document.reading import Document
 from handover.document.writing import write_document
@@ -49,7 +52,7 @@ def next_handover(reader: Reader, changes: Changes) -> Written:
         or (handovers[draft].front.session if draft else None),
         unknown=handovers[draft].front.unknown if draft else (),
     )
-    title = (changes.title or "").strip() or (None if draft else _DEFAULT_TITLE)
+    title = tidy(changes.title or "") or (None if draft else _DEFAULT_TITLE)
     data = write_document(
         front,
         entries.entries,
@@ -58,8 +61,9 @@ def next_handover(reader: Reader, changes: Changes) -> Written:
         draft=reader.store.bytes_of(handovers.blob(draft)) if draft else b"",
     )
     name = f"{now:%Y-%m-%d-%H%M}-{keys.slug(title or '', 40) or 'handover'}-{os.urandom(2).hex()}"
+    warnings = [*stray_entry(whole), *cautions(ledger)]
     path = handovers.paths[draft] if draft else f"{ledger.config.directory}/{now:%Y-%m}/{name}.md"
-    return Written(path, data, uncommitted_paths(ledger), entries.remarks, list(cautions(ledger)))
+    return Written(path, data, uncommitted_paths(ledger), entries.remarks, warnings)
 
 
 def _keep_draft(reader: Reader, ledger: Ledger, draft: Document, entries: NextEntries) -> None:

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from handover import disk
 from handover.base.config import CONFIG_FILE, handover_id
 from handover.base.errors import CannotJudge, Refused
-from handover.base.findings import ERROR, Finding
+from handover.base.findings import Finding
 from handover.chain.ledger import Ledger
-from handover.chain.rules import judge_chain
 from handover.document.reading import read_document
 from handover.git import files, recording
 from handover.git.repository import Repository
@@ -33,11 +32,7 @@ class Written:
 
 
 def uncommitted_paths(ledger: Ledger) -> list[str]:
-    return [
-        ledger.handovers.paths[name]
-        for name in ledger.handovers.read
-        if ledger.handovers.is_uncommitted(name)
-    ]
+    return [ledger.handovers.paths[name] for name in ledger.handovers.uncommitted]
 
 
 def save(reader: Reader, written: Written) -> None:
@@ -68,9 +63,6 @@ def open_editor(repository: Repository, path: str) -> None:
 def edit(reader: Reader, written: Written) -> None:
     open_editor(reader.repository, written.path)
     written.data = disk.read_file(os.path.join(reader.repository.top, written.path))
-    findings = judge_chain(Ledger(reader.work_tree()))
-    if errors := [finding for finding in findings if finding.severity == ERROR]:
-        raise Refused(*errors)
 
 
 def stage(repository: Repository, written: Written) -> None:

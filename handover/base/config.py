@@ -36,6 +36,11 @@ class Config:
     def __init__(self, values: dict[str, object] | None = None) -> None:
         vars(self).update(values or {})
 
+    @property
+    def folders(self) -> tuple[str, ...]:
+        """That of the handovers and, if they are on, that of the notes."""
+        return (self.directory, self.memory["directory"]) if self.memory else (self.directory,)
+
     def is_handover(self, path: str) -> bool:
         name = path.rpartition("/")[2]
         return (
@@ -54,11 +59,6 @@ class Config:
     def exempts(self, name: str, email: str) -> bool:
         authors = (name.lower(), email.lower())
         return any(matches(pattern.lower(), author) for pattern in self.exempt_authors for author in authors)
-
-    def will_be_squashed(self, branch: str) -> bool:
-        return (
-            self.squash_merges and branch != (self.default_branch or "main") and not self.is_unchained(branch)
-        )
 
     def is_unchained(self, branch: str | None) -> bool:
         return branch is not None and any(matches(pattern, branch) for pattern in self.unchained_branches)

@@ -11,7 +11,7 @@ from handover.base.findings import WARNING, Finding
 from handover.base.text import count, decode, one_line, safe
 from handover.chain.activity import ThreadStatus, thread_statuses
 from handover.chain.ledger import PENDING, Ledger
-from handover.chain.rules import judge_chain
+from handover.gate import verdict
 from handover.snapshot.reader import Reader
 
 _HOW_TO = """\
@@ -63,7 +63,7 @@ def boot_load(reader: Reader) -> Boot:
             extras += _notes(reader, ledger, warnings)
         except CannotJudge as error:
             warnings.append(Finding("bad-note", error.message, error.fix, severity=WARNING))
-    core = _Core(ledger, [*judge_chain(ledger), *warnings])
+    core = _Core(ledger, [*verdict.judge(reader, ledger), *warnings])
     everything = len(core.threads)
     # The extras may claim up to half the room, but never at the cost of all the threads' texts.
     claim = min(
@@ -126,8 +126,7 @@ class _Core:
         if len(shown) < len(self._findings):
             left_out.append(f"{count(len(self._findings) - len(shown), 'fault')} (`handover check`)")
         lines = [
-            f"- {f.severity}[{f.rule}]: {one_line(f.message, 200)}. Mend: {one_line(f.fix, 400)}"
-            for f in shown
+            f"- {f.severity}[{f.rule}]: {one_line(f.message, 200)}. Mend: {_whole_mend(f)}" for f in shown
         ]
         return ["## Faults", *lines] if lines else []
 
@@ -153,10 +152,7 @@ class _Core:
         return [
             [
                 title,
-                *(
-                    f"- {t.key}{f' (due {t.due})' if t.due else ''}: {one_line(t.text, detail.text)}"
-                    for t in group
-                ),
+                *(f"- {t.key}{_brackets(t)}: {one_line(t.text, detail.text)}" for t in group),
             ]
             for title, group in groups.items()
         ]
@@ -169,6 +165,15 @@ class _Core:
         lines = [f"- {c.sha[:7]} {one_line(c.subject, 72)} [{one_line(', '.join(c.keys))}]" for c in shown]
         lines = [line.removesuffix(" []") for line in lines]
         return ["## Commits since then", *lines] if lines else []
+
+
+def _brackets(thread: ThreadStatus) -> str:
+    return f" (due {thread.items.due})" if thread.items.due else ""
+
+
+def _whole_mend(finding: Finding) -> str:
+    """Part of a command is worse than none."""
+    return finding.fix if len(finding.fix) <= 400 and "\n" not in finding.fix else "see `handover check`"
 
 
 def _files(reader: Reader, paths: tuple[str, ...]) -> tuple[list[Extra], list[Finding]]:

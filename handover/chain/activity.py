@@ -4,9 +4,10 @@ import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
+from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.ledger import CLOSED, Ledger
-from handover.chain.state import UNCOMMITTED, Commit
-from handover.document.entry import REOPENED, Entry
+from handover.document.entry import Entry
+from handover.document.items import REOPENED, Items
 
 DAY = 86400
 
@@ -24,7 +25,7 @@ class Step(NamedTuple):
 def steps(ledger: Ledger) -> list[Step]:
     handovers = ledger.handovers
     found = []
-    for name in handovers.read:
+    for name in handovers.recent:
         adders = ledger.ancestry.adders(name)
         if not adders:
             continue
@@ -68,14 +69,14 @@ class ThreadStatus(NamedTuple):
     key: str
     state: str
     text: str
-    due: str | None
+    items: Items
     idle_days: int
     overdue: bool
     stale: bool
 
     @property
     def urgency(self) -> tuple[bool, str, bool]:
-        return (not self.overdue, self.due if self.due and self.overdue else "", not self.stale)
+        return (not self.overdue, (self.overdue and self.items.due) or "", not self.stale)
 
 
 def thread_statuses(ledger: Ledger, now: float, keys: list[str]) -> list[ThreadStatus]:
@@ -89,12 +90,9 @@ def thread_statuses(ledger: Ledger, now: float, keys: list[str]) -> list[ThreadS
     for key in keys:
         state = ledger.state(key) or CLOSED
         entry = ledger.pending[key].lost if key in ledger.pending else ledger.open.get(key)
-        text, due = ledger.text_of(key), entry.due if entry else None
+        text, items = ledger.text_of(key), entry.known if entry else Items()
         idle = max(0, int(now - advanced.get(key, now)) // DAY)
         stale = state != CLOSED and idle > ledger.config.stale_after_days
-        found.append(
-            ThreadStatus(
-                key, state, text, due, idle, state != CLOSED and due is not None and due < today, stale
-            )
-        )
+        overdue = state != CLOSED and items.due is not None and items.due < today
+        found.append(ThreadStatus(key, state, text, items, idle, overdue, stale))
     return sorted(found, key=lambda status: status.urgency)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from handover.base.config import handover_id
-from handover.chain.state import Commit
+from handover.chain.commit import Commit
 
 
 class Version(NamedTuple):
@@ -14,7 +14,7 @@ class Version(NamedTuple):
 
 
 class Ancestry:
-    """Each commit that brought a handover has a bit, so that "after" is one AND at any size of history."""
+    """Each commit that changed a handover has a bit, so that "after" is one AND at any size of history."""
 
     def __init__(self, commits: list[Commit]) -> None:
         self._marked = [commit for commit in commits if commit.changed_handovers]

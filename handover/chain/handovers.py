@@ -4,14 +4,15 @@ from functools import cached_property
 
 from handover.base.config import handover_id
 from handover.chain.ancestry import Ancestry, Version
+from handover.chain.commit import UNCOMMITTED
 from handover.chain.links import Chain
-from handover.chain.state import UNCOMMITTED, Snapshot
+from handover.chain.state import Snapshot
 from handover.document.entry import Entry
 from handover.document.reading import Document
 
 
 class Handovers:
-    """A deleted handover that another still follows is put back, so its loss causes one fault, not many."""
+    """A deleted handover that another still follows counts as there, so that its loss is one fault."""
 
     def __init__(self, snapshot: Snapshot, ancestry: Ancestry) -> None:
         self._documents = snapshot.documents
@@ -21,24 +22,24 @@ class Handovers:
         self.paths = dict(checkpoint.paths)
         self.duplicates: list[str] = []
         self.deleted_but_followed: dict[str, Version] = {}
-        # The ids that are not checkpoint. Any other's text is read only when it is asked for.
-        self.read: list[str] = []
+        # The ids that no checkpoint stands for. Any other's text is read only when it is asked for.
+        self.recent: list[str] = []
         for path in sorted(snapshot.files.keys() - checkpoint.files.keys()):
             name = handover_id(path)
             if name in self.paths:
                 self.duplicates.append(path)
             else:
                 self.paths[name] = path
-                self.read.append(name)
-        self.load(self.read)
+                self.recent.append(name)
+        self.load(self.recent)
         follows = dict(checkpoint.follows)
-        for name in self.read:
+        for name in self.recent:
             follows[name] = self[name].front.follows
             for other in follows[name]:
                 if other not in self.paths and other in ancestry.versions:
                     self.deleted_but_followed[other] = ancestry.versions[other][-1]
                     self.paths[other] = self.deleted_but_followed[other].path
-                    self.read.append(other)
+                    self.recent.append(other)
         self.chain = Chain(follows)
 
     def blob(self, name: str) -> str:
@@ -54,6 +55,26 @@ class Handovers:
     def load(self, names: list[str]) -> list[Document]:
         self._documents.prefetch(self.blob(name) for name in names)
         return [self[name] for name in names]
+
+    @cached_property
+    def irregular(self) -> list[str]:
+        """The handovers that have faults or stray entries."""
+        recent = (name for name in self.recent if name not in self.deleted_but_followed)
+        return sorted([*self._checkpoint.irregular, *(n for n in recent if self[n].faults or self[n].strays)])
+
+    @cached_property
+    def missing_links(self) -> list[tuple[str, str]]:
+        """Each handover with each id that it follows, and that is not there."""
+        links = ((name, other) for name in self.recent for other in self.chain.follows[name])
+        return [
+            (name, other)
+            for name, other in links
+            if other in self.deleted_but_followed or other not in self.paths
+        ]
+
+    @cached_property
+    def uncommitted(self) -> list[str]:
+        return list(filter(self.is_uncommitted, self.recent))
 
     def is_uncommitted(self, name: str) -> bool:
         return any(commit.sha == UNCOMMITTED for commit in self._ancestry.adders(name))
@@ -73,35 +94,35 @@ class Handovers:
         return Chain(follows).heads
 
     @cached_property
-    def _chain_read(self) -> Chain:
-        return Chain({name: self.chain.follows[name] for name in self.read})
+    def _recent_chain(self) -> Chain:
+        return Chain({name: self.chain.follows[name] for name in self.recent})
 
     @property
-    def order_read(self) -> list[str]:
-        return self._chain_read.order
+    def recent_in_order(self) -> list[str]:
+        return self._recent_chain.order
 
     @property
     def loops(self) -> list[tuple[str, str]]:
-        return self._chain_read.loops
+        return self._recent_chain.loops
 
     @cached_property
     def unlinked(self) -> list[str]:
         """The handovers whose place in the chain is unknown."""
         follows = self.chain.follows
-        lost = [n for n in self.read if not self[n].is_placed or any(o not in follows for o in follows[n])]
+        lost = [n for n in self.recent if not self[n].is_placed or any(o not in follows for o in follows[n])]
         return lost + [name for name, _ in self.loops]
 
     @cached_property
     def _ends(self) -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]]:
         # Only an entry that no direct follower repeats can be a latest one, and those are few.
-        unrepeated = {name: set(self[name].entries) for name in self.read}
+        unrepeated = {name: set(self[name].entries) for name in self.recent}
         for key, names in self._checkpoint.latest_open.items():
             for name in names:
                 unrepeated.setdefault(name, set()).add(key)
         closings = dict(self._checkpoint.closings)
         opens: dict[str, tuple[str, ...]] = {}
         loops = set(self.loops)
-        for name in self.read:
+        for name in self.recent:
             entries = self[name].entries
             for other in self.chain.follows[name]:
                 if other in unrepeated and (name, other) not in loops:

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from handover.base.config import handover_id
 from handover.chain.ancestry import Ancestry, Version
+from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.handovers import Handovers
 from handover.chain.links import Chain
-from handover.chain.state import UNCOMMITTED, Commit, Place, Snapshot
+from handover.chain.note_history import NoteHistory, NoteStep
+from handover.chain.state import Place, Snapshot
 from handover.document.entry import Entry
 from handover.document.reading import Document
 
@@ -58,6 +60,8 @@ class Ledger:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.config = snapshot.config
+        self.place = snapshot.place
+        self.is_cut = snapshot.is_cut
         self.ancestry = Ancestry(snapshot.commits)
         self.handovers = Handovers(snapshot, self.ancestry)
         self.heads = self.handovers.chain.heads
@@ -152,7 +156,7 @@ class Ledger:
     @cached_property
     def unlisted(self) -> dict[str, tuple[Commit, str]]:
         """For each key that a handover should have listed, the commit that named it and that handover."""
-        committing = self.snapshot.place is Place.INDEX
+        committing = self.place is Place.INDEX
         bound: dict[str, str] = {}
         mask = 0
         for name, adder in self.added if self.uncovered else ():
@@ -216,6 +220,15 @@ class Ledger:
             for commit in self.ancestry.commits_in(after)
             for name in (handover_id(path) for path, _ in commit.changed_handovers)
         )
+
+    @cached_property
+    def note_steps(self) -> list[NoteStep]:
+        recent = [(c.rank, c.sha, c.note_changes) for c in self.snapshot.commits if c.note_changes]
+        return sorted(self.snapshot.checkpoint.note_steps + recent, key=lambda step: step[:2])
+
+    @cached_property
+    def notes(self) -> NoteHistory | None:
+        return NoteHistory(self.note_steps, self.snapshot.notes) if self.snapshot.notes else None
 
     @cached_property
     def since_head(self) -> list[Commit]:

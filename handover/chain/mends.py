@@ -1,55 +1,46 @@
 """The commands that mend a chain's faults, fitted to where the fault was found."""
 
-from shlex import quote
-
+from handover.base.shell import at_top, chained, command, from_top
 from handover.chain.ancestry import Version
 from handover.chain.ledger import Ledger
 from handover.chain.state import Place
 
-
-def from_top(path: str) -> str:
-    """A pathspec that works from any subfolder."""
-    return quote(f":/{path}")
-
-
-def at_top(command: str) -> str:
-    return f'(cd "$(git rev-parse --show-toplevel)" && {command})'
+UNSHALLOW = "git fetch --unshallow"
 
 
 def join(ledger: Ledger) -> str:
-    if ledger.handovers.draft:
-        return new(ledger)
-    return _recorded(ledger, "handover merge")
+    return new(ledger) if ledger.handovers.draft else _recorded(ledger, "handover", "merge")
 
 
-def new(ledger: Ledger, flags: str = "") -> str:
-    command = f"handover new {flags}".rstrip()
-    # `new` stages again a draft that was staged.
-    restaged = ledger.handovers.draft is not None and len(ledger.handovers.heads_but_draft) < 2
-    if not restaged:
-        command = _recorded(ledger, command)
-    return f"handover merge && {command}" if len(ledger.handovers.heads_but_draft) > 1 else command
+def new(ledger: Ledger, *flags: str) -> str:
+    needs_join = len(ledger.handovers.heads_but_draft) > 1
+    if ledger.handovers.draft and not needs_join:  # `new` stages again a draft that was staged
+        return command("handover", "new", *flags)
+    return chained("handover merge" if needs_join else "", _recorded(ledger, "handover", "new", *flags))
 
 
-def _recorded(ledger: Ledger, command: str) -> str:
-    if ledger.snapshot.place is Place.REVISION:
-        return f"{command} --commit"
-    if ledger.snapshot.place is Place.INDEX:
-        return f"{command} && git add {from_top(ledger.config.directory)}"
-    return command
+def _recorded(ledger: Ledger, *words: str) -> str:
+    if ledger.place is Place.REVISION:
+        return command(*words, "--commit")
+    staging = command("git", "add", from_top(ledger.config.directory)) if ledger.place is Place.INDEX else ""
+    return chained(command(*words), staging)
 
 
-def restore(ledger: Ledger, version: Version) -> str:
-    command = f"git checkout {version.commit.sha[:12]} -- {from_top(version.path)}"
-    path = version.path
-    if not ledger.config.is_handover(path):
-        path = f"{ledger.config.directory}/{path.rpartition('/')[2]}"
-        move = f"mkdir -p {quote(ledger.config.directory)} && git mv {quote(version.path)} {quote(path)}"
-        command += f" && {at_top(move)}"
-    if ledger.snapshot.place is Place.REVISION:
-        command += f" && {commit('restore a handover', path)}"
-    return command
+def restore_handover(ledger: Ledger, version: Version) -> str:
+    path, config = version.path, ledger.config
+    target = path if config.is_handover(path) else f"{config.directory}/{path.rpartition('/')[2]}"
+    return restore(ledger.place, "a handover", version.commit.sha, path, target)
 
 
-def commit(act: str, path: str) -> str:
-    return f"git commit -m 'handover: {act}' -m 'The chain needs it.' -m 'Thread: none' -- {from_top(path)}"
+def restore(place: Place, what: str, sha: str, path: str, target: str) -> str:
+    """Brings back a file that a commit held at `path`. Its folder may have changed since."""
+    folder = command("mkdir", "-p", "--", target.rpartition("/")[0])
+    renaming = at_top(folder, command("git", "mv", "--", path, target)) if target != path else ""
+    checkout = command("git", "checkout", sha[:12], "--", from_top(path))
+    return chained(checkout, renaming, commit(place, f"restore {what}", target))
+
+
+def commit(place: Place, act: str, path: str) -> str:
+    """Empty unless the fault was found in a commit, which only another commit can mend."""
+    message = ("-m", f"handover: {act}", "-m", "The chain needs it.", "-m", "Thread: none")
+    return command("git", "commit", *message, "--", from_top(path)) if place is Place.REVISION else ""

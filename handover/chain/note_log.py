@@ -1,9 +1,10 @@
 """The layout of a store of notes, and what its log accounts for. The gates need no more."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from handover.base.config import matches
+from handover.base.text import decode
 
 INDEX = "MEMORY.md"
 LOG = "log.md"
@@ -11,10 +12,12 @@ ARCHIVE = "archive"
 JOURNAL = "journal"
 PURGED = "(purged)"
 
-_MOVED = re.compile(r">: (?:archive|merge) (.+?) (?:to|into) (.+?\.md)")
+_FILED = re.compile(r">: (?:archive|merge) (.+?) (?:to|into) (.+?\.md)")
 _PURGE = ">: purge "
 # As it stands in text, and in a file's name.
 _BLANK = re.compile(r"\(?purged\d*\)?")
+# A line starts with a bullet and its time.
+_TIME = len("- 2026-01-31T17:30:00")
 
 
 def is_kept(path: str) -> bool:
@@ -22,34 +25,40 @@ def is_kept(path: str) -> bool:
     return path.endswith(".md") and path != LOG and path.rpartition("/")[2] not in (INDEX, "README.md")
 
 
-def log_lines(data: bytes) -> list[str]:
-    return [line.rstrip() for line in data.decode("utf-8-sig", errors="replace").split("\n") if line.strip()]
+def log_lines(data: bytes) -> set[str]:
+    """Raises Malformed."""
+    return {line.rstrip() for line in decode(data).split("\n") if line.strip()}
 
 
-def unaccounted(gone: Iterable[str], present: Iterable[str], new_lines: Iterable[str]) -> list[str]:
-    """Those of the vanished files that no archive, merge or purge in these lines of the log explains."""
-    lines, paths = list(new_lines), set(present)
-    moves = filter(None, map(_MOVED.search, lines))
-    moved = [
-        move[1] for move in moves if move[2] in paths or any(_stands_for(move[2], path) for path in paths)
-    ]
-    # Each purge may have given each blanked name to one file.
-    renamed = list(filter(_BLANK.search, paths)) * sum(_PURGE in line for line in lines)
-    lost = []
-    for path in sorted(set(gone).difference(moved)):
-        if any(_stands_for(source, path) for source in moved):
-            continue
-        if heir := next((name for name in renamed if _stands_for(name, path)), None):
-            renamed.remove(heir)
-        else:
-            lost.append(path)
-    return lost
+def filed_away(gone: Iterable[str], present: Collection[str], lines: Iterable[str]) -> set[str]:
+    """Those of the vanished files that these lines say were archived or merged into one that is present."""
+    acts = filter(None, map(_FILED.search, lines))
+    sources = {act[1] for act in acts if act[2] in present or any(_stands_for(act[2], p) for p in present)}
+    blanked = list(filter(_BLANK.search, sources))
+    return {path for path in gone if path in sources or any(_stands_for(source, path) for source in blanked)}
+
+
+def renamed_by_purge(gone: Iterable[str], created: Iterable[str], lines: Iterable[str]) -> dict[str, str]:
+    """If these lines have a purge: for each new file with a blanked name, the vanished one that it was."""
+    heirs = list(filter(_BLANK.search, created)) if any(_PURGE in line for line in lines) else []
+    renamed = {}
+    for path in gone:
+        if heir := next((name for name in heirs if _stands_for(name, path)), None):
+            heirs.remove(heir)
+            renamed[heir] = path
+    return renamed
 
 
 def not_blanked(missing: set[str], lines: set[str]) -> set[str]:
     """Those of a log's missing lines that no purge explains. Order never counts: merges change it."""
-    blanked = [line for line in lines if "purged" in line] if missing else []
-    return {line for line in missing if not any(_stands_for(other, line) for other in blanked)}
+    by_time: dict[str, list[str]] = {}
+    for line in filter(_BLANK.search, lines) if missing else ():
+        by_time.setdefault("" if line.find("purged") <= _TIME else line[:_TIME], []).append(line)
+    return {
+        line
+        for line in missing
+        if not any(_stands_for(other, line) for time in (line[:_TIME], "") for other in by_time.get(time, ()))
+    }
 
 
 def _stands_for(blanked: str, original: str) -> bool:

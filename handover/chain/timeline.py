@@ -8,11 +8,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from handover.chain.activity import steps
+from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.ledger import Ledger
-from handover.chain.state import UNCOMMITTED, Commit
 
 COMMIT = "commit"
 CARRIED = "carried"
+KINDS = (COMMIT, "opened", "updated", CARRIED, "closed", "reopened")
 
 _REVERTS = "This reverts commit "
 _REVERTED = re.compile(_REVERTS + "([0-9a-f]{7,64})")
@@ -76,7 +77,7 @@ class Timeline:
     def _add_handovers(self, ledger: Ledger) -> None:
         handovers = ledger.handovers
         found = {step.handover: step for step in steps(ledger)}
-        for name in (name for name in handovers.order_read if name in found):
+        for name in (name for name in handovers.recent_in_order if name in found):
             step, document = found[name], handovers[name]
             order = (step.adder.rank, step.adder.sha, 1, name)
             for earlier in (self.records[n][0] for n in document.front.follows if n in self.records):

@@ -3,19 +3,14 @@
 import importlib
 import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from handover import disk
 from handover.base.errors import CannotJudge, Malformed
-from handover.base.findings import Finding
 from handover.base.results import as_output
 from handover.base.text import SIZE_LIMIT, decode
-
-_Result = TypeVar("_Result")
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 class LazyGroup(click.Group):
@@ -46,14 +41,16 @@ class Command(click.Command):
 
     def invoke(self, ctx: click.Context) -> int:
         assert self.callback
-        result = self.callback(**{name: value for name, value in ctx.params.items() if name != "as_json"})
+        result = ctx.invoke(
+            self.callback, **{name: value for name, value in ctx.params.items() if name != "as_json"}
+        )
         (print_json if ctx.params["as_json"] else self._show)(result)
         return 0 if getattr(result, "ok", True) else 1
 
 
 def command(
-    name: str, show: Callable[[_Result], None], **settings: Any
-) -> Callable[[Callable[..., _Result]], Command]:
+    name: str, show: Callable[[Any], None], **settings: Any
+) -> Callable[[Callable[..., object]], Command]:
     return click.command(name, cls=Command, show=show, **settings)
 
 
@@ -66,18 +63,6 @@ def print_json(result: object) -> None:
     import json
 
     print(json.dumps(as_output(result)))
-
-
-def emit(**fields: object) -> None:
-    print_json(fields)
-
-
-def present(**fields: object) -> dict[str, object]:
-    return {name: value for name, value in fields.items() if value is not None}
-
-
-def findings_json(findings: list[Finding]) -> list[Finding]:
-    return findings
 
 
 def read_input(path: str) -> tuple[bytes, str]:
@@ -99,13 +84,10 @@ def key_completion(
     *states: str, suffix: str = ""
 ) -> Callable[[click.Context, click.Parameter, str], list[str]]:
     def complete(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-        from handover.snapshot.reader import Reader
+        from handover.operations.lookup import keys_in
 
         try:
-            with Reader() as reader:
-                ledger = reader.current()
-                known = (key for key in sorted(ledger.known) if ledger.state(key) in states)
-                return [key + suffix for key in known if key.startswith(typed.lower())]
+            return [key + suffix for key in keys_in(states) if key.startswith(typed.lower())]
         except (CannotJudge, OSError):
             return []
 

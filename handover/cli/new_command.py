@@ -1,20 +1,17 @@
 import click
 
-from handover.author import record
-from handover.author.changes import VERBS, Changes
-from handover.author.new import next_handover
+from handover.author.changes import FIELDS, Changes
 from handover.chain.ledger import CLOSED, OPEN, PENDING
-from handover.cli.authoring import commit_option, dry_run_option, report
-from handover.cli.common import json_option, key_completion, read_input, read_text
-from handover.locks import locked
-from handover.snapshot.reader import Reader
+from handover.cli.authoring import commit_option, dry_run_option, show_result
+from handover.cli.common import command, key_completion, read_input, read_text
+from handover.operations import authoring
 
 _LIVE = key_completion(OPEN, PENDING, suffix="=")
 _CLOSED = key_completion(CLOSED, PENDING, suffix="=")
 _FILE = click.Path(allow_dash=True)
 
 
-@click.command("new")
+@command("new", show_result)
 @click.option("-m", "--title", metavar="TITLE", help="The handover's title.")
 @click.option(
     "--open", multiple=True, metavar="KEY=TEXT", shell_complete=_LIVE, help="Start or reword a thread."
@@ -31,7 +28,6 @@ _FILE = click.Path(allow_dash=True)
 @click.option("--edit", is_flag=True, help="Open it in git's editor, then check it.")
 @commit_option
 @dry_run_option
-@json_option
 def run(
     title: str | None,
     notes: tuple[str, ...],
@@ -39,9 +35,8 @@ def run(
     edit: bool,
     commit: bool,
     dry_run: bool,
-    as_json: bool,
     **verbs: tuple[str, ...],
-) -> None:
+) -> authoring.New:
     """Write the next handover.
 
     Every open thread is carried and every pending one is added, so doing nothing loses nothing. Until it
@@ -58,29 +53,11 @@ def run(
         raise click.UsageError("--dry-run writes nothing, so it can't go with --edit or --commit")
     if (*notes, *changes).count("-") > 1:
         raise click.UsageError("only one of --notes and --changes can read standard input")
-    asked = _gather(title, notes, changes, verbs)
-    # The state is read only once the lock is held, so that two runs see each other's changes.
-    with Reader() as reader, locked(reader.repository.top):
-        if edit and (path := record.faulty_draft(reader)):
-            record.open_editor(reader.repository, path)
-            edit = False
-        written = next_handover(reader, asked)
-        if not dry_run:
-            record.save(reader, written)
-            if edit:
-                record.edit(reader, written)
-            (record.commit if commit else record.restage)(reader, written)
-        report(reader, written, dry_run=dry_run, as_json=as_json)
-
-
-def _gather(
-    title: str | None, notes: tuple[str, ...], changes: tuple[str, ...], verbs: dict[str, tuple[str, ...]]
-) -> Changes:
     asked = Changes(title)
     for path in changes:
         asked.add_json(*read_input(path))
-    for verb in VERBS:
-        for value in verbs[verb]:
+    for verb, values in sorted(verbs.items(), key=lambda flag: FIELDS.index(flag[0])):
+        for value in values:
             asked.add_flag(verb, value)
     asked.notes += map(read_text, notes)
-    return asked
+    return authoring.new(asked, edit=edit, commit=commit, dry_run=dry_run)

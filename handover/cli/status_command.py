@@ -37,10 +37,10 @@ def _show(status: Status) -> None:
 
 def _flag(thread: LiveThread) -> tuple[str, str]:
     if thread.overdue:
-        return f"[overdue since {thread.due}] ", "red"
+        return f"[overdue since {thread.items.due}] ", "red"
     if thread.stale:
         return f"[stale for {count(thread.idle_days, 'day')}] ", "yellow"
-    return f"[due {thread.due}] " if thread.due else "", "dim"
+    return f"[due {thread.items.due}] " if thread.items.due else "", "dim"
 
 
 @command("status", _show)

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from handover.base import keys
 from handover.base.errors import Malformed
 from handover.base.text import is_date, tidy
-
-REOPENED = "reopened"
+from handover.document.items import KINDS, REOPENED, Items, Written, as_written, known_in, values_of
 
 _HEAD = re.compile(
     r"""(?P<bold>\*\*|__)?
@@ -29,7 +28,7 @@ class Entry(NamedTuple):
     key: str
     markdown: str
     closed_on: str | None = None
-    items: tuple[str, ...] = ()
+    items: Written = ()
 
     @property
     def is_open(self) -> bool:
@@ -43,17 +42,13 @@ class Entry(NamedTuple):
         return _ESCAPED.sub(lambda match: match[1][::2] + "<", self.markdown)
 
     @property
-    def due(self) -> str | None:
-        return next((item[4:] for item in self.items if item.startswith("due ")), None)
+    def known(self) -> Items:
+        return known_in(self.items)
 
     def carried(self) -> "Entry":
         if REOPENED not in self.items:
             return self
         return self._replace(items=tuple(item for item in self.items if item != REOPENED))
-
-    def with_due(self, date: str | None) -> "Entry":
-        others = tuple(item for item in self.items if not item.startswith("due "))
-        return self._replace(items=(f"due {date}", *others) if date else others)
 
     def lines(self) -> list[str]:
         items = self.items if self.closed_on is None else (self.closed_on, *self.items)
@@ -84,20 +79,15 @@ def read_entry(item: str, closed: bool) -> Entry:
     markdown = item[head.end() :].rstrip()
     if not markdown or (markdown.startswith("<!--") and markdown.find("-->") == len(markdown) - 3):
         raise Malformed(0, f"`{key}` has no {'disposition' if closed else 'text'}", example)
-    items = [_item(part) for part in head["items"].split(",") if part.strip()] if head["items"] else []
+    items = [as_written(part) for part in head["items"].split(",") if part.strip()] if head["items"] else []
     if closed:
         if not items or not is_date(items[0]):
             found = f", not `{items[0]}`" if items else ""
             raise Malformed(0, f"closing `{key}` needs a real date as YYYY-MM-DD{found}", example)
         return Entry(key, markdown, items[0], tuple(items[1:]))
-    dues = [item[4:] for item in items if item.partition(" ")[0] == "due"]
-    if len(dues) > 1 or not all(map(is_date, dues)):
-        cause = f"`{key}` needs one real due date as YYYY-MM-DD, not `{', '.join(dues)}`"
-        raise Malformed(0, cause, f"write it as - `{key}` (due 2027-01-31): its state")
+    for name, kind in KINDS.items() if items else ():
+        values = values_of(name, items)
+        if kind.is_strict and (len(values) > 1 or not all(map(kind.fits, values))):
+            cause = f"the {name} date of `{key}` must be one {kind.expected}, not `{', '.join(values)}`"
+            raise Malformed(0, cause, f"write it as - `{key}` ({name} {kind.example}): its state")
     return Entry(key, markdown, None, tuple(items))
-
-
-def _item(text: str) -> str:
-    name, *value = text.split()
-    known = name.lower().rstrip(":")
-    return " ".join([known if known in ("due", REOPENED) else name, *value])

@@ -7,13 +7,12 @@ reader could take a line for an entry and CommonMark doesn't, it reports a fault
 import re
 
 from handover.base.errors import Malformed
+from handover.document.sections import holds_a_sections_name, section_named
 
-OPEN = "open"
-CLOSED = "closed"
-
-_SECTION = re.compile(r"(?i)[*_]*(open|closed)\s+threads?(?:\s*\(\d+\))?[*_:.]*")
-_NEARLY_A_SECTION = re.compile(r"(?i)\b(?:open|closed)[\s_-]+threads?\b")
 _KEYED = re.compile(r"(?:`[\w.-]+`|\*\*[\w.-]+\*\*|[\w.-]+)\s?(?:\([^()]*\))?:\s")
+# A line that stands for a heading, such as `Open threads:` or `**Open**`.
+_LABEL = re.compile(r"[#*_\u200b\ufeff].*|.*:|(?i:open|closed) threads")
+_LONGEST_LABEL = 40
 _HEADING = re.compile(r"(#{1,6})(?:[ \t]+(.*)|$)")
 _UNDERLINE = re.compile(r"=+|-+")
 _RULE = re.compile(r"([-*_])(?:[ \t]*\1){2,}+")
@@ -41,11 +40,6 @@ _QUOTED = -1
 _LONE_TAG = r"</?[A-Za-z][A-Za-z0-9-]*(?:\s[^<>]*)?/?>$"
 
 
-def section_named(heading: str) -> str | None:
-    match = _SECTION.fullmatch(heading.strip())
-    return match[1].lower() if match else None
-
-
 class Outline:
     """Line numbers here are indexes into `lines`, which have no trailing space."""
 
@@ -57,13 +51,16 @@ class Outline:
         self.sections: list[tuple[str, int]] = []
         # The section, first line, end, and text without bullet or indent of each item in those.
         self.items: list[tuple[str, int, int, str]] = []
+        # For each item elsewhere: the heading or label above it, its first line, and its text.
+        self.other_items: list[tuple[str, int, str]] = []
         self.faults: list[Malformed] = []
         # The line of a fence or HTML block that runs to the end of the text.
         self.unclosed: int | None = None
         self._section: str | None = None
         self._level = 0
-        # The line of the heading above, if it is nearly a thread section's.
+        # The line of the heading above, if it has a thread section's name and more.
         self._near_miss: int | None = None
+        self._label = ""
         self._scan(start)
 
     def _scan(self, number: int) -> None:
@@ -75,17 +72,23 @@ class Outline:
                 number, paragraph = number + 1, None
                 continue
             if line[:3] == "- `" and (section := self._section):
-                # The usual entries: one line each, with another entry below.
+                # The usual entries: one line each, with another entry, a heading or the end below.
                 last = number
                 while last + 1 < count and lines[last + 1][:3] == "- `":
                     last += 1
+                below = lines[last + 1 : last + 3]
+                last += below in ([], [""]) or (not below[0] and below[1][:1] == "#")
                 self.items += [(section, n, n + 1, lines[n][2:]) for n in range(number, last)]
-                number = last
+                if last > number:
+                    number, paragraph = last, None
+                    continue
             end = self._block(number, paragraph)
             if end is not None:
                 number, paragraph = end, None
                 continue
             self._refuse_lookalike(number)
+            if paragraph is None and len(line) < _LONGEST_LABEL and _LABEL.fullmatch(line):
+                self._label = line.strip()
             if _indent(line) < 4 and line.lstrip()[0] == ">":
                 paragraph = _QUOTED
             elif _indent(line) < 4 and paragraph is None:
@@ -121,7 +124,8 @@ class Outline:
         return number + 1
 
     def _heading(self, level: int, words: str, place: range) -> None:
-        self._near_miss = place[0] if level > 1 and _NEARLY_A_SECTION.search(words) else None
+        self._near_miss = place[0] if level > 1 and holds_a_sections_name(words) else None
+        self._label = words.strip()
         if section := section_named(words):
             self._section, self._level = section, level
             self.sections.append((section, place[-1]))
@@ -194,6 +198,8 @@ class Outline:
                 self._fault(
                     inner.open_comment, "a comment starts in an entry and doesn't end in it", "close it"
                 )
+        else:
+            self.other_items.append((self._label, first, "\n".join(content)))
         return end
 
     def _refuse_lookalike(self, number: int) -> None:

@@ -1,27 +1,30 @@
 """Reading a handover."""
 
-import re
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache, partial
 from operator import attrgetter
 from typing import NamedTuple
 
 from handover.base.errors import Malformed
-from handover.base.text import decode
+from handover.base.text import decode, one_line
 from handover.document.entry import Entry, read_entry
 from handover.document.front_matter import FrontMatter, find_front_matter, read_front_matter
-from handover.document.outline import CLOSED, Outline
+from handover.document.outline import Outline
+from handover.document.sections import CLOSED, is_nearly_a_section
 
 _NO_FIELDS = FrontMatter(follows=())
-_PLAIN = re.compile(
-    r"""---\n(format:\ 1(?:\n[a-z]++:\ .++(?<!\s))++)\n---\n
-        \#\ (?!(?i:[*_]*(?:open|closed)\s))(\S.*+(?<![\s\#]))\n\n (?:[A-Za-z].*+\n++)*+
-        \#\#\ Open\ threads\n((?:\n-\ `.++)++)\n (?:\n\#\#\ Closed\ threads\n((?:\n-\ `.++)++)\n)?""",
-    re.VERBOSE,
-)
-_KEY_OF = attrgetter("key")
 # A carried entry recurs in handover after handover, so most are read once.
 _open_entry = lru_cache(maxsize=4096)(partial(read_entry, closed=False))
 _closed_entry = partial(read_entry, closed=True)
+
+
+class Stray(NamedTuple):
+    """A well-formed entry under a heading that is nearly a thread section's."""
+
+    line: int
+    heading: str
+    key: str
 
 
 class Document(NamedTuple):
@@ -29,6 +32,7 @@ class Document(NamedTuple):
     title: str
     entries: dict[str, Entry]
     faults: tuple[Malformed, ...]
+    strays: tuple[Stray, ...] = ()
 
     @property
     def is_join(self) -> bool:
@@ -46,7 +50,7 @@ def unreadable(fault: Malformed) -> Document:
 
 def split_document(data: bytes) -> tuple[FrontMatter, Outline, int]:
     """The fields, the body's outline, and the line at which the body starts."""
-    lines = [line.rstrip() for line in decode(data).split("\n")]
+    lines = list(map(str.rstrip, decode(data).split("\n")))
     fields = find_front_matter(lines)
     if fields is None:
         fix = "start it with `---`, `follows: [ID]`, `---`; or, if it is no handover, put _ before its name"
@@ -59,28 +63,6 @@ def split_document(data: bytes) -> tuple[FrontMatter, Outline, int]:
 
 def read_document(data: bytes) -> Document:
     """Never raises: what can't be read is in `faults`."""
-    try:
-        return _read_if_plain(decode(data)) or read_line_by_line(data)
-    except Malformed:
-        return read_line_by_line(data)
-
-
-def _read_if_plain(text: str) -> Document | None:
-    """Skips the outline where nothing could hide or continue an entry, which halves the cost of a check."""
-    plain = _PLAIN.fullmatch(text)
-    if not plain:
-        return None
-    fields, title, still_open, closed = plain.groups("")
-    found = [*map(_open_entry, still_open.split("\n- ")[1:]), *map(_closed_entry, closed.split("\n- ")[1:])]
-    entries = dict(zip(map(_KEY_OF, found), found, strict=True))
-    return (
-        Document(read_front_matter(fields.split("\n"), 2), title, entries, ())
-        if len(entries) == len(found)
-        else None
-    )
-
-
-def read_line_by_line(data: bytes) -> Document:
     try:
         front, outline, _ = split_document(data)
     except Malformed as fault:
@@ -99,4 +81,12 @@ def read_line_by_line(data: bytes) -> Document:
             )
         else:
             entries[entry.key] = entry
-    return Document(front, outline.title or "", entries, tuple(sorted(faults, key=attrgetter("line"))))
+    faults.sort(key=attrgetter("line"))
+    return Document(front, outline.title or "", entries, tuple(faults), tuple(_strays(outline)))
+
+
+def _strays(outline: Outline) -> Iterator[Stray]:
+    for heading, first, item in outline.other_items:
+        if is_nearly_a_section(heading, has_marked_keys=item.startswith(("`", "**", "__"))):
+            with suppress(Malformed):
+                yield Stray(first + 1, one_line(heading, 60), _open_entry(item).key)

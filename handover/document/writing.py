@@ -7,8 +7,9 @@ from handover.base.errors import CannotJudge
 from handover.base.text import tidy
 from handover.document.entry import Entry, as_markdown, read_entry
 from handover.document.front_matter import FrontMatter
-from handover.document.outline import CLOSED, OPEN, Outline, section_named
+from handover.document.outline import Outline
 from handover.document.reading import read_document, split_document
+from handover.document.sections import CLOSED, OPEN, section_named
 
 _EMPTY_SECTION = "None."
 _MAX_PASSES = 20
@@ -26,7 +27,7 @@ def write_document(
         body = _with_notes(body, as_prose(notes))
     for section in (OPEN, CLOSED):
         body = _with_section(body, section, [e for e in listed.values() if e.is_open == (section == OPEN)])
-    data = ("\n".join([*front.lines(), *body]).rstrip() + "\n").encode(errors="replace")
+    data = ("\n".join([*front.lines(), *body]).rstrip() + "\n").encode()
     written = read_document(data)
     if written.faults:
         fault = written.faults[0]

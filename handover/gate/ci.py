@@ -7,7 +7,7 @@ from typing import Any
 
 from handover.base import shell
 from handover.base.errors import CannotJudge
-from handover.gate.ranges import Verdict, history_is_cut
+from handover.gate.ranges import Judged, history_is_cut
 from handover.gate.updates import Update, configured_default, judge_update
 from handover.git.refs import BRANCHES, default_branch
 from handover.snapshot.reader import Reader
@@ -17,7 +17,7 @@ def on_github() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 
 
-def judge_ci(reader: Reader) -> Verdict:
+def judge_ci(reader: Reader) -> Judged:
     if on_github():
         job = _Job(reader, "set `fetch-depth: 0` on actions/checkout")
         update = _github(job)
@@ -26,10 +26,10 @@ def judge_ci(reader: Reader) -> Verdict:
         update = _gitlab(job)
     else:
         raise CannotJudge("this is neither GitHub Actions nor GitLab CI", "handover check origin/main..HEAD")
-    verdict = judge_update(reader, update) if update else Verdict()
-    if verdict.is_cut:
+    judged = judge_update(reader, update) if update else Judged(0, [])
+    if judged.is_cut:
         raise history_is_cut(job.fix)
-    return verdict
+    return judged
 
 
 class _Job:

@@ -6,10 +6,10 @@ import os
 
 from handover.base.config import Config
 from handover.base.errors import CannotJudge
-from handover.base.findings import WARNING, Finding, has_errors
+from handover.base.findings import Finding, has_errors
 from handover.base.text import OVER_LIMIT, SIZE_LIMIT
 from handover.gate.staged import Staged
-from handover.git.quick import ask
+from handover.git import next_commit
 from handover.message.file import MessageFile
 from handover.message.reading import Message
 from handover.message.rules import judge_message, key_hints, name_open_keys
@@ -27,18 +27,8 @@ class MessageGate:
         self.path = path
         self.in_hook = in_hook
         self.remarks: list[str] = []
-        self._staged = Staged(
-            ("config", "-z", "--get-regexp", r"^(core\.comment(char|string)|commit\.cleanup)$")
-        )
+        self._staged = Staged()
         self._git_dir = self._staged.git_dir
-        [settings] = self._staged.answers
-        self._comment, self._cleanup = "#", "default"
-        for setting in os.fsdecode(settings or b"").split("\0")[:-1]:
-            name, _, value = setting.partition("\n")
-            if name == "commit.cleanup":
-                self._cleanup = value
-            else:
-                self._comment = value or "#"
 
     def judge(self, fallback: Config | None = None) -> list[Finding]:
         """`fallback` serves while the configuration is on disk but not yet staged."""
@@ -46,7 +36,7 @@ class MessageGate:
         file = self._read()
         if not file.text.strip():
             return []
-        merging = os.path.exists(os.path.join(self._git_dir, "MERGE_HEAD"))
+        merging = self._staged.is_merge
         findings, keys = [], []
         if config is not None:
             message = self._gathered(file)
@@ -61,7 +51,7 @@ class MessageGate:
         with open(self.path, encoding="utf-8", errors="surrogateescape", newline="") as file:
             raw = file.read()
         edited = os.environ.get("GIT_EDITOR") != ":"
-        return MessageFile(raw, comment=self._comment, cleanup=self._cleanup, edited=edited)
+        return MessageFile(raw, comment=self._staged.comment, cleanup=self._staged.cleanup, edited=edited)
 
     def _gathered(self, file: MessageFile) -> Message:
         if len(file.text.encode(errors="surrogateescape")) > SIZE_LIMIT:
@@ -84,9 +74,8 @@ class MessageGate:
         if findings and self._needs_no_shape(message, config):
             findings = judge_message(message, config, shaped=False)
         findings = [finding for finding in findings if finding.rule != "unsquashed"]
-        if findings and config.squash_merges and config.will_be_squashed(_branch()):
-            for finding in findings:
-                finding.severity = WARNING
+        if findings and config.squash_merges:
+            _excuse_if_squashed(findings, config)
         for finding in findings:
             if finding.rule == "missing-thread":
                 name_open_keys(finding, self._open_keys(config))
@@ -98,20 +87,12 @@ class MessageGate:
         return findings
 
     def _needs_no_shape(self, message: Message, config: Config) -> bool:
-        author, head = ask(
-            ("var", "GIT_AUTHOR_IDENT"),
-            ("rev-list", "--no-commit-header", "--encoding=UTF-8", "--format=%P%n%B", "-1", "HEAD", "--"),
-        )
-        name, _, rest = (author or b"").decode(errors="replace").partition(" <")
-        parents, _, last_message = (head or b"").decode(errors="replace").partition("\n")
-        amends_a_merge = " " in parents and Message(last_message).subject == message.subject
-        return amends_a_merge or config.exempts(name, rest.partition(">")[0])
+        name, email, merge = next_commit.author_and_last_merge()
+        amends_a_merge = merge is not None and Message(merge).subject == message.subject
+        return amends_a_merge or config.exempts(name, email)
 
     def _open_keys(self, config: Config) -> list[str]:
-        since_commit = [f"^{config.since}"] if config.since else []
-        limit = f"--max-count={_SHORT_HISTORY}"
-        [length] = ask(("rev-list", "--count", limit, "--ignore-missing", "HEAD", *since_commit, "--"))
-        if length and int(length) < _SHORT_HISTORY:
+        if next_commit.history_is_shorter_than(_SHORT_HISTORY, config.since):
             from handover.chain.ledger import Ledger
             from handover.snapshot.reader import Reader
 
@@ -128,6 +109,10 @@ class MessageGate:
             )
 
 
-def _branch() -> str:
-    [ref] = ask(("symbolic-ref", "-q", "HEAD"))
-    return os.fsdecode(ref or b"").strip().removeprefix("refs/heads/")
+def _excuse_if_squashed(findings: list[Finding], config: Config) -> None:
+    from handover.gate import squashing
+    from handover.git.refs import CHECKED_OUT
+    from handover.git.repository import Repository
+
+    if squashing.will_be_squashed(Repository(), config, CHECKED_OUT):
+        squashing.excuse(findings)

@@ -1,28 +1,26 @@
 """Judging committed history: the messages in a range, and the chain at its tip."""
 
-from dataclasses import dataclass, field
 from operator import attrgetter
+from typing import NamedTuple
 
-from handover.base.config import CONFIG_FILE, Config
+from handover.base import shell
+from handover.base.config import Config
 from handover.base.errors import CannotJudge
-from handover.base.findings import WARNING, Finding
-from handover.chain import mends
+from handover.base.findings import Finding
+from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
-from handover.chain.rules import UNSHALLOW, judge_chain
-from handover.chain.state import Commit
-from handover.gate.inherited import config_removed
-from handover.gate.notes import judge_committed
+from handover.chain.mends import UNSHALLOW
+from handover.chain.state import Place
+from handover.gate import squashing, verdict
 from handover.git import refs
-from handover.message.reading import Message
-from handover.message.rules import is_plainly_fine, judge_message, name_open_keys
+from handover.message.rules import judge_text, name_open_keys
 from handover.progress import progress
 from handover.snapshot.reader import Reader
 
 
-@dataclass
-class Verdict:
-    commits_checked: int = 0
-    findings: list[Finding] = field(default_factory=list)
+class Judged(NamedTuple):
+    commits_checked: int
+    findings: list[Finding]
     is_cut: bool = False
 
 
@@ -30,10 +28,12 @@ def history_is_cut(fix: str = UNSHALLOW) -> CannotJudge:
     return CannotJudge("this clone is shallow, and hides history that must be judged", fix)
 
 
-def judge_range(reader: Reader, text: str) -> Verdict:
+def judge_range(reader: Reader, text: str) -> Judged:
     """`text` is A..B, or REV for all of its history."""
     if "..." in text:
-        raise CannotJudge(f"`{text}` has two tips", f"handover check {text.replace('...', '..')}")
+        raise CannotJudge(
+            f"`{text}` has two tips", shell.command("handover", "check", text.replace("...", ".."))
+        )
     start, dots, end = text.rpartition("..")
     tip = reader.resolve(end or "HEAD")
     old = reader.resolve(start or "HEAD") if dots else None
@@ -43,23 +43,15 @@ def judge_range(reader: Reader, text: str) -> Verdict:
     if (ledger and ledger.snapshot.is_cut) or reader.is_cut(commits, config or Config()):
         raise history_is_cut()
     findings = judge_messages(reader, commits, tip, ledger)
-    branch = (
-        refs.branch_named(reader.repository, end or "HEAD")
-        if config and (config.squash_merges or config.unchained_branches)
-        else None
-    )
-    if config and branch and config.will_be_squashed(branch):
-        for finding in findings:
-            finding.severity = WARNING
     if ledger is None:
-        findings += removal_of_config(reader, reader.repository.merge_bases(old, tip) if old else [])
-    elif not ledger.config.is_unchained(branch):
-        findings += judge_chain(ledger)
-        if ledger.config.memory:
-            findings += judge_committed(
-                reader, ledger.config, tip, reader.repository.merge_bases(old, tip) if old else []
-            )
-    return Verdict(len(commits), findings)
+        forks = reader.repository.merge_bases(old, tip) if old else []
+        return Judged(len(commits), findings + verdict.judge_without_config(reader, Place.REVISION, forks))
+    by_branch = ledger.config.squash_merges or ledger.config.unchained_branches
+    branch = refs.branch_named(reader.repository, end or "HEAD") if by_branch else None
+    if squashing.will_be_squashed(reader.repository, ledger.config, branch):
+        squashing.excuse(findings)
+    findings += verdict.judge(reader, ledger, branch)
+    return Judged(len(commits), findings)
 
 
 @progress("reading history")
@@ -93,12 +85,9 @@ def judge_messages(reader: Reader, commits: list[Commit], tip: str, ledger: Ledg
         if commit.config is None:
             continue
         config = reader.store.old_config(commit.config)
-        if is_plainly_fine(commit.message, config):
-            continue
-        message = Message(commit.message)
-        found = judge_message(message, config, shaped=len(commit.parents) < 2)
+        found = judge_text(commit.message, config, shaped=len(commit.parents) < 2)
         if found and config.exempts(commit.author, commit.email):
-            found = judge_message(message, config, shaped=False)
+            found = judge_text(commit.message, config, shaped=False)
         for finding in found:
             _place(finding, commit, tip, commits[0])
             if finding.rule == "missing-thread" and ledger:
@@ -107,21 +96,17 @@ def judge_messages(reader: Reader, commits: list[Commit], tip: str, ledger: Ledg
     return findings
 
 
-def removal_of_config(reader: Reader, earlier: list[str]) -> list[Finding]:
-    """For a tip with no configuration."""
-    for sha in earlier:
-        if reader.store.config_blob(sha):
-            restore = f"git checkout {sha[:12]} -- {mends.from_top(CONFIG_FILE)}"
-            return [config_removed(f"{restore} && {mends.commit('restore the configuration', CONFIG_FILE)}")]
-    return []
-
-
 def _place(finding: Finding, commit: Commit, tip: str, oldest: Commit) -> None:
     finding.commit, finding.line = commit.sha, None
     if finding.rule == "unsquashed":
-        finding.fix += f" {oldest.parents[0][:12]}" if oldest.parents else " --root"
+        finding.fix = _rebase(oldest, "--autosquash")
         return
-    rebase = f"git rebase -i {commit.parents[0][:12] if commit.parents else '--root'}"
-    reword = "git commit --amend" if commit.sha == tip else rebase
+    reword = "git commit --amend" if commit.sha == tip else _rebase(commit)
     finding.choices = (("to mend", finding.fix), ("reword it", reword))
     finding.fix = f"{reword}  # {finding.fix}"
+
+
+def _rebase(first: Commit, *options: str) -> str:
+    return shell.command(
+        "git", "rebase", "-i", *options, first.parents[0][:12] if first.parents else "--root"
+    )

@@ -1,26 +1,22 @@
 """Judging a branch's move, which is the same at pre-push, at pre-receive and in CI."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from shlex import quote
+from typing import NamedTuple
 
+from handover.base import shell
 from handover.base.config import Config
-from handover.base.findings import WARNING, Finding, has_errors
+from handover.base.findings import Finding
 from handover.base.text import one_line
 from handover.chain import mends
+from handover.chain.commit import Commit
 from handover.chain.ledger import CLOSED, Ledger
-from handover.chain.rules import excuse_inherited, judge_chain
-from handover.chain.state import Commit
-from handover.gate.inherited import ledgers_at
-from handover.gate.notes import judge_committed
-from handover.gate.ranges import Verdict, commits_in, judge_messages, removal_of_config
-from handover.message.reading import Message
-from handover.message.rules import judge_request
+from handover.chain.state import Place
+from handover.gate import squashing, verdict
+from handover.gate.ranges import Judged, commits_in, judge_messages
 from handover.snapshot.reader import Reader
 
 
-@dataclass(frozen=True)
-class Update:
+class Update(NamedTuple):
     # The branch that moves or, for a pull request, the one that it would move.
     branch: str
     tip: str
@@ -40,10 +36,10 @@ def configured_default(reader: Reader, tips: list[str | None]) -> str | None:
     return next(filter(None, (reader.store.old_config(blob).default_branch for blob in blobs)), None)
 
 
-def judge_update(reader: Reader, update: Update) -> Verdict:
+def judge_update(reader: Reader, update: Update) -> Judged:
     config = reader.config_at(update.tip)
     if config is None:
-        return Verdict(0, _removal(reader, update))
+        return Judged(0, _removal(reader, update))
     ledger = None if config.is_unchained(update.branch) else Ledger(reader.revision(update.tip, config))
     seen = [f"^{sha}" for sha in (update.old, update.base) if sha]
     commits = commits_in(
@@ -52,20 +48,19 @@ def judge_update(reader: Reader, update: Update) -> Verdict:
     findings = _judge_messages(reader, update, commits, config, ledger)
     if ledger:
         findings += _judge_chain(reader, update, ledger)
-    if ledger and config.memory:
-        earlier = reader.repository.merge_bases(update.base, update.tip) if update.base else [update.old]
-        findings += judge_committed(reader, config, update.tip, list(filter(None, earlier)))
     is_cut = reader.is_cut(commits, config) or (ledger is not None and ledger.snapshot.is_cut)
-    return Verdict(len(commits), findings, is_cut)
+    return Judged(len(commits), findings, is_cut)
 
 
 def _removal(reader: Reader, update: Update) -> list[Finding]:
     if update.base is None:
-        return removal_of_config(reader, [update.old] if update.old else [])
+        return verdict.judge_without_config(reader, Place.REVISION, [update.old] if update.old else [])
     if not reader.store.config_blob(update.base):
         return []
     earlier = reader.repository.merge_bases(update.base, update.tip)
-    return removal_of_config(reader, [update.old, *earlier] if update.old else earlier)
+    return verdict.judge_without_config(
+        reader, Place.REVISION, [update.old, *earlier] if update.old else earlier
+    )
 
 
 def _judge_messages(
@@ -76,35 +71,35 @@ def _judge_messages(
         return findings
     if not update.is_request:
         findings = [finding for finding in findings if finding.rule != "unsquashed"]
-    will_be_squashed = update.title is not None if update.is_request else ledger is not None
-    if config.squash_merges and will_be_squashed:
-        for finding in findings:
-            finding.severity = WARNING
-        people = [c for c in commits if len(c.parents) < 2 and not config.exempts(c.author, c.email)]
-        if update.title is not None and people:
-            findings += judge_request(update.title, [Message(commit.message) for commit in commits], config)
+    if update.is_request and config.squash_merges and update.title is not None:
+        squashing.excuse(findings)
+        findings += squashing.judge_request(update.title, commits, config)
+    elif not update.is_request and squashing.will_be_squashed(reader.repository, config, update.branch):
+        squashing.excuse(findings)
     return findings
 
 
 def _judge_chain(reader: Reader, update: Update, ledger: Ledger) -> list[Finding]:
-    findings = judge_chain(ledger)
-    repository = reader.repository
-    if update.is_default:
-        if update.old and not repository.is_ancestor(update.old, update.tip):
-            for earlier in ledgers_at(reader, [update.old]):
-                findings += _rewritten_chain(earlier, ledger)
-    elif update.base and has_errors(findings):
+    repository, base, old = reader.repository, update.base, update.old
+
+    def inherited_from() -> list[str]:
         # Where it forked counts too: the default branch may have mended the fault since.
-        for earlier in ledgers_at(reader, [update.base, *repository.merge_bases(update.base, update.tip)]):
-            excuse_inherited(findings, ledger, earlier)
+        return [base, *repository.merge_bases(base, update.tip)] if base else []
+
+    findings = verdict.judge(reader, ledger, update.branch, inherited_from)
+    is_forced = update.is_default and old and not repository.is_ancestor(old, update.tip)
+    if old and is_forced and (earlier := reader.ledger_at(old)):
+        findings += _rewritten_chain(earlier, ledger)
     return findings
 
 
 def _rewritten_chain(earlier: Ledger, ledger: Ledger) -> Iterator[Finding]:
     for key in sorted(earlier.known - ledger.known):
-        change = f"{key}={quote(one_line(earlier.text_of(key), 400))}"
-        fix = mends.new(ledger, f"--open {change}")
+        change = f"{key}={one_line(earlier.text_of(key), 400)}"
+        fix = mends.new(ledger, "--open", change)
         if earlier.state(key) == CLOSED:
-            fix = f"{fix.removesuffix(' --commit')} && handover new --close {change} --commit"
+            fix = shell.chained(
+                fix.removesuffix(" --commit"), shell.command("handover", "new", "--close", change, "--commit")
+            )
         cause = f"this forced push would forget `{key}`, which is {earlier.state(key)} on the branch now"
         yield Finding("rewritten-chain", cause, fix, key=key)

@@ -9,7 +9,7 @@ from handover.git.quick import ask
 
 class NextCommit:
     def __init__(self) -> None:
-        git_dir, self.config, paths, settings = ask(
+        git_dir, self.config_bytes, paths, settings = ask(
             ("rev-parse", "--absolute-git-dir"),
             ("cat-file", "blob", f":{CONFIG_FILE}"),
             ("diff-index", "--cached", "--name-only", "-z", "--no-renames", "HEAD", "--"),
@@ -27,8 +27,12 @@ class NextCommit:
                 self.cleanup = value
             else:
                 self.comment = value or "#"
-        if self.config is None and ask(("ls-files", "--", CONFIG_FILE)) != [b""]:
-            raise CannotJudge(f"git cannot read the staged {CONFIG_FILE}", "git fsck")
+        if self.config_bytes is None and ask(("--no-literal-pathspecs", "ls-files", f":/{CONFIG_FILE}")) != [
+            b""
+        ]:
+            raise CannotJudge(
+                f"git cannot read the staged {CONFIG_FILE}", "git fsck  # then fetch or restore what it names"
+            )
 
     @property
     def is_merge(self) -> bool:

@@ -1,15 +1,16 @@
 """Objects by name or id, through one `cat-file` process."""
 
 import os
+import re
 import subprocess
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, NoReturn
 
 from handover.base.errors import CannotJudge
 from handover.base.text import SIZE_LIMIT
-from handover.git import process
+from handover.git import files, process
 from handover.git.process import Process
 from handover.git.repository import Repository
 
@@ -51,6 +52,24 @@ class Objects:
         if found and found.kind == "tag":
             found = self.get(found.id + "^{commit}")
         return found.id if found and found.kind == "commit" else None
+
+    def head(self) -> str | None:
+        """None before the first commit. Damage must not pass for that."""
+        sha = self.commit("HEAD")
+        if sha is None and process.maybe(self._repository, "rev-parse", "-q", "--verify", "HEAD"):
+            _missing("the commit at HEAD")
+        return sha
+
+    def top_level_blob(self, revision: str, name: str) -> str | None:
+        """None if the commit, or for "" the index, has no such file. Damage must not pass for that."""
+        if found := self.get(f"{revision}:{name}"):
+            return found.id if found.kind == "blob" else None
+        if not revision:
+            is_there = files.is_tracked(self._repository, name)
+        elif is_there := bool(self.commit(revision)):
+            tree = self.get(f"{revision}^{{tree}}")
+            is_there = not tree or bool(re.search(rb"\d{6} %s\0" % re.escape(os.fsencode(name)), tree.data))
+        return _missing(f"{name} in {revision[:12] or 'the index'}") if is_there else None
 
     def real_parents(self, sha: str) -> list[str]:
         """Even those that a shallow clone hides."""
@@ -111,11 +130,13 @@ def _next_object(pipe: IO[bytes]) -> Object | None:
         return None
     size = int(header[2])
     data = pipe.read(min(size, SIZE_LIMIT + 1))
+    if len(data) < min(size, SIZE_LIMIT + 1):  # git died of a damaged object
+        raise EOFError
     left = size - len(data) + 1
     while left and (skipped := pipe.read(min(left, SIZE_LIMIT))):
         left -= len(skipped)
     return Object(header[0].decode(), header[1].decode(), data)
 
 
-def _missing(blob: str) -> Object:
-    raise CannotJudge(f"git cannot read the object {blob}", "git fetch --refetch")
+def _missing(name: str) -> NoReturn:
+    raise CannotJudge(f"git cannot read {name}", "git fsck  # then fetch or restore what it names")

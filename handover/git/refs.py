@@ -6,6 +6,8 @@ from handover.git import process
 from handover.git.repository import Repository
 
 BRANCHES = "refs/heads/"
+# In place of a branch's name, so that git is asked for it only where it matters.
+CHECKED_OUT = "HEAD"
 
 _MADE_HERE = ("commit", "cherry-pick", "revert", "am")
 
@@ -28,6 +30,10 @@ def default_branch(repository: Repository, configured: str | None, remote: str |
     wanted = {place + name: name for name in usual for place in (BRANCHES, tracking)}
     existing = process.text(repository, "for-each-ref", "--format=%(refname)", *wanted).split("\n")
     return next((name for ref, name in wanted.items() if ref in existing), repository.branch or "main")
+
+
+def name_of(repository: Repository, branch: str | None) -> str | None:
+    return repository.branch if branch == CHECKED_OUT else branch
 
 
 def branch_named(repository: Repository, name: str) -> str | None:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from handover.chain.state import Commit
+from handover.chain.commit import Commit
 from handover.git import process
 from handover.git.files import blob_for
 from handover.git.repository import Repository
 from handover.message.reading import keys_named
 
-# For each commit, the new blob, or None, at each path where it differs from all its parents.
-Changes = dict[str, list[tuple[str, str | None]]]
+# A path where a commit differs from all its parents, its blob there or None, and the parents' blobs.
+Change = tuple[str, str | None, list[str]]
+Changes = dict[str, list[Change]]
 
 # Each --no- undoes a setting that a user may have.
 _LOG = (
@@ -102,7 +103,8 @@ def _read(chunks: Iterable[bytes]) -> tuple[list[Commit], Changes]:
         elif words := field.split():
             # One colon, mode and blob for each parent; then this commit's mode and blob.
             count = field.count(":")
-            change = (next(fields), blob_for(words[count], words[2 * count + 1]))
+            before = [blob for blob in words[count + 1 : 2 * count + 1] if blob.strip("0")]
+            change = (next(fields), blob_for(words[count], words[2 * count + 1]), before)
             changes.setdefault(commits[-1].sha, []).append(change)
     return commits, changes
 

@@ -24,4 +24,4 @@ def story(graph: "build.Graph", key: str) -> list[dict[str, Any]]:
     """One thread's events, oldest first, as `handover thread --json` gives them."""
     if f"thread:{key.lower()}" not in graph:
         raise Error(f"no thread has the key `{key}`", "handover threads --all")
-    return build.story(graph, key.lower())
+    return [dict(event) for event in build.story(graph, key.lower())]

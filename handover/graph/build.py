@@ -1,7 +1,7 @@
 """Building the graph, and reading a story back from it."""
 
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 import networkx as nx
 
@@ -10,6 +10,7 @@ from handover.chain.timeline import COMMIT, Timeline
 from handover.progress import progress
 from handover.snapshot.reader import Reader
 from handover.stories.gather import gather, iso_date
+from handover.stories.telling import Event
 
 if TYPE_CHECKING:
     Graph = nx.DiGraph[str]
@@ -23,9 +24,12 @@ def build(reader: Reader, ledger: Ledger, keys: list[str] | None, *, with_messag
     graph = Graph()
     wanted = ledger.every_key() if keys is None else [key for key in keys if ledger.state(key)]
     for thread, events in gather(reader, ledger, wanted, with_messages=with_messages):
-        graph.add_node(f"thread:{thread['key']}", kind="thread", **thread)
+        attributes = thread._asdict()
+        graph.add_node(
+            f"thread:{thread.key}", kind="thread", **attributes.pop("items")._asdict(), **attributes
+        )
         for position, event in enumerate(events):
-            _add_event(graph, f"thread:{thread['key']}", event, position)
+            _add_event(graph, f"thread:{thread.key}", event, position)
     if keys is None:
         _add_every_handover(graph, ledger)
     for name in [data["id"] for _, data in graph.nodes(data=True) if data["kind"] == "handover"]:
@@ -35,7 +39,7 @@ def build(reader: Reader, ledger: Ledger, keys: list[str] | None, *, with_messag
     return graph
 
 
-def story(graph: Graph, key: str) -> list[dict[str, Any]]:
+def story(graph: Graph, key: str) -> list[Event]:
     events = []
     for source, edge in sorted(graph.pred[f"thread:{key}"].items(), key=lambda item: item[1]["position"]):
         node = graph.nodes[source]
@@ -52,16 +56,10 @@ def story(graph: Graph, key: str) -> list[dict[str, Any]]:
         events.append(
             {name: value for name, value in event.items() if value is not None} | {"date": node["date"]}
         )
-    return events
+    return cast(list[Event], events)
 
 
-def touching(graph: Graph, shas: list[str]) -> set[str]:
-    """The keys of the threads that these commits advance."""
-    commits = (node for sha in shas if (node := f"commit:{sha}") in graph)
-    return {graph.nodes[thread]["key"] for commit in commits for thread in graph.succ[commit]}
-
-
-def _add_event(graph: Graph, thread: str, event: dict[str, Any], position: int) -> None:
+def _add_event(graph: Graph, thread: str, event: Event, position: int) -> None:
     if event["kind"] == COMMIT:
         source = f"commit:{event['commit']}"
         message = {"subject": event["text"], "body": event.get("body"), "author": event.get("author")}

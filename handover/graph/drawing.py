@@ -2,7 +2,7 @@
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from handover.base.text import count, one_line, safe
 from handover.chain.timeline import CARRIED
@@ -14,13 +14,13 @@ _KEYS_SHOWN = 4
 
 class Box(NamedTuple):
     id: str
-    kind: str
+    kind: Literal["handover", "commit", "thread", "earlier"]
     lines: list[str]
 
 
 class Picture(NamedTuple):
-    boxes: list[Box]
-    arrows: list[tuple[str, str]]
+    nodes: list[Box]
+    edges: list[tuple[str, str]]
 
 
 def chain_picture(graph: Graph, order: list[str], last: int) -> Picture:
@@ -35,7 +35,7 @@ def chain_picture(graph: Graph, order: list[str], last: int) -> Picture:
             elif edge["event"] != CARRIED:
                 changed.setdefault(edge["event"], []).append(graph.nodes[other]["key"])
         data = graph.nodes[node]
-        lines = [data["title"] or data["id"], day_of(data)]
+        lines = [data["title"] or data["id"], day_of(data["date"])]
         for event, keys in changed.items():
             more = f" +{len(keys) - _KEYS_SHOWN}" if len(keys) > _KEYS_SHOWN else ""
             lines.append(f"{event}: {', '.join(keys[:_KEYS_SHOWN])}{more}")
@@ -49,7 +49,7 @@ def thread_picture(graph: Graph, key: str, last: int) -> Picture:
         Box(
             f"n{index}",
             "handover" if "handover" in event else "commit",
-            [f"{label_of(event)} {day_of(event)}", event["text"]],
+            [f"{label_of(event)} {day_of(event['date'])}", event["text"]],
         )
         for index, event in enumerate(events[-last:])
     ]
@@ -61,7 +61,7 @@ def thread_picture(graph: Graph, key: str, last: int) -> Picture:
 
 def _with_earlier(picture: Picture, left_out: int, noun: str) -> Picture:
     earlier = [Box("earlier", "earlier", [count(left_out, f"earlier {noun}")])] if left_out else []
-    return picture._replace(boxes=earlier + picture.boxes)
+    return picture._replace(nodes=earlier + picture.nodes)
 
 
 def _plain(line: str) -> str:
@@ -70,22 +70,22 @@ def _plain(line: str) -> str:
 
 def as_mermaid(picture: Picture) -> str:
     lines = ["flowchart TD"]
-    for box in picture.boxes:
+    for box in picture.nodes:
         # Every sign is an entity, so none is read as Mermaid, Markdown or HTML.
         text = "<br/>".join(
             re.sub(r"^-|[^ A-Za-z0-9,\x80-\U0010ffff-]", lambda sign: f"#{ord(sign[0])};", _plain(line))
             for line in box.lines
         )
         lines.append(f'  {box.id}["{text}"]' if box.kind == "handover" else f'  {box.id}("{text}")')
-    return "\n".join(lines + [f"  {start} --> {end}" for start, end in picture.arrows])
+    return "\n".join(lines + [f"  {start} --> {end}" for start, end in picture.edges])
 
 
 def as_dot(picture: Picture) -> str:
     lines = ["digraph handover {", '  node [shape=box, fontname="sans-serif"];']
-    for box in picture.boxes:
+    for box in picture.nodes:
         escaped = (
             _plain(line).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in box.lines
         )
         label = "\\n".join(escaped)
         lines.append(f'  {box.id} [label="{label}"{"" if box.kind == "handover" else ", style=rounded"}];')
-    return "\n".join([*lines, *(f"  {start} -> {end};" for start, end in picture.arrows), "}"])
+    return "\n".join([*lines, *(f"  {start} -> {end};" for start, end in picture.edges), "}"])

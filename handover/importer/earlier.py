@@ -28,11 +28,11 @@ class Earlier:
         self.keys: dict[str, str] = {}
         self._placed: set[tuple[str, str]] = set()
         for key, text in sorted(
-            {(e.key, e.text) for name in handovers.read for e in handovers[name].entries.values()}
+            {(e.key, e.text) for name in handovers.recent for e in handovers[name].entries.values()}
         ):
             self.keys[fingerprint(text, 0)] = key
             self.used.add(key)
-        for name in handovers.read:
+        for name in handovers.recent:
             try:
                 self._read(decode(reader.store.bytes_of(handovers.blob(name))).split("\n"))
             except Malformed:

@@ -1,13 +1,14 @@
 """The changes that an import asks of the next handover."""
 
 import os
-import shlex
 from collections import Counter
 from typing import NamedTuple
 
 from handover.author.changes import Changes
+from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.keys import nearest
+from handover.base.text import safe
 from handover.importer.choice import Part, choose, names
 from handover.importer.earlier import Earlier
 from handover.importer.naming import fingerprint, id_of, key_for
@@ -43,13 +44,10 @@ def _no_section(cause: str, source: Source, path: str, parts: list[Part], close:
     lists = {section.start + 1 for section in source.root.family if section.has_list}
     likely = next(with_items, None) or next((part for part in listed[::-1] if part.line in lists), None)
     heading = close or (likely.heading if likely else listed[-1].heading if listed else "")
-    file = shlex.quote(os.path.join(".", path) if path.startswith("-") else path)
+    file = os.path.join(".", path) if path.startswith("-") else path
     headings = "".join(f"\n  {part.heading}" for part in listed)
-    fix = (
-        f"handover import {file} --section {shlex.quote(heading)}"
-        if heading
-        else f"handover new --notes {file}"
-    )
+    words = ("import", file, "--section", heading) if heading else ("new", "--notes", file)
+    fix = shell.command("handover", *words)
     return CannotJudge(f"{cause}. Its headings are:{headings}", fix)
 
 
@@ -79,5 +77,7 @@ def plan(source: Source, path: str, parts: list[Part], earlier: Earlier) -> Plan
     if notes := prose(source, named, earlier):
         changes.notes.append(notes)
     if not earlier.has_draft:
-        changes.title = source.title.heading if source.title else f"Imported from {os.path.basename(path)}"
+        changes.title = (
+            source.title.heading if source.title else f"Imported from {safe(os.path.basename(path))}"
+        )
     return Plan(changes if changes.states or notes else None, keyed, remarks)

@@ -1,6 +1,6 @@
 """What is left of a document once its items are taken."""
 
-from handover.document.outline import section_named
+from handover.document.sections import section_named
 from handover.document.writing import as_prose
 from handover.importer.earlier import Earlier, receipt
 from handover.importer.items import Item

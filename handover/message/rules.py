@@ -1,4 +1,4 @@
-"""The rules for one commit message."""
+"""The rules for one commit message. Each is a function to its faults, and `_rule` makes it known."""
 
 from __future__ import annotations
 
@@ -7,49 +7,59 @@ from functools import cache
 
 from handover.base import keys
 from handover.base.findings import ERROR, OFF, WARNING, Finding
+from handover.message.reading import Message
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
     from handover.base.config import Config
-    from handover.message.reading import Message
 
-DEFAULT_SEVERITY = {
-    "subject-shape": ERROR,
-    "subject-length": ERROR,
-    "unknown-lane": ERROR,
-    "missing-body": ERROR,
-    "missing-thread": ERROR,
-    "bad-key": ERROR,
-    "unsquashed": ERROR,
-    "similar-key": WARNING,
-    "closed-thread": WARNING,
-}
+    # The cause, the mend and the line.
+    Faults = Iterator[tuple[str, str, int | None]]
+    Check = Callable[[Message, Config], Faults]
+
 LANE = r"[a-z0-9._/-]+"
+
+# The first two are hints, which the commit hook gives from the keys that it last knew of.
+DEFAULT_SEVERITY = {"similar-key": WARNING, "closed-thread": WARNING}
 
 _SUBJECT = re.compile(rf"({LANE})(?:\([^()]+\))?!?: +\S")
 _UNSQUASHED = ("fixup! ", "squash! ", "amend! ")
 _KEYS_SHOWN = 40
 
+_RULES: dict[str, Check] = {}
+# Those that a plain message is not known to pass. A new rule is among them unless it says otherwise.
+_FOR_PLAIN: list[str] = []
+
+
+def _rule(name: str, *, passes_plain: bool = False) -> Callable[[Check], Check]:
+    def register(check: Check) -> Check:
+        _RULES[name] = check
+        DEFAULT_SEVERITY[name] = ERROR
+        _FOR_PLAIN.extend([] if passes_plain else [name])
+        return check
+
+    return register
+
 
 def judge_message(message: Message, config: Config, *, shaped: bool) -> list[Finding]:
     """`shaped` is false for merges and exempt authors, of which only good keys are asked."""
-    found = list(_bad_keys(message)) if message.bad_values else []
-    subject = message.subject
-    if shaped and not _is_revert(subject):
-        if subject.startswith(_UNSQUASHED):
-            found.append(
-                Finding("unsquashed", f"`{subject[:60]}` was never squashed", "git rebase -i --autosquash")
-            )
-        else:
-            found += _subject_faults(subject, config)
-            found += _body_faults(message)
-    return _at_configured_severity(found, config) if found else found
+    if not shaped or _is_revert(message.subject):
+        return _judge(message, config, ["bad-key"])
+    return _judge(
+        message, config, ["bad-key", "unsquashed"] if message.subject.startswith(_UNSQUASHED) else [*_RULES]
+    )
 
 
-def is_plainly_fine(text: str, config: Config) -> bool:
-    """True only where `judge_message` would find nothing. It spares a long range most of its reading."""
+def judge_text(text: str, config: Config, *, shaped: bool) -> list[Finding]:
+    """The same, but it spares a long range the rules that a plain message is known to pass."""
+    if shaped and is_plain(text, config):
+        return _judge(Message(text), config, _FOR_PLAIN) if _FOR_PLAIN else []
+    return judge_message(Message(text), config, shaped=shaped)
+
+
+def is_plain(text: str, config: Config) -> bool:
     plain = _plain_message().fullmatch(text)
     return (
         plain is not None
@@ -66,18 +76,13 @@ def _plain_message() -> re.Pattern[str]:
     return re.compile(rf"(({LANE}): \S.*+)\n\n{body}({threads})(?:[A-Za-z]++-[A-Za-z-]++: .*+\n)*+\n*")
 
 
-def judge_request(title: str, messages: list[Message], config: Config) -> list[Finding]:
-    """A pull request that will be squashed: its title becomes the subject, and its messages the body."""
-    if _is_revert(title):
-        return []
-    found = list(_subject_faults(title, config))
-    for finding in found:
-        finding.message = f"in the pull request's title, {finding.message}"
-        finding.line = None
-    if not any(message.thread_lines for message in messages):
-        fix = "git commit --amend --no-edit --trailer 'Thread: none'  # or the key that it advances"
-        found.append(Finding("missing-thread", "no commit in the pull request has a `Thread:` line", fix))
-    return _at_configured_severity(found, config)
+def _judge(message: Message, config: Config, names: list[str]) -> list[Finding]:
+    found = [
+        Finding(name, cause, fix, line=line)
+        for name in names
+        for cause, fix, line in _RULES[name](message, config)
+    ]
+    return at_configured_severity(found, config)
 
 
 def key_hints(message: Message, config: Config, live: list[str], closed: list[str]) -> list[Finding]:
@@ -87,13 +92,15 @@ def key_hints(message: Message, config: Config, live: list[str], closed: list[st
         if key in live:
             continue
         if key in closed:
+            from handover.base import shell
+
             text = f"`{key}` is closed, so the next handover must list it again"
-            fix = f'handover new --reopen {key}="why it is back"'
+            fix = shell.command("handover", "new", "--reopen", f"{key}=why it is back")
             found.append(Finding("closed-thread", text, fix, key=key))
         elif other := keys.near_miss(key, live + closed):
             text = f"`{key}` is a new key, and very like `{other}`"
             found.append(Finding("similar-key", text, f"if you meant `{other}`: git commit --amend", key=key))
-    return _at_configured_severity(found, config)
+    return at_configured_severity(found, config)
 
 
 def name_open_keys(finding: Finding, open_keys: list[str]) -> None:
@@ -102,7 +109,7 @@ def name_open_keys(finding: Finding, open_keys: list[str]) -> None:
         finding.message += f"; open threads: {', '.join(open_keys[:_KEYS_SHOWN])}{more}"
 
 
-def _at_configured_severity(found: list[Finding], config: Config) -> list[Finding]:
+def at_configured_severity(found: list[Finding], config: Config) -> list[Finding]:
     for finding in found:
         finding.severity = config.rules.get(finding.rule, DEFAULT_SEVERITY[finding.rule])
     return [finding for finding in found if finding.severity != OFF]
@@ -117,50 +124,53 @@ def _without_request_number(subject: str) -> str:
     return rest if last[:2] in ("(#", "(!") and last[-1] == ")" and last[2:-1].isdigit() else subject
 
 
-def _subject_faults(subject: str, config: Config) -> Iterator[Finding]:
-    shape = _SUBJECT.match(subject)
-    if not shape:
-        lane = config.lanes[0] if config.lanes else "auth"
-        yield Finding(
-            "subject-shape",
-            f"the subject `{subject[:80]}` is not `lane: act`",
-            f"start it with a lower-case lane, as in `{lane}: retry the refresh once`",
-            line=1,
-        )
-    elif config.lanes and shape[1] not in config.lanes and shape[1] != "handover":
-        yield Finding(
-            "unknown-lane",
-            f"`{shape[1]}` is not a lane{keys.did_you_mean(shape[1], config.lanes)}",
-            f"use one of {', '.join(config.lanes)}, or add it to `lanes` in .handover.yaml",
-            line=1,
-        )
-    if len(subject) > config.subject_max and (
-        (length := len(_without_request_number(subject))) > config.subject_max
-    ):
-        yield Finding(
-            "subject-length",
-            f"the subject is too long: {length}>{config.subject_max} characters",
-            "shorten it, and move the detail to the body",
-            line=1,
-        )
-
-
-def _body_faults(message: Message) -> Iterator[Finding]:
-    if len(message.lines) > 1 and message.lines[1].strip():
-        yield Finding("subject-shape", "no blank line follows the subject", "add a blank line", line=2)
-    if not message.has_body():
-        yield Finding("missing-body", "the message has no body", "say why, in a paragraph below the subject")
-    if not message.thread_lines and not message.bad_values:
-        fix = "end the message with `Thread: KEY`, or with `Thread: none` if it advances no thread"
-        yield Finding("missing-thread", "the message has no `Thread:` line", fix)
-
-
-def _bad_keys(message: Message) -> Iterator[Finding]:
+@_rule("bad-key", passes_plain=True)
+def _bad_key(message: Message, _: Config) -> Faults:
     for number, value in message.bad_values:
         mended = ", ".join(filter(None, (keys.slug(part) for part in value.split(",")[:10]))) or keys.NONE
-        yield Finding(
-            "bad-key",
-            f"`{value[:80]}` is not a key: {keys.SHAPE}",
-            f"write `Thread: {mended}`; commas separate several keys",
-            line=number + 1,
-        )
+        fix = f"write `Thread: {mended}`; commas separate several keys"
+        yield f"`{value[:80]}` is not a key: {keys.SHAPE}", fix, number + 1
+
+
+@_rule("unsquashed", passes_plain=True)
+def _unsquashed(message: Message, _: Config) -> Faults:
+    if message.subject.startswith(_UNSQUASHED):
+        yield f"`{message.subject[:60]}` was never squashed", "git rebase -i --autosquash", 1
+
+
+@_rule("subject-shape", passes_plain=True)
+def _subject_shape(message: Message, config: Config) -> Faults:
+    if not _SUBJECT.match(message.subject):
+        lane = config.lanes[0] if config.lanes else "auth"
+        fix = f"start it with a lower-case lane, as in `{lane}: retry the refresh once`"
+        yield f"the subject `{message.subject[:80]}` is not `lane: act`", fix, 1
+    if len(message.lines) > 1 and message.lines[1].strip():
+        yield "no blank line follows the subject", "add a blank line", 2
+
+
+@_rule("unknown-lane", passes_plain=True)
+def _unknown_lane(message: Message, config: Config) -> Faults:
+    shape = _SUBJECT.match(message.subject)
+    if shape and config.lanes and shape[1] not in (*config.lanes, "handover"):
+        fix = f"use one of {', '.join(config.lanes)}, or add it to `lanes` in .handover.yaml"
+        yield f"`{shape[1]}` is not a lane{keys.did_you_mean(shape[1], config.lanes)}", fix, 1
+
+
+@_rule("subject-length", passes_plain=True)
+def _subject_length(message: Message, config: Config) -> Faults:
+    if (length := len(_without_request_number(message.subject))) > config.subject_max:
+        cause = f"the subject is too long: {length}>{config.subject_max} characters"
+        yield cause, "shorten it, and move the detail to the body", 1
+
+
+@_rule("missing-body", passes_plain=True)
+def _missing_body(message: Message, _: Config) -> Faults:
+    if not message.has_body():
+        yield "the message has no body", "say why, in a paragraph below the subject", None
+
+
+@_rule("missing-thread", passes_plain=True)
+def _missing_thread(message: Message, _: Config) -> Faults:
+    if not message.thread_lines and not message.bad_values:
+        fix = "end the message with `Thread: KEY`, or with `Thread: none` if it advances no thread"
+        yield "the message has no `Thread:` line", fix, None

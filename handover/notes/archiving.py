@@ -76,6 +76,6 @@ def _last_committed(book: Notebook) -> dict[str, int]:
     commits, changes = walk.messages_and_changes(
         repository, ["HEAD"], [folder, book.shared.shown(ARCHIVE)], tuple
     )
-    times = {path: commit.time for commit in reversed(commits) for path, _ in changes.get(commit.sha, ())}
+    times = {path: commit.time for commit in reversed(commits) for path, *_ in changes.get(commit.sha, ())}
     edited = files.edited(repository, folder)
     return {path: time for path, time in times.items() if path not in edited}

@@ -6,7 +6,7 @@ from handover.base.findings import Finding
 
 
 class Refusal(NamedTuple):
-    """A writing command's --json, with exit 1"""
+    """Any command's --json, when a rule stops it with exit 1"""
 
     ok: Literal[False]
     findings: list[Finding]

@@ -1,8 +1,17 @@
 """Finding the handover or the thread that the user means."""
 
+from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.keys import nearest
 from handover.chain.ledger import Ledger
+from handover.snapshot.reader import Reader
+
+
+def keys_in(states: tuple[str, ...]) -> list[str]:
+    """For completion."""
+    with Reader() as reader:
+        ledger = reader.current()
+        return [key for key in sorted(ledger.known) if ledger.state(key) in states]
 
 
 def find_handover(ledger: Ledger, part: str | None) -> str:
@@ -33,6 +42,7 @@ def find_key(ledger: Ledger, written: str) -> str:
         return key
     if other := nearest(key, ledger.known):
         raise CannotJudge(
-            f"no thread has the key `{written}`; did you mean `{other}`?", f"handover thread {other}"
+            f"no thread has the key `{written}`; did you mean `{other}`?",
+            shell.command("handover", "thread", other),
         )
     raise CannotJudge(f"no thread has the key `{written}`", "handover threads --all")

@@ -4,11 +4,12 @@ import time
 from typing import NamedTuple
 
 from handover.base.findings import Finding
-from handover.base.results import CommitId, Date, Key, TextOnly
+from handover.base.results import CommitId, Inline, Key, TextOnly
 from handover.chain.activity import ThreadStatus, thread_statuses
+from handover.chain.commit import Commit
 from handover.chain.ledger import OPEN, Ledger
-from handover.chain.rules import judge_chain
-from handover.chain.state import Commit
+from handover.document.items import Items
+from handover.gate import verdict
 from handover.snapshot.reader import Reader
 
 
@@ -21,7 +22,7 @@ class Head(NamedTuple):
 class LiveThread(NamedTuple):
     key: Key
     text: str
-    due: Date | None
+    items: Inline[Items]
     overdue: bool
     stale: bool
     idle_days: TextOnly[int]
@@ -49,7 +50,7 @@ def status() -> Status:
             open=[_live(ledger, thread) for thread in threads if thread.state == OPEN],
             pending=[_live(ledger, thread) for thread in threads if thread.state != OPEN],
             commits_since_head=len(ledger.since_head),
-            findings=judge_chain(ledger),
+            findings=verdict.judge(reader, ledger),
             about_heads=[
                 Head(handovers.paths[head], handovers[head].title, not handovers.is_uncommitted(head))
                 for head in ledger.heads
@@ -62,5 +63,5 @@ def _live(ledger: Ledger, thread: ThreadStatus) -> LiveThread:
     pending = ledger.pending.get(thread.key)
     commits = [commit.sha for commit in pending.commits] if pending else None
     return LiveThread(
-        thread.key, thread.text, thread.due, thread.overdue, thread.stale, thread.idle_days, commits
+        thread.key, thread.text, thread.items, thread.overdue, thread.stale, thread.idle_days, commits
     )

@@ -106,6 +106,6 @@ def _track(thread: dict[str, Any], events: list[Event], axis: _Axis) -> str:
 def _item(event: Event) -> str:
     body = f"<pre>{_text(event['body'])}</pre>" if event.get("body") else ""
     return (
-        f"<li><time>{day_of(event)}</time><em>{label_of(event)}</em>"
+        f"<li><time>{day_of(event['date'])}</time><em>{label_of(event)}</em>"
         f"<div><span>{_text(event['text'])}</span> <code>{_text(source_of(event))}</code>{body}</div></li>"
     )

@@ -18,7 +18,7 @@ from handover.agents.shared.records import as_record, text_at
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
 from handover.boot.load import boot_load
-from handover.chain.rules import handover_due
+from handover.gate import verdict
 from handover.git import walk
 from handover.session.state import known_transcripts, state_of
 from handover.snapshot.reader import Reader
@@ -142,7 +142,8 @@ class _Session:
         return {key for commit in commits if commit.time >= started for key in commit.keys}
 
     def _remind(self, agent: Agent) -> None:
-        for due in handover_due(self._reader.current()):
+        findings = verdict.judge(self._reader, self._reader.current())
+        for due in (finding for finding in findings if finding.rule == "handover-due"):
             with state_of(self._folder, self._id) as state:
                 reminded, state["reminded"] = state.get("reminded"), True
             # Only once that is on disk: a reminder that isn't remembered would come every turn.

@@ -1,11 +1,12 @@
-"""Commits, each with its own configuration and the handovers that it brought."""
+"""Commits, each with its own configuration and the handovers and notes that it changed."""
 
 from collections.abc import Callable
 
-from handover.base.config import CONFIG_FILE
-from handover.chain.state import Commit
+from handover.base.config import CONFIG_FILE, Config
+from handover.chain.commit import Commit
 from handover.git import files, walk
 from handover.git.repository import Repository
+from handover.snapshot.note_changes import NoteChangeReader
 from handover.snapshot.store import Store
 
 # Room for this many commits in one second of rank.
@@ -16,34 +17,47 @@ def read_commits(
     repository: Repository,
     store: Store,
     revisions: list[str],
-    directory: str,
+    expected: Config,
     meanwhile: Callable[[], object],
 ) -> list[Commit]:
-    """Parents first. `directory` is the one that most of them are expected to use."""
-    commits, changes = walk.messages_and_changes(repository, revisions, [CONFIG_FILE, directory], meanwhile)
+    """Parents first. `expected` is the configuration that most of them are likely to have."""
+    paths = [CONFIG_FILE, *expected.folders]
+    commits, changes = walk.messages_and_changes(repository, revisions, paths, meanwhile)
     commits = _parents_first(commits)
     relocated = _set_configs(commits, changes, store)
-    directories = {store.old_config(blob).directory for blob in {commit.config for commit in commits} if blob}
-    if directories - {directory}:
-        _, changes = walk.messages_and_changes(repository, revisions, [directory, *directories], meanwhile)
+    blobs = {commit.config for commit in commits}
+    if others := {folder for blob in blobs if blob for folder in store.old_config(blob).folders} - set(paths):
+        _, changes = walk.messages_and_changes(repository, revisions, [*paths, *others], meanwhile)
+    note_reader = NoteChangeReader(store)
     for commit in commits:
         if commit.sha in changes and commit.config:
-            is_handover = store.old_config(commit.config).is_handover
-            changed = changes[commit.sha]
+            config, changed = store.old_config(commit.config), changes[commit.sha]
             commit.changed_handovers = tuple(
-                (path, blob) for path, blob in changed if blob and is_handover(path)
+                (path, blob) for path, blob, _ in changed if blob and config.is_handover(path)
             )
+            if config.memory:
+                commit.note_changes = note_reader.in_place(config.memory["directory"], changed)
     for commit in relocated:
-        commit.changed_handovers = handovers_in(repository, store, commit)
+        compare_with_parents(repository, store, commit)
     return commits
 
 
-def handovers_in(repository: Repository, store: Store, commit: Commit) -> tuple[tuple[str, str], ...]:
-    if commit.config is None:
-        return ()
-    config = store.old_config(commit.config)
-    found = files.in_commit(repository, commit.sha, config.directory)()
-    return tuple(config.handovers_among(found).items())
+def compare_with_parents(repository: Repository, store: Store, commit: Commit) -> None:
+    """For a commit whose folders are not every parent's, so that git's diff doesn't tell what is new."""
+    blobs = {commit.sha: commit.config} | {parent: store.config_blob(parent) for parent in commit.parents}
+    handovers, notes = [], []
+    for sha, blob in blobs.items():
+        config = store.old_config(blob)
+        handovers.append(
+            config.handovers_among(files.in_commit(repository, sha, config.directory)()) if blob else {}
+        )
+        folder = config.memory and config.memory["directory"]
+        notes.append((folder, files.in_commit(repository, sha, folder)()) if folder else None)
+    own, *inherited = handovers
+    commit.changed_handovers = tuple(
+        item for item in own.items() if not any(item in held.items() for held in inherited)
+    )
+    commit.note_changes = NoteChangeReader(store).between(notes[0], notes[1:])
 
 
 def set_ranks(commits: list[Commit], known: dict[str, int]) -> None:
@@ -79,9 +93,11 @@ def _parents_first(newest_first: list[Commit]) -> list[Commit]:
 
 
 def _set_configs(commits: list[Commit], changes: walk.Changes, store: Store) -> list[Commit]:
-    """Returns the commits whose folder of handovers is not that of any parent."""
+    """Returns the commits whose folders are not those of every parent."""
     blobs: dict[str, str | None] = {}
-    edits = {sha: blob for sha, changed in changes.items() for path, blob in changed if path == CONFIG_FILE}
+    edits = {
+        sha: blob for sha, changed in changes.items() for path, blob, _ in changed if path == CONFIG_FILE
+    }
     relocated = []
     for commit in commits:
         parents = commit.parents
@@ -99,7 +115,6 @@ def _set_configs(commits: list[Commit], changes: walk.Changes, store: Store) -> 
         else:
             commit.config = next(iter(inherited), None)
         blobs[commit.sha] = commit.config
-        folders = {store.old_config(blob).directory for blob in inherited if blob}
-        if parents and commit.config and store.old_config(commit.config).directory not in folders:
+        if len({store.old_config(blob).folders if blob else () for blob in (commit.config, *inherited)}) > 1:
             relocated.append(commit)
     return relocated

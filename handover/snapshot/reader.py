@@ -3,14 +3,15 @@
 import os
 import time
 from collections.abc import Callable
-from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from handover import disk
 from handover.base.config import CONFIG_FILE, Config
 from handover.base.errors import CannotJudge
+from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.ledger import Ledger
-from handover.chain.state import UNCOMMITTED, Commit, Place, Snapshot
+from handover.chain.note_history import SharedNotes
+from handover.chain.state import Place, Snapshot
 from handover.git import files
 from handover.git.objects import Objects
 from handover.git.repository import Repository
@@ -18,6 +19,7 @@ from handover.progress import progress
 from handover.snapshot.cache.checkpoints import still_holds
 from handover.snapshot.cache.hints import Hints
 from handover.snapshot.cache.recent_history import HistoryReader, RecentHistory
+from handover.snapshot.note_changes import within
 from handover.snapshot.store import Store
 
 
@@ -48,13 +50,18 @@ class Reader:
     @cached_property
     def parents(self) -> list[str]:
         """Those of the next commit."""
-        head = self.objects.commit("HEAD")
+        head = self.objects.head()
         merging = (self.repository.state_file("MERGE_HEAD") or "").split()
         return ([head] if head else []) + [self.resolve(name) for name in merging]
 
     def config_at(self, revision: str) -> Config | None:
         blob = self.store.config_blob(revision)
         return self.store.config(blob) if blob else None
+
+    def ledger_at(self, sha: str) -> Ledger | None:
+        """The state at an earlier commit, by its own configuration. None if it has none."""
+        blob = self.store.config_blob(sha)
+        return Ledger(self.revision(sha, self.store.old_config(blob))) if blob else None
 
     def config_is_committed(self) -> bool:
         return bool(self.parents and self.store.config_blob(self.parents[0]))
@@ -84,19 +91,21 @@ class Reader:
         Hints(self.repository.git_dir).replace(list(ledger.open), list(ledger.pending), ledger.closed)
 
     def revision(self, sha: str, config: Config) -> Snapshot:
-        listing = files.in_commit(self.repository, sha, config.directory)
-        return self._snapshot(Place.REVISION, config, [sha], listing, [])
+        return self._snapshot(
+            Place.REVISION, config, [sha], partial(files.in_commit, self.repository, sha), []
+        )
 
     def index(self, config: Config, keys: list[str]) -> Snapshot:
-        listing = files.in_index(self.repository, config.directory)
-        return self._snapshot(Place.INDEX, config, self.parents, listing, keys)
+        return self._snapshot(
+            Place.INDEX, config, self.parents, partial(files.in_index, self.repository), keys
+        )
 
     def work_tree(self, keys: list[str] | None = None, *, whole: bool = False) -> Snapshot:
         """`whole` reads every commit, whatever is cached."""
         self.repository.require_work_tree()
         disk.inside(self.repository.top, self.config.directory)
         self.store.forget_the_disk()
-        listing = files.on_disk(self.repository, self.config.directory)
+        listing = partial(files.on_disk, self.repository)
         return self._snapshot(Place.WORK_TREE, self.config, self.parents, listing, keys or [], whole=whole)
 
     @progress("reading history")
@@ -105,14 +114,16 @@ class Reader:
         place: Place,
         config: Config,
         tips: list[str],
-        listing: Callable[[], files.Files],
+        start_listing: Callable[[str], Callable[[], files.Files]],
         keys: list[str],
         *,
         whole: bool = False,
     ) -> Snapshot:
+        listings = {folder: start_listing(folder) for folder in config.folders}
+
         @cache
         def handovers() -> files.Files:
-            return config.handovers_among(listing())
+            return config.handovers_among(listings[config.directory]())
 
         def snapshot(recent: RecentHistory) -> Snapshot:
             return Snapshot(
@@ -127,9 +138,14 @@ class Reader:
         recent = next(filter(fits, self.history.cached(tips, config) if use_cache else ()), None)
         recent = recent or self.history.whole(tips, config, lambda: self.store.prefetch(handovers().values()))
         if use_cache:
-            recent = self.history.shortened(recent, tips, config, fits)
+            recent = self.history.shortened(recent, tips, fits)
         self._since_commits[config.since, *tips] = recent.since_commit
-        found = replace(snapshot(recent), is_cut=self.is_cut(recent.commits, config))
+        found = snapshot(recent)._replace(is_cut=self.is_cut(recent.commits, config))
+        if config.memory:
+            folder = config.memory["directory"]
+            found = found._replace(
+                notes=SharedNotes(folder, within(folder, listings[folder]()), self.store.log_lines)
+            )
         return found if place is Place.REVISION else _with_next_commit(found, tips, keys)
 
     def since_commit(self, tips: list[str], config: Config) -> str | None:
@@ -153,12 +169,12 @@ class Reader:
 def _with_next_commit(snapshot: Snapshot, parents: list[str], keys: list[str]) -> Snapshot:
     commits, checkpoint = snapshot.commits, snapshot.checkpoint
     committed = {item for commit in commits for item in commit.changed_handovers}
-    unsettled = (
+    recent = (
         (path, snapshot.files[path]) for path in sorted(snapshot.files.keys() - checkpoint.files.keys())
     )
-    brought = tuple(item for item in unsettled if item not in committed)
+    changed = tuple(item for item in recent if item not in committed)
     rank = max(commits[-1].rank if commits else 0, checkpoint.rank) + 1
     last = Commit(
-        UNCOMMITTED, parents, int(time.time()), keys=tuple(keys), rank=rank, changed_handovers=brought
+        UNCOMMITTED, parents, int(time.time()), keys=tuple(keys), rank=rank, changed_handovers=changed
     )
-    return replace(snapshot, commits=[*commits, last])
+    return snapshot._replace(commits=[*commits, last])

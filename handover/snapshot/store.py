@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from handover import disk
 from handover.base.config import CONFIG_FILE, Config
 from handover.base.errors import Malformed
+from handover.chain.note_log import log_lines
 from handover.document.reading import Document, read_document, unreadable
 from handover.git.files import LINK, ON_DISK
 from handover.git.objects import Objects
@@ -44,10 +45,12 @@ class Store:
             return disk.read_file(path)
         return next(self._objects.blobs([blob])).data
 
+    def log_lines(self, blob: str) -> set[str]:
+        return log_lines(self.bytes_of(blob))
+
     def config_blob(self, revision: str) -> str | None:
         """The index is the empty revision."""
-        found = self._objects.get(f"{revision}:{CONFIG_FILE}")
-        return found.id if found and found.kind == "blob" else None
+        return self._objects.top_level_blob(revision, CONFIG_FILE)
 
     def config(self, blob: str) -> Config:
         try:

@@ -2,23 +2,40 @@
 
 import datetime
 import time
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, cast
 
+from handover.base.results import Inline, Key, Schema
 from handover.chain.activity import DAY, thread_statuses
-from handover.chain.ledger import Ledger
+from handover.chain.ledger import CLOSED, OPEN, PENDING, Ledger
 from handover.chain.timeline import CARRIED, COMMIT, Event, Timeline
+from handover.document.items import Items
 from handover.git import walk
 from handover.message.reading import Message
 from handover.progress import progress
 from handover.snapshot.reader import Reader
+from handover.stories import telling
+
+State = Annotated[str, Schema(enum=[OPEN, CLOSED, PENDING])]
 
 _EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
 
 
+class Summary(NamedTuple):
+    key: Key
+    state: State
+    text: str
+    items: Inline[Items]
+    idle_days: int
+    overdue: bool
+    stale: bool
+    age_days: int
+    carried: int
+    commits: int
+
+
 class Story(NamedTuple):
-    # As in `threads --json` and `thread --json`.
-    thread: dict[str, Any]
-    events: list[dict[str, Any]]
+    thread: Summary
+    events: list[telling.Event]
 
 
 @progress("gathering stories")
@@ -34,12 +51,14 @@ def gather(reader: Reader, ledger: Ledger, keys: list[str], *, with_messages: bo
     for status in thread_statuses(ledger, now, keys):
         told = events[status.key]
         born = min((event.time for event in told), default=now)
-        counts = {
+        counts: dict[str, Any] = {
             "age_days": max(0, int(now - born) // DAY),
             "carried": sum(event.kind == CARRIED for event in told),
             "commits": sum(event.kind == COMMIT for event in told),
         }
-        stories.append(Story(status._asdict() | counts, [_as_value(event, messages) for event in told]))
+        stories.append(
+            Story(Summary(**status._asdict(), **counts), [_as_value(event, messages) for event in told])
+        )
     return stories
 
 
@@ -47,10 +66,12 @@ def iso_date(seconds: float) -> str:
     return (_EPOCH + datetime.timedelta(seconds=max(int(seconds), 0))).isoformat()
 
 
-def _as_value(event: Event, messages: dict[str, dict[str, str]]) -> dict[str, Any]:
+def _as_value(event: Event, messages: dict[str, dict[str, str]]) -> telling.Event:
     value = {"kind": event.kind, "date": iso_date(event.time), "text": event.text}
     value |= {name: found for name in ("commit", "handover", "reverts") if (found := getattr(event, name))}
-    return value | messages.get(event.commit or "", {}) if event.kind == COMMIT else value
+    return cast(
+        telling.Event, value | messages.get(event.commit or "", {}) if event.kind == COMMIT else value
+    )
 
 
 def _messages(reader: Reader, shas: set[str]) -> dict[str, dict[str, str]]:
@@ -75,7 +96,7 @@ def _without_bare_handover_commits(
     if not shas:
         return events
     changes = walk.changes_of(reader.repository, shas)
-    bare = {sha for sha in shas if all(ledger.config.is_handover(path) for path, _ in changes.get(sha, ()))}
+    bare = {sha for sha in shas if all(ledger.config.is_handover(path) for path, *_ in changes.get(sha, ()))}
     return {
         key: [event for event in told if event.handover or event.commit not in bare & twice[key]]
         for key, told in events.items()

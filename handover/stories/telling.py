@@ -2,19 +2,29 @@
 
 import datetime
 from itertools import groupby
-from typing import Any
+from typing import Annotated, NotRequired, TypedDict
 
+from handover.base.results import CommitId, Schema
 from handover.base.text import count
-from handover.chain.timeline import CARRIED
-
-Event = dict[str, Any]
+from handover.chain.timeline import CARRIED, KINDS
 
 
-def day_of(event: Event) -> str:
+class Event(TypedDict):
+    kind: Annotated[str, Schema(enum=KINDS)]
+    date: str
+    text: str
+    commit: NotRequired[CommitId]
+    handover: NotRequired[str]
+    reverts: NotRequired[CommitId]
+    body: NotRequired[str]
+    author: NotRequired[str]
+
+
+def day_of(date: str) -> str:
     try:
-        return f"{datetime.datetime.fromisoformat(event['date']).astimezone():%Y-%m-%d}"
+        return f"{datetime.datetime.fromisoformat(date).astimezone():%Y-%m-%d}"
     except (OverflowError, ValueError):  # the last day of the calendar, east of Greenwich
-        return str(event["date"][:10])
+        return date[:10]
 
 
 def folded(events: list[Event]) -> list[Event]:
@@ -23,7 +33,11 @@ def folded(events: list[Event]) -> list[Event]:
     for carried, group in groupby(events, key=lambda event: event["kind"] == CARRIED):
         run = list(group)
         if carried:
-            until = f", until {day_of(run[-1])}" if day_of(run[-1]) != day_of(run[0]) else ""
+            until = (
+                f", until {day_of(run[-1]['date'])}"
+                if day_of(run[-1]["date"]) != day_of(run[0]["date"])
+                else ""
+            )
             run = [run[0] | {"text": f"through {count(len(run), 'handover')}{until}"}]
         told += run
     return told

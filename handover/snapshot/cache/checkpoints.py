@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from handover.base.config import handover_id
 from handover.chain.activity import last_advanced
+from handover.chain.checkpoint import Checkpoint
+from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
-from handover.chain.state import Checkpoint, Commit, Snapshot
+from handover.chain.state import Snapshot
 from handover.chain.timeline import Timeline
 
 
@@ -15,7 +17,7 @@ def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
     handovers = ledger.handovers
     if handovers.duplicates or handovers.deleted_but_followed or handovers.unlinked or ledger.erased:
         return None
-    if any(handovers[name].faults for name in handovers.read):
+    if any(handovers[name].faults for name in handovers.irregular):
         return None
     snapshot = ledger.snapshot
     tip = snapshot.commits[-1]
@@ -27,10 +29,12 @@ def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
         paths=handovers.paths,
         follows=dict(handovers.chain.follows),
         retired=snapshot.checkpoint.retired | (ledger.ancestry.versions.keys() - handovers.paths.keys()),
+        irregular=handovers.irregular,
         latest_open=handovers.latest_open,
         closings=handovers.closings,
         advanced=last_advanced(ledger),
         timeline=Timeline.of(ledger).frozen(),
+        note_steps=ledger.note_steps,
     )
 
 
@@ -55,6 +59,7 @@ def _unfinished(ledger: Ledger) -> list[Commit]:
                     commit,
                     message=commit.subject,
                     changed_handovers=tuple(adds.get(commit.sha, ())),
+                    note_changes=None,
                     is_checkpointed=True,
                 )
             )
@@ -62,19 +67,19 @@ def _unfinished(ledger: Ledger) -> list[Commit]:
 
 
 def still_holds(snapshot: Snapshot) -> bool:
-    """Whether nothing since has changed, removed, restored or added again a checkpoint handover."""
+    """Whether none of the checkpoint's handovers has since been changed, removed or added again."""
     files, ids, retired = snapshot.checkpoint.files, snapshot.checkpoint.paths, snapshot.checkpoint.retired
     if not files and not retired:
         return True
     if not files.items() <= snapshot.files.items():
         return False
-    brought = [
+    changed = [
         item for commit in snapshot.commits if not commit.is_checkpointed for item in commit.changed_handovers
     ]
-    brought += [(path, snapshot.files[path]) for path in snapshot.files.keys() - files.keys()]
-    if any(handover_id(path) in ids or handover_id(path) in retired for path, _ in brought):
+    changed += [(path, snapshot.files[path]) for path in snapshot.files.keys() - files.keys()]
+    if any(handover_id(path) in ids or handover_id(path) in retired for path, _ in changed):
         return False
     if not retired:
         return True
-    snapshot.documents.prefetch(blob for _, blob in brought)
-    return all(retired.isdisjoint(snapshot.documents[blob].front.follows) for _, blob in brought)
+    snapshot.documents.prefetch(blob for _, blob in changed)
+    return all(retired.isdisjoint(snapshot.documents[blob].front.follows) for _, blob in changed)

@@ -1,12 +1,14 @@
-"""History as a checkpoint part from the cache, and a recent of the commits that came after it."""
+"""History as a checkpoint from the cache, and the recent commits that came after it."""
 
 from collections.abc import Callable, Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
 from handover.base.config import Config
+from handover.chain.checkpoint import NO_CHECKPOINT, Checkpoint
+from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
-from handover.chain.state import NO_CHECKPOINT, Checkpoint, Commit, Place, Snapshot
+from handover.chain.state import Place, Snapshot
 from handover.chain.timeline import Timeline
 from handover.git import files
 from handover.git.objects import Objects
@@ -16,7 +18,7 @@ from handover.snapshot.cache import stored
 from handover.snapshot.cache.checkpoints import checkpoint_of, still_holds
 from handover.snapshot.store import Store
 
-# A recent longer than this is checkpoint, all but its last LAG commits, which an amend or rebase may replace.
+# More commits than this get a checkpoint, all but the last LAG, which an amend or rebase may replace.
 LONGEST = 200
 LAG = 40
 
@@ -40,7 +42,7 @@ class HistoryReader:
     def read(
         self, revisions: list[str], config: Config, meanwhile: Callable[[], object] = tuple
     ) -> list[Commit]:
-        commits = history.read_commits(self._repository, self._store, revisions, config.directory, meanwhile)
+        commits = history.read_commits(self._repository, self._store, revisions, config, meanwhile)
         self.commits.update({commit.sha: commit for commit in commits})
         return commits
 
@@ -71,23 +73,31 @@ class HistoryReader:
         commits = self.read([*tips, f"^{since_commit}"], config, meanwhile) if tips and since_commit else []
         if since_commit and since_commit in _below(tips, commits):
             bottom = Commit(since_commit, [], config=self._store.config_blob(since_commit), is_since=True)
-            bottom.changed_handovers = history.handovers_in(self._repository, self._store, bottom)
+            history.compare_with_parents(self._repository, self._store, bottom)
             return _recent_history(NO_CHECKPOINT, [bottom, *commits], since_commit, {})
         return _recent_history(NO_CHECKPOINT, self.read(tips, config, meanwhile) if tips else [], None, {})
 
     def shortened(
-        self, recent: RecentHistory, tips: list[str], config: Config, fits: Callable[[RecentHistory], bool]
+        self, recent: RecentHistory, tips: list[str], fits: Callable[[RecentHistory], bool]
     ) -> RecentHistory:
-        """A long recent with most of it checkpoint and cached, if that can be done."""
+        """With most of a long history behind a new checkpoint, if that can be done."""
         if len(recent.commits) - len(recent.checkpoint.commits) <= LONGEST:
             return recent
         for point in dict.fromkeys((_lagging(recent.commits, tips[0]), tips[0])):
             before, after = _split(recent.commits, tips, point)
             if len(after) > LONGEST or not _extends(recent, before, point):
                 continue
-            found = config.handovers_among(files.in_commit(self._repository, point, config.directory)())
+            # By its own configuration, which is all that a later run can rely on.
+            blob = self._store.config_blob(point)
+            own = self._store.old_config(blob)
+            listed = files.in_commit(self._repository, point, own.directory)() if blob else {}
             snapshot = Snapshot(
-                Place.REVISION, config, before, found, self._store, checkpoint=recent.checkpoint
+                Place.REVISION,
+                own,
+                before,
+                own.handovers_among(listed),
+                self._store,
+                checkpoint=recent.checkpoint,
             )
             checkpoint = checkpoint_of(Ledger(snapshot)) if still_holds(snapshot) else None
             if checkpoint and fits(
@@ -112,7 +122,7 @@ def _below(tips: list[str], commits: list[Commit]) -> set[str]:
 def _checkpointed_ranks(
     checkpoint: Checkpoint, commits: list[Commit], below: set[str]
 ) -> dict[str, int] | None:
-    """None if skewed clocks made git take a checkpoint commit for a new one."""
+    """None if skewed clocks made git take a commit behind the checkpoint for a new one."""
     if below == {checkpoint.tip} and all(commit.parents for commit in commits):
         return {checkpoint.tip: checkpoint.rank}
     timeline = Timeline(checkpoint.timeline)
@@ -142,7 +152,7 @@ def _lagging(commits: list[Commit], tip: str) -> str:
 
 
 def _split(commits: list[Commit], tips: list[str], point: str) -> tuple[list[Commit], list[Commit]]:
-    """What is checkpoint or leads to `point`, and the rest."""
+    """What a checkpoint keeps or what leads to `point`, and the rest."""
     wanted, unwanted = {point}, set(tips)
     before, after, rest = [], [], list(commits)
     # Every commit leads to a tip, so once all paths down have met `point`'s, the rest is before it.
@@ -159,7 +169,7 @@ def _split(commits: list[Commit], tips: list[str], point: str) -> tuple[list[Com
 
 
 def _extends(recent: RecentHistory, before: list[Commit], point: str) -> bool:
-    """Whether `point` is a new commit that comes after all that the recent left unread."""
+    """Whether `point` is a new commit that comes after all that was left unread."""
     base = recent.checkpoint.tip or recent.since_commit
     fresh = [commit for commit in before if not commit.is_checkpointed]
     return (

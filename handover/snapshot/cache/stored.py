@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import fields
 
-from handover.chain.state import Checkpoint, Commit
+from handover.chain.checkpoint import Checkpoint
+from handover.chain.commit import Commit
 from handover.snapshot.cache import values
 
 _PREFIX = "checkpoint-"
@@ -16,7 +17,7 @@ _COMMIT_FIELDS = [field.name for field in fields(Commit)]
 
 
 def recall(git_dir: str) -> Iterator[tuple[str | None, Checkpoint]]:
-    """Each usable file's since_commit and content, those that settle the most first."""
+    """Each usable file's since_commit and content, the latest first."""
     for name in sorted(_names(git_dir), reverse=True):
         stored = values.recall(git_dir, name)
         if isinstance(stored, tuple):
@@ -30,7 +31,7 @@ def recall(git_dir: str) -> Iterator[tuple[str | None, Checkpoint]]:
 def keep(git_dir: str, since_commit: str | None, checkpoint: Checkpoint) -> None:
     commits = [tuple(getattr(commit, name) for name in _COMMIT_FIELDS) for commit in checkpoint.commits]
     name = f"{_PREFIX}{checkpoint.rank:016x}-{checkpoint.tip[:16]}-{(since_commit or '')[:8]}"
-    values.keep(git_dir, name, (since_commit, vars(checkpoint) | {"commits": commits}))
+    values.keep(git_dir, name, (since_commit, checkpoint._asdict() | {"commits": commits}))
     folder = os.path.join(git_dir, values.FOLDER)
     with suppress(OSError):
         ages = {entry.name: time.time() - entry.stat().st_mtime for entry in os.scandir(folder)}

@@ -1,0 +1,30 @@
+"""What the ledger needs to know of one commit's history, in place of that history."""
+
+from typing import NamedTuple
+
+from handover.chain.commit import Commit
+from handover.chain.note_history import NoteStep
+
+
+class Checkpoint(NamedTuple):
+    tip: str
+    rank: int
+    # The few that a later handover may yet cover.
+    commits: list[Commit]
+    # The handovers at `tip`: blobs by path, then paths and links by id.
+    files: dict[str, str]
+    paths: dict[str, str]
+    follows: dict[str, tuple[str, ...]]
+    # The ids that only earlier commits held.
+    retired: frozenset[str]
+    # As in Handovers.
+    irregular: list[str]
+    latest_open: dict[str, tuple[str, ...]]
+    closings: dict[str, tuple[str, ...]]
+    # When each key last advanced.
+    advanced: dict[str, int]
+    timeline: bytes
+    note_steps: list[NoteStep]
+
+
+NO_CHECKPOINT = Checkpoint("", 0, [], {}, {}, {}, frozenset(), [], {}, {}, {}, b"", [])

@@ -1,0 +1,36 @@
+"""A commit, as far as the chain cares."""
+
+from dataclasses import dataclass
+
+from handover.chain.note_history import NoteChanges
+from handover.message.reading import Message
+
+# The id of the commit that the index or the work tree would become.
+UNCOMMITTED = ""
+
+
+@dataclass(slots=True, eq=False)
+class Commit:
+    sha: str
+    parents: list[str]
+    time: int = 0
+    author: str = ""
+    email: str = ""
+    message: str = ""
+    keys: tuple[str, ...] = ()
+    # Greater than every ancestor's, and otherwise in the order of time.
+    rank: int = 0
+    # The blob of its own configuration.
+    config: str | None = None
+    # Path and blob of each handover that it holds and its parents don't.
+    changed_handovers: tuple[tuple[str, str], ...] = ()
+    # None unless it changed the shared notes.
+    note_changes: NoteChanges | None = None
+    # True for `since`, which stands for the history that is never read.
+    is_since: bool = False
+    # True for one that a checkpoint keeps, whose message is its subject alone.
+    is_checkpointed: bool = False
+
+    @property
+    def subject(self) -> str:
+        return Message(self.message).subject

@@ -1,0 +1,110 @@
+"""What became of the shared notes and their log. Paths here are within the store."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from handover.base.errors import Malformed
+from handover.chain.note_log import LOG, filed_away, is_kept, not_blanked, renamed_by_purge
+
+# What a commit holds and none of its parents do, in containers that can be cached: the store's folder (None
+# if it turns notes off), the blob (None if removed) at each path, the new paths, and the log's new lines.
+NoteChanges = tuple[str | None, dict[str, str | None], list[str], list[str]]
+# A commit's rank, its id, and its changes.
+NoteStep = tuple[int, str, NoteChanges]
+
+
+class SharedNotes(NamedTuple):
+    folder: str
+    # The blob at each path, in the state that is judged.
+    files: dict[str, str]
+    # The lines of a log's blob. Raises Malformed.
+    lines_of: Callable[[str], set[str]]
+
+
+class Held(NamedTuple):
+    """A file as a commit last held it."""
+
+    commit: str
+    folder: str
+    blob: str
+
+
+class NoteHistory:
+    def __init__(self, steps: list[NoteStep], notes: SharedNotes) -> None:
+        self._notes = notes
+        self.folder = notes.folder
+        self._forget()
+        for _, sha, (folder, written, created, logged) in steps:
+            if folder is None:
+                self._forget()
+            else:
+                self._take(sha, folder, written, created, logged)
+        # Why the log can't be read, if it can't.
+        self.log_fault: Malformed | None = None
+        try:
+            lines = notes.lines_of(notes.files[LOG]) if LOG in notes.files else set()
+        except Malformed as fault:
+            self.log_fault, lines = fault, self._logged
+        self.lost_lines = not_blanked(self._logged - lines, lines)
+        self._take_the_state(lines - self._logged)
+
+    @property
+    def lost_notes(self) -> dict[str, Held]:
+        """Those that are gone, with nothing to account for it."""
+        return dict(sorted(self._gone.items()))
+
+    def log_with_lost_lines(self) -> Held:
+        """The latest such version, so that restoring from it brings back nothing purged since."""
+        return next(log for log in reversed(self._logs) if self.lost_lines & self._readable_lines(log.blob))
+
+    def _readable_lines(self, blob: str) -> set[str]:
+        try:
+            return self._notes.lines_of(blob)
+        except Malformed:
+            return set()
+
+    def _forget(self) -> None:
+        self._present: dict[str, Held] = {}
+        self._gone: dict[str, Held] = {}
+        # Those rightly removed. A branch that only edits one doesn't bring it back.
+        self._retired: set[str] = set()
+        self._fresh: list[str] = []
+        self._logged: set[str] = set()
+        self._logs: list[Held] = []
+
+    def _take(
+        self, sha: str, folder: str, written: dict[str, str | None], created: list[str], logged: list[str]
+    ) -> None:
+        self._retired.difference_update(created)
+        self._fresh += created
+        self._logged.update(logged)
+        removed = []
+        for path, blob in written.items():
+            if blob is None:
+                removed += [path] if path in self._present else []
+            elif path == LOG:
+                self._logs.append(Held(sha, folder, blob))
+            elif path not in self._retired:
+                self._present[path] = Held(sha, folder, blob)
+                self._gone.pop(path, None)
+        # Those of this commit first, since a purge's heir is most likely theirs.
+        self._gone = {path: self._present.pop(path) for path in sorted(removed)} | self._gone
+        if self._gone:
+            self._account(logged)
+
+    def _take_the_state(self, logged: set[str]) -> None:
+        files = {path: blob for path, blob in self._notes.files.items() if is_kept(path)}
+        written: dict[str, str | None] = dict.fromkeys(self._present.keys() - files.keys())
+        created = sorted(files.keys() - self._present.keys())
+        self._take("", self.folder, written | files, created, sorted(logged))
+
+    def _account(self, logged: list[str]) -> None:
+        blobs = {held.blob for held in self._present.values()}
+        accounted = {path for path, held in self._gone.items() if held.blob in blobs}
+        accounted |= filed_away(self._gone, self._present, logged)
+        renamed = renamed_by_purge(
+            (path for path in self._gone if path not in accounted), self._fresh, logged
+        )
+        self._fresh = [path for path in self._fresh if path not in renamed]
+        self._retired.update(accounted, renamed.values())
+        self._gone = {path: held for path, held in self._gone.items() if path not in self._retired}

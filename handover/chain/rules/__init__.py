@@ -1,0 +1,14 @@
+"""The chain's rules. Each is a function from a ledger to its findings, listed in its module's `RULES`."""
+
+from handover.base.findings import Finding
+from handover.chain.ledger import Ledger
+from handover.chain.rules import files, links, notes, threads
+from handover.chain.rules.cautions import cautions
+
+RULES = files.RULES | links.RULES | threads.RULES | notes.RULES
+# The last two compare an old tip with a new one, so the gates apply them.
+CHAIN_RULES = (*RULES, "rewritten-chain", "config-removed")
+
+
+def judge_chain(ledger: Ledger) -> list[Finding]:
+    return [finding for rule in (*RULES.values(), cautions) for finding in rule(ledger)]

@@ -1,0 +1,45 @@
+"""Rules for how handovers follow each other."""
+
+from collections.abc import Iterator
+
+from handover.base.findings import Finding
+from handover.base.keys import did_you_mean
+from handover.chain import mends
+from handover.chain.ledger import Ledger
+
+
+def broken_link(ledger: Ledger) -> Iterator[Finding]:
+    handovers = ledger.handovers
+
+    def finding(name: str, other: str, cause: str, fix: str) -> Finding:
+        line = handovers[name].front.follows_line
+        return Finding(
+            "broken-link", cause, fix, path=handovers.paths[name], line=line, identity=(name, other)
+        )
+
+    edit = "edit `follows` to name the handover before this one; `handover log` lists them"
+    for name, other in handovers.missing_links:
+        if deleted := handovers.deleted_but_followed.get(other):
+            cause = f"it follows {other}, which has been removed"
+            yield finding(name, other, cause, mends.restore_handover(ledger, deleted))
+        else:
+            guess = did_you_mean(other, handovers.paths.keys() - {name})
+            fix = mends.new(ledger) if name == handovers.draft else edit
+            yield finding(name, other, f"it follows {other}, which is no handover here{guess}", fix)
+    for name, other in handovers.loops:
+        yield finding(name, other, f"it follows {other}, which leads back to it: a cycle", edit)
+
+
+def two_heads(ledger: Ledger) -> Iterator[Finding]:
+    handovers = ledger.handovers
+    # A handover that is unlinked may really follow one of the heads; a join, several.
+    excused = sum(
+        max(len(handovers.chain.follows[name]), 1 if handovers[name].is_placed else 2)
+        for name in handovers.unlinked
+    )
+    if len(ledger.heads) - excused > 1:
+        cause = f"the chain has {len(ledger.heads)} heads: {', '.join(ledger.heads)}"
+        yield Finding("two-heads", cause, mends.join(ledger), path=handovers.paths[ledger.heads[-1]])
+
+
+RULES = {"broken-link": broken_link, "two-heads": two_heads}

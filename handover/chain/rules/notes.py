@@ -1,0 +1,47 @@
+"""Rules for shared notes: none is deleted, and the log only grows."""
+
+from collections.abc import Iterator
+
+from handover.base.findings import Finding
+from handover.base.shell import at_top, chained, command, operands
+from handover.chain import mends
+from handover.chain.ledger import Ledger
+from handover.chain.note_log import LOG
+
+
+def deleted_note(ledger: Ledger) -> Iterator[Finding]:
+    if (notes := ledger.notes) is None:
+        return
+    for name, held in notes.lost_notes.items():
+        path = f"{notes.folder}/{name}"
+        restore = mends.restore(ledger.place, "a note", held.commit, f"{held.folder}/{name}", path)
+        retire = command("handover", "note", "archive", *operands(name.removesuffix(".md")))
+        cause = "this note is gone, and no archive, merge or purge accounts for it"
+        choices = (("restore it", restore), ("then, to retire it", retire))
+        yield Finding("deleted-note", cause, restore, path=path, choices=choices, identity=name)
+
+
+def rewritten_log(ledger: Ledger) -> Iterator[Finding]:
+    if (notes := ledger.notes) is None:
+        return
+    path = f"{notes.folder}/{LOG}"
+    if fault := notes.log_fault:
+        yield Finding(
+            "rewritten-log", fault.cause, fault.fix, path=path, line=fault.line, identity=fault.cause
+        )
+    if notes.lost_lines:
+        earlier, here = notes.log_with_lost_lines(), f"./{path}"
+        show = command("git", "show", f"{earlier.commit[:12]}:{earlier.folder}/{LOG}")
+        append = at_top(
+            command("mkdir", "-p", f"./{notes.folder}"),
+            command("touch", here),
+            f"lost=$({show} | {command('grep', '-vxFf', here)})",
+            f"printf '\\n%s\\n' \"$lost\" >> {command(here)}",
+            command("git", "--literal-pathspecs", "add", here),
+        )
+        fix = chained(append, mends.commit(ledger.place, "restore the log", path))
+        cause = f"the log only grows, and {len(notes.lost_lines)} of its lines are gone"
+        yield Finding("rewritten-log", cause, fix, path=path, identity=frozenset(notes.lost_lines))
+
+
+RULES = {"deleted-note": deleted_note, "rewritten-log": rewritten_log}

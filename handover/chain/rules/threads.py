@@ -1,0 +1,106 @@
+"""Rules that keep a thread from being lost."""
+
+from collections.abc import Iterator
+
+from handover.base.findings import WARNING, Finding
+from handover.chain import mends
+from handover.chain.commit import UNCOMMITTED
+from handover.chain.ledger import Ledger
+from handover.document.items import REOPENED
+
+
+def dropped_thread(ledger: Ledger) -> Iterator[Finding]:
+    handovers = ledger.handovers
+    if not ledger.dropped:
+        return
+    follower = {other: name for name, follows in sorted(handovers.chain.follows.items()) for other in follows}
+    for key, names in ledger.dropped.items():
+        name = names[-1]
+        if handovers[follower[name]].faults or any(
+            key in handovers[other].entries for other in handovers.unlinked
+        ):
+            continue
+        cause = f"`{key}` was open in {name} and is missing here"
+        yield _to_carry(ledger, "dropped-thread", key, cause, handovers.paths[follower[name]], identity=name)
+
+
+def unlisted_thread(ledger: Ledger) -> Iterator[Finding]:
+    for key, (commit, name) in sorted(ledger.unlisted.items()):
+        if ledger.handovers[name].faults:
+            continue
+        path = ledger.handovers.paths[name]
+        if commit.sha == UNCOMMITTED:
+            flag = "--reopen" if ledger.handovers.has_closed(key) else "--open"
+            cause = f"this commit names `{key}`, and its handover doesn't list it"
+            fix = mends.new(ledger, flag, f"{key}=where it stands")
+            yield Finding("unlisted-thread", cause, fix, key=key, path=path)
+        else:
+            named = f"`{key}` was named by {commit.sha[:7]} ({commit.subject[:72]})"
+            finding = _to_carry(
+                ledger, "unlisted-thread", key, f"{named} and is not listed here", path, commit.sha
+            )
+            if name == ledger.handovers.draft and key in ledger.handovers[name].entries:
+                finding.message = f"{named} after this draft closed it"
+                finding.fix = mends.new(ledger, "--reopen", f"{key}=where it stands")
+                finding.choices = (("keep it open", finding.fix), finding.choices[1])
+            finding.commit = commit.sha
+            yield finding
+
+
+def erased_thread(ledger: Ledger) -> Iterator[Finding]:
+    for name, entry, version, appeared in ledger.erased:
+        cause = f"the entry for `{entry.key}` that {appeared.sha[:7]} committed in {name} is gone"
+        carry = mends.new(ledger)
+        yield Finding(
+            "erased-thread",
+            cause,
+            carry,
+            key=entry.key,
+            path=ledger.handovers.paths.get(name, version.path),
+            commit=appeared.sha,
+            choices=(("list it again", carry), ("restore the file", mends.restore_handover(ledger, version))),
+            identity=name,
+        )
+
+
+def reused_key(ledger: Ledger) -> Iterator[Finding]:
+    handovers = ledger.handovers
+    for head in ledger.heads:
+        for key, entry in handovers[head].entries.items():
+            if (
+                entry.is_open
+                and REOPENED not in entry.items
+                and (closer := handovers.closed_just_before(key, head))
+            ):
+                edit = f"write the entry as - `{key}` (reopened): ..., or give new work a new key"
+                yield Finding(
+                    "reused-key",
+                    f"`{key}` was closed in {closer}, and is open here without `(reopened)`",
+                    mends.new(ledger) if head == handovers.draft else edit,
+                    key=key,
+                    path=handovers.paths[head],
+                    identity=head,
+                )
+
+
+def handover_due(ledger: Ledger) -> Iterator[Finding]:
+    count, limit = len(ledger.since_head), ledger.config.remind_after
+    if count > limit:
+        since = "since the last handover" if ledger.heads else "with no handover"
+        cause = f"{count} commits have passed {since}: {count}>{limit}"
+        yield Finding("handover-due", cause, mends.new(ledger), severity=WARNING)
+
+
+def _to_carry(ledger: Ledger, rule: str, key: str, cause: str, path: str, identity: str) -> Finding:
+    carry, close = mends.new(ledger), mends.new(ledger, "--close", f"{key}=what closed it")
+    choices = (("carry it", carry), ("close it", close))
+    return Finding(rule, cause, carry, key=key, path=path, choices=choices, identity=identity)
+
+
+RULES = {
+    "dropped-thread": dropped_thread,
+    "unlisted-thread": unlisted_thread,
+    "erased-thread": erased_thread,
+    "reused-key": reused_key,
+    "handover-due": handover_due,
+}

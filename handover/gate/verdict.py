@@ -1,0 +1,44 @@
+"""The one verdict on a state. `status`, `boot`, `check`, the hooks and CI all get their findings here."""
+
+from collections.abc import Callable, Iterable
+
+from handover.base.config import CONFIG_FILE
+from handover.base.findings import ERROR, WARNING, Finding
+from handover.chain import mends
+from handover.chain.ledger import Ledger
+from handover.chain.rules import judge_chain
+from handover.chain.state import Place
+from handover.git import refs
+from handover.snapshot.reader import Reader
+
+
+def judge(
+    reader: Reader,
+    ledger: Ledger,
+    branch: str | None = refs.CHECKED_OUT,
+    earlier: Callable[[], Iterable[str]] = tuple,
+    is_own: Callable[[Finding], bool] = lambda _: False,
+) -> list[Finding]:
+    """A fault that one of the `earlier` commits already had is only a warning, unless it `is_own` anyway."""
+    config = ledger.config
+    if config.unchained_branches and config.is_unchained(refs.name_of(reader.repository, branch)):
+        return []
+    findings = judge_chain(ledger)
+    excusable = [finding for finding in findings if finding.severity == ERROR and not is_own(finding)]
+    for before in filter(None, map(reader.ledger_at, dict.fromkeys(earlier()) if excusable else ())):
+        inherited = {finding.identity for finding in judge_chain(before)}
+        for finding in excusable:
+            adds_a_head = finding.rule == "two-heads" and len(ledger.heads) > len(before.heads)
+            if finding.identity in inherited and not adds_a_head:
+                finding.severity = WARNING
+    return findings
+
+
+def judge_without_config(reader: Reader, place: Place, earlier: Iterable[str]) -> list[Finding]:
+    """For a state that has no configuration: a fault if one of the `earlier` commits had."""
+    for sha in filter(reader.store.config_blob, earlier):
+        restore = mends.restore(place, "the configuration", sha, CONFIG_FILE, CONFIG_FILE)
+        choices = (("restore it", restore), ("to stop using handover", "handover uninstall"))
+        cause = "the configuration has been removed, which turns every gate off"
+        return [Finding("config-removed", cause, restore, path=CONFIG_FILE, choices=choices)]
+    return []

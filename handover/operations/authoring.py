@@ -1,0 +1,85 @@
+"""`handover new` and `handover merge`."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal, NamedTuple
+
+from handover import locks
+from handover.author import record
+from handover.author.changes import Changes
+from handover.author.join import join_heads
+from handover.author.new import next_handover
+from handover.base.errors import CannotJudge, Refused
+from handover.base.findings import ERROR, Finding
+from handover.base.results import Inline, TextOnly
+from handover.gate import verdict
+from handover.snapshot.reader import Reader
+
+
+class HandoverFile(NamedTuple):
+    id: str
+    path: str
+    markdown: str
+    # From the current folder.
+    shown_path: TextOnly[str]
+
+
+class New(NamedTuple):
+    ok: Literal[True]
+    file: Inline[HandoverFile]
+    remarks: list[str]
+    findings: list[Finding]
+
+
+class Merge(NamedTuple):
+    ok: Literal[True]
+    file: Inline[HandoverFile | None]
+    remarks: list[str]
+    findings: list[Finding]
+
+
+def new(changes: Changes, *, edit: bool = False, commit: bool = False, dry_run: bool = False) -> New:
+    with writing(commit=commit) as reader:
+        if edit and (path := record.faulty_draft(reader)):
+            record.open_editor(reader.repository, path)
+            edit = False
+        written = next_handover(reader, changes)
+        if not dry_run:
+            record.save(reader, written)
+            if edit:
+                record.edit(reader, written)
+                if errors := [f for f in verdict.judge(reader, reader.current()) if f.severity == ERROR]:
+                    raise Refused(*errors)
+            (record.commit if commit else record.restage)(reader, written)
+        return New(True, as_file(reader, written), written.remarks, written.warnings)
+
+
+def merge(*, commit: bool = False, dry_run: bool = False) -> Merge:
+    with writing(commit=commit) as reader:
+        written = join_heads(reader)
+        if written is None:
+            return Merge(True, None, ["there is nothing to join"], [])
+        if not dry_run:
+            record.save(reader, written)
+            if commit:
+                record.commit(reader, written)
+            elif reader.repository.has_state("MERGE_HEAD") or record.in_the_middle_of(reader):
+                record.stage(reader.repository, written)
+        return Merge(True, as_file(reader, written), written.remarks, written.warnings)
+
+
+@contextmanager
+def writing(*, commit: bool = False) -> Iterator[Reader]:
+    """The state is read only once the lock is held, so that two runs see each other's changes."""
+    with Reader() as reader:
+        if commit and locks.is_held_by_a_parent(reader.repository.top):
+            cause = "this was started by a hook of handover's own commit, so committing again would never end"
+            raise CannotJudge(cause, "take --commit out of that hook")
+        with locks.locked(reader.repository.top):
+            yield reader
+
+
+def as_file(reader: Reader, written: record.Written) -> HandoverFile:
+    shown = os.path.relpath(os.path.join(reader.repository.top, written.path))
+    return HandoverFile(written.id, written.path, written.data.decode(), shown)

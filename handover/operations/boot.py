@@ -1,0 +1,9 @@
+"""`handover boot`."""
+
+from handover.boot.load import Boot, boot_load
+from handover.snapshot.reader import Reader
+
+
+def boot() -> Boot:
+    with Reader() as reader:
+        return boot_load(reader)

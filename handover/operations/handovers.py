@@ -1,0 +1,93 @@
+"""`handover log` and `handover show`."""
+
+from typing import NamedTuple
+
+from handover.base.errors import Malformed
+from handover.base.results import Date, Inline, Key, TextOnly
+from handover.base.text import decode
+from handover.chain.ledger import Ledger
+from handover.document.items import Items
+from handover.document.reading import Document
+from handover.operations.lookup import find_handover
+from handover.snapshot.reader import Reader
+
+
+class Handover(NamedTuple):
+    id: str
+    path: str
+    title: str
+    follows: tuple[str, ...]
+    date: str | None
+    author: str | None
+    base: str | None
+    session: str | None
+    document: TextOnly[Document]
+
+
+class Log(NamedTuple):
+    heads: list[str]
+    handovers: list[Handover]
+
+
+class OpenEntry(NamedTuple):
+    key: Key
+    text: str
+    items: Inline[Items]
+
+
+class ClosingEntry(NamedTuple):
+    key: Key
+    date: Date
+    text: str
+
+
+class Shown(NamedTuple):
+    handover: Inline[Handover]
+    open: list[OpenEntry]
+    closed: list[ClosingEntry]
+    markdown: str
+
+
+def log() -> Log:
+    """Newest first."""
+    with Reader() as reader:
+        ledger = reader.current()
+        names = ledger.handovers.chain.order[::-1]
+        ledger.handovers.load(names)
+        return Log(ledger.heads, [_handover(ledger, name) for name in names])
+
+
+def show(part: str | None = None, *, even_if_faulty: bool = False) -> Shown:
+    """The head, or the handover whose id has `part` in it. A faulty one may lack entries."""
+    with Reader() as reader:
+        ledger = reader.current()
+        handover = _handover(ledger, find_handover(ledger, part))
+        try:
+            markdown = decode(reader.store.bytes_of(ledger.handovers.blob(handover.id)))
+            if handover.document.faults and not even_if_faulty:
+                raise handover.document.faults[0]
+        except Malformed as fault:
+            raise fault.in_file(handover.path) from None
+    entries = handover.document.entries.values()
+    return Shown(
+        handover,
+        [OpenEntry(entry.key, entry.text, entry.known) for entry in entries if entry.is_open],
+        [ClosingEntry(entry.key, entry.closed_on, entry.text) for entry in entries if entry.closed_on],
+        markdown,
+    )
+
+
+def _handover(ledger: Ledger, name: str) -> Handover:
+    document, path = ledger.handovers[name], ledger.handovers.paths[name]
+    front = document.front
+    return Handover(
+        name,
+        path,
+        document.title,
+        front.follows,
+        front.date,
+        front.author,
+        front.base,
+        front.session,
+        document,
+    )

@@ -1,0 +1,39 @@
+"""`handover graph` and `handover report`."""
+
+import os
+import time
+from typing import NamedTuple
+
+from handover import disk
+from handover.base.results import TextOnly
+from handover.graph import build, drawing
+from handover.operations.lookup import find_key
+from handover.report.page import render
+from handover.snapshot.reader import Reader
+
+
+class Report(NamedTuple):
+    path: str
+    threads: int
+    page: TextOnly[str]
+
+
+def graph(key: str | None, last: int) -> drawing.Picture:
+    with Reader() as reader:
+        ledger = reader.current()
+        if key is None:
+            whole = build.build(reader, ledger, None, with_messages=False)
+            return drawing.chain_picture(whole, ledger.handovers.chain.order, last)
+        key = find_key(ledger, key)
+        return drawing.thread_picture(build.build(reader, ledger, [key]), key, last)
+
+
+def report(path: str) -> Report:
+    """Nothing is written if `path` is `-`."""
+    with Reader() as reader:
+        ledger = reader.current()
+        threads = build.build(reader, ledger, ledger.every_key())
+    page = render(threads, os.path.basename(reader.repository.top), time.time())
+    if path != "-":
+        disk.write_file(path, page.encode())
+    return Report(path, len(ledger.known), page)
