@@ -8,8 +8,9 @@ import subprocess
 import sys
 
 import pytest
-from harness import Repo, message
+from harness import Repo, handover_text, message
 from history import generate
+from model.views import assert_the_cache_changes_nothing
 
 from handover.snapshot.cache import recent_history
 
@@ -27,17 +28,9 @@ def long(tmp_path):
 
 
 def views(repo):
-    words = [("check", "HEAD"), ("status",), ("threads", "--all"), ("thread", repo.key)]
-    return [repo.json(*command) for command in words]
-
-
-def uncached_views(repo):
-    folder = repo.path / ".git/handover"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.touch()  # so nothing can be written either
-    found = views(repo)
-    folder.unlink()
-    return found
+    return assert_the_cache_changes_nothing(
+        repo, ("check", "HEAD"), ("status",), ("threads", "--all"), ("thread", repo.key)
+    )
 
 
 def cache_files(repo):
@@ -94,10 +87,71 @@ def test_the_same_answers(long, event):
 
     event(long)
 
-    assert views(long) == views(long) == uncached_views(long)
+    assert views(long) == views(long)
 
 
-def test_skewed_clocks_make_no_settled_commit_new(plain):
+def pass_time(repo, commits=250):
+    branch = repo.git("symbolic-ref", "HEAD")
+    entry = f"commit {branch}\ncommitter T <t@example.com> now\ndata <<END\n{message()}END\n"
+    repo.git(
+        "fast-import",
+        "--quiet",
+        "--date-format=now",
+        stdin=f"{entry}from {repo.head}\n" + entry * (commits - 1),
+    )
+
+
+@pytest.mark.parametrize("warm", [True, False])
+def test_a_change_of_directory_adds_the_handovers_that_lay_there(repo, warm):
+    repo.work("alpha")
+    repo.write("docs/one.md", handover_text())
+    repo.commit_all().ok()
+    pass_time(repo)
+    if warm:
+        repo.json("status")
+    repo.write(".handover.yaml", "directory: docs\n")
+
+    assert repo.commit_all().refused_by == ["unlisted-thread"]
+    assert cache_files(repo)
+    assert_the_cache_changes_nothing(repo, ("check",), ("check", "--staged"))
+
+
+def test_a_merge_adds_a_handover_that_the_other_sides_directory_brings_into_view(repo):
+    repo.switch("-c", "side")
+    repo.write("docs/one.md", handover_text(open={"a": "Open."}))
+    repo.commit_all(message("alpha")).ok()
+    repo.switch("main")
+    repo.configure("directory: docs\n")
+    repo.git("merge", "--no-verify", "--no-edit", "side")
+
+    assert repo.errors() == repo.errors("HEAD") == ["unlisted-thread"]
+    assert repo.json("new")["id"] != "one"
+
+
+def test_what_lies_behind_a_checkpoint_is_still_reported(notes):
+    notes.add_note("kept")
+    notes.add_note("lost")
+    notes.write("handovers/one.md", "---\nfollows: []\n---\n## Open\n\n- `stray`: Work.\n")
+    notes.commit_all().ok()
+    notes.git("rm", "-q", "memory/fact_lost.md")
+    notes.commit(verify=False).ok()
+    notes.hand_over()
+    pass_time(notes)
+    notes.json("status")
+    notes.git("rm", "-q", "memory/fact_kept.md")
+
+    [status] = assert_the_cache_changes_nothing(notes, ("status",))
+
+    assert cache_files(notes)
+    assert [f["rule"] for f in status["findings"]] == [
+        "stray-entry",
+        "handover-due",
+        "deleted-note",
+        "deleted-note",
+    ]
+
+
+def test_skewed_clocks_make_no_old_commit_new(plain):
     plain.write(".handover.yaml", "")
     plain.commit_all(message("a")).ok()
     plain.git("branch", "fork")
@@ -120,7 +174,7 @@ def test_a_deepened_clone(long):
 
     clone.git("fetch", "-q", "--unshallow")
 
-    assert views(clone) == uncached_views(long)
+    assert views(clone) == views(long)
 
 
 def test_worktrees_at_once(long, tmp_path):

@@ -293,3 +293,13 @@ def test_restoring_an_erased_file_puts_it_in_the_new_folder(repo, first):
 
     repo.commit().ok()
     assert repo.file_of(first).parent.name == "elsewhere"
+
+
+def test_a_stray_entry_warns_until_its_key_is_known(repo):
+    repo.write("handovers/one.md", "---\nfollows: []\n---\n## Open items\n\n- `a`: Work.\n")
+    assert repo.commit_all().ok().warned_by == ["stray-entry"]
+    repo.hand_over()
+
+    repo.paste(repo.handover("check", "HEAD").ok().hint)
+
+    assert repo.json("check")["findings"] == []

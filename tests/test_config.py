@@ -1,19 +1,10 @@
-import json
-
 import pytest
 import yaml
 from harness import ROOT, validator
 
-from handover.author import changes
-from handover.base.config import Config
+import schemas
 from handover.base.errors import Malformed
-from handover.config_file import FIELDS, parse_config
-from handover.document import front_matter
-from handover.message.rules import DEFAULT_SEVERITY
-
-
-def properties(name):
-    return json.loads((ROOT / f"schemas/{name}.schema.json").read_text())["properties"]
+from handover.config_file import parse_config
 
 
 def test_scalars_stay_text():
@@ -70,16 +61,10 @@ def test_a_link_leads_nowhere(repo, tmp_path):
     assert list(tmp_path.iterdir()) == [repo.path]
 
 
-def test_the_schemas_name_what_the_code_reads():
-    config = properties("config")
+def test_the_published_schemas_are_those_that_the_code_gives():
+    published = {path.name: path.read_text() for path in (ROOT / "schemas").iterdir()}
 
-    assert list(config) == list(FIELDS)
-    assert list(config["rules"]["properties"]) == list(DEFAULT_SEVERITY)
-    assert set(properties("front-matter")) == set(front_matter.FIELDS)
-    assert set(properties("changes")) == set(changes.FIELDS)
-    for name, field in config.items():
-        if "default" in field:
-            assert json.loads(json.dumps(getattr(Config, name))) == field["default"]
+    assert published == schemas.every_file(), "run: make schemas"
 
 
 def test_what_the_tool_writes_fits_the_schemas(repo):

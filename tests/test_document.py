@@ -268,3 +268,30 @@ def test_front_matter_reads_the_same_with_and_without_yaml(follows, author):
     lines = front.lines()[1:-1]
 
     assert read_front_matter(lines, 2) == read_as_yaml(lines, 2) == front
+
+
+NEAR_MISSES = [
+    "## Open",
+    "## Open items",
+    "## Threads",
+    "## Open\u200b threads",
+    "## Op\u200ben threads",
+    "## Opne treads",
+]
+
+
+@pytest.mark.parametrize(
+    "heading", [*NEAR_MISSES, "### Still open", "Open threads:", "**Closed**", "# Threads"]
+)
+@pytest.mark.parametrize("key", ["`a`", "a"])
+def test_an_entry_under_a_near_miss_of_a_heading_is_a_stray(heading, key):
+    document = read(f"---\nfollows: []\n---\n# Title\n\n{heading}\n\n- {key}: Work.\n- Just prose.\n")
+
+    assert (document.faults, [(stray.line, stray.key) for stray in document.strays]) == ((), [(8, "a")])
+
+
+@pytest.mark.parametrize(
+    "text", ["## Notes\n- `a`: Prose.", "## Open questions\n- Database: which?", "## Open\n- Prose."]
+)
+def test_other_lists_are_prose(text):
+    assert read(f"---\nfollows: []\n---\n{text}\n").strays == ()

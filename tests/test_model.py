@@ -1,8 +1,9 @@
-"""For a long run: MODEL_GAMES=500 make test ARGS=tests/test_model.py"""
+"""For a long run: MODEL_GAMES=500 make test-slow ARGS=tests/test_model.py"""
 
 import os
 
 import pytest
+from harness import slow
 from model.player import Player
 
 from handover.snapshot.cache import recent_history
@@ -10,13 +11,32 @@ from handover.snapshot.cache import recent_history
 STEPS = 40
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("MODEL_GAMES", "6"))))
+def cache_short_histories(monkeypatch, eagerness):
+    """Histories this short would otherwise never get a checkpoint."""
+    monkeypatch.setattr(recent_history, "LONGEST", 2 * eagerness)
+    monkeypatch.setattr(recent_history, "LAG", eagerness - 1)
+
+
+@pytest.mark.parametrize("seed", [0, *slow(*range(1, int(os.environ.get("MODEL_GAMES", "12"))))])
 def test_the_promise_holds_or_check_says_so_and_the_hint_mends_it(repo, seed, record_property, monkeypatch):
-    # Histories this short would never be cached, so most games settle them every few commits.
-    if seed % 4:
-        monkeypatch.setattr(recent_history, "LONGEST", 2 * (seed % 4))
-        monkeypatch.setattr(recent_history, "LAG", seed % 4 - 1)
+    cache_short_histories(monkeypatch, seed % 3 + 1)
+
     # The player asserts after every step.
     tally = Player(repo, seed).play(STEPS)
 
     record_property("tally", dict(tally))
+
+
+@pytest.mark.parametrize(
+    "forgotten", [{"commits": []}, *slow({"closings": {}}, {"latest_open": {}}, {"timeline": b""})]
+)
+def test_a_checkpoint_that_is_wrong_on_purpose_is_caught(repo, monkeypatch, forgotten):
+    cache_short_histories(monkeypatch, 1)
+    right = recent_history.checkpoint_of
+    monkeypatch.setattr(
+        recent_history, "checkpoint_of", lambda at: (made := right(at)) and made._replace(**forgotten)
+    )
+
+    with pytest.raises(AssertionError, match="the cache changed an answer"):
+        for seed in range(4):
+            Player(repo.copy(repo.path.parent / str(seed)), seed).play(STEPS)

@@ -283,3 +283,30 @@ def test_a_drafts_entries_stay_under_their_headings(repo):
     repo.hand_over(open={"b": "Changed.", "c": "C."})
 
     assert repo.read("handovers/mine.md").endswith(body.replace("B.\n", "Changed.\n- `c`: C.\n"))
+
+
+@pytest.mark.parametrize(("flags", "said"), [("", "handovers/"), ("--commit", "would never end")])
+def test_a_hook_of_its_own_commit_may_run_it_again(repo, flags, said):
+    repo.write(".git/hooks/post-commit", f"#!/bin/sh\nhandover new {flags}\n").chmod(0o755)
+
+    result = repo.run("timeout", "60", "handover", "new", "--commit").ok()
+
+    assert said in result.stderr
+    assert repo.errors() == []
+
+
+@pytest.mark.parametrize("words", [("-m", "caf\udce9"), ("--open", "a=caf\udce9"), ()])
+def test_text_that_is_not_utf8_is_refused_and_the_cause_named(repo, words):
+    if not words:
+        repo.run("git", "config", "user.name", "Ren\udce9").ok()
+
+    result = repo.run("handover", "new", *words)
+
+    assert (result.code, "is not UTF-8" in result.stderr, "YAML" in result.stderr) == (2, True, False)
+    assert not (repo.path / "handovers").exists()
+
+
+def test_a_pending_thread_keeps_its_due_date(repo):
+    repo.write_handover(follows=[repo.hand_over(open={"a": "Open."}, due={"a": "2099-01-31"})])
+
+    assert [thread["due"] for thread in repo.json("status")["pending"]] == ["2099-01-31"]

@@ -37,14 +37,21 @@ class Oracle:
         size = int(self._git.stdout.readline().split()[2])
         return self._git.stdout.read(size + 1)[:-1]
 
+    def _entries(self, tree):
+        rows = re.findall(rb"(?s)(\d+) ([^\0]+)\0(.{20})", self._read(tree))
+        return {name.decode(): (mode == b"40000", child.hex()) for mode, name, child in rows}
+
     def _tree(self, sha):
         found = {}
-        for mode, name, child in re.findall(rb"(?s)(\d+) ([^\0]+)\0(.{20})", self._read(sha)):
-            if mode == b"40000":
-                found |= self._tree(child.hex())
-            elif name.endswith(b".md"):
-                found[name[:-3].decode()] = self._handover(child.hex())
+        for name, (is_folder, child) in self._entries(sha).items():
+            found |= self._tree(child) if is_folder else {name[:-3]: self._handover(child)}
         return found
+
+    def _handovers(self, root):
+        """Those in the folder that this tree's own configuration names."""
+        top = self._entries(root)
+        folder = re.search(r"directory: (.*)", self._read(top[".handover.yaml"][1]).decode())[1]
+        return self._tree(top[folder][1]) if folder in top else {}
 
     def _handover(self, sha):
         text = self._read(sha).decode()
@@ -66,7 +73,7 @@ class Oracle:
             tuple(re.findall(r"(?m)^parent (\w+)", header)),
             int(re.search(r"(?m)^author .* (\d+) ", header)[1]),
             frozenset(re.findall(r"(?m)^ *Thread: (\S+)", message)) - {"none"},
-            self._tree(header[5:45]),
+            self._handovers(header[5:45]),
         )
 
     def ancestors(self, sha):

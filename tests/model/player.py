@@ -1,8 +1,5 @@
 """Random, real git use. After each step the product's verdict must be the oracle's."""
 
-import contextlib
-import io
-import json
 import random
 import re
 import time
@@ -10,19 +7,11 @@ from collections import Counter
 
 from harness import handover_text, message
 from model.oracle import Oracle
-
-from handover import cli
+from model.views import assert_the_cache_changes_nothing, in_process
 
 KEYS = ["alpha", "bravo", "charlie", "delta", "echo", "foxtrot"]
 BRANCHES = ["main", "left", "right"]
-
-
-def in_process(repo, *words):
-    """The real command without a new Python, which makes long runs affordable."""
-    output = io.StringIO()
-    with contextlib.chdir(repo.path), contextlib.redirect_stdout(output):
-        cli.run([*words, "--json"])
-    return json.loads(output.getvalue())
+FOLDERS = ["handovers", "docs"]
 
 
 class Player:
@@ -37,6 +26,7 @@ class Player:
     def play(self, steps):
         often = {self.work: 8, self.hand_over: 6, self.switch: 5, self.merge: 3, self.rebase: 2}
         rarely = [self.squash, self.pick, self.revert, self.edit_out, self.delete, self.amend, self.spoil]
+        rarely += [self.change_directory]
         moves = often | {self.write_by_hand: 2} | dict.fromkeys(rarely, 1)
         try:
             for self.count in range(steps):
@@ -101,13 +91,31 @@ class Player:
         keys = self.rng.sample(KEYS, self.rng.randrange(5))
         content = {"open": dict.fromkeys(keys[1:], "By hand."), "closed": dict.fromkeys(keys[:1], "By hand.")}
         follows = in_process(self.repo, "status")["heads"][:1] if self.rng.random() < 0.8 else names[:1]
-        self.repo.write(f"handovers/hand-{self.count}.md", handover_text(follows, **content))
+        folder = self.directory() if self.rng.random() < 0.7 else self.rng.choice(FOLDERS)
+        self.repo.write(f"{folder}/hand-{self.count}.md", handover_text(follows, **content))
         self.commit(self.rng.choice([*KEYS, "none"]))
+
+    def directory(self):
+        return re.search(r"directory: (.*)", self.repo.read(".handover.yaml"))[1]
+
+    def change_directory(self):
+        """Mostly the handovers go along. What lay in the new folder becomes a handover either way."""
+        old = self.directory()
+        [new] = set(FOLDERS) - {old}
+        self.repo.edit(".handover.yaml", f"directory: {old}", f"directory: {new}")
+        for path in self.files_in(old) if self.rng.random() < 0.8 else ():
+            if not any((self.repo.path / new).rglob(path.name)):
+                self.repo.write(f"{new}/{path.name}", path.read_bytes())
+                path.unlink()
+        self.commit()
+
+    def files_in(self, folder):
+        return list((self.repo.path / folder).rglob("*.md"))
 
     def files(self):
         """In an order that the random part of an id can't change."""
         paths = self.repo.git(
-            "log", "--topo-order", "--format=", "--name-only", "-m", "--", "handovers"
+            "log", "--topo-order", "--format=", "--name-only", "-m", "--", self.directory()
         ).split()
         return [path for name in dict.fromkeys(paths) if (path := self.repo.path / name).exists()]
 
@@ -163,8 +171,16 @@ class Player:
     def compare(self):
         """Returns whether there is a fault."""
         states, faults = self.oracle.judge(self.repo.head)
-        found = {(finding["rule"], finding.get("key")) for finding in self.findings()}
-        threads = {t["key"]: t["state"] for t in in_process(self.repo, "threads", "--all")["threads"]}
+        story = ("thread", self.rng.choice(KEYS))
+        checked, status, listed, _ = assert_the_cache_changes_nothing(
+            self.repo, ("check", "HEAD..HEAD"), ("status",), ("threads", "--all"), story
+        )
+        found, shown = (
+            {(f["rule"], f.get("key")) for f in answer["findings"] if f["severity"] == "error"}
+            for answer in (checked, status)
+        )
+        assert shown == found
+        threads = {thread["key"]: thread["state"] for thread in listed["threads"]}
         if states is None:
             assert faults <= found
             assert set(threads) == self.oracle.named(self.repo.head)
