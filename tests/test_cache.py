@@ -45,7 +45,7 @@ def damage(change):
     return apply
 
 
-def rewrite_settled_history(repo):
+def rewrite_old_history(repo):
     repo.git("reset", "-q", "--hard", "HEAD~100")
     repo.work("after-the-rewrite")
     repo.paste("git reflog expire --expire=now --all && git gc -q --prune=now")
@@ -59,7 +59,7 @@ def merge_an_old_fork(repo):
     repo.git("merge", "--no-edit", "old")
 
 
-def erase_a_settled_handover(repo):
+def erase_a_old_handover(repo):
     sorted(repo.path.glob("handovers/*/*.md"))[2].unlink()
 
 
@@ -74,12 +74,23 @@ def move_since(repo):
         damage(lambda data: data[: len(data) // 2]),
         damage(lambda data: data.replace(b"retry", b"wrong")),
         damage(lambda data: b"9" + data),
-        rewrite_settled_history,
+        lambda repo: repo.paste("rm .git/handover/cache/timeline-*"),
+        rewrite_old_history,
         merge_an_old_fork,
-        erase_a_settled_handover,
+        erase_a_old_handover,
         move_since,
     ],
-    ids=["stale", "cut", "corrupt", "another version", "rewritten", "old fork", "erased", "since"],
+    ids=[
+        "stale",
+        "cut",
+        "corrupt",
+        "another version",
+        "no timeline",
+        "rewritten",
+        "old fork",
+        "erased",
+        "since",
+    ],
 )
 def test_the_same_answers(long, event):
     long.json("status")

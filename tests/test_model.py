@@ -28,7 +28,7 @@ def test_the_promise_holds_or_check_says_so_and_the_hint_mends_it(repo, seed, re
 
 
 @pytest.mark.parametrize(
-    "forgotten", [{"commits": []}, *slow({"closings": {}}, {"latest_open": {}}, {"timeline": b""})]
+    "forgotten", [{"commits": []}, *slow({"closings": {}}, {"latest_open": {}}, {"timeline": bytes})]
 )
 def test_a_checkpoint_that_is_wrong_on_purpose_is_caught(repo, monkeypatch, forgotten):
     cache_short_histories(monkeypatch, 1)

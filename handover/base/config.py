@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 CONFIG_FILE = ".handover.yaml"
 FORMAT = 1
 
-_NOT_HANDOVERS = ("README.md", "AGENTS.md", "CLAUDE.md")
+_NOT_HANDOVERS = ("/README.md", "/AGENTS.md", "/CLAUDE.md")
 
 
 class Config:
@@ -42,16 +42,18 @@ class Config:
         return (self.directory, self.memory["directory"]) if self.memory else (self.directory,)
 
     def is_handover(self, path: str) -> bool:
-        name = path.rpartition("/")[2]
-        return (
-            name.endswith(".md")
-            and path.startswith(self.directory + "/")
-            and name[0] != "_"
-            and name not in _NOT_HANDOVERS
-        )
+        return bool(self.handovers_among({path: ""}))
 
     def handovers_among(self, files: dict[str, str]) -> dict[str, str]:
-        return {path: blob for path, blob in files.items() if self.is_handover(path)}
+        folder = self.directory + "/"
+        return {
+            path: blob
+            for path, blob in files.items()
+            if path[-3:] == ".md"
+            and path.startswith(folder)
+            and not path.endswith(_NOT_HANDOVERS)
+            and path[path.rfind("/") + 1] != "_"
+        }
 
     def is_in_memory(self, path: str) -> bool:
         return self.memory is not None and path.startswith(self.memory["directory"] + "/")

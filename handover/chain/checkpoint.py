@@ -1,5 +1,6 @@
 """What the ledger needs to know of one commit's history, in place of that history."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from handover.chain.commit import Commit
@@ -23,8 +24,9 @@ class Checkpoint(NamedTuple):
     closings: dict[str, tuple[str, ...]]
     # When each key last advanced.
     advanced: dict[str, int]
-    timeline: bytes
+    # Loaded only when it is asked for, since it is most of the size and only stories need it.
+    timeline: Callable[[], bytes]
     note_steps: list[NoteStep]
 
 
-NO_CHECKPOINT = Checkpoint("", 0, [], {}, {}, {}, frozenset(), [], {}, {}, {}, b"", [])
+NO_CHECKPOINT = Checkpoint("", 0, [], {}, {}, {}, frozenset(), [], {}, {}, {}, bytes, [])

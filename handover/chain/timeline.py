@@ -59,7 +59,7 @@ class Timeline:
     @staticmethod
     @lru_cache(maxsize=1)
     def of(ledger: Ledger) -> "Timeline":
-        timeline = Timeline(ledger.snapshot.checkpoint.timeline)
+        timeline = Timeline(ledger.snapshot.checkpoint.timeline())
         timeline._add_commits(
             [c for c in ledger.snapshot.commits if c.sha != UNCOMMITTED and not c.is_checkpointed]
         )

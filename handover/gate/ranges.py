@@ -81,10 +81,11 @@ def _ancestors(tips: list[str], commits: dict[str, Commit], stops: set[str | Non
 @progress("judging messages")
 def judge_messages(reader: Reader, commits: list[Commit], tip: str, ledger: Ledger | None) -> list[Finding]:
     findings = []
+    configs = {blob: reader.store.old_config(blob) for blob in {commit.config for commit in commits} if blob}
     for commit in commits:
         if commit.config is None:
             continue
-        config = reader.store.old_config(commit.config)
+        config = configs[commit.config]
         found = judge_text(commit.message, config, shaped=len(commit.parents) < 2)
         if found and config.exempts(commit.author, commit.email):
             found = judge_text(commit.message, config, shaped=False)

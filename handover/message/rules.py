@@ -65,15 +65,14 @@ def is_plain(text: str, config: Config) -> bool:
         plain is not None
         and len(plain[1]) <= config.subject_max
         and (not config.lanes or plain[2] in config.lanes)
-        and not any(len(line) > len("Thread: ") + keys.MAX_LENGTH for line in plain[3].split("\n"))
     )
 
 
 @cache
 def _plain_message() -> re.Pattern[str]:
     body = r"[A-Za-z]++[ ,.'][^:\n]*+\n(?:(?![ \t]*(?i:thread:)).*+\n)*+"
-    threads = r"(?:Thread: [a-z0-9]++(?:[._-][a-z0-9]++)*+\n)++"
-    return re.compile(rf"(({LANE}): \S.*+)\n\n{body}({threads})(?:[A-Za-z]++-[A-Za-z-]++: .*+\n)*+\n*")
+    threads = rf"(?:Thread: (?=.{{,{keys.MAX_LENGTH}}}+\n)[a-z0-9]++(?:[._-][a-z0-9]++)*+\n)++"
+    return re.compile(rf"(({LANE}): \S.*+)\n\n{body}{threads}(?:[A-Za-z]++-[A-Za-z-]++: .*+\n)*+\n*")
 
 
 def _judge(message: Message, config: Config, names: list[str]) -> list[Finding]:

@@ -132,7 +132,8 @@ class Player:
             self.commit()
 
     def spoil(self):
-        for path in sorted(self.repo.path.glob(".git/handover/cache/checkpoint-*"))[-1:]:
+        kind = self.rng.choice(["checkpoint", "timeline"])
+        for path in sorted(self.repo.path.glob(f".git/handover/cache/{kind}-*"))[-1:]:
             data = path.read_bytes()
             cut = int(self.rng.random() * len(data))
             path.write_bytes(data[:cut] + b"?" + data[cut + 1 :])

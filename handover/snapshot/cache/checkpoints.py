@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from dataclasses import replace
+from functools import cache
 
 from handover.base.config import handover_id
 from handover.chain.activity import last_advanced
@@ -33,7 +34,7 @@ def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
         latest_open=handovers.latest_open,
         closings=handovers.closings,
         advanced=last_advanced(ledger),
-        timeline=Timeline.of(ledger).frozen(),
+        timeline=cache(Timeline.of(ledger).frozen),
         note_steps=ledger.note_steps,
     )
 

@@ -49,7 +49,7 @@ class HistoryReader:
     def cached(self, tips: list[str], config: Config) -> Iterator[RecentHistory]:
         """Shortest first."""
         since = self._since(config)
-        for since_commit, checkpoint in stored.recall(self._repository.common_dir):
+        for since_commit, checkpoint in stored.recall(self._repository.common_dir, self._timeline_at):
             if since_commit not in (None, since) or not self._objects.commit(checkpoint.tip):
                 continue
             commits = self.read(
@@ -87,18 +87,7 @@ class HistoryReader:
             before, after = _split(recent.commits, tips, point)
             if len(after) > LONGEST or not _extends(recent, before, point):
                 continue
-            # By its own configuration, which is all that a later run can rely on.
-            blob = self._store.config_blob(point)
-            own = self._store.old_config(blob)
-            listed = files.in_commit(self._repository, point, own.directory)() if blob else {}
-            snapshot = Snapshot(
-                Place.REVISION,
-                own,
-                before,
-                own.handovers_among(listed),
-                self._store,
-                checkpoint=recent.checkpoint,
-            )
+            snapshot = self._snapshot_at(point, before, recent.checkpoint)
             checkpoint = checkpoint_of(Ledger(snapshot)) if still_holds(snapshot) else None
             if checkpoint and fits(
                 shorter := RecentHistory(
@@ -108,6 +97,20 @@ class HistoryReader:
                 stored.keep(self._repository.common_dir, recent.since_commit, checkpoint)
                 return shorter
         return recent
+
+    def _snapshot_at(self, sha: str, commits: list[Commit], checkpoint: Checkpoint) -> Snapshot:
+        """By the commit's own configuration, which is all that a later run can rely on."""
+        blob = self._store.config_blob(sha)
+        own = self._store.old_config(blob)
+        listed = files.in_commit(self._repository, sha, own.directory)() if blob else {}
+        return Snapshot(
+            Place.REVISION, own, commits, own.handovers_among(listed), self._store, checkpoint=checkpoint
+        )
+
+    def _timeline_at(self, sha: str, since: str | None) -> bytes:
+        config = Config(vars(self._store.old_config(self._store.config_blob(sha))) | {"since": since})
+        commits = self.whole([sha], config, tuple).commits
+        return Timeline.of(Ledger(self._snapshot_at(sha, commits, NO_CHECKPOINT))).frozen()
 
     def _since(self, config: Config) -> str | None:
         return self._objects.commit(config.since) if config.since else None
@@ -125,7 +128,7 @@ def _checkpointed_ranks(
     """None if skewed clocks made git take a commit behind the checkpoint for a new one."""
     if below == {checkpoint.tip} and all(commit.parents for commit in commits):
         return {checkpoint.tip: checkpoint.rank}
-    timeline = Timeline(checkpoint.timeline)
+    timeline = Timeline(checkpoint.timeline())
     lowest = (commit for commit in commits if below.issuperset(commit.parents))
     if any(timeline.rank_of(commit.sha) is not None for commit in lowest):
         return None

@@ -2,43 +2,63 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import fields
+from functools import cache, partial
 
 from handover.chain.checkpoint import Checkpoint
 from handover.chain.commit import Commit
 from handover.snapshot.cache import values
 
 _PREFIX = "checkpoint-"
+_TIMELINE = "timeline-of-"
 _KEPT = 6
 _ABANDONED_AFTER = 3600
 _COMMIT_FIELDS = [field.name for field in fields(Commit)]
 
 
-def recall(git_dir: str) -> Iterator[tuple[str | None, Checkpoint]]:
-    """Each usable file's since_commit and content, the latest first."""
+def recall(
+    git_dir: str, timeline_at: Callable[[str, str | None], bytes]
+) -> Iterator[tuple[str | None, Checkpoint]]:
+    """Each usable one with its `since`, the latest first. `timeline_at` rebuilds a timeline that is lost."""
+
+    def timeline(name: str, tip: str, since: str | None) -> bytes:
+        found = values.recall(git_dir, _TIMELINE + name)
+        if not isinstance(found, bytes):
+            values.keep(git_dir, _TIMELINE + name, found := timeline_at(tip, since))
+        return found
+
     for name in sorted(_names(git_dir), reverse=True):
         stored = values.recall(git_dir, name)
         if isinstance(stored, tuple):
-            since_commit, parts = stored
-            yield (
-                since_commit,
-                Checkpoint(**parts | {"commits": [Commit(*commit) for commit in parts["commits"]]}),
-            )
+            since, parts = stored
+            parts["commits"] = [Commit(*commit) for commit in parts["commits"]]
+            parts["timeline"] = cache(partial(timeline, name, parts["tip"], since))
+            yield since, Checkpoint(**parts)
 
 
-def keep(git_dir: str, since_commit: str | None, checkpoint: Checkpoint) -> None:
+def keep(git_dir: str, since: str | None, checkpoint: Checkpoint) -> None:
     commits = [tuple(getattr(commit, name) for name in _COMMIT_FIELDS) for commit in checkpoint.commits]
-    name = f"{_PREFIX}{checkpoint.rank:016x}-{checkpoint.tip[:16]}-{(since_commit or '')[:8]}"
-    values.keep(git_dir, name, (since_commit, checkpoint._asdict() | {"commits": commits}))
+    name = f"{_PREFIX}{checkpoint.rank:016x}-{checkpoint.tip[:16]}-{(since or '')[:8]}"
+    values.keep(git_dir, _TIMELINE + name, checkpoint.timeline())
+    values.keep(git_dir, name, (since, checkpoint._asdict() | {"commits": commits, "timeline": None}))
     folder = os.path.join(git_dir, values.FOLDER)
     with suppress(OSError):
         ages = {entry.name: time.time() - entry.stat().st_mtime for entry in os.scandir(folder)}
-        surplus = sorted(_names(git_dir), key=lambda name: ages.get(name, 0))[_KEPT:]
-        abandoned = [name for name, age in ages.items() if name.endswith(".tmp") and age > _ABANDONED_AFTER]
-        for name in surplus + abandoned:
-            os.unlink(os.path.join(folder, name))
+        _discard(git_dir, sorted(_names(git_dir), key=lambda name: ages.get(name, 0))[_KEPT:])
+        _discard(
+            git_dir, [name for name, age in ages.items() if name.endswith(".tmp") and age > _ABANDONED_AFTER]
+        )
+
+
+def forget(git_dir: str) -> None:
+    _discard(git_dir, _names(git_dir))
+
+
+def _discard(git_dir: str, names: list[str]) -> None:
+    for name in (*names, *(_TIMELINE + name for name in names)):
+        values.discard(os.path.join(git_dir, values.FOLDER, name))
 
 
 def _names(git_dir: str) -> list[str]:
@@ -47,8 +67,3 @@ def _names(git_dir: str) -> list[str]:
     except OSError:
         return []
     return [name for name in names if name.startswith(_PREFIX) and not name.endswith(".tmp")]
-
-
-def forget(git_dir: str) -> None:
-    for name in _names(git_dir):
-        values.discard(os.path.join(git_dir, values.FOLDER, name))
