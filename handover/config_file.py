@@ -112,6 +112,22 @@ def _boolean(name: str, node: Node) -> bool:
     return _BOOLEANS[node.value.lower()]
 
 
+def _choice(*words: str) -> Field:
+    word = _text(f"(?i){'|'.join(words)}", " or ".join(words), words[0])
+    return Field(lambda name, node: word.read(name, node).lower(), {"enum": list(words)})
+
+
+def _pattern(name: str, node: Node) -> str:
+    example = "'^[A-Z]+-[0-9]+ '"
+    if not isinstance(node.value, str):
+        raise _wrong(name, node, "a regular expression in single quotes", example)
+    try:
+        re.compile(node.value)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise _wrong(name, node, f"a regular expression ({error})", example) from None
+    return node.value
+
+
 def _format(name: str, node: Node) -> int:
     number: int = _number(1, FORMAT).read(name, node)
     if number > FORMAT:
@@ -158,7 +174,10 @@ FIELDS: dict[str, Field] = {
     "subject_max": _number(1, 72),
     "exempt_authors": _AUTHORS,
     "rules": Field(_rules, {"type": "object", "properties": dict.fromkeys(DEFAULT_SEVERITY, _LEVEL)}),
+    "subject_pattern": Field(_pattern, {"type": "string", "format": "regex"}),
+    "joins": _choice("automatic", "manual"),
     "squash_merges": Field(_boolean, {"type": "boolean"}),
+    "squash_message": _choice("description", "commits"),
     "unchained_branches": _list_of_text(_BRANCH, "branch names", '["release/*"]'),
     "remind_after": _number(0, 20),
     "stale_after_days": _number(0, 30),

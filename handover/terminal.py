@@ -40,6 +40,7 @@ def show_findings(findings: list[Finding], to: TextIO | None = None) -> None:
         say((place and place + ": ", "bold"), label, f": {finding.message}", to=to)
         width = max((len(name) for name, _ in finding.choices), default=0) + 2
         mends = [f"{name}:".ljust(width) + command for name, command in finding.choices] or [finding.fix]
+        # A mend's own further lines are to be pasted, so they are not indented.
         say(("  hint: ", "cyan"), "\n        ".join(mends), to=to)
 
 

@@ -22,7 +22,7 @@ def push_event(service, repo, branch, before):
     return {"GITLAB_CI": "true", "CI_COMMIT_BRANCH": branch, "CI_COMMIT_BEFORE_SHA": before}
 
 
-def request_event(service, repo, title="auth: fix"):
+def request_event(service, repo, title="auth: fix", body=None):
     """Checks out the trial merge of `topic` into main, as the service does."""
     stale = repo.git("rev-list", "--max-parents=0", "main")
     repo.switch("--detach", "main")
@@ -32,11 +32,12 @@ def request_event(service, repo, title="auth: fix"):
         return github(
             repo,
             "pull_request",
-            pull_request={"title": title, "head": head, "base": {"ref": "main", "sha": stale}},
+            pull_request={"title": title, "body": body, "head": head, "base": {"ref": "main", "sha": stale}},
         )
     return {
         "GITLAB_CI": "true",
         "CI_MERGE_REQUEST_TITLE": f"Draft: {title}",
+        "CI_MERGE_REQUEST_DESCRIPTION": body or "",
         "CI_MERGE_REQUEST_DIFF_BASE_SHA": stale,
         "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": repo.git("rev-parse", "main"),
     }
@@ -174,4 +175,51 @@ def test_the_gitlab_job_leaves_a_pipeline_alone_and_never_installs_by_name(plain
     assert (
         yaml.safe_load(plain.read(".gitlab/handover.yml"))["handover"]["variables"]["HANDOVER_SOURCE"]
         == ROOT.as_uri()
+    )
+
+
+@both
+def test_a_pull_request_is_judged_as_the_commit_that_a_squash_makes(repo, service):
+    repo.configure("squash_merges: true\n")
+    repo.switch("-c", "topic")
+    repo.hand_over()
+    repo.work("late")
+
+    result = repo.handover("check", "--ci", env=request_event(service, repo))
+
+    assert (result.refused_by, "once squashed" in result.stdout) == (["unlisted-thread"], True)
+    repo.switch("topic")
+    repo.paste(result.hint)
+    assert repo.errors("--ci", env=request_event(service, repo)) == []
+
+
+def test_github_squashes_one_commit_with_its_own_message(repo):
+    repo.configure("squash_merges: true\n")
+    repo.switch("-c", "topic")
+    repo.commit(BAD, verify=False).ok()
+
+    assert repo.errors("--ci", env=request_event("github", repo)) == ["subject-shape"]
+
+
+@both
+def test_a_description_must_have_the_lines_that_the_squash_throws_away(repo, service):
+    repo.configure("squash_merges: true\nsquash_message: description\n")
+    repo.switch("-c", "topic")
+    repo.commit("wip\n\nThread: a\nCloses-Thread: b", verify=False).ok()
+
+    [finding] = [
+        finding
+        for finding in repo.json("check", "--ci", env=request_event(service, repo, body="Why.\n\nThread: a"))[
+            "findings"
+        ]
+        if finding["severity"] == "error"
+    ]
+
+    lines = finding["fix"].split("\n")[1:]
+    assert lines == ["Thread: b", "Closes-Thread: b"]
+    assert (
+        repo.errors(
+            "--ci", env=request_event(service, repo, body="\r\n".join(["Why.", "", "Thread: a", *lines]))
+        )
+        == []
     )

@@ -20,6 +20,8 @@ def test_scalars_stay_text():
         ("\nsubject_max: many", "whole number"),
         ("\nsubject_max: 0", "whole number"),
         ("\nsquash_merges: maybe", "true or false"),
+        ("\njoins: always", "automatic or manual"),
+        ("\nsubject_pattern: (", "regular expression"),
         ("\nlanes: auth", "a list"),
         ("\nlanes: [Auth]", "lower-case"),
         ("\ndirectory: ../out", "inside the repository"),

@@ -44,6 +44,7 @@ PIECES = [
     ": ",
     "Thread: ",
     "thread:",
+    "\nCloses-Thread: a b\n",
     "\nThread: a b\n",
     "A",
     "-",

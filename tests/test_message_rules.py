@@ -173,3 +173,13 @@ def test_check_message_changes_nothing(repo):
 
     assert repo.errors("--message", "msg") == []
     assert repo.read("msg") == text
+
+
+def test_a_pattern_replaces_the_lane_and_the_tools_own_messages_pass(repo):
+    repo.configure("subject_pattern: '^[A-Z]+-[0-9]+ '\n")
+
+    assert repo.commit(message()).refused_by == ["subject-shape"]
+    repo.commit(message(subject="PROJ-12 Fix it")).ok()
+    repo.handover("new", "--commit").ok()
+    repo.commit(message(), verify=False).ok()
+    assert [f["commit"] for f in repo.json("check", "HEAD~3..HEAD")["findings"]] == [repo.head]

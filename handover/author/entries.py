@@ -7,6 +7,7 @@ from handover.base import shell
 from handover.base.errors import Refused
 from handover.base.findings import Finding
 from handover.base.keys import did_you_mean
+from handover.chain.closing import Request
 from handover.chain.ledger import Ledger
 from handover.document.entry import Entry, as_markdown
 from handover.document.items import REOPENED, with_item
@@ -21,6 +22,8 @@ class NextEntries:
         self._entries = {key: entry.carried() for key, entry in ledger.open.items()}
         self._added: dict[str, str] = {}
         self._clashes: list[str] = []
+        # The keys whose writer has overruled a `Closes-Thread:`.
+        self.kept_open: set[str] = set()
         for key, pending in ledger.pending.items():
             named_by = pending.commits[-1].sha[:7] if pending.commits else ""
             source = "its last entry" if pending.lost else f"commit {named_by}" if named_by else "the squash"
@@ -40,6 +43,12 @@ class NextEntries:
             before = now if followed is None else followed.get(key)
             if before and before.is_open and before.carried() == entry.carried():
                 continue
+            if (
+                (request := self._ledger.requests.get(key))
+                and not entry.is_open
+                and entry.text == request.subject
+            ):
+                continue  # it only met the request, which is weighed afresh
             reworded = now is not None and (before is None or before.markdown != now.markdown)
             if not entry.is_open and (reworded or named_by_others(key)):
                 how = "reworded" if reworded else "named"
@@ -58,6 +67,8 @@ class NextEntries:
                 self._clashes.append(f"reopened `{key}`: the draft changes it, and other work has closed it")
             self._entries[key] = entry.carried()
             self._added.pop(key, None)
+            if request and not self._is_untyped(entry, before) and named_by_others(key):
+                self.kept_open.add(key)
 
     def _is_untyped(self, entry: Entry, before: Entry | None) -> bool:
         """Whether the draft's text was only carried, or taken from a commit."""
@@ -86,6 +97,41 @@ class NextEntries:
             self._entries[key] = self._entries[key]._replace(
                 items=with_item(self._entries[key].items, name, value)
             )
+        self.kept_open.update(changes.states, (key for key, _ in changes.items))
+        self._meet_requests(today)
+
+    def _meet_requests(self, today: str) -> None:
+        for key, request in sorted(self._ledger.requests.items()):
+            entry, asker = self._entries.get(key), f"commit {request.commit[:7]}"
+            if not (entry and entry.is_open):
+                continue
+            if request.lapses:
+                if self._has_just_lapsed(key, request):
+                    self._clashes.append(
+                        f"`{key}` stays open, though {asker} asked to close it: {request.lapses[0][1]}"
+                    )
+            elif key in self.kept_open:
+                carried = key in self._ledger.open and self._ledger.open[key].carried() == entry
+                still = "; the request stands until the entry changes" if carried else ""
+                self._clashes.append(f"kept `{key}` open, though {asker} asks to close it{still}")
+            else:
+                self._entries[key] = Entry(key, as_markdown(request.subject) or "Closed by a commit.", today)
+                self._added[key] = f"closed `{key}`, as {asker} asked: {request.subject}"
+
+    def _has_just_lapsed(self, key: str, request: Request) -> bool:
+        """Whether no handover's writer can have been told yet."""
+        ledger, cause = self._ledger, request.lapses[0][2]
+        if request.is_met and all(commit.sha != request.commit for commit in ledger.uncovered.get(key, ())):
+            return False
+        handovers = ledger.handovers
+        joined = (
+            name for head in ledger.heads if handovers[head].is_join for name in handovers[head].front.follows
+        )
+        is_unseen = cause in joined or (
+            cause in ledger.heads
+            and any(ledger.is_moved(cause, adder) for adder in ledger.ancestry.adders(cause))
+        )
+        return is_unseen or any(commit.sha in (request.commit, cause) for commit in ledger.since_head)
 
     def _require_known(self, key: str) -> None:
         known = self._ledger.known | self._entries.keys()

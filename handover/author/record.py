@@ -25,6 +25,9 @@ class Written:
     needs: list[str]
     remarks: list[str]
     warnings: list[Finding] = field(default_factory=list)
+    # The join that it follows, if that is yet to be written, and the paths of those that this replaces.
+    join: "Written | None" = None
+    obsolete: list[str] = field(default_factory=list)
 
     @property
     def id(self) -> str:
@@ -36,8 +39,15 @@ def uncommitted_paths(ledger: Ledger) -> list[str]:
 
 
 def save(reader: Reader, written: Written) -> None:
+    """In this order, so that a kill never leaves a handover without the join that it follows."""
     repository = reader.repository
+    if written.join:
+        save(reader, written.join)
     disk.write_file(disk.inside(repository.top, written.path), written.data, scratch=repository.git_dir)
+    for path in written.obsolete:
+        os.unlink(disk.inside(repository.top, path))
+        if files.is_tracked(repository, path):
+            recording.stage(repository, [path])
 
 
 def restage(reader: Reader, written: Written) -> None:

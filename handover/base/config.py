@@ -23,7 +23,10 @@ class Config:
     subject_max: int = 72
     exempt_authors: tuple[str, ...] = ("dependabot[bot]", "renovate[bot]")
     rules: dict[str, str] = {}  # noqa: RUF012 (never changed in place)
+    subject_pattern: str | None = None
+    joins: str = "manual"
     squash_merges: bool = False
+    squash_message: str = "commits"
     unchained_branches: tuple[str, ...] = ()
     remind_after: int = 20
     stale_after_days: int = 30
@@ -35,6 +38,10 @@ class Config:
 
     def __init__(self, values: dict[str, object] | None = None) -> None:
         vars(self).update(values or {})
+
+    @property
+    def joins_automatically(self) -> bool:
+        return self.joins == "automatic"
 
     @property
     def folders(self) -> tuple[str, ...]:

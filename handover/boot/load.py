@@ -168,7 +168,8 @@ class _Core:
 
 
 def _brackets(thread: ThreadStatus) -> str:
-    return f" (due {thread.items.due})" if thread.items.due else ""
+    marks = [*([f"due {thread.items.due}"] if thread.items.due else []), *["closing"] * bool(thread.closing)]
+    return f" ({', '.join(marks)})" if marks else ""
 
 
 def _whole_mend(finding: Finding) -> str:

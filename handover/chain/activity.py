@@ -1,55 +1,13 @@
-"""What each handover did to each thread, and when a thread last advanced."""
+"""When each thread last advanced, and how it stands now."""
 
 import datetime
-from functools import lru_cache
 from typing import NamedTuple
 
-from handover.chain.commit import UNCOMMITTED, Commit
+from handover.chain.commit import UNCOMMITTED
 from handover.chain.ledger import CLOSED, Ledger
-from handover.document.entry import Entry
-from handover.document.items import REOPENED, Items
+from handover.document.items import Items
 
 DAY = 86400
-
-
-class Step(NamedTuple):
-    """One handover's place in time, and its entries that are more than carried."""
-
-    handover: str
-    adder: Commit
-    time: int
-    changes: list[tuple[str, Entry]]
-
-
-@lru_cache(maxsize=1)
-def steps(ledger: Ledger) -> list[Step]:
-    handovers = ledger.handovers
-    found = []
-    for name in handovers.recent:
-        adders = ledger.ancestry.adders(name)
-        if not adders:
-            continue
-        document = handovers[name]
-        before = [handovers[other].entries for other in document.front.follows if other in handovers.paths]
-        first = before[0] if before else {}
-        changes = [
-            (kind, entry)
-            for key, entry in document.entries.items()
-            if first.get(key) is not entry
-            and (kind := _kind(entry, [b[key] for b in before if key in b], document.is_join))
-        ]
-        found.append(Step(name, adders[0], document.front.time or adders[0].time, changes))
-    return found
-
-
-def _kind(entry: Entry, before: list[Entry], is_join: bool) -> str | None:
-    if not entry.is_open:
-        return None if is_join else "closed"
-    if any(earlier.markdown == entry.markdown and earlier.carried() == entry.carried() for earlier in before):
-        return None
-    if REOPENED in entry.items or (before and not any(earlier.is_open for earlier in before)):
-        return "reopened"
-    return "updated" if before else "opened"
 
 
 def last_advanced(ledger: Ledger) -> dict[str, int]:
@@ -59,7 +17,7 @@ def last_advanced(ledger: Ledger) -> dict[str, int]:
         for key in commit.keys:
             if commit.time > advanced.get(key, -1) and commit.sha != UNCOMMITTED:
                 advanced[key] = commit.time
-    for step in steps(ledger):
+    for step in ledger.handovers.recent_steps:
         for _, entry in step.changes:
             advanced[entry.key] = max(step.time, advanced.get(entry.key, 0))
     return advanced
@@ -73,6 +31,8 @@ class ThreadStatus(NamedTuple):
     idle_days: int
     overdue: bool
     stale: bool
+    # The commit whose request to close it stands.
+    closing: str | None
 
     @property
     def urgency(self) -> tuple[bool, str, bool]:
@@ -93,6 +53,7 @@ def thread_statuses(ledger: Ledger, now: float, keys: list[str]) -> list[ThreadS
         text, items = ledger.text_of(key), entry.known if entry else Items()
         idle = max(0, int(now - advanced.get(key, now)) // DAY)
         stale = state != CLOSED and idle > ledger.config.stale_after_days
+        closing = ledger.closing[key].commit if key in ledger.closing else None
         overdue = state != CLOSED and items.due is not None and items.due < today
-        found.append(ThreadStatus(key, state, text, items, idle, overdue, stale))
+        found.append(ThreadStatus(key, state, text, items, idle, overdue, stale, closing))
     return sorted(found, key=lambda status: status.urgency)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from handover.chain.closing import Request
 from handover.chain.commit import Commit
 from handover.chain.note_history import NoteStep
 
@@ -10,7 +11,7 @@ from handover.chain.note_history import NoteStep
 class Checkpoint(NamedTuple):
     tip: str
     rank: int
-    # The few that a later handover may yet cover.
+    # The few that a later handover may yet cover, and those that added the heads.
     commits: list[Commit]
     # The handovers at `tip`: blobs by path, then paths and links by id.
     files: dict[str, str]
@@ -27,6 +28,7 @@ class Checkpoint(NamedTuple):
     # Loaded only when it is asked for, since it is most of the size and only stories need it.
     timeline: Callable[[], bytes]
     note_steps: list[NoteStep]
+    requests: dict[str, Request]
 
 
-NO_CHECKPOINT = Checkpoint("", 0, [], {}, {}, {}, frozenset(), [], {}, {}, {}, bytes, [])
+NO_CHECKPOINT = Checkpoint("", 0, [], {}, {}, {}, frozenset(), [], {}, {}, {}, bytes, [], {})

@@ -1,5 +1,6 @@
 """A commit, as far as the chain cares."""
 
+import re
 from dataclasses import dataclass
 
 from handover.chain.note_history import NoteChanges
@@ -7,6 +8,7 @@ from handover.message.reading import Message
 
 # The id of the commit that the index or the work tree would become.
 UNCOMMITTED = ""
+REVERTS = "This reverts commit "
 
 
 @dataclass(slots=True, eq=False)
@@ -30,6 +32,10 @@ class Commit:
     is_since: bool = False
     # True for one that a checkpoint keeps, whose message is its subject alone.
     is_checkpointed: bool = False
+
+    @property
+    def reverted_ids(self) -> list[str]:
+        return re.findall(REVERTS + "([0-9a-f]{7,64})", self.message)
 
     @property
     def subject(self) -> str:

@@ -7,6 +7,7 @@ from handover.chain.ancestry import Ancestry, Version
 from handover.chain.commit import UNCOMMITTED
 from handover.chain.links import Chain
 from handover.chain.state import Snapshot
+from handover.chain.steps import Step, changes_in
 from handover.document.entry import Entry
 from handover.document.reading import Document
 
@@ -75,6 +76,29 @@ class Handovers:
     @cached_property
     def uncommitted(self) -> list[str]:
         return list(filter(self.is_uncommitted, self.recent))
+
+    @cached_property
+    def open_in_heads(self) -> dict[str, Entry]:
+        entries = (entry for head in self.chain.heads for entry in self[head].entries.values())
+        return {entry.key: entry for entry in entries if entry.is_open}
+
+    @cached_property
+    def recent_steps(self) -> list[Step]:
+        steps = []
+        for name in self.recent:
+            for adder in self._ancestry.adders(name)[:1]:
+                document = self[name]
+                followed = [self[other] for other in document.front.follows if other in self.paths]
+                steps.append(
+                    Step(name, adder, document.front.time or adder.time, changes_in(document, followed))
+                )
+        return steps
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether every handover can be read and has its place."""
+        faulty = any(self[name].faults for name in self.irregular)
+        return not (faulty or self.duplicates or self.deleted_but_followed or self.unlinked)
 
     def is_uncommitted(self, name: str) -> bool:
         return any(commit.sha == UNCOMMITTED for commit in self._ancestry.adders(name))

@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from handover.base.config import handover_id
+from handover.chain import joins
 from handover.chain.ancestry import Ancestry, Version
+from handover.chain.closing import Request, Requests
 from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.handovers import Handovers
 from handover.chain.links import Chain
@@ -76,12 +78,36 @@ class Ledger:
     def text_of(self, key: str) -> str:
         if key in self.open:
             return self.open[key].text
-        return self.pending[key].text if key in self.pending else self.handovers.latest_closing(key)[1].text
+        if key in self.pending:
+            return self.pending[key].text
+        return (self._head_entries.get(key) or self.handovers.latest_closing(key)[1]).text
+
+    @cached_property
+    def join(self) -> joins.Join:
+        """What `merge` would write."""
+        return joins.join(self.handovers, self._not_covered_up_to)
+
+    def _not_covered_up_to(self, head: str) -> dict[str, set[str]]:
+        side, ledger = set(self.handovers.chain.behind([head])), self._from_the_fork
+        uncovered = ledger.not_covered_by(item for item in ledger.added if item[0] in side)
+        return {key: {commit.sha for commit in commits} for key, commits in uncovered.items()}
+
+    @cached_property
+    def _from_the_fork(self) -> "Ledger":
+        """Commits behind a checkpoint are known only to be covered, not by which side."""
+        shared, chain = self.snapshot.checkpoint.paths.keys(), self.handovers.chain
+        if self.snapshot.in_full and any(not shared <= set(chain.behind([head])) for head in self.heads):
+            return Ledger(self.snapshot.in_full())
+        return self
+
+    @cached_property
+    def _head_entries(self) -> dict[str, Entry]:
+        is_joined = self.config.joins_automatically and len(self.heads) > 1 and self.handovers.is_sound
+        return self.join.entries if is_joined else self.handovers.open_in_heads
 
     @cached_property
     def open(self) -> dict[str, Entry]:
-        entries = (entry for head in self.heads for entry in self.handovers[head].entries.values())
-        return {entry.key: entry for entry in entries if entry.is_open}
+        return {key: entry for key, entry in self._head_entries.items() if entry.is_open}
 
     @cached_property
     def pending(self) -> dict[str, Pending]:
@@ -93,6 +119,7 @@ class Ledger:
                 self.ancestry.after[commit.sha] & seen_by for commit in self.uncovered.get(key, ())
             ):
                 lost[key] = erased.entry
+        lost = {key: entry for key, entry in lost.items() if key not in self._head_entries}
         return {
             key: Pending(self.uncovered.get(key, []), lost.get(key))
             for key in sorted(lost.keys() | self.uncovered.keys())
@@ -120,6 +147,46 @@ class Ledger:
     def is_moved(self, name: str, adder: Commit) -> bool:
         base = self.handovers[name].front.base
         return base is not None and not any(parent.startswith(base.lower()) for parent in adder.parents)
+
+    def saw_what_it_follows(self, name: str, adder: Commit) -> bool:
+        """Whether a handover's writer answers for all that came before the commit that added it."""
+        document = self.handovers[name]
+        may_be_moved = (
+            self.config.joins_automatically and document.front.base is None and adder.sha != UNCOMMITTED
+        )
+        return not (document.is_join or may_be_moved or self.is_moved(name, adder))
+
+    @cached_property
+    def avoidable_heads(self) -> list[str]:
+        """Those that were written when another head was there to be seen."""
+        after, bit = self.ancestry.after, self.ancestry.bit
+        adders = [(head, adder) for head in self.heads for adder in self.ancestry.adders(head)]
+        return sorted(
+            {
+                head
+                for head, adder in adders
+                if self.saw_what_it_follows(head, adder)
+                and any(other != head and after[earlier.sha] & bit[adder.sha] for other, earlier in adders)
+            }
+        )
+
+    @cached_property
+    def requests(self) -> dict[str, Request]:
+        """The latest `Closes-Thread:` for each key that isn't closed, whether or not it stands."""
+        checkpoint = self.snapshot.checkpoint
+        # A draft counts once it is up to date, since `new` has then weighed the requests.
+        steps = [
+            s
+            for s in self.handovers.recent_steps
+            if s.adder.sha != UNCOMMITTED or not self.is_moved(s.handover, s.adder)
+        ]
+        requests = Requests(self.snapshot.commits, steps, checkpoint.tip, checkpoint.advanced)
+        return requests.latest(checkpoint.requests, {*self.open, *self.pending})
+
+    @cached_property
+    def closing(self) -> dict[str, Request]:
+        """The requests that stand, and that the next `new` will meet."""
+        return {key: request for key, request in self.requests.items() if not request.lapses}
 
     @cached_property
     def uncovered(self) -> dict[str, list[Commit]]:
@@ -160,8 +227,8 @@ class Ledger:
         bound: dict[str, str] = {}
         mask = 0
         for name, adder in self.added if self.uncovered else ():
-            excused = self.is_moved(name, adder) and not (committing and adder.sha == UNCOMMITTED)
-            if not excused and not self.handovers[name].is_join:
+            is_new = committing and adder.sha == UNCOMMITTED and not self.handovers[name].is_join
+            if is_new or self.saw_what_it_follows(name, adder):
                 bound[adder.sha] = name
                 mask |= self.ancestry.bit[adder.sha]
         found = {}

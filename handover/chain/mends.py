@@ -13,7 +13,7 @@ def join(ledger: Ledger) -> str:
 
 
 def new(ledger: Ledger, *flags: str) -> str:
-    needs_join = len(ledger.handovers.heads_but_draft) > 1
+    needs_join = len(ledger.handovers.heads_but_draft) > 1 and not ledger.config.joins_automatically
     if ledger.handovers.draft and not needs_join:  # `new` stages again a draft that was staged
         return command("handover", "new", *flags)
     return chained("handover merge" if needs_join else "", _recorded(ledger, "handover", "new", *flags))

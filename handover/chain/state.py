@@ -1,6 +1,6 @@
 """A revision, the index or the work tree, as the plain values that a ledger is made from."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from enum import Enum
 from typing import NamedTuple, Protocol
@@ -38,13 +38,22 @@ class Snapshot(NamedTuple):
     checkpoint: Checkpoint = NO_CHECKPOINT
     # None while notes are off.
     notes: SharedNotes | None = None
+    # The same state with no checkpoint, for the few questions that one can't answer.
+    in_full: "Callable[[], Snapshot] | None" = None
 
-    def without(self, path: str) -> "Snapshot":
-        """The state before an uncommitted handover was written."""
-        last = self.commits[-1]
-        last = replace(
-            last, changed_handovers=tuple(item for item in last.changed_handovers if item[0] != path)
+    def without(self, *paths: str) -> "Snapshot":
+        """The state before these uncommitted handovers were written."""
+        kept = tuple(item for item in self.commits[-1].changed_handovers if item[0] not in paths)
+        return self._with_uncommitted(
+            kept, {path: blob for path, blob in self.files.items() if path not in paths}
         )
-        files = dict(self.files)
-        del files[path]
+
+    def with_handover(self, path: str, blob: str) -> "Snapshot":
+        """The state once one more is written."""
+        return self._with_uncommitted(
+            (*self.commits[-1].changed_handovers, (path, blob)), self.files | {path: blob}
+        )
+
+    def _with_uncommitted(self, changed: tuple[tuple[str, str], ...], files: dict[str, str]) -> "Snapshot":
+        last = replace(self.commits[-1], changed_handovers=changed)
         return self._replace(commits=[*self.commits[:-1], last], files=files)

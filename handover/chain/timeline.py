@@ -1,22 +1,18 @@
 """The events of every thread, indexed by key."""
 
 import marshal
-import re
 from array import array
 from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
-from handover.chain.activity import steps
-from handover.chain.commit import UNCOMMITTED, Commit
+from handover.chain.commit import REVERTS, UNCOMMITTED, Commit
 from handover.chain.ledger import Ledger
 
 COMMIT = "commit"
 CARRIED = "carried"
 KINDS = (COMMIT, "opened", "updated", CARRIED, "closed", "reopened")
 
-_REVERTS = "This reverts commit "
-_REVERTED = re.compile(_REVERTS + "([0-9a-f]{7,64})")
 
 # Sorts events so that each comes after all of its ancestors.
 Order = tuple[int, str, int, str]
@@ -76,7 +72,7 @@ class Timeline:
 
     def _add_handovers(self, ledger: Ledger) -> None:
         handovers = ledger.handovers
-        found = {step.handover: step for step in steps(ledger)}
+        found = {step.handover: step for step in ledger.handovers.recent_steps}
         for name in (name for name in handovers.recent_in_order if name in found):
             step, document = found[name], handovers[name]
             order = (step.adder.rank, step.adder.sha, 1, name)
@@ -98,8 +94,8 @@ class Timeline:
         for index, commit in enumerate(commits, len(self.ranks)):
             for key in commit.keys:
                 named[key].append(index)
-            if _REVERTS in commit.message:
-                for sha in _REVERTED.findall(commit.message):
+            if REVERTS in commit.message:
+                for sha in commit.reverted_ids:
                     self.reverts.setdefault(sha[:7], []).append((index, sha))
         self.named = dict(named)
         self._ids += bytes.fromhex("".join([commit.sha for commit in commits]))

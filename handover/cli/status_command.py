@@ -36,6 +36,8 @@ def _show(status: Status) -> None:
 
 
 def _flag(thread: LiveThread) -> tuple[str, str]:
+    if thread.closing:
+        return f"[closing, by {thread.closing[:7]}] ", "green"
     if thread.overdue:
         return f"[overdue since {thread.items.due}] ", "red"
     if thread.stale:

@@ -14,9 +14,9 @@ _MARGIN = " " * 22
 
 
 def _show(result: Thread) -> None:
-    say(
-        (result.key, "bold"), f" is {result.state}{f', due {result.items.due}' if result.items.due else ''}\n"
-    )
+    facts = [result.state, *([f"due {result.items.due}"] if result.items.due else [])]
+    facts += [f"closing at the next handover, as {result.closing[:7]} asks"] if result.closing else []
+    say((result.key, "bold"), f" is {', '.join(facts)}\n")
     for event in folded(result.events):
         _tell(event)
     _show_files(result.files, result.commits_unread)

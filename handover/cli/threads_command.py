@@ -20,6 +20,7 @@ def _cells(row: Row) -> list[tuple[str, str]]:
     state = (
         ("overdue", "red") if thread.overdue else ("stale", "yellow") if thread.stale else (thread.state, "")
     )
+    state = ("closing", "green") if thread.closing else state
     numbers = (
         f"{thread.age_days}d",
         f"{thread.idle_days}d",

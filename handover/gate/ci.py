@@ -8,6 +8,7 @@ from typing import Any
 from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.gate.ranges import Judged, history_is_cut
+from handover.gate.squashing import PullRequest
 from handover.gate.updates import Update, configured_default, judge_update
 from handover.git.refs import BRANCHES, default_branch
 from handover.snapshot.reader import Reader
@@ -96,7 +97,10 @@ def _github(job: _Job) -> Update | None:
                 f"refs/remotes/origin/{target}",
                 field("pull_request", "base", "sha"),
             )
-        return Update(target, tip, base=base, is_request=True, title=field("pull_request", "title"))
+        words = field("pull_request", "title"), field("pull_request", "body").replace("\r\n", "\n")
+        return Update(
+            target, tip, base=base, is_request=True, request=PullRequest(*words, keeps_a_lone_message=True)
+        )
     ref = (field("ref") if name == "push" else "") or os.environ.get("GITHUB_REF", "")
     if not ref:
         raise CannotJudge("the event names no ref", "run it on push, pull_request or merge_group")
@@ -120,9 +124,11 @@ def _gitlab(job: _Job) -> Update | None:
     tip = job.commit("the pipeline's commit", get("CI_COMMIT_SHA") or "HEAD")
     if base := get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") or get("CI_MERGE_REQUEST_DIFF_BASE_SHA"):
         title = re.sub(r"(?i)^(draft:|\[draft\]|\(draft\))\s*", "", get("CI_MERGE_REQUEST_TITLE", ""))
+        is_cut = get("CI_MERGE_REQUEST_DESCRIPTION_IS_TRUNCATED") == "true"
+        request = PullRequest(title, get("CI_MERGE_REQUEST_DESCRIPTION", "").replace("\r\n", "\n"), is_cut)
         target = get("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "")
         return Update(
-            target, tip, base=job.commit("the merge request's base", base), is_request=True, title=title
+            target, tip, base=job.commit("the merge request's base", base), is_request=True, request=request
         )
     if get("CI_COMMIT_TAG"):
         return None

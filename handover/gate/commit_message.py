@@ -14,7 +14,7 @@ from handover.message.file import MessageFile
 from handover.message.reading import Message
 from handover.message.rules import judge_message, key_hints, name_open_keys
 from handover.snapshot.cache.hints import Hints
-from handover.snapshot.squash import squashed_keys
+from handover.snapshot.squash import squashed
 
 # A refusal lists the open keys afresh only where history is this short.
 _SHORT_HISTORY = 500
@@ -56,8 +56,8 @@ class MessageGate:
     def _gathered(self, file: MessageFile) -> Message:
         if len(file.text.encode(errors="surrogateescape")) > SIZE_LIMIT:
             raise CannotJudge(f"the commit message {OVER_LIMIT}", "move the bulk of it to a file")
-        squashed = squashed_keys(self._git_dir)
-        gathered = Message(file.above_comments).with_threads_gathered(squashed)
+        folded = squashed(self._git_dir)
+        gathered = Message(file.above_comments).with_threads_gathered(folded.keys, folded.closings())
         if gathered is not None:
             content = file.rewrite(gathered)
             if self.in_hook:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from handover.base import shell
 from handover.base.config import Config
-from handover.base.findings import Finding
+from handover.base.findings import ERROR, Finding
 from handover.base.text import one_line
 from handover.chain import mends
 from handover.chain.commit import Commit
@@ -27,7 +27,8 @@ class Update(NamedTuple):
     # Arguments for rev-list that name what was pushed before.
     pushed: tuple[str, ...] = ()
     is_request: bool = False
-    title: str | None = None
+    # None in a merge queue, which has done its squashing.
+    request: squashing.PullRequest | None = None
 
 
 def configured_default(reader: Reader, tips: list[str | None]) -> str | None:
@@ -48,6 +49,12 @@ def judge_update(reader: Reader, update: Update) -> Judged:
     findings = _judge_messages(reader, update, commits, config, ledger)
     if ledger:
         findings += _judge_chain(reader, update, ledger)
+    if ledger and update.request and update.base and config.squash_merges:
+        known = {(finding.rule, finding.key) for finding in findings if finding.severity == ERROR}
+        squashed = squashing.judge_squashed_chain(
+            reader, update.request, commits, ledger, update.base, update.branch
+        )
+        findings += [finding for finding in squashed if (finding.rule, finding.key) not in known]
     is_cut = reader.is_cut(commits, config) or (ledger is not None and ledger.snapshot.is_cut)
     return Judged(len(commits), findings, is_cut)
 
@@ -71,9 +78,9 @@ def _judge_messages(
         return findings
     if not update.is_request:
         findings = [finding for finding in findings if finding.rule != "unsquashed"]
-    if update.is_request and config.squash_merges and update.title is not None:
+    if update.request and config.squash_merges:
         squashing.excuse(findings)
-        findings += squashing.judge_request(update.title, commits, config)
+        findings += squashing.judge_request(update.request, commits, config)
     elif not update.is_request and squashing.will_be_squashed(reader.repository, config, update.branch):
         squashing.excuse(findings)
     return findings

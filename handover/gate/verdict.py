@@ -27,9 +27,9 @@ def judge(
     excusable = [finding for finding in findings if finding.severity == ERROR and not is_own(finding)]
     for before in filter(None, map(reader.ledger_at, dict.fromkeys(earlier()) if excusable else ())):
         inherited = {finding.identity for finding in judge_chain(before)}
+        adds_a_head = len(ledger.heads) > len(before.heads) and not config.joins_automatically
         for finding in excusable:
-            adds_a_head = finding.rule == "two-heads" and len(ledger.heads) > len(before.heads)
-            if finding.identity in inherited and not adds_a_head:
+            if finding.identity in inherited and not (adds_a_head and finding.rule == "two-heads"):
                 finding.severity = WARNING
     return findings
 

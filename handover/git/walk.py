@@ -77,7 +77,7 @@ def root(repository: Repository) -> str:
 
 def with_thread_lines(repository: Repository, revisions: list[str]) -> list[Commit]:
     return messages(
-        repository, ["--regexp-ignore-case", "--extended-regexp", "--grep=^ *thread:", *revisions]
+        repository, ["--regexp-ignore-case", "--extended-regexp", "--grep=^ *(closes-)?thread:", *revisions]
     )
 
 

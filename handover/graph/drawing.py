@@ -55,7 +55,8 @@ def thread_picture(graph: Graph, key: str, last: int) -> Picture:
     ]
     left_out = len(events) - len(boxes)
     ids = ["thread", *["earlier"] * bool(left_out), *(box.id for box in boxes)]
-    title = Box("thread", "thread", [key, graph.nodes[f"thread:{key}"]["state"]])
+    thread = graph.nodes[f"thread:{key}"]
+    title = Box("thread", "thread", [key, thread["state"] + (", closing" if thread["closing"] else "")])
     return _with_earlier(Picture([title, *boxes], list(pairwise(ids))), left_out, "event")
 
 

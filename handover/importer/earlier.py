@@ -8,7 +8,7 @@ from handover.base.text import decode
 from handover.chain.ledger import Ledger
 from handover.importer.naming import fingerprint
 from handover.snapshot.reader import Reader
-from handover.snapshot.squash import squashed_keys
+from handover.snapshot.squash import squashed
 
 _RECEIPT = re.compile(r"Imported as (.*)\. <!-- ([0-9a-f ]+) -->")
 
@@ -20,7 +20,7 @@ def receipt(marks: dict[str, str]) -> str:
 
 class Earlier:
     def __init__(self, reader: Reader) -> None:
-        ledger = Ledger(reader.work_tree(squashed_keys(reader.repository.git_dir), whole=True))
+        ledger = Ledger(reader.work_tree(squashed(reader.repository.git_dir).keys, whole=True))
         handovers = ledger.handovers
         self.has_draft = handovers.draft is not None
         self.used = set(ledger.known)

@@ -1,9 +1,15 @@
 """Reading a commit message: its subject, its body and the threads that it names."""
 
+from __future__ import annotations
+
 import re
 from functools import lru_cache
 
 from handover.base.keys import NONE, as_key
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 SQUASH_LINE = "Squashed commit of the following:"
 
@@ -14,12 +20,14 @@ _PADDING = "\ufeff \t\r\n"
 class Message:
     """A message as git stores it. Only \\n ends a line."""
 
-    __slots__ = ("bad_values", "keys", "lines", "thread_lines")
+    __slots__ = ("bad_values", "closing_lines", "keys", "lines", "thread_lines")
 
     def __init__(self, text: str) -> None:
         self.lines = lines = text.strip(_PADDING).split("\n")
         self.keys: list[str] = []
         self.thread_lines: list[int] = []
+        # The keys on each `Closes-Thread:` line, which is one of `thread_lines` too.
+        self.closing_lines: dict[int, tuple[str, ...]] = {}
         self.bad_values: list[tuple[int, str]] = []
         squashed = lines[0].rstrip() == SQUASH_LINE
         unclear: list[tuple[int, str]] = []
@@ -29,11 +37,14 @@ class Message:
                 continue
             if squashed and (len(line) - len(line.lstrip(" "))) % 4 == 0:
                 line = line.lstrip(" ")
-            if line[:7].lower() == "thread:":
-                keys = _key_list(line[7:])
+            if _names_threads(line):
+                value = line.partition(":")[2]
+                keys = _key_list(value)
                 if keys:
                     self.thread_lines.append(number)
                     self.keys += keys
+                    if line[0] in "cC":
+                        self.closing_lines[number] = keys
                 # Git would fold an indented line into this list; here it is prose.
                 is_folded = (
                     "," in line
@@ -41,7 +52,7 @@ class Message:
                     and "".join(lines[number + 1 : number + 2])[:1].isspace()
                 )
                 if not keys or (is_folded and lines[number + 1].strip()):
-                    unclear.append((number, line[7:].strip()))
+                    unclear.append((number, value.strip()))
             elif line.startswith(SQUASH_LINE):
                 squashed = True
         if len(self.keys) > 1 or NONE in self.keys:
@@ -67,7 +78,7 @@ class Message:
     def _all_trailers(self, paragraph: range) -> bool:
         first, *rest = (self.lines[number] for number in paragraph)
         return bool(_TRAILER.match(first.lstrip())) and all(
-            line[0] in " \t" or _TRAILER.match(line) or line[:7].lower() == "thread:" for line in rest
+            line[0] in " \t" or _TRAILER.match(line) or _names_threads(line) for line in rest
         )
 
     def _lines_where_keys_are_expected(self) -> set[int]:
@@ -79,7 +90,7 @@ class Message:
         for line in self.lines[1:]:
             if not line.strip():
                 in_trailer = False
-            elif line[:7].lower() == "thread:" and _key_list(line[7:]):
+            elif _names_threads(line) and _key_list(line.partition(":")[2]):
                 in_trailer = True
             elif not (in_trailer and line[0] in " \t"):
                 if not _TRAILER.match(line):
@@ -95,12 +106,46 @@ class Message:
             "\n"
         )
 
-    def with_threads_gathered(self, extra_keys: list[str]) -> str | None:
+    def closings(self) -> dict[str, set[str]]:
+        """Each key that it asks to close, with the subjects by which a revert would know the request."""
+        found: dict[str, set[str]] = {}
+        reverted = self.reverted_subjects() if self.closing_lines else ()
+        for number, keys in self.closing_lines.items():
+            own = without_request_number(self.subject)
+            squashed = self._squashed_subject(number) or own
+            for key in keys if squashed not in reverted else ():
+                found.setdefault(key, {own}).add(squashed)
+        found.pop(NONE, None)
+        return found
+
+    def _squashed_subject(self, number: int) -> str | None:
+        """That of the commit that a line came from, as git or a forge lists it in a squashed message."""
+        lines = [line.rstrip() for line in self.lines[:number]]
+        for above in range(number - 2, 1, -1):
+            if lines[above - 1] or lines[above + 1]:
+                continue
+            if (
+                lines[above - 2].lstrip().startswith("Date: ")
+                if self.lines[number][0] == " "
+                else lines[above][:2] == "* "
+            ):
+                return without_request_number(lines[above].removeprefix("* ").strip())
+        return None
+
+    def reverted_subjects(self) -> set[str]:
+        """Those that it quotes as reverted, also inside a squashed message."""
+        lines = (without_request_number(line.strip().removeprefix("* ")) for line in self.lines)
+        return {
+            without_request_number(line[8:-1]) for line in lines if line[:8] == 'Revert "' and line[-1] == '"'
+        }
+
+    def with_threads_gathered(self, extra_keys: list[str], extra_closings: Iterable[str] = ()) -> str | None:
         """The text with one `Thread:` line a key in its final trailer block. None if it is so already."""
         keys = list(dict.fromkeys(self.keys + extra_keys))
         if self.bad_values or not (keys or self.thread_lines):
             return None
         wanted = [f"Thread: {key}" for key in keys or [NONE]]
+        wanted += [f"Closes-Thread: {key}" for key in dict.fromkeys([*self.closings(), *extra_closings])]
         paragraphs = self.paragraphs()
         if paragraphs and self._git_reads_as_trailers(paragraphs[-1]):
             in_place = [self.lines[n].rstrip() for n in self.thread_lines if n in paragraphs[-1]]
@@ -129,6 +174,15 @@ class Message:
             and self._all_trailers(paragraph)
             and not any(line.startswith("BREAKING CHANGE") for line in lines)
         )
+
+
+def without_request_number(subject: str) -> str:
+    rest, _, last = subject.rpartition(" ")
+    return rest if last[:2] in ("(#", "(!") and last[-1] == ")" and last[2:-1].isdigit() else subject
+
+
+def _names_threads(line: str) -> bool:
+    return line[:14].lower().startswith(("thread:", "closes-thread:"))
 
 
 def _is_labelled_prose(line: str) -> bool:

@@ -7,7 +7,7 @@ from functools import cache
 
 from handover.base import keys
 from handover.base.findings import ERROR, OFF, WARNING, Finding
-from handover.message.reading import Message
+from handover.message.reading import Message, without_request_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     Check = Callable[[Message, Config], Faults]
 
 LANE = r"[a-z0-9._/-]+"
+# That of the messages that the tool writes.
+OWN_LANE = "handover"
 
 # The first two are hints, which the commit hook gives from the keys that it last knew of.
 DEFAULT_SEVERITY = {"similar-key": WARNING, "closed-thread": WARNING}
@@ -45,7 +47,7 @@ def _rule(name: str, *, passes_plain: bool = False) -> Callable[[Check], Check]:
 
 def judge_message(message: Message, config: Config, *, shaped: bool) -> list[Finding]:
     """`shaped` is false for merges and exempt authors, of which only good keys are asked."""
-    if not shaped or _is_revert(message.subject):
+    if not shaped or is_revert(message.subject):
         return _judge(message, config, ["bad-key"])
     return _judge(
         message, config, ["bad-key", "unsquashed"] if message.subject.startswith(_UNSQUASHED) else [*_RULES]
@@ -63,6 +65,7 @@ def is_plain(text: str, config: Config) -> bool:
     plain = _plain_message().fullmatch(text)
     return (
         plain is not None
+        and not config.subject_pattern
         and len(plain[1]) <= config.subject_max
         and (not config.lanes or plain[2] in config.lanes)
     )
@@ -70,9 +73,11 @@ def is_plain(text: str, config: Config) -> bool:
 
 @cache
 def _plain_message() -> re.Pattern[str]:
-    body = r"[A-Za-z]++[ ,.'][^:\n]*+\n(?:(?![ \t]*(?i:thread:)).*+\n)*+"
+    body = r"[A-Za-z]++[ ,.'][^:\n]*+\n(?:(?![ \t]*(?i:(?:closes-)?thread:)).*+\n)*+"
     threads = rf"(?:Thread: (?=.{{,{keys.MAX_LENGTH}}}+\n)[a-z0-9]++(?:[._-][a-z0-9]++)*+\n)++"
-    return re.compile(rf"(({LANE}): \S.*+)\n\n{body}{threads}(?:[A-Za-z]++-[A-Za-z-]++: .*+\n)*+\n*")
+    return re.compile(
+        rf"(({LANE}): \S.*+)\n\n{body}{threads}(?:(?!(?i:closes-thread:))[A-Za-z]++-[A-Za-z-]++: .*+\n)*+\n*"
+    )
 
 
 def _judge(message: Message, config: Config, names: list[str]) -> list[Finding]:
@@ -114,13 +119,8 @@ def at_configured_severity(found: list[Finding], config: Config) -> list[Finding
     return [finding for finding in found if finding.severity != OFF]
 
 
-def _is_revert(subject: str) -> bool:
-    return subject.startswith(('Revert "', 'Reapply "')) and _without_request_number(subject).endswith('"')
-
-
-def _without_request_number(subject: str) -> str:
-    rest, _, last = subject.rpartition(" ")
-    return rest if last[:2] in ("(#", "(!") and last[-1] == ")" and last[2:-1].isdigit() else subject
+def is_revert(subject: str) -> bool:
+    return subject.startswith(('Revert "', 'Reapply "')) and without_request_number(subject).endswith('"')
 
 
 @_rule("bad-key", passes_plain=True)
@@ -139,7 +139,12 @@ def _unsquashed(message: Message, _: Config) -> Faults:
 
 @_rule("subject-shape", passes_plain=True)
 def _subject_shape(message: Message, config: Config) -> Faults:
-    if not _SUBJECT.match(message.subject):
+    if pattern := config.subject_pattern:
+        subject = without_request_number(message.subject)
+        if not (subject.startswith(f"{OWN_LANE}: ") or re.search(pattern, subject)):
+            fix = "reword it to match, or change `subject_pattern` in .handover.yaml"
+            yield f"the subject `{subject[:80]}` doesn't match `{pattern}`", fix, 1
+    elif not _SUBJECT.match(message.subject):
         lane = config.lanes[0] if config.lanes else "auth"
         fix = f"start it with a lower-case lane, as in `{lane}: retry the refresh once`"
         yield f"the subject `{message.subject[:80]}` is not `lane: act`", fix, 1
@@ -150,14 +155,14 @@ def _subject_shape(message: Message, config: Config) -> Faults:
 @_rule("unknown-lane", passes_plain=True)
 def _unknown_lane(message: Message, config: Config) -> Faults:
     shape = _SUBJECT.match(message.subject)
-    if shape and config.lanes and shape[1] not in (*config.lanes, "handover"):
+    if shape and config.lanes and shape[1] not in (*config.lanes, OWN_LANE):
         fix = f"use one of {', '.join(config.lanes)}, or add it to `lanes` in .handover.yaml"
         yield f"`{shape[1]}` is not a lane{keys.did_you_mean(shape[1], config.lanes)}", fix, 1
 
 
 @_rule("subject-length", passes_plain=True)
 def _subject_length(message: Message, config: Config) -> Faults:
-    if (length := len(_without_request_number(message.subject))) > config.subject_max:
+    if (length := len(without_request_number(message.subject))) > config.subject_max:
         cause = f"the subject is too long: {length}>{config.subject_max} characters"
         yield cause, "shorten it, and move the detail to the body", 1
 

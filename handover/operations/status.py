@@ -25,6 +25,7 @@ class LiveThread(NamedTuple):
     items: Inline[Items]
     overdue: bool
     stale: bool
+    closing: CommitId | None
     idle_days: TextOnly[int]
     # For a pending thread, the commits that no handover covers.
     commits: list[CommitId] | None
@@ -63,5 +64,12 @@ def _live(ledger: Ledger, thread: ThreadStatus) -> LiveThread:
     pending = ledger.pending.get(thread.key)
     commits = [commit.sha for commit in pending.commits] if pending else None
     return LiveThread(
-        thread.key, thread.text, thread.items, thread.overdue, thread.stale, thread.idle_days, commits
+        thread.key,
+        thread.text,
+        thread.items,
+        thread.overdue,
+        thread.stale,
+        thread.closing,
+        thread.idle_days,
+        commits,
     )

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from handover.base.results import Key, TextOnly
+from handover.base.results import CommitId, Inline, Key
 from handover.document.items import Items
 from handover.git.line_counts import lines_changed
 from handover.operations.lookup import find_handover, find_key
@@ -21,7 +21,8 @@ class ChangedFile(NamedTuple):
 class Thread(NamedTuple):
     key: Key
     state: State
-    items: TextOnly[Items]
+    closing: CommitId | None
+    items: Inline[Items]
     events: list[Event]
     files: list[ChangedFile]
     commits_unread: int
@@ -42,4 +43,4 @@ def thread(key: str, between: tuple[str, str] | None = None) -> Thread:
         ChangedFile(path, *lines) for path, lines in totals.items() if not ledger.config.is_handover(path)
     ]
     files.sort(key=lambda file: (-file.added - file.removed, file.path))
-    return Thread(summary.key, summary.state, summary.items, events, files, unread)
+    return Thread(summary.key, summary.state, summary.closing, summary.items, events, files, unread)

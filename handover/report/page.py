@@ -72,7 +72,7 @@ def _seconds(event: Event) -> float:
 
 
 def _tags(thread: dict[str, Any]) -> list[str]:
-    return [thread["state"], *(flag for flag in ("overdue", "stale") if thread[flag])]
+    return [thread["state"], *(flag for flag in ("overdue", "stale", "closing") if thread[flag])]
 
 
 def _lane(thread: dict[str, Any], events: list[Event], axis: _Axis) -> str:

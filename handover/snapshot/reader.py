@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, cached_property, partial
 
 from handover import disk
@@ -15,6 +16,7 @@ from handover.chain.state import Place, Snapshot
 from handover.git import files
 from handover.git.objects import Objects
 from handover.git.repository import Repository
+from handover.message.reading import Message
 from handover.progress import progress
 from handover.snapshot.cache.checkpoints import still_holds
 from handover.snapshot.cache.hints import Hints
@@ -92,12 +94,20 @@ class Reader:
 
     def revision(self, sha: str, config: Config) -> Snapshot:
         return self._snapshot(
-            Place.REVISION, config, [sha], partial(files.in_commit, self.repository, sha), []
+            Place.REVISION, config, [sha], partial(files.in_commit, self.repository, sha), None
+        )
+
+    def squashed(self, tip: str, parent: str, config: Config, message: Message) -> Snapshot:
+        """As if `tip` were one commit on `parent`, made now."""
+        commit = Commit(tip, [parent], message="\n".join(message.lines), keys=tuple(message.keys))
+        return self._snapshot(
+            Place.REVISION, config, [parent], partial(files.in_commit, self.repository, tip), commit
         )
 
     def index(self, config: Config, keys: list[str]) -> Snapshot:
+        commit = Commit(UNCOMMITTED, self.parents, keys=tuple(keys))
         return self._snapshot(
-            Place.INDEX, config, self.parents, partial(files.in_index, self.repository), keys
+            Place.INDEX, config, self.parents, partial(files.in_index, self.repository), commit
         )
 
     def work_tree(self, keys: list[str] | None = None, *, whole: bool = False) -> Snapshot:
@@ -106,7 +116,8 @@ class Reader:
         disk.inside(self.repository.top, self.config.directory)
         self.store.forget_the_disk()
         listing = partial(files.on_disk, self.repository)
-        return self._snapshot(Place.WORK_TREE, self.config, self.parents, listing, keys or [], whole=whole)
+        commit = Commit(UNCOMMITTED, self.parents, keys=tuple(keys or ()))
+        return self._snapshot(Place.WORK_TREE, self.config, self.parents, listing, commit, whole=whole)
 
     @progress("reading history")
     def _snapshot(
@@ -115,7 +126,7 @@ class Reader:
         config: Config,
         tips: list[str],
         start_listing: Callable[[str], Callable[[], files.Files]],
-        keys: list[str],
+        next_commit: Commit | None,
         *,
         whole: bool = False,
     ) -> Snapshot:
@@ -146,7 +157,10 @@ class Reader:
             found = found._replace(
                 notes=SharedNotes(folder, within(folder, listings[folder]()), self.store.log_lines)
             )
-        return found if place is Place.REVISION else _with_next_commit(found, tips, keys)
+        if found.checkpoint.tip:
+            again = partial(self._snapshot, place, config, tips, start_listing, next_commit, whole=True)
+            found = found._replace(in_full=again)
+        return _with_next_commit(found, next_commit) if next_commit else found
 
     def since_commit(self, tips: list[str], config: Config) -> str | None:
         """`since`, unless it is an ancestor of none of the tips."""
@@ -166,7 +180,7 @@ class Reader:
         )
 
 
-def _with_next_commit(snapshot: Snapshot, parents: list[str], keys: list[str]) -> Snapshot:
+def _with_next_commit(snapshot: Snapshot, next_commit: Commit) -> Snapshot:
     commits, checkpoint = snapshot.commits, snapshot.checkpoint
     committed = {item for commit in commits for item in commit.changed_handovers}
     recent = (
@@ -174,7 +188,5 @@ def _with_next_commit(snapshot: Snapshot, parents: list[str], keys: list[str]) -
     )
     changed = tuple(item for item in recent if item not in committed)
     rank = max(commits[-1].rank if commits else 0, checkpoint.rank) + 1
-    last = Commit(
-        UNCOMMITTED, parents, int(time.time()), keys=tuple(keys), rank=rank, changed_handovers=changed
-    )
+    last = replace(next_commit, time=int(time.time()), rank=rank, changed_handovers=changed)
     return snapshot._replace(commits=[*commits, last])

@@ -6,9 +6,9 @@ import re
 from handover.message.reading import SQUASH_LINE, Message
 
 
-def squashed_keys(git_dir: str) -> list[str]:
-    """The keys of the commits that it folds in."""
-    return Message(f"{SQUASH_LINE}\n{_listing(git_dir)}").keys
+def squashed(git_dir: str) -> Message:
+    """The commits that it folds in, as one message."""
+    return Message(f"{SQUASH_LINE}\n{_listing(git_dir)}")
 
 
 def squashed_subjects(git_dir: str) -> dict[str, str]:

@@ -34,6 +34,11 @@ class Store:
         for found in self._objects.blobs(wanted):
             self._documents[found.id] = read_document(found.data)
 
+    def hold(self, name: str, data: bytes) -> str:
+        """A blob for a handover that is not written yet."""
+        self._documents[f"planned:{name}"] = read_document(data)
+        return f"planned:{name}"
+
     def forget_the_disk(self) -> None:
         self._documents = {blob: read for blob, read in self._documents.items() if ON_DISK not in blob}
 

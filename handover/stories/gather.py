@@ -4,7 +4,7 @@ import datetime
 import time
 from typing import Annotated, Any, NamedTuple, cast
 
-from handover.base.results import Inline, Key, Schema
+from handover.base.results import CommitId, Inline, Key, Schema
 from handover.chain.activity import DAY, thread_statuses
 from handover.chain.ledger import CLOSED, OPEN, PENDING, Ledger
 from handover.chain.timeline import CARRIED, COMMIT, Event, Timeline
@@ -28,6 +28,7 @@ class Summary(NamedTuple):
     idle_days: int
     overdue: bool
     stale: bool
+    closing: CommitId | None
     age_days: int
     carried: int
     commits: int

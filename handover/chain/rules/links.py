@@ -7,6 +7,8 @@ from handover.base.keys import did_you_mean
 from handover.chain import mends
 from handover.chain.ledger import Ledger
 
+AUTOMATIC_JOINS = ("or, in a team", "handover init --team  # sets `joins: automatic`")
+
 
 def broken_link(ledger: Ledger) -> Iterator[Finding]:
     handovers = ledger.handovers
@@ -37,9 +39,19 @@ def two_heads(ledger: Ledger) -> Iterator[Finding]:
         max(len(handovers.chain.follows[name]), 1 if handovers[name].is_placed else 2)
         for name in handovers.unlinked
     )
-    if len(ledger.heads) - excused > 1:
+    if len(ledger.heads) - excused < 2:
+        return
+    if ledger.config.joins_automatically:
+        for head in ledger.avoidable_heads:
+            cause = (
+                f"it was written when {', '.join(h for h in ledger.heads if h != head)} was there to follow"
+            )
+            yield Finding("two-heads", cause, mends.join(ledger), path=handovers.paths[head], identity=head)
+    else:
         cause = f"the chain has {len(ledger.heads)} heads: {', '.join(ledger.heads)}"
-        yield Finding("two-heads", cause, mends.join(ledger), path=handovers.paths[ledger.heads[-1]])
+        fix = mends.join(ledger)
+        choices = (("join them", fix), AUTOMATIC_JOINS)
+        yield Finding("two-heads", cause, fix, path=handovers.paths[ledger.heads[-1]], choices=choices)
 
 
 RULES = {"broken-link": broken_link, "two-heads": two_heads}

@@ -7,6 +7,7 @@ from functools import cache
 from handover.base.config import handover_id
 from handover.chain.activity import last_advanced
 from handover.chain.checkpoint import Checkpoint
+from handover.chain.closing import asks_to_close
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.chain.state import Snapshot
@@ -16,9 +17,7 @@ from handover.chain.timeline import Timeline
 def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
     """For the ledger of one commit. None while it has a fault that only the whole history explains."""
     handovers = ledger.handovers
-    if handovers.duplicates or handovers.deleted_but_followed or handovers.unlinked or ledger.erased:
-        return None
-    if any(handovers[name].faults for name in handovers.irregular):
+    if not handovers.is_sound or ledger.erased:
         return None
     snapshot = ledger.snapshot
     tip = snapshot.commits[-1]
@@ -36,12 +35,14 @@ def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
         advanced=last_advanced(ledger),
         timeline=cache(Timeline.of(ledger).frozen),
         note_steps=ledger.note_steps,
+        requests=ledger.requests,
     )
 
 
 def _unfinished(ledger: Ledger) -> list[Commit]:
-    """The commits that still wait for a handover, and all their descendants, which keep ancestry whole."""
+    """Those that wait for a handover or added a head, and all their descendants, to keep ancestry whole."""
     waiting = [commit for commits in (ledger.since_head, *ledger.uncovered.values()) for commit in commits]
+    waiting += [adder for head in ledger.heads for adder in ledger.ancestry.adders(head)]
     if not waiting:
         return []
     live = {commit.sha for commit in waiting}
@@ -68,6 +69,22 @@ def _unfinished(ledger: Ledger) -> list[Commit]:
 
 
 def still_holds(snapshot: Snapshot) -> bool:
+    return _handovers_hold(snapshot) and _requests_saw_it_all(snapshot)
+
+
+def _requests_saw_it_all(snapshot: Snapshot) -> bool:
+    """A `Closes-Thread:` from an older fork may or may not have seen the work that the checkpoint hides."""
+    checkpoint = snapshot.checkpoint
+    descendants = {checkpoint.tip}
+    for commit in snapshot.commits if checkpoint.tip else ():
+        if not descendants.isdisjoint(commit.parents):
+            descendants.add(commit.sha)
+        elif not commit.is_checkpointed and asks_to_close(commit):
+            return False
+    return True
+
+
+def _handovers_hold(snapshot: Snapshot) -> bool:
     """Whether none of the checkpoint's handovers has since been changed, removed or added again."""
     files, ids, retired = snapshot.checkpoint.files, snapshot.checkpoint.paths, snapshot.checkpoint.retired
     if not files and not retired:

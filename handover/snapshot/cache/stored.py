@@ -8,6 +8,7 @@ from dataclasses import fields
 from functools import cache, partial
 
 from handover.chain.checkpoint import Checkpoint
+from handover.chain.closing import Request
 from handover.chain.commit import Commit
 from handover.snapshot.cache import values
 
@@ -34,15 +35,21 @@ def recall(
         if isinstance(stored, tuple):
             since, parts = stored
             parts["commits"] = [Commit(*commit) for commit in parts["commits"]]
+            parts["requests"] = {key: Request(*request) for key, request in parts["requests"].items()}
             parts["timeline"] = cache(partial(timeline, name, parts["tip"], since))
             yield since, Checkpoint(**parts)
 
 
 def keep(git_dir: str, since: str | None, checkpoint: Checkpoint) -> None:
     commits = [tuple(getattr(commit, name) for name in _COMMIT_FIELDS) for commit in checkpoint.commits]
+    requests = {key: tuple(request) for key, request in checkpoint.requests.items()}
     name = f"{_PREFIX}{checkpoint.rank:016x}-{checkpoint.tip[:16]}-{(since or '')[:8]}"
     values.keep(git_dir, _TIMELINE + name, checkpoint.timeline())
-    values.keep(git_dir, name, (since, checkpoint._asdict() | {"commits": commits, "timeline": None}))
+    values.keep(
+        git_dir,
+        name,
+        (since, checkpoint._asdict() | {"commits": commits, "requests": requests, "timeline": None}),
+    )
     folder = os.path.join(git_dir, values.FOLDER)
     with suppress(OSError):
         ages = {entry.name: time.time() - entry.stat().st_mtime for entry in os.scandir(folder)}

@@ -1,0 +1,91 @@
+"""What a join of the heads lists. Nothing here may depend on a clock, an author or chance."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from handover.chain.handovers import Handovers
+from handover.document import items
+from handover.document.entry import Entry
+
+# For each key, the commits that name it and that no handover up to this head covers.
+Uncovered = Callable[[str], dict[str, set[str]]]
+
+
+class Join(NamedTuple):
+    entries: dict[str, Entry]
+    changed_on_both_sides: list[str]
+
+
+def join(handovers: Handovers, uncovered: Uncovered) -> Join:
+    sides = _Sides(handovers, uncovered)
+    rivals = {key: sides.rivals(key) for key in handovers.open_in_heads}
+    return Join(
+        {key: _combined(entries) for key, entries in rivals.items()},
+        [key for key in rivals if rivals[key][1:]],
+    )
+
+
+class _Sides:
+    def __init__(self, handovers: Handovers, uncovered: Uncovered) -> None:
+        self._handovers = handovers
+        self._uncovered = cache(uncovered)
+
+    def rivals(self, key: str) -> list[Entry]:
+        """The key's entries on the sides that no other side has overtaken."""
+        last = {head: entry for head in self._handovers.chain.heads if (entry := self._last_entry(key, head))}
+        current = [
+            entry
+            for head, entry in last.items()
+            if not any(
+                _differ(entry, last[other])
+                and self._is_untouched(entry, head, other)
+                and not self._is_untouched(last[other], other, head)
+                for other in last
+            )
+        ]
+        return list(dict.fromkeys(current or last.values()))
+
+    def _last_entry(self, key: str, head: str) -> Entry | None:
+        if key in self._handovers[head].entries:
+            return self._handovers[head].entries[key].carried()
+        if key not in self._handovers.closings:
+            return None
+        entries = self._last_entries(key, self._handovers.chain.behind([head]))
+        return max(entries, key=lambda entry: entry.is_open, default=None)
+
+    def _last_entries(self, key: str, among: list[str]) -> list[Entry]:
+        return [
+            self._handovers[name].entries[key].carried() for name in self._handovers.last_listing(key, among)
+        ]
+
+    def _is_untouched(self, entry: Entry, head: str, other: str) -> bool:
+        """Whether `head`'s side has left the thread as it was where the two sides parted."""
+        chain = self._handovers.chain
+        shared = chain.behind([head])
+        own = set(chain.behind([head], but_not=[other]))
+        if entry not in self._last_entries(entry.key, [name for name in shared if name not in own]):
+            return False
+        theirs = self._last_entry(entry.key, other)
+        if not entry.is_open or (theirs and theirs.is_open):
+            return True
+        # Their closing stands only if it had seen all the work that this side's handovers cover.
+        unseen = self._uncovered(other).get(entry.key, set())
+        return not unseen - self._uncovered(head).get(entry.key, set())
+
+
+def _differ(one: Entry, other: Entry) -> bool:
+    return one != other and (one.is_open or other.is_open)
+
+
+def _combined(rivals: list[Entry]) -> Entry:
+    still_open = [entry for entry in rivals if entry.is_open]
+    if not still_open:
+        return rivals[0]
+    first = still_open[0]
+    texts = [first.markdown]
+    for entry in rivals:
+        label = "On the other side" if entry.is_open else f"Closed on the other side on {entry.closed_on}"
+        if entry.markdown != first.markdown or not entry.is_open:
+            texts.append(f"{label}: {entry.markdown}".replace(": \n", ":\n", 1))
+    return Entry(first.key, "\n\n".join(texts), None, items.joined([entry.items for entry in still_open]))
