@@ -7,7 +7,7 @@ import yaml
 
 from handover.base.errors import Malformed
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _MAX_DEPTH = 20
 _SLIPS = {
     "\t": ("a tab", "use spaces"),
@@ -27,7 +27,7 @@ class Node(NamedTuple):
 def read_fields(text: str, first_line: int = 1) -> dict[str, Node]:
     """The top-level mapping of `text`, which starts at `first_line` of its file."""
     try:
-        events = yaml.parse(text, Loader=_LOADER)
+        events = yaml.parse(text, Loader=LOADER)
         documents = [
             _node(next(events), events, first_line, 0)
             for event in events

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from handover import disk, private
 from handover.base import shell
 from handover.base.config import CONFIG_FILE, matches
-from handover.base.errors import CannotJudge, Malformed, Refused
+from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import Finding
 from handover.base.keys import did_you_mean
 from handover.base.text import require_utf8, tidy
@@ -153,28 +153,11 @@ def turn_on(reader: Reader, directory: str | None) -> bool:
                 f"notes are on already, in {memory['directory']}", f"change it in {CONFIG_FILE}"
             )
         return False
-    from handover.config_file import parse_config
+    from handover.install.settings import set_fields
 
     # The log will need it, and by then the configuration has been written.
     reader.repository.author()
-    path = str(Path(reader.repository.top, CONFIG_FILE))
-    old = disk.read_file(path)
-    newline = b"\r\n" if b"\r\n" in old else b"\n"
-    folder = directory or "memory"
-    plain = all(letter.isalnum() or letter in "._/-" for letter in folder)
-    written = folder if plain else "'{}'".format(folder.replace("'", "''"))
-    line = f"memory: {{directory: {written}}}"
-    new = old + (newline if old and not old.endswith(b"\n") else b"") + line.encode() + newline
-    try:
-        config = parse_config(new)
-    except Malformed as fault:
-        raise CannotJudge(
-            f"can't add `{line}` to {CONFIG_FILE}: {fault.cause}", "set it there by hand"
-        ) from None
-    assert config.memory
-    disk.inside(reader.repository.top, config.memory["directory"])
-    disk.write_file(path, new)
-    reader.config = config
+    set_fields(reader, {"memory": {"directory": directory or "memory"}})
     return True
 
 

@@ -1,0 +1,56 @@
+"""Changing the configuration for the user."""
+
+import os
+
+from handover import disk
+from handover.base import shell
+from handover.base.config import CONFIG_FILE
+from handover.base.errors import CannotJudge, Malformed
+from handover.base.findings import OFF
+from handover.base.yaml_edit import Fields, with_fields
+from handover.config_file import parse_config
+from handover.message.rules import DEFAULT_SEVERITY
+from handover.snapshot.reader import Reader
+
+_KEPT_BY_THREADS = ("missing-thread", "bad-key", "unsquashed")
+
+TEAM: Fields = {"joins": "automatic"}
+STYLES: dict[str, Fields] = {
+    "threads": {"rules": {rule: OFF for rule in sorted(DEFAULT_SEVERITY) if rule not in _KEPT_BY_THREADS}}
+}
+
+
+def set_fields(reader: Reader, fields: Fields) -> bool:
+    """Returns whether the file changed. A fault that it has already is reported as by any command."""
+    folders_before = reader.config.folders
+    path = os.path.join(reader.repository.top, CONFIG_FILE)
+    old = disk.read_if_there(path)
+    if old is None:
+        fix = shell.command(
+            "git", "checkout", "--ignore-skip-worktree-bits", "--", shell.from_top(CONFIG_FILE)
+        )
+        raise CannotJudge(f"this sparse checkout leaves out {CONFIG_FILE}", fix)
+    new = with_fields(old.decode(), fields).encode()
+    if new == old:
+        return False
+    try:
+        config = parse_config(new)
+    except Malformed as fault:
+        cause = f"can't set {', '.join(f'`{name}`' for name in fields)} in {CONFIG_FILE}: {fault.cause}"
+        raise CannotJudge(cause, "set it there by hand") from None
+    for folder in set(config.folders).difference(folders_before):
+        disk.inside(reader.repository.top, folder)
+    disk.write_file(path, new)
+    reader.config = config
+    return True
+
+
+def commit_holds(reader: Reader, fields: Fields) -> bool:
+    """Whether the last commit's configuration has these values."""
+    config = reader.store.old_config(reader.store.config_blob(reader.parents[0]))
+    return all(
+        getattr(config, name) == value
+        if isinstance(value, str)
+        else getattr(config, name).items() >= value.items()
+        for name, value in fields.items()
+    )
