@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from history import WORDS, generate
+from history import WORDS, abandon_branches, generate
 from timing import BARE_START, measure
 
 MESSAGE = "feat: do a thing\n\nBecause it was needed, as measured.\n\nThread: none\n"
@@ -104,6 +104,19 @@ def warm(large: Path, key: str) -> None:
     row("`new`", timed("handover", "new"), "12")
 
 
+def idle_branches(large: Path) -> None:
+    """By CPU time, which also counts what git does on another core."""
+
+    def cost(command: str, runs: int = 21) -> float:
+        return measure(["handover", command], large, runs, cpu=True).starts
+
+    without = {command: cost(command) for command in ("status", "new")}
+    abandon_branches(large, 1000)
+    row("1,000 idle branches, by CPU time: the first `status`", f"{cost('status', 1):.0f} starts")
+    for command, before in without.items():
+        row(f"the same, warm: `{command}`", f"{cost(command):.1f} starts, against {before:.1f} with none")
+
+
 def notes(folder: Path) -> None:
     run(folder, "handover", "note", "init")
     rng = random.Random(1)
@@ -156,6 +169,7 @@ def main() -> None:
         cold(small, large)
         hooks(tiny, large)
         warm(large, key)
+        idle_branches(large)
         notes(tiny)
         for clone in sys.argv[1:]:
             adopted_late(Path(clone).resolve(), scratch)

@@ -18,7 +18,7 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def once(command: Sequence[str], folder: Path, feed: str = "") -> tuple[float, float]:
+def once(command: Sequence[str], folder: Path, feed: str = "", cpu: bool = False) -> tuple[float, float]:
     """Seconds, and the peak memory of its largest process. A command that fails measures nothing."""
     began = time.perf_counter()
     process = subprocess.Popen(command, cwd=folder, stdin=-1, stdout=subprocess.DEVNULL, stderr=-1)
@@ -27,7 +27,7 @@ def once(command: Sequence[str], folder: Path, feed: str = "") -> tuple[float, f
         process.stdin.write(feed.encode())
     complaint = process.stderr.read()
     _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - began
+    seconds = usage.ru_utime + usage.ru_stime if cpu else time.perf_counter() - began
     process.returncode = status
     if status:
         raise SystemExit(f"{' '.join(command)} failed in {folder}:\n{complaint.decode()}")
@@ -40,12 +40,16 @@ def measure(
     runs: int,
     before: Callable[[], object] = lambda: None,
     feed: str = "",
+    cpu: bool = False,
 ) -> Cost:
-    """The median of `runs`. Bare starts are timed in between, so that both feel the same load."""
+    """The median of `runs`. Bare starts are timed in between, so that both feel the same load.
+
+    `cpu` counts the processor's time, git's included, in place of the clock's.
+    """
     samples, starts = [], []
     for _ in range(runs):
         before()
-        starts += [once(BARE_START, folder)[0] for _ in range(3)]
-        samples.append(once(command, folder, feed))
+        starts += [once(BARE_START, folder, cpu=cpu)[0] for _ in range(3)]
+        samples.append(once(command, folder, feed, cpu))
     seconds = statistics.median(seconds for seconds, _ in samples)
     return Cost(seconds / statistics.median(starts), seconds, max(memory for _, memory in samples))

@@ -33,15 +33,11 @@ def note(text: str) -> None:
 
 def show_findings(findings: list[Finding], to: TextIO | None = None) -> None:
     for finding in findings:
-        place = finding.path or (finding.commit or "")[:7]
-        if finding.path and finding.line:
-            place += f":{finding.line}"
+        place = finding.place
         label = (f"{finding.severity}[{finding.rule}]", "red" if finding.severity == ERROR else "yellow")
         say((place and place + ": ", "bold"), label, f": {finding.message}", to=to)
-        width = max((len(name) for name, _ in finding.choices), default=0) + 2
-        mends = [f"{name}:".ljust(width) + command for name, command in finding.choices] or [finding.fix]
         # A mend's own further lines are to be pasted, so they are not indented.
-        say(("  hint: ", "cyan"), "\n        ".join(mends), to=to)
+        say(("  hint: ", "cyan"), "\n        ".join(finding.mends), to=to)
 
 
 def show_error(error: CannotJudge) -> None:

@@ -69,7 +69,8 @@ def next_handover(reader: Reader, changes: Changes) -> Written:
     warnings = [*stray_entry(whole), *cautions(ledger)]
     path = handovers.paths[draft] if draft else f"{ledger.config.directory}/{now:%Y-%m}/{name}.md"
     remarks = [*(join.remarks if join else ()), *entries.remarks]
-    return Written(path, data, uncommitted_paths(ledger), remarks, warnings, join, obsolete)
+    known = ledger.known | {entry.key for entry in entries.entries}
+    return Written(path, data, uncommitted_paths(ledger), remarks, warnings, join, obsolete, known)
 
 
 def _joined(reader: Reader, ledger: Ledger) -> tuple[Ledger, Written | None, list[str]]:

@@ -28,6 +28,8 @@ class Written:
     # The join that it follows, if that is yet to be written, and the paths of those that this replaces.
     join: "Written | None" = None
     obsolete: list[str] = field(default_factory=list)
+    # Every key that is known once `new` has written it.
+    known: set[str] = field(default_factory=set)
 
     @property
     def id(self) -> str:

@@ -50,6 +50,18 @@ class Finding:
         # Equal for the same fault at two revisions, so that an inherited one can be told.
         self.identity = (rule, key, identity)
 
+    @property
+    def place(self) -> str:
+        if self.path and self.line:
+            return f"{self.path}:{self.line}"
+        return self.path or (self.commit or "")[:7]
+
+    @property
+    def mends(self) -> list[str]:
+        """As people are shown them, one a line."""
+        width = max((len(name) for name, _ in self.choices), default=0) + 2
+        return [f"{name}:".ljust(width) + command for name, command in self.choices] or [self.fix]
+
 
 def has_errors(findings: list[Finding]) -> bool:
     return any(finding.severity == ERROR for finding in findings)

@@ -1,7 +1,10 @@
+import os
+
 import click
 
 from handover.base.findings import ERROR
 from handover.base.text import count
+from handover.cli import job_summary
 from handover.cli.annotations import annotate, commands_off
 from handover.cli.common import command, given
 from handover.gate.ci import on_github
@@ -43,4 +46,8 @@ def run(revisions: str | None, staged: bool, message: str | None, ci: bool) -> C
     """
     if sum((revisions is not None, staged, message is not None, ci)) > 1:
         raise click.UsageError("give only one of a range, --staged, --message and --ci")
-    return check(revisions, message=message, ci=ci, staged=staged)
+    summary = os.environ.get("GITHUB_STEP_SUMMARY") if ci and on_github() else None
+    result = check(revisions, message=message, ci=ci, staged=staged, with_threads=bool(summary))
+    if summary:
+        job_summary.append(summary, result)
+    return result

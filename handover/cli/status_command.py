@@ -2,6 +2,7 @@ from handover.base.text import count, one_line
 from handover.cli.common import command
 from handover.operations import status as operation
 from handover.operations.status import LiveThread, Status
+from handover.stories import unmerged
 from handover.terminal import say, show_findings
 
 _COMMITS_SHOWN = 10
@@ -22,6 +23,10 @@ def _show(status: Status) -> None:
             say("\n", (heading, "bold"))
         for thread in threads:
             say("  ", (thread.key.ljust(width), "cyan"), "  ", _flag(thread), one_line(thread.text))
+    if status.unmerged:
+        say("\n", ("On idle branches", "bold"))
+    for line in unmerged.remarks(status.unmerged):
+        say("  ", line)
     if commits := status.commits:
         say(
             "\n", (f"{count(len(commits), 'commit')} since the {'head' if status.heads else 'start'}", "bold")

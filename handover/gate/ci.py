@@ -18,7 +18,8 @@ def on_github() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 
 
-def judge_ci(reader: Reader) -> Judged:
+def judge_ci(reader: Reader) -> tuple[Update | None, Judged]:
+    """What the job is about, if anything, and the verdict on it."""
     if on_github():
         job = _Job(reader, "set `fetch-depth: 0` on actions/checkout")
         update = _github(job)
@@ -30,7 +31,7 @@ def judge_ci(reader: Reader) -> Judged:
     judged = judge_update(reader, update) if update else Judged(0, [])
     if judged.is_cut:
         raise history_is_cut(job.fix)
-    return judged
+    return update, judged
 
 
 class _Job:

@@ -1,6 +1,9 @@
 """Branches, and what HEAD has been."""
 
+import os
 import re
+from collections.abc import Callable
+from typing import NamedTuple
 
 from handover.git import process
 from handover.git.repository import Repository
@@ -10,6 +13,15 @@ BRANCHES = "refs/heads/"
 CHECKED_OUT = "HEAD"
 
 _MADE_HERE = ("commit", "cherry-pick", "revert", "am")
+
+
+class Branch(NamedTuple):
+    # Without a remote's name, and then with it: `topic` and `origin/topic`.
+    name: str
+    shown: str
+    tip: str
+    # When the tip was committed.
+    time: int
 
 
 def default_branch(repository: Repository, configured: str | None, remote: str | None = None) -> str:
@@ -43,6 +55,17 @@ def branch_named(repository: Repository, name: str) -> str | None:
     )
     found = re.fullmatch(r"refs/(?:heads|remotes/[^/]+)/(.+)", ref or "")
     return found[1] if found else None
+
+
+def branches(repository: Repository) -> Callable[[], list[Branch]]:
+    """Starts git now, and returns the wait for every branch, those here first. It walks no history."""
+    fields = "--format=%(objectname) %(committerdate:unix) %(refname) %(symref)"
+    answer = process.later(repository, "for-each-ref", fields, "refs/heads", "refs/remotes")
+    row = r"(?m)^(\w+) (\d+) refs/(?:heads/|remotes/([^/ ]+/))([^ ]+) $"
+    return lambda: [
+        Branch(name, remote + name, tip, int(time))
+        for tip, time, remote, name in re.findall(row, os.fsdecode(answer()))
+    ]
 
 
 def unmerged(repository: Repository, tip: str | None) -> dict[str, str]:

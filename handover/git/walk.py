@@ -33,6 +33,12 @@ def changes_of(repository: Repository, shas: Iterable[str]) -> Changes:
     return _read_named(repository, shas, *_CHANGES)[1]
 
 
+def changing_only(repository: Repository, shas: set[str], fits: Callable[[str], bool]) -> set[str]:
+    """Those of the commits that changed no path but ones that fit."""
+    changes = changes_of(repository, shas)
+    return {sha for sha in shas if all(fits(path) for path, *_ in changes.get(sha, ()))}
+
+
 def messages_and_changes(
     repository: Repository, revisions: list[str], paths: list[str], meanwhile: Callable[[], object]
 ) -> tuple[list[Commit], Changes]:

@@ -15,6 +15,7 @@ from handover.base.findings import ERROR, Finding
 from handover.base.results import Inline, TextOnly
 from handover.gate import verdict
 from handover.snapshot.reader import Reader
+from handover.stories import unmerged
 
 
 class HandoverFile(NamedTuple):
@@ -44,7 +45,9 @@ def new(changes: Changes, *, edit: bool = False, commit: bool = False, dry_run: 
         if edit and (path := record.faulty_draft(reader)):
             record.open_editor(reader.repository, path)
             edit = False
+        on_idle_branches = unmerged.start_looking(reader)
         written = next_handover(reader, changes)
+        written.remarks += unmerged.remarks(on_idle_branches(written.known))
         if not dry_run:
             record.save(reader, written)
             if edit:

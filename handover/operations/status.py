@@ -11,6 +11,7 @@ from handover.chain.ledger import OPEN, Ledger
 from handover.document.items import Items
 from handover.gate import verdict
 from handover.snapshot.reader import Reader
+from handover.stories.unmerged import Unmerged, start_looking
 
 
 class Head(NamedTuple):
@@ -35,6 +36,7 @@ class Status(NamedTuple):
     heads: list[str]
     open: list[LiveThread]
     pending: list[LiveThread]
+    unmerged: list[Unmerged]
     commits_since_head: int
     findings: list[Finding]
     about_heads: TextOnly[list[Head]]
@@ -43,6 +45,7 @@ class Status(NamedTuple):
 
 def status() -> Status:
     with Reader() as reader:
+        unmerged = start_looking(reader)
         ledger = reader.current()
         handovers = ledger.handovers
         threads = thread_statuses(ledger, time.time(), [*ledger.open, *ledger.pending])
@@ -50,6 +53,7 @@ def status() -> Status:
             heads=ledger.heads,
             open=[_live(ledger, thread) for thread in threads if thread.state == OPEN],
             pending=[_live(ledger, thread) for thread in threads if thread.state != OPEN],
+            unmerged=unmerged(ledger.known),
             commits_since_head=len(ledger.since_head),
             findings=verdict.judge(reader, ledger),
             about_heads=[

@@ -96,8 +96,7 @@ def _without_bare_handover_commits(
     shas = set().union(*twice.values())
     if not shas:
         return events
-    changes = walk.changes_of(reader.repository, shas)
-    bare = {sha for sha in shas if all(ledger.config.is_handover(path) for path, *_ in changes.get(sha, ()))}
+    bare = walk.changing_only(reader.repository, shas, ledger.config.is_handover)
     return {
         key: [event for event in told if event.handover or event.commit not in bare & twice[key]]
         for key, told in events.items()

@@ -1,0 +1,107 @@
+"""What was opened, updated, closed, reopened and advanced between two states."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from handover.base.markdown import inline
+from handover.base.results import CommitId, Key
+from handover.base.text import count
+from handover.chain.commit import Commit
+from handover.chain.ledger import CLOSED, OPEN, Ledger
+from handover.document.entry import Entry
+from handover.git import walk
+from handover.snapshot.reader import Reader
+
+
+class Changed(NamedTuple):
+    key: Key
+    text: str
+
+
+class Advanced(NamedTuple):
+    key: Key
+    # Oldest first.
+    commits: list[CommitId]
+
+
+class Comparison(NamedTuple):
+    opened: list[Changed]
+    updated: list[Changed]
+    closed: list[Changed]
+    reopened: list[Changed]
+    # Each `Closes-Thread:` that still stands, with its commit's subject.
+    closing: list[Changed]
+    advanced: list[Advanced]
+
+
+def compare(reader: Reader, before: Ledger | None, after: Ledger, commits: list[Commit]) -> Comparison:
+    """`commits` are those that only `after` holds, oldest first. With no `before`, every thread is new."""
+    changed = defaultdict(list)
+    for key in sorted(after.known):
+        if kind := _kind(key, before, after):
+            changed[kind].append(Changed(key, after.text_of(key)))
+    shas = {commit.sha for commit in commits}
+    closing = [Changed(key, asked.subject) for key, asked in after.closing.items() if asked.commit in shas]
+    return Comparison(
+        changed["opened"],
+        changed["updated"],
+        changed["closed"],
+        changed["reopened"],
+        sorted(closing),
+        _advanced(reader, after, commits),
+    )
+
+
+def as_markdown(comparison: Comparison) -> str:
+    """Each line stands alone, so it may be cut after any of them."""
+    sections = {
+        "Opened": list(map(_with_text, comparison.opened)),
+        "Reopened": list(map(_with_text, comparison.reopened)),
+        "Updated": list(map(_with_text, comparison.updated)),
+        "Closed": list(map(_with_text, comparison.closed)),
+        "Closing with the next handover": list(map(_with_text, comparison.closing)),
+        "Advanced": [f"- {inline(key)}: {count(len(shas), 'commit')}" for key, shas in comparison.advanced],
+    }
+    parts = ["\n".join([f"### {heading}", "", *lines]) for heading, lines in sections.items() if lines]
+    return "\n\n".join(parts) or "No thread has changed."
+
+
+def _with_text(thread: Changed) -> str:
+    return f"- {inline(thread.key)}: {inline(thread.text)}"
+
+
+def _kind(key: str, before: Ledger | None, after: Ledger) -> str | None:
+    now = after.state(key)
+    if before is None or key not in before.known:
+        return "closed" if now == CLOSED else "opened"
+    was_closed = before.state(key) == CLOSED
+    if now == CLOSED:
+        return "closed" if not was_closed or _is_closed_anew(key, before, after) else None
+    if was_closed:
+        return "reopened"
+    if now != OPEN:
+        return None
+    if earlier := _open_entry(key, before):
+        return "updated" if earlier.carried() != after.open[key].carried() else None
+    return "reopened" if key in before.handovers.closings else "opened"
+
+
+def _is_closed_anew(key: str, before: Ledger, after: Ledger) -> bool:
+    """A join only repeats a closing."""
+    added = set(after.handovers.closings[key]).difference(before.handovers.closings[key])
+    return any(not after.handovers[name].is_join for name in added)
+
+
+def _open_entry(key: str, ledger: Ledger) -> Entry | None:
+    entry = ledger.open.get(key) or ledger.pending[key].lost
+    return entry if entry and entry.is_open else None
+
+
+def _advanced(reader: Reader, after: Ledger, commits: list[Commit]) -> list[Advanced]:
+    handing_over = {commit.sha for commit in commits if commit.keys and commit.changed_handovers}
+    bare = walk.changing_only(reader.repository, handing_over, after.config.is_handover)
+    named = defaultdict(list)
+    for commit in commits:
+        for key in commit.keys if commit.sha not in bare else ():
+            named[key].append(commit.sha)
+    return [Advanced(key, named[key]) for key in sorted(named)]
