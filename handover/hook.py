@@ -71,9 +71,24 @@ def _commit_msg(arguments: list[str]) -> int:
 def _pre_push(arguments: list[str]) -> int:
     from handover.gate import push
 
+    _mention_unwritten()
     if not arguments and os.environ.get("PRE_COMMIT"):
         return _report_branches(push.judge_framework_push())
     return _report_branches(push.judge_pre_push(arguments[0] if arguments else "origin", _input_lines()))
+
+
+def _mention_unwritten() -> None:
+    """Git runs the hook at the top of the work tree."""
+    from contextlib import suppress
+
+    from handover import terminal
+    from handover.base.text import count
+    from handover.snapshot import unwritten
+
+    with suppress(CannotJudge):  # no rule reads them, so they can't stop a push
+        if keys := unwritten.changed_keys("."):
+            changes = count(len(keys), "unwritten change")
+            terminal.note(f"handover: this push leaves out {changes}. To share them: handover new --commit")
 
 
 def _pre_receive(_: list[str]) -> int:

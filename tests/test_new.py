@@ -20,7 +20,9 @@ def test_doing_nothing_loses_nothing(repo):
 
     assert "proj-9" in result.stderr
     assert "-dia-dos-" in result.stdout
-    assert f"{entry}\n- `proj-9`: auth: start it\n" in repo.read(result.stdout.strip())
+    assert f"- `proj-9`: auth: start it. Because it was needed.\n{entry}\n" in repo.read(
+        result.stdout.strip()
+    )
 
 
 def test_reopened_is_written_once_and_closings_are_left_out(repo):
@@ -92,7 +94,7 @@ def test_changes_as_json(repo):
     repo.json("new", "--changes", "-", stdin="\ufeff" + json.dumps(changes))
 
     shown = repo.json("show")
-    assert shown["open"] == [{"key": "b", "text": "New.", "due": "2099-01-01"}]
+    assert [(e["key"], e["text"], e["due"]) for e in shown["open"]] == [("b", "New.", "2099-01-01")]
     assert (shown["title"], shown["closed"][0]["text"]) == ("T", "Done.")
     assert "\nProse.\n" in shown["markdown"]
 
@@ -237,7 +239,7 @@ def test_in_a_squash_it_counts_the_squashed_keys_and_only_stages(repo):
 
     assert repo.head == before
     repo.commit(message()).ok()
-    assert repo.texts() == {"a": "work: do a thing"}
+    assert repo.texts() == {"a": "work: do a thing. Because it was needed."}
 
 
 def test_a_draft_takes_anothers_text_where_it_has_typed_none_and_says_where_it_has(repo):

@@ -43,11 +43,11 @@ def test_a_whole_life(repo):
         "closed",
         "reopened",
     ]
-    assert told["events"][3]["text"] == "auth: start"
+    assert told["events"][3]["text"] == "auth: start. Because it was needed."
     assert told["files"] == [{"path": "auth.py", "added": 2, "removed": 1}]
     assert shown.count("carried") == 1
     assert "through 2 handovers" in shown
-    assert shown.count("Because it was needed.") == 2
+    assert shown.count("Because it was needed.") == 3
     assert kinds(repo, "a", "--between", first, middle) == ["carried", "carried", "commit", "updated"]
 
 

@@ -89,10 +89,15 @@ def _changes() -> Json:
         }
 
     item_schemas = _object(items.Items)["properties"]
+
+    def one(name: str) -> list[Json]:
+        return [item_schemas[name]["items"]] if items.KINDS[name].repeats else []
+
     properties = {"format": {"const": FORMAT}, "title": _schema(str), "notes": _schema(str)}
     properties |= dict.fromkeys(changes.VERBS, by_key({"type": "string", "minLength": 1}))
     properties |= {
-        name: by_key({"anyOf": [item_schemas[name], {"enum": [None, "none", ""]}]}) for name in items.KINDS
+        name: by_key({"anyOf": [item_schemas[name], {"enum": [None, "none", ""]}, *one(name)]})
+        for name in items.KINDS
     }
     return {"type": "object", "additionalProperties": False, "properties": properties}
 

@@ -7,7 +7,7 @@ from handover.base import keys, shell
 from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.text import decode, tidy
-from handover.document.items import KINDS
+from handover.document.items import KINDS, ItemChange, name_of
 
 VERBS = ("open", "reopen", "close")
 FIELDS = ("format", "title", "notes", *VERBS, *KINDS)
@@ -20,8 +20,7 @@ class Changes:
     notes: list[str] = field(default_factory=list)
     # For each key, the verb that states it (open, reopen or close) and its text.
     states: dict[str, tuple[str, str]] = field(default_factory=dict)
-    # For each key and item's name, the value to set, or None to clear it.
-    items: dict[tuple[str, str], str | None] = field(default_factory=dict)
+    items: dict[str, ItemChange] = field(default_factory=dict)
 
     def add_flag(self, verb: str, value: str) -> None:
         key, equals, text = value.partition("=")
@@ -29,20 +28,16 @@ class Changes:
             raise CannotJudge(f"`--{verb} {value[:60]}` has no `=`", _example(verb, "KEY"))
         self.add(verb, key, text)
 
-    def add(self, verb: str, written: str, text: str) -> None:
-        key, text = keys.as_key(written.strip()), tidy(text)
-        if key is None:
-            raise CannotJudge(
-                f"`{written[:60]}` is not a key: {keys.SHAPE}", f"try `{keys.slug(written) or 'a-key'}`"
-            )
-        if key == keys.NONE:
-            raise CannotJudge("`none` is reserved for commits that advance no thread", "choose another key")
+    def add(self, verb: str, written: str, value: object) -> None:
+        key = checked_key(written)
         if verb in KINDS:
-            value = None if text.lower() in ("", keys.NONE) else text
-            if value and not KINDS[verb].fits(value):
-                raise CannotJudge(f"`{value[:60]}` is not a {KINDS[verb].expected}", _example(verb, key))
-            conflicting = self.items.setdefault((key, verb), value) != value
-        elif not text:
+            before = self.items.get(key, ItemChange())
+            self.items[key] = after = before.then(verb, value)
+            ways = len({item for item in after.add if name_of(item) == verb}) + (verb in after.clear)
+            conflicting = ways > 1 and not KINDS[verb].repeats
+        elif not isinstance(value, str | None):
+            raise CannotJudge(f"the text of `{key}` must be a string", _EXAMPLE)
+        elif not (text := tidy(value or "")):
             raise CannotJudge(f"`{key}` has no text", _example(verb, key))
         else:
             conflicting = self.states.setdefault(key, (verb, text)) != (verb, text)
@@ -92,12 +87,21 @@ class Changes:
         if not isinstance(threads, dict):
             raise Malformed(_line_of(verb, text), f"`{verb}` must be an object of keys and texts", _EXAMPLE)
         for key, value in threads.items():
-            if not isinstance(value, str | None):
-                raise Malformed(_line_of(key, text), f"the text of `{key}` must be a string", _EXAMPLE)
             try:
-                self.add(verb, key, value or "")
+                self.add(verb, key, value)
             except CannotJudge as error:
                 raise Malformed(_line_of(key, text), error.message, error.fix) from None
+
+
+def checked_key(written: str) -> str:
+    key = keys.as_key(written.strip())
+    if key is None:
+        raise CannotJudge(
+            f"`{written[:60]}` is not a key: {keys.SHAPE}", f"try `{keys.slug(written) or 'a-key'}`"
+        )
+    if key == keys.NONE:
+        raise CannotJudge("`none` is reserved for commits that advance no thread", "choose another key")
+    return key
 
 
 def _example(verb: str, key: str) -> str:

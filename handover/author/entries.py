@@ -3,32 +3,34 @@
 from collections.abc import Callable
 
 from handover.author.changes import Changes
+from handover.author.refusals import near_miss_of, require_known, require_sound_after
 from handover.base import shell
 from handover.base.errors import Refused
 from handover.base.findings import Finding
-from handover.base.keys import did_you_mean
 from handover.chain.closing import Request
 from handover.chain.ledger import Ledger
+from handover.chain.unwritten import Applied, Change, NamedByOthers
 from handover.document.entry import Entry, as_markdown
-from handover.document.items import REOPENED, with_item
+from handover.document.items import REOPENED, merged
 
 
 class NextEntries:
     """`ledger` is the state without the draft."""
 
     def __init__(self, ledger: Ledger, squashed: dict[str, str]) -> None:
-        """`squashed` has a subject for each key of a squash in progress."""
+        """`squashed` has a text for each key of a squash in progress."""
         self._ledger = ledger
         self._entries = {key: entry.carried() for key, entry in ledger.open.items()}
         self._added: dict[str, str] = {}
         self._clashes: list[str] = []
         # The keys whose writer has overruled a `Closes-Thread:`.
         self.kept_open: set[str] = set()
+        self.warnings: list[Finding] = []
         for key, pending in ledger.pending.items():
             named_by = pending.commits[-1].sha[:7] if pending.commits else ""
             source = "its last entry" if pending.lost else f"commit {named_by}" if named_by else "the squash"
-            text = squashed.get(key) or pending.text
-            self._entries[key] = pending.lost.carried() if pending.lost else Entry(key, as_markdown(text))
+            summary = None if pending.lost else squashed.get(key)
+            self._entries[key] = Entry(key, as_markdown(summary)) if summary else pending.entry(key)
             self._added[key] = f"added `{key}` from {source}: {self._entries[key].text}"
 
     def keep_draft(
@@ -58,13 +60,16 @@ class NextEntries:
                 continue
             if now and reworded and now.markdown != entry.markdown:
                 if self._is_untyped(entry, before):
-                    entry = entry._replace(markdown=now.markdown, items=entry.items or now.items)
+                    entry = entry._replace(markdown=now.markdown)
                 else:
                     self._clashes.append(
                         f"kept the draft's text for `{key}`; other work has it as: {now.text}"
                     )
             elif entry.is_open and before and before.is_open and self._ledger.handovers.has_closed(key):
                 self._clashes.append(f"reopened `{key}`: the draft changes it, and other work has closed it")
+            if now and entry.is_open:
+                earlier = before.carried().items if before and before.is_open else ()
+                entry = entry._replace(items=merged(earlier, [entry.carried().items, now.carried().items])[0])
             self._entries[key] = entry.carried()
             self._added.pop(key, None)
             if request and not self._is_untyped(entry, before) and named_by_others(key):
@@ -74,30 +79,43 @@ class NextEntries:
         """Whether the draft's text was only carried, or taken from a commit."""
         if before:
             return entry.markdown == before.markdown
-        return any(entry.key in c.keys and c.subject == entry.text for c in self._ledger.snapshot.commits)
+        return any(
+            entry.key in c.keys and entry.text in (c.subject, c.summary)
+            for c in self._ledger.snapshot.commits
+        )
+
+    def keep_unwritten(self, changes: list[Change], named_by_others: NamedByOthers) -> None:
+        applied = Applied(changes, self._ledger, self._entry_of, named_by_others)
+        self._entries |= applied.entries
+        self._added = {key: remark for key, remark in self._added.items() if key not in applied.entries}
+        self._clashes += applied.remarks
+        self.kept_open |= applied.overruled
+
+    def _entry_of(self, key: str) -> Entry | None:
+        return self._entries.get(key) or self._ledger.entry_of(key)
 
     def apply(self, changes: Changes, today: str) -> None:
+        known_before = self._known
         for key, (verb, text) in changes.states.items():
+            self.warnings += near_miss_of(key, known_before) if verb == "open" else []
             entry = self._entries.get(key)
             closed = not entry.is_open if entry else self._ledger.handovers.has_closed(key)
             if verb == "open" and closed:
                 raise _closed(key, "is closed, and `--open` doesn't reopen")
             if verb != "open" and entry is None:
-                self._require_known(key)
+                require_known(key, self._known)
                 if verb == "close":
                     raise _closed(key, "is closed already")
             items = entry.items if entry and entry.is_open and verb != "close" else ()
             self._entries[key] = Entry(key, as_markdown(text), today if verb == "close" else None, items)
             self._added.pop(key, None)
-        for (key, name), value in changes.items.items():
-            if key not in self._entries:
-                self._require_known(key)
-            if key not in self._entries or not self._entries[key].is_open:
-                raise _closed(key, f"is closed, so it takes no `{name}`")
-            self._entries[key] = self._entries[key]._replace(
-                items=with_item(self._entries[key].items, name, value)
-            )
-        self.kept_open.update(changes.states, (key for key, _ in changes.items))
+        for key, change in changes.items.items():
+            require_known(key, self._known)
+            if not (entry := self._entries.get(key)) or not entry.is_open:
+                raise _closed(key, "is closed, so its items can't change")
+            self._entries[key] = entry._replace(items=change.applied_to(entry.items))
+            require_sound_after(key, change, self._known, self._entry_of)
+        self.kept_open.update(changes.states, changes.items)
         self._meet_requests(today)
 
     def _meet_requests(self, today: str) -> None:
@@ -133,13 +151,16 @@ class NextEntries:
         )
         return is_unseen or any(commit.sha in (request.commit, cause) for commit in ledger.since_head)
 
-    def _require_known(self, key: str) -> None:
-        known = self._ledger.known | self._entries.keys()
-        if key not in known:
-            cause = f"no thread has the key `{key}`{did_you_mean(key, known)}"
-            start = shell.command("handover", "new", "--open", f"{key}=its state")
-            choices = (("see the keys", "handover threads --all"), ("start it", start))
-            raise Refused(Finding("unknown-key", cause, choices[0][1], key=key, choices=choices))
+    @property
+    def _known(self) -> set[str]:
+        return self._ledger.known | self._entries.keys()
+
+    @property
+    def changed(self) -> set[str]:
+        head = self._ledger.open
+        return {
+            key for key, entry in self._entries.items() if key not in head or head[key].carried() != entry
+        }
 
     @property
     def entries(self) -> list[Entry]:

@@ -2,7 +2,6 @@
 
 import datetime
 import os
-from functools import cache
 
 from handover.agents.shared import sessions
 from handover.author.changes import Changes
@@ -12,17 +11,17 @@ from handover.author.record import Written, uncommitted_paths
 from handover.base import keys
 from handover.base.errors import Refused
 from handover.base.text import tidy
-from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.chain.rules.cautions import cautions
 from handover.chain.rules.files import bad_handover, stray_entry
 from handover.chain.rules.links import AUTOMATIC_JOINS, broken_link, two_heads
+from handover.chain.rules.threads import outdated_entry
 from handover.document.front_matter import FrontMatter
 from handover.document.reading import Document
 from handover.document.writing import write_document
-from handover.git import refs, walk
+from handover.snapshot import unwritten
 from handover.snapshot.reader import Reader
-from handover.snapshot.squash import squashed, squashed_subjects
+from handover.snapshot.squash import squashed, squashed_summaries
 
 _DEFAULT_TITLE = "Handover"
 
@@ -44,9 +43,10 @@ def next_handover(reader: Reader, changes: Changes) -> Written:
         fault.choices = (("join them", fault.fix), AUTOMATIC_JOINS)
         raise Refused(fault)
     now = datetime.datetime.now().astimezone()
-    entries = NextEntries(ledger, squashed_subjects(reader.repository.git_dir))
+    entries = NextEntries(ledger, squashed_summaries(reader.repository.git_dir))
     if draft:
         _keep_draft(reader, whole, ledger, handovers[draft], entries)
+    entries.keep_unwritten(unwritten.read(reader.repository.top), reader.is_named_by_others)
     entries.apply(changes, f"{now:%Y-%m-%d}")
     front = FrontMatter(
         follows=tuple(ledger.heads),
@@ -64,13 +64,16 @@ def next_handover(reader: Reader, changes: Changes) -> Written:
         title=title,
         notes="\n\n".join(changes.notes),
         draft=reader.store.bytes_of(handovers.blob(draft)) if draft else b"",
+        changed=entries.changed,
     )
     name = f"{now:%Y-%m-%d-%H%M}-{keys.slug(title or '', 40) or 'handover'}-{os.urandom(2).hex()}"
-    warnings = [*stray_entry(whole), *cautions(ledger)]
+    warnings = [*entries.warnings, *stray_entry(whole), *outdated_entry(whole), *cautions(ledger)]
     path = handovers.paths[draft] if draft else f"{ledger.config.directory}/{now:%Y-%m}/{name}.md"
     remarks = [*(join.remarks if join else ()), *entries.remarks]
     known = ledger.known | {entry.key for entry in entries.entries}
-    return Written(path, data, uncommitted_paths(ledger), remarks, warnings, join, obsolete, known)
+    return Written(
+        path, data, uncommitted_paths(ledger), remarks, warnings, join, obsolete, known, takes_unwritten=True
+    )
 
 
 def _joined(reader: Reader, ledger: Ledger) -> tuple[Ledger, Written | None, list[str]]:
@@ -89,30 +92,12 @@ def _joined(reader: Reader, ledger: Ledger) -> tuple[Ledger, Written | None, lis
 
 def _keep_draft(reader: Reader, whole: Ledger, ledger: Ledger, draft: Document, entries: NextEntries) -> None:
     followed = [whole.handovers[name] for name in draft.front.follows if name in whole.handovers.paths]
-
-    @cache
-    def named_since() -> set[str]:
-        return {key for commit in _arrived_since(reader, draft) for key in commit.keys}
-
     before = followed[0].entries if followed else None if draft.front.follows else {}
-    entries.keep_draft(draft.entries, before, lambda key: key in named_since())
+    entries.keep_draft(
+        draft.entries, before, lambda key: key in reader.named_by_others(draft.front.base, draft.front.time)
+    )
     base = reader.objects.commit(draft.front.base) if ledger.closing and draft.front.base else None
     for key, request in ledger.closing.items() if base else ():
         is_open = key in draft.entries and draft.entries[key].is_open
         if base and is_open and reader.repository.is_ancestor(request.commit, base):
             entries.kept_open.add(key)
-
-
-def _arrived_since(reader: Reader, draft: Document) -> list[Commit]:
-    """Someone else's commits that the draft's writer had not seen."""
-    repository = reader.repository
-    base = reader.objects.commit(draft.front.base) if draft.front.base else None
-    if base and reader.parents:
-        unseen = walk.messages(repository, [*reader.parents, f"^{base}"])
-    elif written := draft.front.time:
-        unseen = [commit for commit in reader.work_tree(whole=True).commits[:-1] if commit.time > written]
-    else:
-        return []
-    # Agents in several worktrees share one address, so the reflog tells this one's commits from theirs.
-    own, email = refs.made_here(repository), repository.author()[1].lower()
-    return [c for c in unseen if c.email.lower() != email or (own is not None and c.sha not in own)]

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 
 from handover import disk
+from handover.base import shell
 from handover.base.config import CONFIG_FILE, handover_id
 from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import Finding
@@ -11,6 +12,7 @@ from handover.chain.ledger import Ledger
 from handover.document.reading import read_document
 from handover.git import files, recording
 from handover.git.repository import Repository
+from handover.snapshot import unwritten
 from handover.snapshot.reader import Reader
 
 _STATE_FILES = {"SQUASH_MSG": "squash", "rebase-merge": "rebase", "rebase-apply": "rebase"}
@@ -30,6 +32,7 @@ class Written:
     obsolete: list[str] = field(default_factory=list)
     # Every key that is known once `new` has written it.
     known: set[str] = field(default_factory=set)
+    takes_unwritten: bool = False
 
     @property
     def id(self) -> str:
@@ -46,6 +49,8 @@ def save(reader: Reader, written: Written) -> None:
     if written.join:
         save(reader, written.join)
     disk.write_file(disk.inside(repository.top, written.path), written.data, scratch=repository.git_dir)
+    if written.takes_unwritten:
+        unwritten.clear(repository.top)
     for path in written.obsolete:
         os.unlink(disk.inside(repository.top, path))
         if files.is_tracked(repository, path):
@@ -100,6 +105,13 @@ def commit(reader: Reader, written: Written) -> None:
         cause = f"the handover is written and staged, but git did not commit it:\n{done.said}"
         raise Refused(Finding("commit-failed", cause, "mend that, then: git commit", path=written.path))
     written.remarks += [done.said] if done.said else []
+    if (memory := reader.config.memory) and files.uncommitted(repository, memory["directory"]):
+        notes = shell.from_top(memory["directory"])
+        message = ("-m", "handover: keep notes", "-m", "They changed in this session.", "-m", "Thread: none")
+        mend = shell.chained(
+            shell.command("git", "add", notes), shell.command("git", "commit", *message, "--", notes)
+        )
+        written.remarks.append(f"changed notes are not committed. To commit them: {mend}")
 
 
 def in_the_middle_of(reader: Reader) -> str | None:

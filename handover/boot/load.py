@@ -168,7 +168,7 @@ class _Core:
 
 
 def _brackets(thread: ThreadStatus) -> str:
-    marks = [*([f"due {thread.items.due}"] if thread.items.due else []), *["closing"] * bool(thread.closing)]
+    marks = thread.marks
     return f" ({', '.join(marks)})" if marks else ""
 
 

@@ -3,8 +3,10 @@
 import datetime
 from typing import NamedTuple
 
+from handover.base.results import CommitId, Inline, Key
+from handover.base.text import count
 from handover.chain.commit import UNCOMMITTED
-from handover.chain.ledger import CLOSED, Ledger
+from handover.chain.ledger import CLOSED, Ledger, State
 from handover.document.items import Items
 
 DAY = 86400
@@ -20,19 +22,32 @@ def last_advanced(ledger: Ledger) -> dict[str, int]:
     for step in ledger.handovers.recent_steps:
         for _, entry in step.changes:
             advanced[entry.key] = max(step.time, advanced.get(entry.key, 0))
-    return advanced
+    return advanced | ledger.unwritten_times
 
 
 class ThreadStatus(NamedTuple):
-    key: str
-    state: str
+    key: Key
+    state: State
     text: str
-    items: Items
+    items: Inline[Items]
     idle_days: int
     overdue: bool
     stale: bool
     # The commit whose request to close it stands.
-    closing: str | None
+    closing: CommitId | None
+    # Whether it is shown with a change that no handover holds yet.
+    unwritten: bool
+
+    @property
+    def marks(self) -> list[str]:
+        """What stands in brackets wherever the thread is shown: its entry's items, and what is true of it."""
+        facts = {
+            "overdue": self.overdue,
+            f"stale for {count(self.idle_days, 'day')}": self.stale,
+            "closing": self.closing,
+            "unwritten": self.unwritten,
+        }
+        return [*self.items.items, *(fact for fact, holds in facts.items() if holds)]
 
     @property
     def urgency(self) -> tuple[bool, str, bool]:
@@ -49,11 +64,12 @@ def thread_statuses(ledger: Ledger, now: float, keys: list[str]) -> list[ThreadS
     found = []
     for key in keys:
         state = ledger.state(key) or CLOSED
-        entry = ledger.pending[key].lost if key in ledger.pending else ledger.open.get(key)
-        text, items = ledger.text_of(key), entry.known if entry else Items()
+        text, items = ledger.text_of(key), ledger.items_of(key)
         idle = max(0, int(now - advanced.get(key, now)) // DAY)
-        stale = state != CLOSED and idle > ledger.config.stale_after_days
+        stale = state != CLOSED and idle > ledger.config.stale_after_days and (items.until or "") <= today
         closing = ledger.closing[key].commit if key in ledger.closing else None
         overdue = state != CLOSED and items.due is not None and items.due < today
-        found.append(ThreadStatus(key, state, text, items, idle, overdue, stale, closing))
+        found.append(
+            ThreadStatus(key, state, text, items, idle, overdue, stale, closing, key in ledger.unwritten)
+        )
     return sorted(found, key=lambda status: status.urgency)

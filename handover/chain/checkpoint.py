@@ -23,6 +23,7 @@ class Checkpoint(NamedTuple):
     irregular: list[str]
     latest_open: dict[str, tuple[str, ...]]
     closings: dict[str, tuple[str, ...]]
+    folds: frozenset[tuple[str, str]]
     # When each key last advanced.
     advanced: dict[str, int]
     # Loaded only when it is asked for, since it is most of the size and only stories need it.
@@ -31,4 +32,4 @@ class Checkpoint(NamedTuple):
     requests: dict[str, Request]
 
 
-NO_CHECKPOINT = Checkpoint("", 0, [], {}, {}, {}, frozenset(), [], {}, {}, {}, bytes, [], {})
+NO_CHECKPOINT = Checkpoint("", 0, [], {}, {}, {}, frozenset(), [], {}, {}, frozenset(), {}, bytes, [], {})

@@ -30,12 +30,16 @@ class Commit:
     note_changes: NoteChanges | None = None
     # True for `since`, which stands for the history that is never read.
     is_since: bool = False
-    # True for one that a checkpoint keeps, whose message is its subject alone.
+    # True for one that a checkpoint keeps, whose message is cut after its first paragraph.
     is_checkpointed: bool = False
 
     @property
     def reverted_ids(self) -> list[str]:
         return re.findall(REVERTS + "([0-9a-f]{7,64})", self.message)
+
+    @property
+    def summary(self) -> str:
+        return Message(self.message).summary()
 
     @property
     def subject(self) -> str:

@@ -175,6 +175,29 @@ class Handovers:
         """For each key, every handover that closes it."""
         return self._ends[1]
 
+    @cached_property
+    def folds(self) -> frozenset[tuple[str, str]]:
+        """Each key that was ever folded, with the key that it went into."""
+        entries = (entry for name in self.recent for entry in self[name].entries.values() if entry.closed_on)
+        return self._checkpoint.folds | {
+            (entry.key, into) for entry in entries if (into := entry.folded_into)
+        }
+
+    @cached_property
+    def reworded(self) -> list[tuple[str, Entry]]:
+        """The entries of committed handovers that an uncommitted edit changes."""
+        edited = [
+            (name, versions[-2])
+            for name, versions in self._ancestry.versions.items()
+            if versions[-1].commit.sha == UNCOMMITTED and len(versions) > 1
+        ]
+        return [
+            (name, entry)
+            for name, before in edited
+            for key, entry in self[name].entries.items()
+            if self._documents[before.blob].entries.get(key, entry) != entry
+        ]
+
     def has_closed(self, key: str) -> bool:
         return key in self.closings and key not in self.latest_open
 

@@ -19,11 +19,8 @@ class Join(NamedTuple):
 
 def join(handovers: Handovers, uncovered: Uncovered) -> Join:
     sides = _Sides(handovers, uncovered)
-    rivals = {key: sides.rivals(key) for key in handovers.open_in_heads}
-    return Join(
-        {key: _combined(entries) for key, entries in rivals.items()},
-        [key for key in rivals if rivals[key][1:]],
-    )
+    joined = {key: sides.joined(key) for key in handovers.open_in_heads}
+    return Join({key: entry for key, (entry, _) in joined.items()}, [key for key in joined if joined[key][1]])
 
 
 class _Sides:
@@ -31,11 +28,41 @@ class _Sides:
         self._handovers = handovers
         self._uncovered = cache(uncovered)
 
-    def rivals(self, key: str) -> list[Entry]:
+    def joined(self, key: str) -> tuple[Entry, bool]:
+        """The text and each item are merged apart. With whether two sides changed the same one."""
+        rivals = self._rivals(key)
+        entries = list(dict.fromkeys(rivals.values()))
+        still_open = [entry for entry in entries if entry.is_open]
+        if len(entries) == 1 or not still_open:
+            return entries[0], False
+        base = self._where_they_parted(key, [head for head, entry in rivals.items() if entry.is_open])
+        written, clash = items.merged(base.items if base else (), [entry.items for entry in still_open])
+        reworded = [
+            entry for entry in still_open if not base or entry.markdown != base.markdown
+        ] or still_open
+        first = reworded[0]
+        texts = [first.markdown]
+        for entry in (entry for entry in entries if entry in reworded or not entry.is_open):
+            label = "On the other side" if entry.is_open else f"Closed on the other side on {entry.closed_on}"
+            if entry.markdown != first.markdown or not entry.is_open:
+                texts.append(f"{label}: {entry.markdown}".replace(": \n", ":\n", 1))
+        return Entry(key, "\n\n".join(dict.fromkeys(texts)), None, written), clash or len(texts) > 1
+
+    def _where_they_parted(self, key: str, heads: list[str]) -> Entry | None:
+        chain = self._handovers.chain
+        shared = set.intersection(*(set(chain.behind([head])) for head in heads))
+        last = set(self._last_entries(key, [name for name in chain.order if name in shared]))
+        return (
+            next((entry for entry in last if entry.is_open), None)
+            if len(last) == 1 and len(heads) > 1
+            else None
+        )
+
+    def _rivals(self, key: str) -> dict[str, Entry]:
         """The key's entries on the sides that no other side has overtaken."""
         last = {head: entry for head in self._handovers.chain.heads if (entry := self._last_entry(key, head))}
-        current = [
-            entry
+        current = {
+            head: entry
             for head, entry in last.items()
             if not any(
                 _differ(entry, last[other])
@@ -43,8 +70,8 @@ class _Sides:
                 and not self._is_untouched(last[other], other, head)
                 for other in last
             )
-        ]
-        return list(dict.fromkeys(current or last.values()))
+        }
+        return current or last
 
     def _last_entry(self, key: str, head: str) -> Entry | None:
         if key in self._handovers[head].entries:
@@ -76,16 +103,3 @@ class _Sides:
 
 def _differ(one: Entry, other: Entry) -> bool:
     return one != other and (one.is_open or other.is_open)
-
-
-def _combined(rivals: list[Entry]) -> Entry:
-    still_open = [entry for entry in rivals if entry.is_open]
-    if not still_open:
-        return rivals[0]
-    first = still_open[0]
-    texts = [first.markdown]
-    for entry in rivals:
-        label = "On the other side" if entry.is_open else f"Closed on the other side on {entry.closed_on}"
-        if entry.markdown != first.markdown or not entry.is_open:
-            texts.append(f"{label}: {entry.markdown}".replace(": \n", ":\n", 1))
-    return Entry(first.key, "\n\n".join(texts), None, items.joined([entry.items for entry in still_open]))

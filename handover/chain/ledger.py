@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from handover.base.config import handover_id
+from handover.base.results import Schema
 from handover.chain import joins
 from handover.chain.ancestry import Ancestry, Version
 from handover.chain.closing import Request, Requests
@@ -13,12 +14,14 @@ from handover.chain.handovers import Handovers
 from handover.chain.links import Chain
 from handover.chain.note_history import NoteHistory, NoteStep
 from handover.chain.state import Place, Snapshot
-from handover.document.entry import Entry
+from handover.document.entry import Entry, as_markdown
+from handover.document.items import Items, known_in
 from handover.document.reading import Document
 
 OPEN = "open"
 CLOSED = "closed"
 PENDING = "pending"
+State = Annotated[str, Schema(enum=[OPEN, CLOSED, PENDING])]
 
 
 class Erased(NamedTuple):
@@ -38,6 +41,14 @@ class Pending(NamedTuple):
     @property
     def text(self) -> str:
         return self.lost.text if self.lost else self.commits[-1].subject or "Named by a commit."
+
+    def entry(self, key: str) -> Entry:
+        """What `new` writes for it."""
+        return (
+            self.lost.carried()
+            if self.lost
+            else Entry(key, as_markdown(self.commits[-1].summary or self.text))
+        )
 
 
 class _List(NamedTuple):
@@ -67,20 +78,42 @@ class Ledger:
         self.ancestry = Ancestry(snapshot.commits)
         self.handovers = Handovers(snapshot, self.ancestry)
         self.heads = self.handovers.chain.heads
+        # A view lays unwritten changes over this ledger: see `chain/view.py`.
+        self.written = self
+        self.unwritten: dict[str, Entry] = {}
+        self.unwritten_times: dict[str, int] = {}
+        self.unwritten_remarks: list[str] = []
 
     def state(self, key: str) -> str | None:
         if key in self.open:
             return OPEN
         if key in self.pending:
             return PENDING
-        return CLOSED if key in self.handovers.closings else None
+        return CLOSED if key in self.handovers.closings or key in self.unwritten else None
+
+    def entry_of(self, key: str) -> Entry | None:
+        """None for an unknown key, and for one that only commits have named since it was last listed."""
+        if key in self.open:
+            return self.open[key]
+        if key in self.pending:
+            return self.pending[key].lost
+        entry = self.unwritten.get(key) or self._head_entries.get(key)
+        return entry or (self.handovers.latest_closing(key)[1] if key in self.handovers.closings else None)
+
+    def next_entry_of(self, key: str) -> Entry | None:
+        """The same, but a pending key has the entry that `new` would write."""
+        return self.pending[key].entry(key) if key in self.pending else self.entry_of(key)
 
     def text_of(self, key: str) -> str:
-        if key in self.open:
-            return self.open[key].text
-        if key in self.pending:
-            return self.pending[key].text
-        return (self._head_entries.get(key) or self.handovers.latest_closing(key)[1]).text
+        return entry.text if (entry := self.entry_of(key)) else self.pending[key].text
+
+    def items_of(self, key: str) -> Items:
+        return known_in(entry.items, self.state) if (entry := self.entry_of(key)) else Items()
+
+    @property
+    def folds(self) -> frozenset[tuple[str, str]]:
+        unwritten = {(key, into) for key, entry in self.unwritten.items() if (into := entry.folded_into)}
+        return self.handovers.folds | unwritten
 
     @cached_property
     def join(self) -> joins.Join:
@@ -128,11 +161,11 @@ class Ledger:
 
     @cached_property
     def closed(self) -> list[str]:
-        return sorted(self.handovers.closings.keys() - self.open.keys() - self.pending.keys())
+        return sorted(self.known - self.open.keys() - self.pending.keys())
 
     @cached_property
     def known(self) -> set[str]:
-        return {*self.open, *self.pending, *self.handovers.closings}
+        return {*self.open, *self.pending, *self.handovers.closings, *self.unwritten}
 
     def every_key(self) -> list[str]:
         return [*self.open, *self.pending, *self.closed]

@@ -13,6 +13,10 @@ from handover.operations.failures import Failure, Problem, Refusal
 
 COMMANDS = (
     "init",
+    "next",
+    "open",
+    "update",
+    "close",
     "new",
     "merge",
     "status",
@@ -34,6 +38,7 @@ COMMANDS = (
 
 
 _PLACES = {name: f"{name}_command:run" for name in COMMANDS}
+_PLACES |= {"open": "changing:open_thread", "update": "changing:update", "close": "changing:close"}
 
 
 @click.group(cls=LazyGroup, places=_PLACES, context_settings={"help_option_names": ["-h", "--help"]})

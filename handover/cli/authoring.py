@@ -7,13 +7,13 @@ import click
 from handover import terminal
 from handover.base.findings import Finding
 from handover.cli.common import given
-from handover.operations.authoring import HandoverFile, Merge, New
+from handover.operations.authoring import Authored, HandoverFile
 
 commit_option = click.option("--commit", is_flag=True, help="Commit it, and nothing else that is staged.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print it, and write nothing.")
 
 
-def show_result(result: New | Merge) -> None:
+def show_result(result: Authored) -> None:
     show_written(result.file, result.remarks, result.findings)
 
 

@@ -8,7 +8,7 @@ from handover.operations import authoring
 @command("merge", show_result)
 @commit_option
 @dry_run_option
-def run(commit: bool, dry_run: bool) -> authoring.Merge:
+def run(commit: bool, dry_run: bool) -> authoring.Authored:
     """Join the heads, after two branches have each handed over.
 
     In the middle of a git merge it stages the join. Two people who join the same heads write the same file.

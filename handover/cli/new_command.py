@@ -26,6 +26,7 @@ _FILE = click.Path(allow_dash=True)
 @click.option("--notes", multiple=True, type=_FILE, metavar="FILE|-", help="Add Markdown prose.")
 @click.option("--changes", multiple=True, type=_FILE, metavar="FILE|-", help="The same changes, as JSON.")
 @click.option("--edit", is_flag=True, help="Open it in git's editor, then check it.")
+@click.option("--discard", is_flag=True, help="Drop the unwritten changes. Alone, it writes no handover.")
 @commit_option
 @dry_run_option
 def run(
@@ -33,14 +34,15 @@ def run(
     notes: tuple[str, ...],
     changes: tuple[str, ...],
     edit: bool,
+    discard: bool,
     commit: bool,
     dry_run: bool,
     **verbs: tuple[str, ...],
-) -> authoring.New:
+) -> authoring.Authored:
     """Write the next handover.
 
-    Every open thread is carried and every pending one is added, so doing nothing loses nothing. Until it
-    is committed the handover is a draft, which a second run updates.
+    Every open thread is carried, every pending one is added, and the unwritten changes are applied, so
+    doing nothing loses nothing. Until it is committed the handover is a draft, which a second run updates.
 
     \b
     Examples:
@@ -49,8 +51,8 @@ def run(
       handover new --close flaky-ci='Pinned the runner.' --notes today.md
       echo '{"close": {"flaky-ci": "Fixed."}}' | handover new --changes -
     """
-    if dry_run and (edit or commit):
-        raise click.UsageError("--dry-run writes nothing, so it can't go with --edit or --commit")
+    if dry_run and (edit or commit or discard):
+        raise click.UsageError("--dry-run writes nothing, so it can't go with --edit, --discard or --commit")
     if (*notes, *changes).count("-") > 1:
         raise click.UsageError("only one of --notes and --changes can read standard input")
     asked = Changes(title)
@@ -60,4 +62,8 @@ def run(
         for value in values:
             asked.add_flag(verb, value)
     asked.notes += map(read_text, notes)
-    return authoring.new(asked, edit=edit, commit=commit, dry_run=dry_run)
+    discarded = authoring.discard() if discard else None
+    if discarded and asked == Changes() and not (edit or commit):
+        return discarded
+    result = authoring.new(asked, edit=edit, commit=commit, dry_run=dry_run)
+    return result._replace(remarks=[*(discarded.remarks if discarded else ()), *result.remarks])

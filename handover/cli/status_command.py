@@ -1,7 +1,8 @@
 from handover.base.text import count, one_line
+from handover.chain.activity import ThreadStatus
 from handover.cli.common import command
 from handover.operations import status as operation
-from handover.operations.status import LiveThread, Status
+from handover.operations.status import Status
 from handover.stories import unmerged
 from handover.terminal import say, show_findings
 
@@ -14,15 +15,23 @@ def _show(status: Status) -> None:
         say("      ", (head.path, "dim"))
     if not status.heads:
         say("No handover yet. Write the first with: handover new")
-    width = max((len(thread.key) for thread in status.open + status.pending), default=0)
+    width = max((len(thread.key) for thread, _ in status.open + status.pending), default=0)
     for threads, heading in (
         (status.open, "Open"),
         (status.pending, "Pending: the next handover must list these"),
     ):
         if threads:
             say("\n", (heading, "bold"))
-        for thread in threads:
+        for thread, _ in threads:
             say("  ", (thread.key.ljust(width), "cyan"), "  ", _flag(thread), one_line(thread.text))
+    if status.unwritten:
+        say(
+            "\n",
+            (count(status.unwritten, "unwritten change"), "bold"),
+            ", kept only in this work tree until: handover new",
+        )
+    for remark in status.about_unwritten:
+        say(f"  {one_line(remark, 200)}")
     if status.unmerged:
         say("\n", ("On idle branches", "bold"))
     for line in unmerged.remarks(status.unmerged):
@@ -40,14 +49,11 @@ def _show(status: Status) -> None:
         show_findings(status.findings)
 
 
-def _flag(thread: LiveThread) -> tuple[str, str]:
-    if thread.closing:
-        return f"[closing, by {thread.closing[:7]}] ", "green"
-    if thread.overdue:
-        return f"[overdue since {thread.items.due}] ", "red"
-    if thread.stale:
-        return f"[stale for {count(thread.idle_days, 'day')}] ", "yellow"
-    return f"[due {thread.items.due}] " if thread.items.due else "", "dim"
+def _flag(thread: ThreadStatus) -> tuple[str, str]:
+    marks = [f"overdue since {thread.items.due}" if mark == "overdue" else mark for mark in thread.marks]
+    marks = [mark for mark in marks if not (thread.overdue and mark.startswith("due "))]
+    style = "red" if thread.overdue else "yellow" if thread.stale else "dim"
+    return f"[{', '.join(marks)}] " if marks else "", style
 
 
 @command("status", _show)

@@ -2,6 +2,7 @@ import click
 
 from handover.base.text import one_line
 from handover.cli.common import command, given
+from handover.document.items import name_of
 from handover.operations.threads import Row, Threads, threads
 from handover.terminal import say, show_table
 
@@ -28,7 +29,9 @@ def _cells(row: Row) -> list[tuple[str, str]]:
         thread.commits,
         thread.items.due or "-",
     )
-    last = ", ".join(row.places) if row.places else one_line(thread.text, 60)
+    marks = [item for item in thread.items.items if name_of(item) != "due"] + ["unwritten"] * thread.unwritten
+    brackets = f"[{', '.join(marks)}] " if marks else ""
+    last = ", ".join(row.places) if row.places else brackets + one_line(thread.text, 60)
     return [(thread.key, "cyan"), state, *((str(number), "") for number in numbers), (last, "")]
 
 
@@ -38,8 +41,9 @@ def _cells(row: Row) -> list[tuple[str, str]]:
 @click.option("--stale", is_flag=True, help="Only those idle for longer than stale_after_days.")
 @click.option("--overdue", is_flag=True, help="Only those past their due date.")
 @click.option("--touching", type=click.Path(), metavar="PATH", help="Only those whose commits changed PATH.")
+@click.option("--owner", metavar="NAME", help="Only those that NAME owns.")
 @click.option("--branches", is_flag=True, help="Those known only to unmerged branches and other worktrees.")
-def run(everything: bool, touching: str | None, branches: bool, **only: bool) -> Threads:
+def run(everything: bool, touching: str | None, owner: str | None, branches: bool, **only: bool) -> Threads:
     """List the threads, overdue and stale ones first.
 
     Several of --closed, --stale and --overdue show the threads that match any.
@@ -53,4 +57,4 @@ def run(everything: bool, touching: str | None, branches: bool, **only: bool) ->
     if branches and touching is not None:
         raise click.UsageError("--touching looks at this branch, so it can't go with --branches")
     wanted = [name for name, asked in only.items() if asked]
-    return threads(everything=everything, only=wanted, touching=touching, branches=branches)
+    return threads(everything=everything, only=wanted, touching=touching, branches=branches, owner=owner)

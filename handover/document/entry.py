@@ -6,7 +6,7 @@ from typing import NamedTuple
 from handover.base import keys
 from handover.base.errors import Malformed
 from handover.base.text import is_date, tidy
-from handover.document.items import KINDS, REOPENED, Items, Written, as_written, known_in, values_of
+from handover.document.items import INTO, KINDS, REOPENED, Written, as_written, texts_of
 
 _HEAD = re.compile(
     r"""(?P<bold>\*\*|__)?
@@ -42,8 +42,8 @@ class Entry(NamedTuple):
         return _ESCAPED.sub(lambda match: match[1][::2] + "<", self.markdown)
 
     @property
-    def known(self) -> Items:
-        return known_in(self.items)
+    def folded_into(self) -> str | None:
+        return None if self.is_open else next(map(keys.as_key, texts_of(INTO, self.items)), None)
 
     def carried(self) -> "Entry":
         if REOPENED not in self.items:
@@ -86,8 +86,8 @@ def read_entry(item: str, closed: bool) -> Entry:
             raise Malformed(0, f"closing `{key}` needs a real date as YYYY-MM-DD{found}", example)
         return Entry(key, markdown, items[0], tuple(items[1:]))
     for name, kind in KINDS.items() if items else ():
-        values = values_of(name, items)
-        if kind.is_strict and (len(values) > 1 or not all(map(kind.fits, values))):
+        values = texts_of(name, items) if kind.is_strict else []
+        if len(values) > 1 or not all(map(kind.read, values)):
             cause = f"the {name} date of `{key}` must be one {kind.expected}, not `{', '.join(values)}`"
             raise Malformed(0, cause, f"write it as - `{key}` ({name} {kind.example}): its state")
     return Entry(key, markdown, None, tuple(items))

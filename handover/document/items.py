@@ -1,58 +1,157 @@
-"""The items in an entry's brackets. A field of `Items` and a row of `KINDS` are all that a new one needs."""
+"""The items in an entry's brackets. A field of `Items` and a row of `KINDS` are all that a new one needs.
 
+One that doesn't fit, such as `until we know`, is carried and shown, and means nothing to the tool.
+"""
+
+import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from handover.base.results import Date
-from handover.base.text import is_date
+from handover.base.errors import CannotJudge
+from handover.base.keys import NONE, as_key
+from handover.base.results import Date, Key, Schema
+from handover.base.text import is_date, tidy
 
 REOPENED = "reopened"
+# In a closing entry: the thread that it was folded into.
+INTO = "into"
+PRIORITIES = ("high", "low")
 
-# As they stand in the brackets, such as `due 2027-01-31`. Those that the tool doesn't know are carried too.
+# As they stand in the brackets, such as `due 2027-01-31`.
 Written = tuple[str, ...]
 
 
 class Items(NamedTuple):
-    """The values that the tool knows. Every view's JSON has these fields."""
+    """The values that the tool knows, and then all as written. A thread has these fields in JSON."""
 
     due: Date | None = None
+    owner: str | None = None
+    after: tuple[Key, ...] = ()
+    until: Date | None = None
+    waiting: bool = False
+    priority: Annotated[str, Schema(enum=PRIORITIES)] | None = None
+    items: Written = ()
+
+    def is_owned_by(self, name: str) -> bool:
+        """A join may have left it with two owners."""
+        return " ".join(name.split()).casefold() in map(str.casefold, values_of("owner", self.items))
 
 
 class Kind(NamedTuple):
+    help: str
+    # Empty for an item that takes no value.
+    metavar: str
     expected: str
     example: str
-    fits: Callable[[str], bool]
-    # Chooses among the values of a join's sides.
-    choose: Callable[[list[str]], str] = min
+    # The value as the tool uses it, or None if the text doesn't fit.
+    read: Callable[[str], str | None]
+    repeats: bool = False
+    # Whether the first in order wins when both sides of a join set it. Otherwise both are kept.
+    is_ordered: bool = True
     # Whether a value that doesn't fit is a fault in the handover.
     is_strict: bool = False
 
 
-KINDS = {"due": Kind("real date as YYYY-MM-DD", "2027-01-31", is_date, is_strict=True)}
+def _date(text: str) -> str | None:
+    return text if is_date(text) else None
+
+
+def _priority(text: str) -> str | None:
+    return text.lower() if text.lower() in PRIORITIES else None
+
+
+_A_DATE = ("DATE", "real date as YYYY-MM-DD", "2027-01-31", _date)
+
+KINDS = {
+    "due": Kind("When it is due.", *_A_DATE, is_strict=True),
+    "owner": Kind("Whose it is.", "NAME", "name", "kim", lambda name: name or None, is_ordered=False),
+    "after": Kind("Hold it until that thread is closed.", "KEY", "key", "some-key", as_key, repeats=True),
+    "until": Kind("Hold it before that day.", *_A_DATE),
+    "waiting": Kind(
+        "Hold it for something outside.", "", "true or false", "", lambda text: None if text else ""
+    ),
+    "priority": Kind("Its place in lists.", "high|low", "priority, high or low", "high", _priority),
+}
+
+
+class ItemChange(NamedTuple):
+    """The names to clear, and then the items to add. One that doesn't repeat replaces its namesake."""
+
+    clear: Written = ()
+    add: Written = ()
+
+    def applied_to(self, written: Written) -> Written:
+        added = {name for name in map(name_of, self.add) if name in KINDS and not KINDS[name].repeats}
+        kept = (item for item in written if item in self.add or name_of(item) not in added)
+        return tuple(dict.fromkeys([*(item for item in kept if name_of(item) not in self.clear), *self.add]))
+
+    def then(self, name: str, value: Any) -> "ItemChange":
+        """With one more value from a command. None, false, `none` or nothing clears the item."""
+        kind = KINDS[name]
+        if not value or (isinstance(value, str) and value.strip().lower() in ("", NONE)):
+            return self._replace(clear=(*self.clear, name))
+        values = value if kind.repeats and isinstance(value, list | tuple) else [value]
+        return self._replace(add=(*self.add, *(_to_write(name, one) for one in values)))
+
+
+def _to_write(name: str, value: Any) -> str:
+    kind = KINDS[name]
+    if not kind.metavar:
+        if value is not True:
+            raise CannotJudge(f"`{name}` must be {kind.expected}", f"write --{name}")
+        return name
+    text = " ".join(tidy(value).split()) if isinstance(value, str) else ""
+    fitted = kind.read(text)
+    # These would end the brackets, or be read as markup.
+    sign = re.search(r"[,()<`\\]", text)
+    if not fitted or sign:
+        cause = (
+            f"can't stand in brackets, with its `{sign[0]}`"
+            if fitted and sign
+            else f"is not a {kind.expected}"
+        )
+        raise CannotJudge(f"`{str(value)[:60]}` {cause}", f"give `{name}` a value such as {kind.example}")
+    return f"{name} {fitted}"
 
 
 def as_written(text: str) -> str:
     name, *value = text.split()
-    known = name.lower().rstrip(":")
-    return " ".join([known if known in KINDS or known == REOPENED else name, *value])
+    return " ".join([name_of(name) if name_of(name) in ("due", REOPENED) else name, *value])
+
+
+def name_of(item: str) -> str:
+    return item.partition(" ")[0].lower().rstrip(":")
+
+
+def texts_of(name: str, written: Iterable[str]) -> list[str]:
+    return [item.partition(" ")[2] for item in written if name_of(item) == name]
 
 
 def values_of(name: str, written: Iterable[str]) -> list[str]:
-    return [value for own, _, value in (item.partition(" ") for item in written) if own == name]
+    """Those that fit."""
+    return [value for value in map(KINDS[name].read, texts_of(name, written)) if value is not None]
 
 
-def known_in(written: Written) -> Items:
-    return Items(**{name: value for name in KINDS for value in values_of(name, written)})
+def known_in(written: Written, is_a_thread: Callable[[str], object]) -> Items:
+    found: dict[str, Any] = {}
+    for name, kind in KINDS.items() if written else ():
+        values = values_of(name, written)
+        if values := list(filter(is_a_thread, values)) if kind.read is as_key else values:
+            found[name] = (
+                tuple(dict.fromkeys(values)) if kind.repeats else values[0] if kind.metavar else True
+            )
+    return Items(**found, items=written)
 
 
-def with_item(written: Written, name: str, value: str | None) -> Written:
-    others = tuple(item for item in written if item.partition(" ")[0] != name)
-    return (f"{name} {value}", *others) if value else others
-
-
-def joined(sides: list[Written]) -> Written:
-    written = tuple(dict.fromkeys(item for side in sides for item in side))
-    for name, kind in KINDS.items() if len(sides) > 1 else ():
-        if values := values_of(name, written):
-            written = with_item(written, name, kind.choose(values))
-    return written
+def merged(base: Written, sides: list[Written]) -> tuple[Written, bool]:
+    """Each item that a side added, and none that one removed; and whether two sides set one differently."""
+    every = dict.fromkeys(item for side in sides for item in side)
+    kept = [item for item in every if item not in base or all(item in side for side in sides)]
+    clash = False
+    for name, kind in KINDS.items():
+        values = set(values_of(name, kept))
+        if not kind.repeats and not any(values <= set(values_of(name, side)) for side in sides):
+            clash = True
+            losers = values - {min(values)} if kind.is_ordered else set()
+            kept = [item for item in kept if losers.isdisjoint(values_of(name, [item]))]
+    return tuple(kept), clash

@@ -1,7 +1,7 @@
 """Writing a handover, so that no text given can add or hide an entry."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from handover.base.errors import CannotJudge
 from handover.base.text import tidy
@@ -16,9 +16,15 @@ _MAX_PASSES = 20
 
 
 def write_document(
-    front: FrontMatter, entries: Iterable[Entry], *, title: str | None, notes: str = "", draft: bytes = b""
+    front: FrontMatter,
+    entries: Iterable[Entry],
+    *,
+    title: str | None,
+    notes: str = "",
+    draft: bytes = b"",
+    changed: Collection[str] = (),
 ) -> bytes:
-    """A handover's bytes. All of `draft` but its fields stays where it is."""
+    """A handover's bytes. All of `draft` but its fields stays where it is; `changed` keys lead each list."""
     listed = {entry.key: entry for entry in entries}
     body = _with_entries_updated(draft, listed) if draft else []
     if title is not None:
@@ -27,6 +33,7 @@ def write_document(
         body = _with_notes(body, as_prose(notes))
     for section in (OPEN, CLOSED):
         body = _with_section(body, section, [e for e in listed.values() if e.is_open == (section == OPEN)])
+    body = _with_changed_first(body, changed) if changed else body
     data = ("\n".join([*front.lines(), *body]).rstrip() + "\n").encode()
     written = read_document(data)
     if written.faults:
@@ -71,6 +78,21 @@ def _with_entries_updated(draft: bytes, listed: dict[str, Entry]) -> list[str]:
         if not (number - 1 in replaced and not lines[number] and kept[-1:] == [""]):
             kept += replaced.get(number, [lines[number]])
     return kept
+
+
+def _with_changed_first(body: list[str], changed: Collection[str]) -> list[str]:
+    """Within each unbroken list, so that a writer's own groups stay."""
+    lists: list[list[tuple[int, int, bool]]] = []
+    for section, first, end, item in Outline(body).items:
+        if not lists or any(body[lists[-1][-1][1] : first]):
+            lists.append([])
+        lists[-1].append((first, end, read_entry(item, section == CLOSED).key in changed))
+    body = list(body)
+    for places in reversed(lists):
+        texts = [body[first:end] for first, end, _ in sorted(places, key=lambda place: not place[2])]
+        for (first, end, _), text in reversed(list(zip(places, texts, strict=True))):
+            body[first:end] = text
+    return body
 
 
 def _with_title(body: list[str], title: str) -> list[str]:

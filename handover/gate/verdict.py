@@ -20,7 +20,7 @@ def judge(
     is_own: Callable[[Finding], bool] = lambda _: False,
 ) -> list[Finding]:
     """A fault that one of the `earlier` commits already had is only a warning, unless it `is_own` anyway."""
-    config = ledger.config
+    ledger, config = ledger.written, ledger.config
     if config.unchained_branches and config.is_unchained(refs.name_of(reader.repository, branch)):
         return []
     findings = judge_chain(ledger)

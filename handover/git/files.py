@@ -98,5 +98,11 @@ def edited(repository: Repository, folder: str) -> list[str]:
     return _rows(process.run(repository, "diff", "--name-only", "-z", "--no-renames", "HEAD", "--", folder))
 
 
+def uncommitted(repository: Repository, folder: str) -> list[str]:
+    """Staged, edited or untracked."""
+    words = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", folder)
+    return [row[3:] for row in _rows(process.run(repository, *words))]
+
+
 def _rows(output: bytes) -> list[str]:
     return os.fsdecode(output).split("\0")[:-1]

@@ -75,6 +75,16 @@ class Repository:
         rows = process.text(self, "worktree", "list", "--porcelain", "-z").split("\0")
         return [row.removeprefix("worktree ") for row in rows if row.startswith("worktree ")]
 
+    def other_worktrees(self) -> dict[str, str | None]:
+        """The path and HEAD of each one that is still there."""
+        found = {}
+        for record in process.text(self, "worktree", "list", "--porcelain", "-z").split("\0\0")[:-1]:
+            fields = dict(row.partition(" ")[::2] for row in record.split("\0"))
+            path, head = fields["worktree"], fields.get("HEAD", "")
+            if os.path.exists(os.path.join(path, ".git")) and not os.path.samefile(path, self.top):
+                found[path] = head if head.strip("0") else None
+        return found
+
     def is_ancestor(self, earlier: str, later: str) -> bool:
         return process.maybe(self, "merge-base", "--is-ancestor", earlier, later) is not None
 

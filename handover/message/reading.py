@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 
 from handover.base.keys import NONE, as_key
+from handover.base.text import one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 SQUASH_LINE = "Squashed commit of the following:"
 
 _TRAILER = re.compile(r"([A-Za-z0-9-]+|BREAKING CHANGE):(?:\s+|$)|\(cherry picked from commit ")
+_LONGEST_PARAGRAPH = 600
 _PADDING = "\ufeff \t\r\n"
 
 
@@ -105,6 +107,23 @@ class Message:
         return "\n".join(line.rstrip() for n, line in enumerate(self.lines) if n and n not in named).strip(
             "\n"
         )
+
+    def first_paragraph(self) -> str:
+        """Of the body, on one line. Empty if there is nothing but trailers."""
+        for paragraph in self.paragraphs():
+            lines = [self.lines[number] for number in paragraph if number not in self.thread_lines]
+            if lines and (not self._all_trailers(paragraph) or _is_labelled_prose(lines[0])):
+                return " ".join(" ".join(lines).split())
+        return ""
+
+    def abridged(self) -> str:
+        """A message with the same subject and summary."""
+        return f"{self.subject}\n\n{self.first_paragraph()}"
+
+    def summary(self) -> str:
+        """The subject and the body's first paragraph: what a thread gets when nobody has described it."""
+        subject, why = self.subject, one_line(self.first_paragraph(), _LONGEST_PARAGRAPH)
+        return f"{subject}{'' if subject.endswith(tuple('.!?:')) else '.'} {why}" if why else subject
 
     def closings(self) -> dict[str, set[str]]:
         """Each key that it asks to close, with the subjects by which a revert would know the request."""

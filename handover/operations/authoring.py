@@ -14,6 +14,7 @@ from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import ERROR, Finding
 from handover.base.results import Inline, TextOnly
 from handover.gate import verdict
+from handover.snapshot import unwritten
 from handover.snapshot.reader import Reader
 from handover.stories import unmerged
 
@@ -26,21 +27,15 @@ class HandoverFile(NamedTuple):
     shown_path: TextOnly[str]
 
 
-class New(NamedTuple):
+class Authored(NamedTuple):
     ok: Literal[True]
-    file: Inline[HandoverFile]
-    remarks: list[str]
-    findings: list[Finding]
-
-
-class Merge(NamedTuple):
-    ok: Literal[True]
+    # None where there was nothing to join, or unwritten changes were only discarded.
     file: Inline[HandoverFile | None]
     remarks: list[str]
     findings: list[Finding]
 
 
-def new(changes: Changes, *, edit: bool = False, commit: bool = False, dry_run: bool = False) -> New:
+def new(changes: Changes, *, edit: bool = False, commit: bool = False, dry_run: bool = False) -> Authored:
     with writing(commit=commit) as reader:
         if edit and (path := record.faulty_draft(reader)):
             record.open_editor(reader.repository, path)
@@ -52,24 +47,39 @@ def new(changes: Changes, *, edit: bool = False, commit: bool = False, dry_run: 
             record.save(reader, written)
             if edit:
                 record.edit(reader, written)
-                if errors := [f for f in verdict.judge(reader, reader.current()) if f.severity == ERROR]:
+                if errors := [f for f in verdict.judge(reader, reader.as_written()) if f.severity == ERROR]:
                     raise Refused(*errors)
             (record.commit if commit else record.restage)(reader, written)
-        return New(True, as_file(reader, written), written.remarks, written.warnings)
+        return Authored(True, as_file(reader, written), written.remarks, written.warnings)
 
 
-def merge(*, commit: bool = False, dry_run: bool = False) -> Merge:
+def discard() -> Authored:
+    """`handover new --discard`."""
+    with writing() as reader:
+        top = reader.repository.top
+        try:
+            keys = ", ".join(f"`{key}`" for key in unwritten.changed_keys(top))
+            remark = (
+                f"discarded the unwritten changes to {keys}" if keys else "there are no unwritten changes"
+            )
+        except CannotJudge:
+            remark = "discarded the unwritten changes, which could not be read"
+        unwritten.clear(top)
+        return Authored(True, None, [remark], [])
+
+
+def merge(*, commit: bool = False, dry_run: bool = False) -> Authored:
     with writing(commit=commit) as reader:
         written = join_heads(reader)
         if written is None:
-            return Merge(True, None, ["there is nothing to join"], [])
+            return Authored(True, None, ["there is nothing to join"], [])
         if not dry_run:
             record.save(reader, written)
             if commit:
                 record.commit(reader, written)
             elif reader.repository.has_state("MERGE_HEAD") or record.in_the_middle_of(reader):
                 record.stage(reader.repository, written)
-        return Merge(True, as_file(reader, written), written.remarks, written.warnings)
+        return Authored(True, as_file(reader, written), written.remarks, written.warnings)
 
 
 @contextmanager

@@ -51,7 +51,9 @@ def check(
             findings = judge_index(reader, [])
         else:
             is_absent = reader.repository.has_work_tree and reader.config_on_disk() is None
-            findings = (is_absent and judge_absent_config(reader)) or verdict.judge(reader, reader.current())
+            findings = (is_absent and judge_absent_config(reader)) or verdict.judge(
+                reader, reader.as_written()
+            )
     return Check(not has_errors(findings), commits, findings, comparison)
 
 

@@ -6,7 +6,7 @@ from handover.base.errors import Malformed
 from handover.base.results import Date, Inline, Key, TextOnly
 from handover.base.text import decode
 from handover.chain.ledger import Ledger
-from handover.document.items import Items
+from handover.document.items import Items, known_in
 from handover.document.reading import Document
 from handover.operations.lookup import find_handover
 from handover.snapshot.reader import Reader
@@ -71,7 +71,11 @@ def show(part: str | None = None, *, even_if_faulty: bool = False) -> Shown:
     entries = handover.document.entries.values()
     return Shown(
         handover,
-        [OpenEntry(entry.key, entry.text, entry.known) for entry in entries if entry.is_open],
+        [
+            OpenEntry(entry.key, entry.text, known_in(entry.items, ledger.state))
+            for entry in entries
+            if entry.is_open
+        ],
         [ClosingEntry(entry.key, entry.closed_on, entry.text) for entry in entries if entry.closed_on],
         markdown,
     )

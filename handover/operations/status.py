@@ -4,11 +4,10 @@ import time
 from typing import NamedTuple
 
 from handover.base.findings import Finding
-from handover.base.results import CommitId, Inline, Key, TextOnly
+from handover.base.results import CommitId, Inline, TextOnly
 from handover.chain.activity import ThreadStatus, thread_statuses
 from handover.chain.commit import Commit
 from handover.chain.ledger import OPEN, Ledger
-from handover.document.items import Items
 from handover.gate import verdict
 from handover.snapshot.reader import Reader
 from handover.stories.unmerged import Unmerged, start_looking
@@ -21,13 +20,7 @@ class Head(NamedTuple):
 
 
 class LiveThread(NamedTuple):
-    key: Key
-    text: str
-    items: Inline[Items]
-    overdue: bool
-    stale: bool
-    closing: CommitId | None
-    idle_days: TextOnly[int]
+    thread: Inline[ThreadStatus]
     # For a pending thread, the commits that no handover covers.
     commits: list[CommitId] | None
 
@@ -38,7 +31,10 @@ class Status(NamedTuple):
     pending: list[LiveThread]
     unmerged: list[Unmerged]
     commits_since_head: int
+    # How many threads have unwritten changes.
+    unwritten: int
     findings: list[Finding]
+    about_unwritten: TextOnly[list[str]]
     about_heads: TextOnly[list[Head]]
     commits: TextOnly[list[Commit]]
 
@@ -49,12 +45,15 @@ def status() -> Status:
         ledger = reader.current()
         handovers = ledger.handovers
         threads = thread_statuses(ledger, time.time(), [*ledger.open, *ledger.pending])
+        closed = [f"closes `{key}`: {e.text}" for key, e in ledger.unwritten.items() if not e.is_open]
         return Status(
             heads=ledger.heads,
             open=[_live(ledger, thread) for thread in threads if thread.state == OPEN],
             pending=[_live(ledger, thread) for thread in threads if thread.state != OPEN],
             unmerged=unmerged(ledger.known),
             commits_since_head=len(ledger.since_head),
+            unwritten=len(ledger.unwritten_times),
+            about_unwritten=[*closed, *ledger.unwritten_remarks],
             findings=verdict.judge(reader, ledger),
             about_heads=[
                 Head(handovers.paths[head], handovers[head].title, not handovers.is_uncommitted(head))
@@ -67,13 +66,4 @@ def status() -> Status:
 def _live(ledger: Ledger, thread: ThreadStatus) -> LiveThread:
     pending = ledger.pending.get(thread.key)
     commits = [commit.sha for commit in pending.commits] if pending else None
-    return LiveThread(
-        thread.key,
-        thread.text,
-        thread.items,
-        thread.overdue,
-        thread.stale,
-        thread.closing,
-        thread.idle_days,
-        commits,
-    )
+    return LiveThread(thread, commits)

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from handover.base.results import CommitId, Inline, Key
+from handover.chain.ledger import State
 from handover.document.items import Items
 from handover.git.line_counts import lines_changed
 from handover.operations.lookup import find_handover, find_key
 from handover.snapshot.reader import Reader
 from handover.stories import selection
-from handover.stories.gather import State, gather
+from handover.stories.gather import gather
 from handover.stories.telling import Event
 
 

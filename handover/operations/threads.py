@@ -28,6 +28,7 @@ def threads(
     only: Collection[str] = (),
     touching: str | None = None,
     branches: bool = False,
+    owner: str | None = None,
 ) -> Threads:
     """`only` has any of closed, stale and overdue."""
     with Reader() as reader:
@@ -43,6 +44,7 @@ def threads(
                     s for s in stories if any(e["kind"] == COMMIT and e["commit"] in shas for e in s.events)
                 ]
             rows = [Row(story.thread) for story in stories]
+        rows = [row for row in rows if owner is None or row.thread.items.is_owned_by(owner)]
         return Threads([row for row in rows if not only or _is_any(row.thread, only)], bool(ledger.known))
 
 

@@ -11,14 +11,14 @@ def squashed(git_dir: str) -> Message:
     return Message(f"{SQUASH_LINE}\n{_listing(git_dir)}")
 
 
-def squashed_subjects(git_dir: str) -> dict[str, str]:
-    """For each key, the subject of the last of those commits to name it."""
-    subjects: dict[str, str] = {}
+def squashed_summaries(git_dir: str) -> dict[str, str]:
+    """For each key, the summary of the last of those commits to name it."""
+    summaries: dict[str, str] = {}
     for commit in re.split(r"(?m)^commit [0-9a-f]+", _listing(git_dir))[1:]:
         text = commit.partition("\n\n")[2]
         for key in Message(f"{SQUASH_LINE}\n{text}").keys:
-            subjects.setdefault(key, Message(text).subject)
-    return subjects
+            summaries.setdefault(key, Message(text).summary())
+    return summaries
 
 
 def _listing(git_dir: str) -> str:

@@ -2,11 +2,11 @@
 
 import datetime
 import time
-from typing import Annotated, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
-from handover.base.results import CommitId, Inline, Key, Schema
+from handover.base.results import CommitId, Inline, Key
 from handover.chain.activity import DAY, thread_statuses
-from handover.chain.ledger import CLOSED, OPEN, PENDING, Ledger
+from handover.chain.ledger import Ledger, State
 from handover.chain.timeline import CARRIED, COMMIT, Event, Timeline
 from handover.document.items import Items
 from handover.git import walk
@@ -14,8 +14,6 @@ from handover.message.reading import Message
 from handover.progress import progress
 from handover.snapshot.reader import Reader
 from handover.stories import telling
-
-State = Annotated[str, Schema(enum=[OPEN, CLOSED, PENDING])]
 
 _EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
 
@@ -29,6 +27,7 @@ class Summary(NamedTuple):
     overdue: bool
     stale: bool
     closing: CommitId | None
+    unwritten: bool
     age_days: int
     carried: int
     commits: int

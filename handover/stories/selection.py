@@ -56,8 +56,7 @@ def elsewhere(reader: Reader) -> Iterator[tuple[str, Reader, Ledger]]:
                 reader.revision(sha, reader.store.old_config(blob) if blob else reader.config)
             )
         yield name, reader, ledgers[sha]
-    for path in repository.worktrees():
-        if os.path.exists(os.path.join(path, ".git")) and not os.path.samefile(path, repository.top):
-            with Reader(path) as other:
-                if other.config_on_disk():
-                    yield path, other, other.current()
+    for path in repository.other_worktrees():
+        with Reader(path) as other:
+            if other.config_on_disk():
+                yield path, other, other.current()

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from handover.base.findings import WARNING, Finding
+from handover.base.shell import command, operands
 from handover.chain import mends
 from handover.chain.commit import UNCOMMITTED
-from handover.chain.ledger import Ledger
-from handover.document.items import REOPENED
+from handover.chain.ledger import CLOSED, Ledger
+from handover.chain.waits import cycle_through, describe_cycle
+from handover.document.items import REOPENED, values_of
 
 
 def dropped_thread(ledger: Ledger) -> Iterator[Finding]:
@@ -83,6 +85,32 @@ def reused_key(ledger: Ledger) -> Iterator[Finding]:
                 )
 
 
+def after_cycle(ledger: Ledger) -> Iterator[Finding]:
+    if not any(values_of("after", entry.items) for entry in ledger.handovers.open_in_heads.values()):
+        return
+    told: set[str] = set()
+    for key in sorted(ledger.open):
+        if key not in told and (cycle := cycle_through(key, ledger.next_entry_of)):
+            told.update(cycle)
+            fix = command("handover", "update", key, "--clear", "after")
+            yield Finding("after-cycle", describe_cycle(cycle), fix, severity=WARNING, key=key)
+
+
+def outdated_entry(ledger: Ledger) -> Iterator[Finding]:
+    for name, entry in ledger.handovers.reworded:
+        key, now = entry.key, ledger.entry_of(entry.key)
+        if now is None or now.carried() != entry.carried():
+            reopens = ledger.state(key) == CLOSED
+            words = ("open", "--reopen") if reopens else ("update",)
+            fix = command(
+                "handover", *words, *operands(key, entry.text if entry.is_open else "where it stands")
+            )
+            cause = f"changing `{key}` here changes nothing, since a later handover lists it"
+            yield Finding(
+                "outdated-entry", cause, fix, severity=WARNING, key=key, path=ledger.handovers.paths[name]
+            )
+
+
 def handover_due(ledger: Ledger) -> Iterator[Finding]:
     count, limit = len(ledger.since_head), ledger.config.remind_after
     if count > limit:
@@ -102,5 +130,7 @@ RULES = {
     "unlisted-thread": unlisted_thread,
     "erased-thread": erased_thread,
     "reused-key": reused_key,
+    "after-cycle": after_cycle,
+    "outdated-entry": outdated_entry,
     "handover-due": handover_due,
 }

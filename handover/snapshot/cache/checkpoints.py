@@ -12,6 +12,7 @@ from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.chain.state import Snapshot
 from handover.chain.timeline import Timeline
+from handover.message.reading import Message
 
 
 def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
@@ -32,6 +33,7 @@ def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
         irregular=handovers.irregular,
         latest_open=handovers.latest_open,
         closings=handovers.closings,
+        folds=handovers.folds,
         advanced=last_advanced(ledger),
         timeline=cache(Timeline.of(ledger).frozen),
         note_steps=ledger.note_steps,
@@ -59,7 +61,7 @@ def _unfinished(ledger: Ledger) -> list[Commit]:
             kept.append(
                 replace(
                     commit,
-                    message=commit.subject,
+                    message=Message(commit.message).abridged(),
                     changed_handovers=tuple(adds.get(commit.sha, ())),
                     note_changes=None,
                     is_checkpointed=True,

@@ -1,0 +1,47 @@
+"""What the commands that change a thread refuse, or warn of."""
+
+from collections.abc import Collection
+
+from handover.base.errors import Refused
+from handover.base.findings import WARNING, Finding
+from handover.base.keys import did_you_mean, near_miss
+from handover.base.shell import command
+from handover.chain.waits import EntryOf, cycle_through, describe_cycle
+from handover.document.items import ItemChange, values_of
+
+
+def require_known(key: str, known: Collection[str]) -> None:
+    if key not in known:
+        cause = f"no thread has the key `{key}`{did_you_mean(key, known)}"
+        choices = (
+            ("see the keys", "handover threads --all"),
+            ("start it", command("handover", "open", key, "its state")),
+        )
+        raise Refused(Finding("unknown-key", cause, choices[0][1], key=key, choices=choices))
+
+
+def require_sound_after(key: str, change: ItemChange, known: Collection[str], entry_of: EntryOf) -> None:
+    """`entry_of` has the change applied."""
+    others = values_of("after", change.add)
+    for other in others:
+        require_known(other, known)
+    if others and (cycle := cycle_through(key, entry_of)):
+        fix = (
+            command("handover", "update", cycle[-2], "--clear", "after")
+            if len(cycle) > 2
+            else "name another thread"
+        )
+        raise Refused(Finding("after-cycle", describe_cycle(cycle), fix, key=key))
+
+
+def near_miss_of(key: str, known: Collection[str]) -> list[Finding]:
+    """For a key that is about to be opened."""
+    other = None if key in known else near_miss(key, sorted(known))
+    if other is None:
+        return []
+    fix = command("handover", "close", key, "--into", other) + "  # if you meant that one"
+    return [
+        Finding(
+            "similar-key", f"`{key}` is a new key, and very like `{other}`", fix, severity=WARNING, key=key
+        )
+    ]

@@ -1,0 +1,153 @@
+"""`handover open`, `update` and `close`. They write no handover, only unwritten changes."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal, NamedTuple
+
+from handover import locks
+from handover.author.changes import checked_key
+from handover.author.refusals import near_miss_of, require_known, require_sound_after
+from handover.base.errors import CannotJudge, Refused
+from handover.base.findings import Finding
+from handover.base.results import Inline, Key
+from handover.base.shell import command, operands
+from handover.chain.ledger import CLOSED, OPEN, Ledger, State
+from handover.chain.unwritten import CLOSE, UPDATE, Change
+from handover.chain.view import with_unwritten
+from handover.chain.waits import unfinished
+from handover.document.entry import Entry, as_markdown
+from handover.document.front_matter import FrontMatter
+from handover.document.items import INTO, ItemChange, Items, values_of
+from handover.document.writing import write_document
+from handover.snapshot import unwritten
+from handover.snapshot.reader import Reader
+
+_NO_ITEMS = ItemChange()
+
+
+class Changed(NamedTuple):
+    """The thread as it now stands."""
+
+    ok: Literal[True]
+    key: Key
+    state: State
+    text: str
+    items: Inline[Items]
+    # How many threads have unwritten changes.
+    unwritten: int
+    findings: list[Finding]
+
+
+def open_thread(key: str, text: str, items: ItemChange = _NO_ITEMS, *, reopen: bool = False) -> Changed:
+    key, markdown = checked_key(key), _text(text)
+    with _editing() as editor:
+        ledger = editor.ledger
+        if ledger.state(key) == OPEN:
+            fix = command("handover", "update", *operands(key, text))
+            raise Refused(
+                Finding("open-thread", f"`{key}` is open already: {ledger.text_of(key)}", fix, key=key)
+            )
+        if reopen:
+            require_known(key, ledger.known)
+        elif ledger.state(key) == CLOSED:
+            raise _is_closed(key, text)
+        return editor.record(
+            Change(OPEN, key, markdown, items=items), warnings=near_miss_of(key, ledger.known)
+        )
+
+
+def update(
+    key: str, text: str | None = None, append: str | None = None, items: ItemChange = _NO_ITEMS
+) -> Changed:
+    key = checked_key(key)
+    if text is None and append is None and not any(items):
+        raise CannotJudge("there is nothing to change", "handover update --help")
+    markdown, more = (None if given is None else _text(given) for given in (text, append))
+    with _editing() as editor:
+        editor.require_live(key, text or append)
+        return editor.record(Change(UPDATE, key, markdown, more, items))
+
+
+def close(key: str, why: str | None = None, into: str | None = None) -> Changed:
+    key = checked_key(key)
+    if why is None and into is None:
+        raise CannotJudge("say why it is closed", command("handover", "close", key, "what closed it"))
+    with _editing() as editor:
+        ledger = editor.ledger
+        entry = editor.require_live(key)
+        if into is None:
+            return editor.record(Change(CLOSE, key, _text(why or "")))
+        into = checked_key(into)
+        if into == key:
+            raise CannotJudge(f"`{key}` can't be folded into itself", "name another key after --into")
+        text = " ".join([f"Folded into `{into}`.", *([_text(why)] if why else [])])
+        closing = Change(CLOSE, key, text, items=ItemChange(add=(f"{INTO} {into}",)))
+        if ledger.state(into) is None:
+            return editor.record(
+                Change(OPEN, into, entry.markdown, items=ItemChange(add=entry.carried().items)), closing
+            )
+        awaited = values_of("after", editor.require_live(into).items)
+        # It would otherwise wait for itself.
+        others = [other for other in awaited if unfinished(other, ledger.next_entry_of) != key]
+        items = ItemChange(("after",)).then("after", others) if others != awaited else _NO_ITEMS
+        return editor.record(
+            Change(UPDATE, into, append=f"From `{key}`: {entry.markdown.strip()}", items=items), closing
+        )
+
+
+class _Editor:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self.ledger: Ledger = reader.current()
+
+    def require_live(self, key: str, text: str | None = None) -> Entry:
+        require_known(key, self.ledger.known)
+        entry = self.ledger.next_entry_of(key)
+        if entry is None or self.ledger.state(key) == CLOSED:
+            raise _is_closed(key, text or "why it is back")
+        return entry
+
+    def record(self, *changes: Change, warnings: list[Finding] | None = None) -> Changed:
+        """The result is about the last one's key."""
+        reader, top = self._reader, self._reader.repository.top
+        every = [*unwritten.read(top), *map(self._as_seen_now, changes)]
+        ledger = with_unwritten(self.ledger.written, every, reader.is_named_by_others)
+        for change in changes:
+            if change.verb == UPDATE or len(changes) == 1:
+                require_sound_after(change.key, change.items, ledger.known, ledger.next_entry_of)
+        # What `new` could not write is refused now, while its author can still reword it.
+        write_document(FrontMatter(()), ledger.unwritten.values(), title=None)
+        unwritten.write(top, every)
+        reader.remember_keys(ledger)
+        key = changes[-1].key
+        state, count = ledger.state(key) or CLOSED, len(ledger.unwritten_times)
+        return Changed(True, key, state, ledger.text_of(key), ledger.items_of(key), count, warnings or [])
+
+    def _as_seen_now(self, change: Change) -> Change:
+        written, parents = self.ledger.written, self._reader.parents
+        entry, request = written.open.get(change.key), written.closing.get(change.key)
+        return change._replace(
+            time=int(time.time()),
+            base=parents[0] if parents else None,
+            seen=entry.markdown if entry else None,
+            overrules=request.commit if request else None,
+        )
+
+
+@contextmanager
+def _editing() -> Iterator[_Editor]:
+    with Reader() as reader, locks.locked(reader.repository.top):
+        reader.repository.require_work_tree()
+        yield _Editor(reader)
+
+
+def _text(text: str) -> str:
+    if not (markdown := as_markdown(text)):
+        raise CannotJudge("the text is empty", "say where the thread stands, or what closed it")
+    return markdown
+
+
+def _is_closed(key: str, text: str) -> Refused:
+    fix = command("handover", "open", "--reopen", *operands(key, text))
+    return Refused(Finding("reused-key", f"`{key}` is closed", fix, key=key))
