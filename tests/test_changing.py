@@ -1,11 +1,12 @@
 """`open`, `update`, `close`, and the unwritten changes that they make."""
 
+import json
 import subprocess
 
 import pytest
 from harness import message, slow
 
-from handover.document.items import Items, known_in, merged
+from handover.document.items import ItemChange, Items, known_in, merged
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
@@ -278,3 +279,54 @@ def test_completion_offers_unwritten_keys(two):
     words = {"COMP_WORDS": "handover close al", "COMP_CWORD": "2", "_HANDOVER_COMPLETE": "bash_complete"}
 
     assert two.handover(env=words).stdout.split() == ["plain,alpha", "plain,also"]
+
+
+def test_a_line_can_be_appended_again_and_a_killed_new_does_not_repeat_it(two):
+    for line in ("First.", "Passes.", "First."):
+        do(two, "update", "alpha", "--append", line)
+    saved = two.read(".handover/unwritten.json")
+    do(two, "new")
+    two.write(".handover/unwritten.json", saved)
+
+    assert two.texts()["alpha"] == "First.\nFirst.\nPasses.\nFirst."
+
+
+def test_a_refusals_hint_keeps_the_items(two):
+    two.paste(two.handover("open", "alpha", "Mine.", "--owner", "A. Name", "--waiting").hint)
+
+    assert two.json("status")["open"][0]["items"] == ["owner A. Name", "waiting"]
+
+
+def test_a_fold_keeps_what_the_items_said_and_makes_no_cycle(two):
+    do(two, "open", "middle", "x", "--after", "alpha")
+    do(two, "update", "bravo", "--after", "middle")
+    do(two, "update", "alpha", "--due", "2099-01-01")
+    refused = two.handover("close", "alpha", "--into", "bravo")
+
+    two.paste(refused.hint)
+    do(two, "close", "alpha", "--into", "bravo")
+
+    assert refused.refused_by == ["after-cycle"]
+    assert two.texts()["bravo"] == "Second.\nFrom `alpha` (due 2099-01-01): First."
+
+
+@pytest.mark.parametrize("value", ["none", ("none",), [""], [], None])
+def test_none_clears_an_item_that_repeats(value):
+    assert ItemChange().then("after", value).applied_to(("after a", "waiting")) == ("waiting",)
+
+
+def test_reopening_what_the_draft_closed_blames_nobody(two):
+    do(two, "new", "--close", "bravo=Done.")
+    do(two, "open", "--reopen", "bravo", "Back.")
+
+    assert (two.json("new")["remarks"], two.texts()["bravo"]) == ([], "Back.")
+
+
+@pytest.mark.parametrize("damage", [{"time": "noon"}, *slow({"key": "Not a key"}, {"text": 7})])
+def test_a_wrong_value_in_the_file_is_named_as_damage(two, damage):
+    do(two, "update", "alpha", "Mine.")
+    stored = json.loads(two.read(".handover/unwritten.json"))
+    stored["changes"][0] |= damage
+    two.write(".handover/unwritten.json", json.dumps(stored))
+
+    assert "is damaged" in two.handover("next").stderr

@@ -25,7 +25,12 @@ def require_sound_after(key: str, change: ItemChange, known: Collection[str], en
     others = values_of("after", change.add)
     for other in others:
         require_known(other, known)
-    if others and (cycle := cycle_through(key, entry_of)):
+    if others:
+        require_no_cycle(key, entry_of)
+
+
+def require_no_cycle(key: str, entry_of: EntryOf) -> None:
+    if cycle := cycle_through(key, entry_of):
         fix = (
             command("handover", "update", cycle[-2], "--clear", "after")
             if len(cycle) > 2

@@ -49,6 +49,7 @@ class Applied:
         # The keys whose `Closes-Thread:` no longer decides.
         self.overruled: set[str] = set()
         self._last_open: dict[str, Entry] = {}
+        self._retyped: set[str] = set()
         for change in changes:
             now = self.entries.get(change.key) or entry_of(change.key)
             if now and now.is_open:
@@ -84,7 +85,9 @@ class Applied:
         ):
             self.remarks.append(f"kept your text for `{key}`; other work has it as: {entry.text}")
         text = change.text or entry.markdown
-        if change.append and f"\n{change.append}\n" not in f"\n{text}\n":
+        if change.text:
+            self._retyped.add(key)
+        if change.append and (key in self._retyped or not self._is_appended_already(change)):
             text = f"{text}\n{change.append}".removeprefix("" if text else "\n")
         self.entries[key] = Entry(
             key, text or "Named by a commit.", None, change.items.applied_to(entry.items)
@@ -96,6 +99,13 @@ class Applied:
 
     def _is_reworded(self, change: Change) -> bool:
         before = self._before(change.key)
-        if change.seen is None:
-            return change.key in self._ledger.open
-        return before is not None and before.is_open and before.markdown != change.seen
+        if before is None or not before.is_open:
+            return False
+        return change.key in self._ledger.open if change.seen is None else before.markdown != change.seen
+
+    def _is_appended_already(self, change: Change) -> bool:
+        """Whether the entry has gained these lines since, as from a `new` that was killed."""
+        before = self._before(change.key)
+        texts = (change.append, change.seen, before.markdown if before else None)
+        lines, then, now = ("".join(f"\n{line}\n" for line in (text or "").split("\n")) for text in texts)
+        return now.count(lines) > then.count(lines)

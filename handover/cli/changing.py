@@ -54,6 +54,7 @@ def open_thread(key: str, text: str, reopen: bool, **items: Any) -> Changed:
     Examples:
       handover open flaky-ci 'Fails one run in ten.'
       handover open release-2 'Notes are drafted.' --due 2027-01-15 --after flaky-ci
+      handover open docs -- '- A text that starts with a dash needs the two before it.'
     """
     return changing.open_thread(key, text, _items(items), reopen=reopen)
 
@@ -71,6 +72,7 @@ def update(key: str, text: str | None, append: str | None, clear: tuple[str, ...
     Examples:
       handover update flaky-ci --append 'Only on the ARM runner.'
       handover update flaky-ci --owner kim --priority high --clear waiting
+      handover update flaky-ci -- '- A text that starts with a dash needs the two before it.'
     """
     return changing.update(key, text, append, _items(items, clear))
 

@@ -87,11 +87,15 @@ class ItemChange(NamedTuple):
 
     def then(self, name: str, value: Any) -> "ItemChange":
         """With one more value from a command. None, false, `none` or nothing clears the item."""
-        kind = KINDS[name]
-        if not value or (isinstance(value, str) and value.strip().lower() in ("", NONE)):
-            return self._replace(clear=(*self.clear, name))
-        values = value if kind.repeats and isinstance(value, list | tuple) else [value]
-        return self._replace(add=(*self.add, *(_to_write(name, one) for one in values)))
+        values = value if value and KINDS[name].repeats and isinstance(value, list | tuple) else [value]
+        added = [_to_write(name, one) for one in values if one and str(one).strip().lower() not in ("", NONE)]
+        clear = self.clear if len(added) == len(values) else (*self.clear, name)
+        return ItemChange(clear, (*self.add, *added))
+
+    @property
+    def flags(self) -> list[str]:
+        """The arguments of a command that adds these items."""
+        return [word for item in self.add for word in f"--{item}".split(" ", 1)]
 
 
 def _to_write(name: str, value: Any) -> str:

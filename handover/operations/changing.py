@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 
 from handover import locks
 from handover.author.changes import checked_key
-from handover.author.refusals import near_miss_of, require_known, require_sound_after
+from handover.author.refusals import near_miss_of, require_known, require_no_cycle, require_sound_after
 from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import Finding
 from handover.base.results import Inline, Key
 from handover.base.shell import command, operands
+from handover.base.text import one_line
 from handover.chain.ledger import CLOSED, OPEN, Ledger, State
 from handover.chain.unwritten import CLOSE, UPDATE, Change
 from handover.chain.view import with_unwritten
@@ -44,14 +45,13 @@ def open_thread(key: str, text: str, items: ItemChange = _NO_ITEMS, *, reopen: b
     with _editing() as editor:
         ledger = editor.ledger
         if ledger.state(key) == OPEN:
-            fix = command("handover", "update", *operands(key, text))
-            raise Refused(
-                Finding("open-thread", f"`{key}` is open already: {ledger.text_of(key)}", fix, key=key)
-            )
+            fix = command("handover", "update", *items.flags, *operands(key, text))
+            cause = f"`{key}` is open already: {one_line(ledger.text_of(key), 200)}"
+            raise Refused(Finding("open-thread", cause, fix, key=key))
         if reopen:
             require_known(key, ledger.known)
         elif ledger.state(key) == CLOSED:
-            raise _is_closed(key, text)
+            raise _is_closed(key, text, items)
         return editor.record(
             Change(OPEN, key, markdown, items=items), warnings=near_miss_of(key, ledger.known)
         )
@@ -65,7 +65,7 @@ def update(
         raise CannotJudge("there is nothing to change", "handover update --help")
     markdown, more = (None if given is None else _text(given) for given in (text, append))
     with _editing() as editor:
-        editor.require_live(key, text or append)
+        editor.require_live(key, text or append, items)
         return editor.record(Change(UPDATE, key, markdown, more, items))
 
 
@@ -91,9 +91,10 @@ def close(key: str, why: str | None = None, into: str | None = None) -> Changed:
         # It would otherwise wait for itself.
         others = [other for other in awaited if unfinished(other, ledger.next_entry_of) != key]
         items = ItemChange(("after",)).then("after", others) if others != awaited else _NO_ITEMS
-        return editor.record(
-            Change(UPDATE, into, append=f"From `{key}`: {entry.markdown.strip()}", items=items), closing
-        )
+        # The other thread keeps its own items, so these go into the text.
+        brackets = f"({', '.join(own)})" if (own := entry.carried().items) else ""
+        told = as_markdown(f"From `{key}` {brackets}") + f": {entry.markdown.strip()}"
+        return editor.record(Change(UPDATE, into, append=told, items=items), closing)
 
 
 class _Editor:
@@ -101,26 +102,28 @@ class _Editor:
         self._reader = reader
         self.ledger: Ledger = reader.current()
 
-    def require_live(self, key: str, text: str | None = None) -> Entry:
+    def require_live(self, key: str, text: str | None = None, items: ItemChange = _NO_ITEMS) -> Entry:
         require_known(key, self.ledger.known)
         entry = self.ledger.next_entry_of(key)
         if entry is None or self.ledger.state(key) == CLOSED:
-            raise _is_closed(key, text or "why it is back")
+            raise _is_closed(key, text or "why it is back", items)
         return entry
 
     def record(self, *changes: Change, warnings: list[Finding] | None = None) -> Changed:
         """The result is about the last one's key."""
         reader, top = self._reader, self._reader.repository.top
+        key = changes[-1].key
         every = [*unwritten.read(top), *map(self._as_seen_now, changes)]
         ledger = with_unwritten(self.ledger.written, every, reader.is_named_by_others)
         for change in changes:
             if change.verb == UPDATE or len(changes) == 1:
                 require_sound_after(change.key, change.items, ledger.known, ledger.next_entry_of)
+        if (entry := ledger.unwritten.get(key)) and (into := entry.folded_into):
+            require_no_cycle(into, ledger.next_entry_of)
         # What `new` could not write is refused now, while its author can still reword it.
         write_document(FrontMatter(()), ledger.unwritten.values(), title=None)
         unwritten.write(top, every)
         reader.remember_keys(ledger)
-        key = changes[-1].key
         state, count = ledger.state(key) or CLOSED, len(ledger.unwritten_times)
         return Changed(True, key, state, ledger.text_of(key), ledger.items_of(key), count, warnings or [])
 
@@ -148,6 +151,6 @@ def _text(text: str) -> str:
     return markdown
 
 
-def _is_closed(key: str, text: str) -> Refused:
-    fix = command("handover", "open", "--reopen", *operands(key, text))
+def _is_closed(key: str, text: str, items: ItemChange) -> Refused:
+    fix = command("handover", "open", "--reopen", *items.flags, *operands(key, text))
     return Refused(Finding("reused-key", f"`{key}` is closed", fix, key=key))

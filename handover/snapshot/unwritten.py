@@ -2,10 +2,12 @@
 
 import os
 from contextlib import suppress
+from typing import Any
 
 from handover import disk
 from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge
+from handover.base.keys import as_key
 from handover.base.text import OVER_LIMIT, SIZE_LIMIT
 from handover.chain.unwritten import Change
 from handover.document.items import ItemChange
@@ -26,13 +28,22 @@ def read(top: str) -> list[Change]:
         stored = json.loads(disk.read_file(disk.inside(top, _FILE)))
         if stored["format"] > FORMAT:
             raise CannotJudge(f"{_FILE} was written by a newer version", "upgrade handover")
-        return [Change(**row | {"items": ItemChange(*map(tuple, row["items"]))}) for row in stored["changes"]]
+        return list(map(_change, stored["changes"]))
     except FileNotFoundError:  # `new` has just cleared them
         return []
     except (ValueError, TypeError, KeyError):
         raise CannotJudge(
             f"{_FILE} is damaged", "handover new --discard  # once you have copied what you need"
         ) from None
+
+
+def _change(row: dict[str, Any]) -> Change:
+    items = ItemChange(*map(tuple, row["items"]))
+    change = Change(**row | {"items": items, "time": int(row["time"])})
+    texts = (change.text, change.append, change.base, change.seen, *items.clear, *items.add)
+    if as_key(str(change.key)) != change.key or not all(isinstance(text, str | None) for text in texts):
+        raise ValueError
+    return change
 
 
 def changed_keys(top: str) -> list[str]:
