@@ -39,7 +39,7 @@ def read(top: str) -> list[Change]:
 
 def _change(row: dict[str, Any]) -> Change:
     items = ItemChange(*map(tuple, row["items"]))
-    change = Change(**row | {"items": items, "time": int(row["time"])})
+    change = Change(**row)._replace(items=items, time=int(row["time"]))
     texts = (change.text, change.append, change.base, change.seen, *items.clear, *items.add)
     if as_key(str(change.key)) != change.key or not all(isinstance(text, str | None) for text in texts):
         raise ValueError
