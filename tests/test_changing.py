@@ -330,3 +330,15 @@ def test_a_wrong_value_in_the_file_is_named_as_damage(two, damage):
     two.write(".handover/unwritten.json", json.dumps(stored))
 
     assert "is damaged" in two.handover("next").stderr
+
+
+@pytest.mark.slow
+def test_a_join_says_which_item_won(two):
+    two.git("branch", "side")
+    for branch, priority in (("main", "low"), ("side", "high")):
+        two.switch(branch)
+        do(two, "update", "alpha", "--priority", priority)
+        two.hand_over()
+    two.git("merge", "--no-verify", "--no-edit", "main")
+
+    assert two.json("merge")["remarks"] == ["both sides set an item of `alpha`; it now has: priority high"]

@@ -71,3 +71,12 @@ def test_another_worktrees_work_is_held_until_it_lands(repo, tmp_path, landing):
     assert held(repo) == {"b": "elsewhere"}
     side.work("c")
     assert held(repo) == {"b": "elsewhere", "c": "elsewhere"}
+
+
+def test_a_reason_is_said_once(repo):
+    repo.write_handover(open={"a": " (owner kim, after b, after c): x", "b": " (owner kim): x", "c": "x"})
+
+    shown = repo.handover("next", "--owner", "sam").ok().stdout
+
+    assert "[after b, after c, owner kim] x" in shown
+    assert "[owner kim] x" in shown

@@ -35,10 +35,7 @@ def join_of(ledger: Ledger) -> Written:
     name = _name_for(data)
     if moment := newest.moment:
         name = f"{moment:%Y-%m}/{moment:%Y-%m-%d-%H%M}-{name}"
-    remarks = [
-        f"`{key}` changed on both sides, so it stays open with both texts"
-        for key in ledger.join.changed_on_both_sides
-    ]
+    remarks = [_clash(ledger, key) for key in ledger.join.changed_on_both_sides]
     return Written(
         f"{ledger.config.directory}/{name}.md",
         data,
@@ -46,6 +43,14 @@ def join_of(ledger: Ledger) -> Written:
         remarks,
         list(cautions(ledger)),
     )
+
+
+def _clash(ledger: Ledger, key: str) -> str:
+    joined = ledger.join.entries[key]
+    sides = (ledger.handovers[head].entries.get(key) for head in ledger.heads)
+    if any(side and side.markdown == joined.markdown for side in sides):
+        return f"both sides set an item of `{key}`; it now has: {', '.join(joined.items)}"
+    return f"`{key}` changed on both sides, so it stays open with both texts"
 
 
 def disposable_joins(reader: Reader, ledger: Ledger) -> list[str]:

@@ -17,7 +17,8 @@ def _show(result: Next) -> None:
     if result.held:
         say("\n", ("Held", "bold"))
     for thread, why, detail in result.held:
-        _show_thread(thread, width, [detail, *(mark for mark in thread.marks if mark not in (why, detail))])
+        said = (why, *detail.split(", "))
+        _show_thread(thread, width, [detail, *(mark for mark in thread.marks if mark not in said)])
 
 
 def _show_thread(thread: ThreadStatus, width: int, marks: list[str]) -> None:

@@ -44,11 +44,11 @@ def agenda(reader: Reader, ledger: Ledger, owner: str | None = None) -> Agenda:
     for thread in threads:
         items, first = thread.items, awaited(thread.key, ledger.next_entry_of)
         details = (
-            first and f"after {', '.join(first)}",
+            ", ".join(f"after {other}" for other in first),
             (items.until or "") > today and f"until {items.until}",
             items.waiting and "waiting",
             thread.closing and f"closing, as {thread.closing[:7]} asks",
-            owner and items.owner and not items.is_owned_by(owner) and f"owned by {items.owner}",
+            owner and items.owner and not items.is_owned_by(owner) and f"owner {items.owner}",
             thread.key in claims and f"in hand in {claims[thread.key]}",
         )
         held = (
