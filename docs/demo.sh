@@ -17,10 +17,13 @@ run "handover init"
 run "git add . && git commit -q -m 'handover: adopt' -m 'So that no thread is lost.' -m 'Thread: none'"
 echo 'retries = 1' >auth.py && git add auth.py
 run "git commit -q -m 'auth: retry the refresh once' -m 'The provider blips at night.' -m 'Thread: token-refresh'"
-run "handover new -m 'Day one' --open flaky-ci='Fails one run in ten.' --commit"
+run "handover update token-refresh 'Retries once. Still needs the clock-skew case.'"
+run "handover open flaky-ci 'Fails one run in ten.' --priority low"
+run "handover open release-2 'Notes are drafted.' --after token-refresh"
+run "handover new -m 'Day one' --commit"
 
-say "Day two. A new session finds what is open."
-run "handover status"
+say "Day two. A new session asks what to work on."
+run "handover next"
 echo 'skew = 30' >>auth.py && git add auth.py
 run "git commit -q -m 'auth: allow for clock skew' -m 'Laptops drift.' -m 'Thread: token-refresh'"
 
@@ -31,6 +34,10 @@ cat >handovers/day-two.md <<EOF
 follows: [$first]
 ---
 # Day two
+
+## Open threads
+
+- \`release-2\` (after token-refresh): Notes are drafted.
 
 ## Closed threads
 
@@ -48,7 +55,10 @@ say "Paste the hint, and commit again."
 run "handover new"
 run "$commit"
 run "handover check HEAD"
-run "handover threads --all"
+
+say "The release no longer waits. Closing a thread takes one command, too."
+run "handover close flaky-ci 'Pinned the runner.'"
+run "handover next"
 
 say "Any thread's story can be rebuilt."
 run "handover thread token-refresh"
