@@ -178,6 +178,14 @@ def test_skewed_clocks_make_no_old_commit_new(plain):
     assert plain.json("status")["commits_since_head"] == 213
 
 
+def test_the_first_releases_checkpoints_go_and_its_backups_stay(long):
+    old, backup = (long.write(f".git/handover/{name}", "x") for name in ("settled-0", "before-claude"))
+
+    long.json("status")
+
+    assert (old.exists(), backup.exists()) == (False, True)
+
+
 def test_a_deepened_clone(long):
     clone = long.clone("shallow", "--depth=250")
     clone.key = long.key

@@ -66,6 +66,11 @@ def forget(git_dir: str) -> None:
 def _discard(git_dir: str, names: list[str]) -> None:
     for name in (*names, *(_TIMELINE + name for name in names)):
         values.discard(os.path.join(git_dir, values.FOLDER, name))
+    # The first release kept its checkpoints, which can be large, one folder up.
+    with suppress(OSError):
+        for entry in os.scandir(os.path.dirname(os.path.join(git_dir, values.FOLDER))):
+            if entry.name.startswith("settled-"):
+                values.discard(entry.path)
 
 
 def _names(git_dir: str) -> list[str]:
