@@ -1,84 +1,28 @@
 """The promise, worked out slowly and plainly from raw git objects, with none of the product's code."""
 
-import datetime
-import re
-import subprocess
 from functools import cache
 from typing import NamedTuple
 
+from model.history import Entry, Handover, History
 
-class Commit(NamedTuple):
-    parents: tuple
-    authored: int
-    keys: frozenset
-    handovers: dict
-
-
-class Handover(NamedTuple):
-    follows: tuple
-    base: str | None
-    date: float | None
-    # For each key: "open", "reopened" or "closed".
-    entries: dict
+BROKEN_LINK = ("broken-link", None)
+# The id of the join that `merge` would write, and of the commit that would add it.
+UNWRITTEN = "unwritten"
 
 
-class Oracle:
+class Verdict(NamedTuple):
+    # Each is (rule, key). With a broken link that is the only one, and nothing else is known.
+    faults: set
+    heads: set | None = None
+    states: dict | None = None
+    # For each key whose `Closes-Thread:` stands, the commit that asks.
+    closing: dict | None = None
+
+
+class Oracle(History):
     def __init__(self, path):
-        self._git = subprocess.Popen(["git", "cat-file", "--batch"], cwd=path, stdin=-1, stdout=-1)
-        for name in ("commit", "ancestors", "_tree", "_handover"):
-            setattr(self, name, cache(getattr(self, name)))
-
-    def close(self):
-        self._git.communicate()
-
-    def _read(self, name):
-        self._git.stdin.write(name.encode() + b"\n")
-        self._git.stdin.flush()
-        size = int(self._git.stdout.readline().split()[2])
-        return self._git.stdout.read(size + 1)[:-1]
-
-    def _entries(self, tree):
-        rows = re.findall(rb"(?s)(\d+) ([^\0]+)\0(.{20})", self._read(tree))
-        return {name.decode(): (mode == b"40000", child.hex()) for mode, name, child in rows}
-
-    def _tree(self, sha):
-        found = {}
-        for name, (is_folder, child) in self._entries(sha).items():
-            found |= self._tree(child) if is_folder else {name[:-3]: self._handover(child)}
-        return found
-
-    def _handovers(self, root):
-        """Those in the folder that this tree's own configuration names."""
-        top = self._entries(root)
-        folder = re.search(r"directory: (.*)", self._read(top[".handover.yaml"][1]).decode())[1]
-        return self._tree(top[folder][1]) if folder in top else {}
-
-    def _handover(self, sha):
-        text = self._read(sha).decode()
-        still_open, _, closed = text.partition("## Closed threads")
-        entries = {
-            key: "reopened" if "reopened" in items else "open"
-            for key, items in re.findall(r"(?m)^- `(.+?)`([^:]*):", still_open)
-        }
-        entries |= dict.fromkeys(re.findall(r"(?m)^- `(.+?)`", closed), "closed")
-        base, date = re.search(r"(?m)^base: (.*)", text), re.search(r"(?m)^date: (.*)", text)
-        follows = tuple(re.findall(r"[^ ,]+", re.search(r"follows: \[(.*)\]", text)[1]))
-        return Handover(
-            follows, base and base[1], date and datetime.datetime.fromisoformat(date[1]).timestamp(), entries
-        )
-
-    def commit(self, sha):
-        header, _, message = self._read(sha).decode().partition("\n\n")
-        return Commit(
-            tuple(re.findall(r"(?m)^parent (\w+)", header)),
-            int(re.search(r"(?m)^author .* (\d+) ", header)[1]),
-            frozenset(re.findall(r"(?m)^ *Thread: (\S+)", message)) - {"none"},
-            self._handovers(header[5:45]),
-        )
-
-    def ancestors(self, sha):
-        """Itself included."""
-        return frozenset([sha]).union(*map(self.ancestors, self.commit(sha).parents))
+        super().__init__(path)
+        self.judge = cache(self.judge)
 
     def named(self, tip):
         """Every key that a commit or a handover ever named."""
@@ -88,77 +32,191 @@ class Oracle:
         }
         return listed.union(*(commit.keys for commit in commits))
 
-    def _firsts(self, shas):
-        return [sha for sha in shas if self.ancestors(sha) & shas == {sha}]
-
     def judge(self, tip):
-        """Each key's state, and the faults as (rule, key). With a broken link, only that fault."""
-        history = {sha: self.commit(sha) for sha in self.ancestors(tip)}
-        now = history[tip].handovers
-        if any(other not in now for handover in now.values() for other in handover.follows):
-            return None, {("broken-link", None)}
-        holders, followed = {}, {}
-        for sha, commit in history.items():
+        last = self.commit(tip)
+        if any(other not in last.handovers for each in last.handovers.values() for other in each.follows):
+            return Verdict({BROKEN_LINK})
+        ancestors = {sha: self.ancestors(sha) for sha in self.ancestors(tip)}
+        chain = Chain({sha: self.commit(sha) for sha in ancestors}, ancestors, tip)
+        shown = chain.joined() if last.automatic and len(chain.heads) > 1 else chain
+        states = {key: shown.state(key) for key in self.named(tip)}
+        closing = {key: sha for key in states if states[key] != "closed" and (sha := chain.closing(key))}
+        return Verdict(chain.faults, set(chain.heads), states, closing)
+
+
+class Chain:
+    """The state at one commit, in which every link holds."""
+
+    def __init__(self, commits, ancestors, tip):
+        self.commits, self.ancestors, self.tip = commits, ancestors, tip
+        self.now, self.automatic = commits[tip].handovers, commits[tip].automatic
+        # The commits that held each id, and each (id, key); and what each id ever followed.
+        self.holders, self.followed = {}, {}
+        for sha, commit in commits.items():
             for name, handover in commit.handovers.items():
-                followed.setdefault(name, set()).update(handover.follows)
+                self.followed.setdefault(name, set()).update(handover.follows)
                 for thing in (name, *((name, key) for key in handover.entries)):
-                    holders.setdefault(thing, set()).add(sha)
-        added = [(name, sha) for name in now for sha in self._firsts(holders[name])]
-        before = {name: _reachable(name, {n: h.follows for n, h in now.items()}) for name in now}
-        heads = [name for name in now if not any(name in earlier for earlier in before.values())]
-        faults = {("two-heads", None)} if len(heads) > 1 else set()
-        pending = set()
+                    self.holders.setdefault(thing, set()).add(sha)
+        self.added = [
+            (name, sha)
+            for name in self.now
+            for sha in self.holders[name]
+            if ancestors[sha] & self.holders[name] == {sha}
+        ]
+        links = {name: handover.follows for name, handover in self.now.items()}
+        self.before = {name: _reachable(name, links) for name in self.now}
+        self.heads = [name for name in self.now if not any(name in each for each in self.before.values())]
+        self.faults = {*self._two_heads(), *self._unlisted(), *self._erased(), *self._dropped_or_reused()}
 
-        def latest(key, among):
-            listing = [name for name in among if key in now[name].entries]
-            return [name for name in listing if not any(name in before[other] for other in listing)]
+    def naming(self, key):
+        return {sha for sha, commit in self.commits.items() if key in commit.keys}
 
-        def is_moved(name, adder):
-            return now[name].base is not None and now[name].base not in history[adder].parents
+    def latest(self, key, among):
+        """The key's latest entries among these handovers, by id."""
+        listing = [name for name in among if key in self.now[name].entries]
+        return {
+            name: self.now[name].entries[key]
+            for name in listing
+            if not any(name in self.before[other] for other in listing)
+        }
 
-        def covers(name, adder, sha, key):
-            handover = now[name]
-            if handover.entries.get(key) != "closed":
-                return key in handover.entries
-            unseen = is_moved(name, adder) and sha != adder and history[sha].authored > handover.date
-            return len(handover.follows) < 2 and not unseen
+    def is_moved(self, name, adder):
+        return self.now[name].base not in (None, *self.commits[adder].parents)
 
-        for sha, commit in history.items():
-            later = [(name, adder) for name, adder in added if sha in self.ancestors(adder)]
-            for key in commit.keys:
-                if not any(covers(name, adder, sha, key) for name, adder in later):
-                    pending.add(key)
-                    if any(len(now[name].follows) < 2 and not is_moved(name, adder) for name, adder in later):
-                        faults.add(("unlisted-thread", key))
-        for thing, shas in holders.items():
-            if isinstance(thing, str) or tip in shas:
+    def could_see_its_past(self, name, adder):
+        """Whether the handover's writer answers for what lies beneath it."""
+        handover = self.now[name]
+        return not (handover.is_join or self.is_moved(name, adder) or (self.automatic and not handover.base))
+
+    def is_covered(self, sha, key, among):
+        def covers(name, adder):
+            handover = self.now[name]
+            if handover.entries[key].is_open:
+                return True
+            unseen = (
+                self.is_moved(name, adder) and sha != adder and self.commits[sha].authored > handover.date
+            )
+            return not (handover.is_join or unseen)
+
+        return any(
+            covers(name, adder)
+            for name, adder in self.added
+            if name in among and key in self.now[name].entries and sha in self.ancestors[adder]
+        )
+
+    def _two_heads(self):
+        added = [(name, adder) for name, adder in self.added if name in self.heads]
+        preventable = any(
+            name != other and self.could_see_its_past(name, adder) and earlier in self.ancestors[adder]
+            for name, adder in added
+            for other, earlier in added
+        )
+        if preventable if self.automatic else len(self.heads) > 1:
+            yield "two-heads", None
+
+    def _unlisted(self):
+        seen = set().union(
+            *(self.ancestors[pair[1]] for pair in self.added if self.could_see_its_past(*pair))
+        )
+        for sha in seen:
+            for key in self.commits[sha].keys:
+                if not self.is_covered(sha, key, self.now):
+                    yield "unlisted-thread", key
+
+    def _erased(self):
+        for thing, shas in self.holders.items():
+            if isinstance(thing, str) or self.tip in shas:
                 continue
             name, key = thing
             if not any(
-                key in now[other].entries
-                and other not in _reachable(name, followed)
-                and self.ancestors(adder) & shas
-                for other, adder in added
+                key in self.now[other].entries
+                and other not in _reachable(name, self.followed)
+                and self.ancestors[adder] & shas
+                for other, adder in self.added
             ):
-                faults.add(("erased-thread", key))
-        states = {}
-        for key in self.named(tip):
-            if any(now[name].entries[key] != "closed" and name not in heads for name in latest(key, now)):
-                faults.add(("dropped-thread", key))
-            for head in heads:
-                earlier = {now[name].entries[key] for name in latest(key, before[head])}
-                if now[head].entries.get(key) == "open" and earlier == {"closed"}:
-                    faults.add(("reused-key", key))
-            if any(now[head].entries.get(key, "closed") != "closed" for head in heads):
-                states[key] = "open"
-            elif key in pending or faults & {("dropped-thread", key), ("erased-thread", key)}:
-                states[key] = "pending"
-            else:
-                assert {now[name].entries[key] for name in latest(key, now)} == {"closed"}, (
-                    f"{key} has no state"
-                )
-                states[key] = "closed"
-        return states, faults
+                yield "erased-thread", key
+
+    def _dropped_or_reused(self):
+        for key in {key for handover in self.now.values() for key in handover.entries}:
+            if any(
+                entry.is_open and name not in self.heads for name, entry in self.latest(key, self.now).items()
+            ):
+                yield "dropped-thread", key
+            for head, entry in self.latest(key, self.heads).items():
+                earlier = {each.kind for each in self.latest(key, self.before[head]).values()}
+                if entry.kind == "open" and earlier == {"closed"}:
+                    yield "reused-key", key
+
+    def state(self, key):
+        if any(entry.is_open for entry in self.latest(key, self.heads).values()):
+            return "open"
+        is_lost = self.faults & {("dropped-thread", key), ("erased-thread", key)}
+        if is_lost or not all(self.is_covered(sha, key, self.now) for sha in self.naming(key)):
+            return "pending"
+        assert {entry.kind for entry in self.latest(key, self.now).values()} == {"closed"}, (
+            f"{key} has no state"
+        )
+        return "closed"
+
+    def joined(self):
+        """The chain after `merge --commit`."""
+        entries = {}
+        for head in self.heads:
+            for key, entry in self.now[head].entries.items():
+                if entry.is_open and any(self._yields(key, head, other) for other in self.heads):
+                    entries.setdefault(key, Entry("closed", ""))
+                elif entry.is_open:
+                    entries[key] = Entry("reopened", entry.text)
+        handovers = self.now | {UNWRITTEN: Handover(tuple(self.heads), None, None, entries)}
+        commit = self.commits[self.tip]._replace(parents=(self.tip,), keys=frozenset(), handovers=handovers)
+        ancestors = self.ancestors | {UNWRITTEN: {UNWRITTEN, *self.commits}}
+        return Chain(self.commits | {UNWRITTEN: commit}, ancestors, UNWRITTEN)
+
+    def _yields(self, key, head, other):
+        """Whether the key is closed on the other's side, and untouched on the head's."""
+        ours, theirs = ({name, *self.before[name]} for name in (head, other))
+        closings, at_the_fork = self.latest(key, theirs), self.latest(key, ours & theirs)
+        return (
+            {entry.kind for entry in closings.values()} == {"closed"}
+            and any(self.now[head].entries[key].says_the_same_as(entry) for entry in at_the_fork.values())
+            and not any(
+                self.is_covered(sha, key, ours) and not self.is_covered(sha, key, theirs)
+                for sha in self.naming(key)
+            )
+        )
+
+    def closing(self, key):
+        """The commit whose request stands, if any. One that was met lapses by the handover that met it."""
+        work = [({sha}, self.commits[sha].authored) for sha in self.naming(key)]
+        work += [
+            (self.holders[name], self.now[name].date or self.commits[adder].authored)
+            for name, adder in self.added
+            if self._changes(name, key)
+        ]
+        for sha in self.naming(key):
+            asking = self.commits[sha]
+            requests = [each for each in asking.requests if each.key == key]
+            subjects = [each.subjects for each in requests if asking.reverts.isdisjoint(each.subjects)]
+            saw_it_all = all(held & self.ancestors[sha] and time <= asking.authored for held, time in work)
+            if subjects and saw_it_all and not self._is_reverted(sha, set().union(*subjects)):
+                return sha
+        return None
+
+    def _changes(self, name, key):
+        """A join only gathers what other handovers did."""
+        handover = self.now[name]
+        if key not in handover.entries or handover.is_join:
+            return False
+        entry, earlier = handover.entries[key], self.latest(key, handover.follows).values()
+        return not (entry.is_open and any(map(entry.says_the_same_as, earlier)))
+
+    def _is_reverted(self, sha, subjects):
+        """By a subject, by its id, or by the id of a merge that brought it in."""
+        names = {sha, *subjects}
+        for merge, commit in self.commits.items():
+            if commit.parents[1:] and sha in self.ancestors[merge] - self.ancestors[commit.parents[0]]:
+                names.add(merge)
+        return any(self.commits[other].reverts & names for other in self.commits.keys() - self.ancestors[sha])
 
 
 def _reachable(start, links):

@@ -6,6 +6,7 @@ import json
 from unittest.mock import patch
 
 from handover import cli
+from handover.snapshot.cache import recent_history
 from handover.snapshot.cache.recent_history import HistoryReader
 
 
@@ -14,6 +15,21 @@ def in_process(repo, *words):
     with contextlib.chdir(repo.path), contextlib.redirect_stdout(output):
         cli.run([*words, "--json"])
     return json.loads(output.getvalue())
+
+
+def errors_in(answer):
+    return [finding for finding in answer["findings"] if finding["severity"] == "error"]
+
+
+def faults_in(answer):
+    """As the oracle gives them."""
+    return {(finding["rule"], finding.get("key")) for finding in errors_in(answer)}
+
+
+def cache_short_histories(monkeypatch, eagerness):
+    """Histories this short would otherwise never get a checkpoint."""
+    monkeypatch.setattr(recent_history, "LONGEST", 2 * eagerness)
+    monkeypatch.setattr(recent_history, "LAG", eagerness - 1)
 
 
 @contextlib.contextmanager

@@ -1,0 +1,142 @@
+"""Holding the product to the oracle, and to the promises that compare two moments."""
+
+import os
+from unittest.mock import patch
+
+from harness import NO_HOOKS
+from model.oracle import BROKEN_LINK
+from model.views import assert_the_cache_changes_nothing, faults_in, in_process
+
+
+def agree(found, expected):
+    """The long run has no pytest to show both sides."""
+    assert found == expected, f"\n   found {found}\nexpected {expected}"
+
+
+def _closing(threads):
+    return {thread["key"]: thread["closing"] for thread in threads if thread.get("closing")}
+
+
+def _states(listed):
+    return {thread["key"]: thread["state"] for thread in listed["threads"]}
+
+
+class Referee:
+    """The tally counts what was met, so that a run can show that it tried each promise."""
+
+    def __init__(self, repo, oracle, tally):
+        self.repo, self.oracle, self.tally = repo, oracle, tally
+
+    def compare(self, head):
+        """For every step. Returns what `status` said."""
+        verdict, status = self.oracle.judge(head), in_process(self.repo, "status")
+        self.tally.update({f"fault {rule}" for rule, _ in verdict.faults})
+        self.tally["cached"] += any(self.repo.path.glob(".git/handover/cache/checkpoint-*"))
+        if verdict.states is None:
+            assert verdict.faults <= faults_in(status)
+            return status
+        live = {thread["key"]: state for state in ("open", "pending") for thread in status[state]}
+        agree(faults_in(status), verdict.faults)
+        agree(set(status["heads"]), verdict.heads)
+        agree(live, {key: state for key, state in verdict.states.items() if state != "closed"})
+        agree(_closing(status["open"] + status["pending"]), verdict.closing)
+        self.tally["a request stands"] += bool(verdict.closing)
+        self.tally["an unwritten join"] += self._shows_a_join(head)
+        return status
+
+    def _shows_a_join(self, head):
+        return self.oracle.commit(head).automatic and len(self.oracle.judge(head).heads or ()) > 1
+
+    def compare_every_view(self, head, key):
+        verdict = self.oracle.judge(head)
+        checked, status, listed, story = assert_the_cache_changes_nothing(
+            self.repo, ("check", "HEAD..HEAD"), ("status",), ("threads", "--all"), ("thread", key)
+        )
+        self.tally["compared without the cache"] += 1
+        agree(faults_in(checked), faults_in(status))
+        agree(_states(listed).keys(), self.oracle.named(head))
+        if verdict.states is not None:
+            agree((_states(listed), _closing(listed["threads"])), (verdict.states, verdict.closing))
+            agree(
+                (story.get("state"), story.get("closing")),
+                (verdict.states.get(key), verdict.closing.get(key)),
+            )
+
+    def compare_with_a_real_join(self, head):
+        if not self._shows_a_join(head):
+            return
+        shown = in_process(self.repo, "threads", "--all")
+        with patch.dict(os.environ, NO_HOOKS):
+            assert in_process(self.repo, "merge", "--commit")["id"]
+        joined = in_process(self.repo, "threads", "--all")
+        agree(_states(shown), _states(joined))
+        agree(_states(joined), self.oracle.judge(self.repo.head).states)
+        agree(_closing(shown["threads"]), _closing(joined["threads"]))
+        self.repo.git("reset", "-q", "--hard", head)
+        self.tally["compared with a real join"] += 1
+
+    def _brought(self, before, after):
+        had, has = self.oracle.judge(before).faults, self.oracle.judge(after).faults
+        return set() if BROKEN_LINK in had else has - had
+
+    def assert_the_gate_let_nothing_in(self, before, after):
+        # No hook can tell a commit from an amend, which may erase.
+        assert {rule for rule, _ in self._brought(before, after)} <= {"erased-thread"}
+        self.tally["passed the hooks"] += 1
+
+    def assert_new_may_refuse(self, head, changes):
+        verdict = self.oracle.judge(head)
+        if verdict.states is not None and not {("two-heads", None)} <= verdict.faults:
+            fitting = {"open": (None, "open", "pending"), "close": ("open", "pending"), "reopen": ("closed",)}
+            assert any(verdict.states.get(key) not in fitting[verb] for key, verb in changes.items())
+
+    def assert_new_closed_what_was_asked(self, before, after, name, changes):
+        was, entries = self.oracle.judge(before), self.oracle.commit(after).handovers[name].entries
+        met = was.closing.keys() - changes.keys()
+        closed = {key for key, entry in entries.items() if not entry.is_open}
+        asked = met | {key for key, verb in changes.items() if verb == "close"}
+        # An erased key comes back with its last entry, which may be a closing one.
+        restored = {key for rule, key in was.faults if rule == "erased-thread"} - changes.keys()
+        agree(closed - (restored - met), asked)
+        for key in met - restored:
+            assert self.oracle.commit(was.closing[key]).subject.partition(": ")[2] in entries[key].text
+        now = self.oracle.judge(after)
+        agree((now.faults, now.heads, now.closing), (set(), {name}, {}))
+        assert "pending" not in now.states.values()
+        self.tally["requests met"] += len(met)
+
+    def assert_the_request_was_judged_fairly(self, request, button, trial, landed, errors):
+        """It is refused for what it brings in, and not without a reason."""
+        self.tally[f"{button} {'refused' if errors else 'green'}"] += 1
+        asked, made = self.oracle.commit, self.oracle.commit(landed)
+        if not errors:
+            agree(self._brought(str(request.base), trial), set())
+        if button.startswith("squash"):
+            commits = [asked(str(commit.id)) for commit in request.commits]
+            loses_a_line = not all(
+                commit.keys <= made.keys
+                and {r.key for r in commit.requests} <= {r.key for r in made.requests}
+                for commit in commits
+            )
+            assert errors or not loses_a_line, "a line was lost in the squash"
+            names_nothing = not any("Thread:" in commit.message for commit in request.commits)
+            if loses_a_line or names_nothing or self.oracle.judge(landed).faults:
+                return
+        assert not errors or self.oracle.judge(trial).faults, f"refused for no reason: {errors}"
+
+    def assert_main_is_no_worse(self, request, button, landed, in_ci):
+        base = str(request.base)
+        brought = self._brought(base, landed)
+        if button == "rebase" and self._lands_a_handover_that_hides_its_move(base, landed):
+            self.tally["excused: a rebased handover without base"] += bool(brought)
+            agree({rule for rule, _ in brought} - {"unlisted-thread"}, set())
+            return
+        assert not brought, f"main is red after a green pull request: {brought}"
+        if in_ci and not self.oracle.judge(base).faults:
+            agree(request.errors_on_main(self.repo, landed), set())
+
+    def _lands_a_handover_that_hides_its_move(self, base, landed):
+        """Under `joins: manual`, one without `base` answers for whatever a rebase puts beneath it."""
+        before, after = self.oracle.commit(base), self.oracle.commit(landed)
+        new = [each for name, each in after.handovers.items() if name not in before.handovers]
+        return not after.automatic and any(not (each.base or each.is_join) for each in new)
