@@ -160,3 +160,18 @@ def test_what_a_message_asks_to_close(text, keys):
 
 def test_a_value_that_is_no_key_is_refused(repo):
     assert repo.commit(message() + "Closes-Thread: two words\n").refused_by == ["bad-key"]
+
+
+def test_a_handover_that_was_picked_twice_is_seen_through_either_commit(opened):
+    start = opened.head
+    opened.hand_over(open={"a": "Reworded."})
+    opened.switch("-c", "topic", start)
+    opened.work("none")
+    opened.git("cherry-pick", "main")
+    opened.commit(ASKS, verify=False).ok()
+    asker = opened.head
+    opened.switch("main")
+
+    opened.git("merge", "--no-edit", "--no-verify", "topic")
+
+    assert closing(opened) == {"a": asker}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from handover.base.config import handover_id
 from handover.chain.commit import REVERTS, UNCOMMITTED, Commit
 from handover.chain.steps import Step
 from handover.message.reading import Message
@@ -70,6 +71,10 @@ class Requests:
             if mask := seen_by.get(commit.sha):
                 for parent in commit.parents:
                     seen_by[parent] = seen_by.get(parent, 0) | mask
+        # And for each handover, which a pick or a squash may have added more than once.
+        for commit in self._commits:
+            for name in (handover_id(path) for path, _ in commit.changed_handovers):
+                seen_by[name] = seen_by.get(name, 0) | seen_by.get(commit.sha, 0)
         merges = dict(self._merges_that_brought_in(own))
         ids = {
             key: [*r.ids, *(sha for sha, mask in merges.items() if mask & bits[key])]
@@ -79,7 +84,7 @@ class Requests:
         met = {key for key, request in requests.items() if request.is_met}
 
         def weigh(key: str, by: Commit, time: int, name: str) -> None:
-            if not seen_by.get(by.sha, 0) & bits[key]:
+            if not seen_by.get(name, 0) & bits[key]:
                 lapses[key].append((by.rank, UNSEEN, name))
             elif time > requests[key].time:
                 lapses[key].append((requests[key].rank, LATER, requests[key].commit))
