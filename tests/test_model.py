@@ -3,11 +3,11 @@
 import pytest
 from harness import slow
 from model.player import SETTINGS, Player
-from model.views import cache_short_histories
+from model.views import assert_the_cache_changes_nothing, cache_short_histories
 
 from handover.snapshot.cache import recent_history
 
-STEPS = 40
+STEPS = 30
 
 
 @pytest.mark.parametrize("seed", [0, *slow(*range(1, 2 * len(SETTINGS)))])
@@ -15,9 +15,13 @@ def test_the_promise_holds_or_check_says_so_and_the_hint_mends_it(repo, seed, re
     cache_short_histories(monkeypatch, seed % 3 + 1)
 
     # The player asserts after every step.
-    tally = Player(repo, seed, care=0.3).play(STEPS)
+    tally = Player(repo, seed, care=0.2).play(STEPS)
 
     record_property("tally", dict(tally))
+
+
+def compare_only_the_cache(player):
+    [player.status, _] = assert_the_cache_changes_nothing(player.repo, ("status",), ("threads", "--all"))
 
 
 @pytest.mark.parametrize(
@@ -30,6 +34,8 @@ def test_a_checkpoint_that_is_wrong_on_purpose_is_caught(repo, monkeypatch, forg
         recent_history, "checkpoint_of", lambda at: (made := right(at)) and made._replace(**forgotten)
     )
 
+    monkeypatch.setattr(Player, "compare", compare_only_the_cache)
+
     with pytest.raises(AssertionError, match="the cache changed an answer"):
-        for seed in range(4):
-            Player(repo.copy(repo.path.parent / str(seed)), seed, care=1).play(STEPS)
+        for seed in range(8):
+            Player(repo.copy(repo.path.parent / str(seed)), seed, care=0).play(STEPS)

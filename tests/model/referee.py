@@ -86,9 +86,13 @@ class Referee:
 
     def assert_new_may_refuse(self, head, changes):
         verdict = self.oracle.judge(head)
-        if verdict.states is not None and not {("two-heads", None)} <= verdict.faults:
+        if verdict.states is not None and ("two-heads", None) not in verdict.faults:
             fitting = {"open": (None, "open", "pending"), "close": ("open", "pending"), "reopen": ("closed",)}
-            assert any(verdict.states.get(key) not in fitting[verb] for key, verb in changes.items())
+            # An erased key may count as closed, by the entry that it comes back with.
+            assert any(
+                verdict.states.get(key) not in fitting[verb] or ("erased-thread", key) in verdict.faults
+                for key, verb in changes.items()
+            ), f"new refused {changes}"
 
     def assert_new_closed_what_was_asked(self, before, after, name, changes):
         was, entries = self.oracle.judge(before), self.oracle.commit(after).handovers[name].entries
