@@ -77,3 +77,12 @@ def test_the_default_stays_and_its_hint_names_the_setting(forked):
     result = forked.handover("check")
 
     assert (result.refused_by, "joins: automatic" in result.stdout) == (["two-heads"], True)
+
+
+def test_a_join_that_keeps_both_texts_does_not_end_a_request(forked):
+    land(forked, "third", "fork", open={"b": "Reworded otherwise."})
+    forked.commit("work: finish\n\nDone.\n\nCloses-Thread: b\n", verify=False).ok()
+
+    forked.hand_over()
+
+    assert forked.states()["b"] == "closed"

@@ -211,7 +211,9 @@ class Ledger:
         steps = [
             s
             for s in self.handovers.recent_steps
-            if s.adder.sha != UNCOMMITTED or not self.is_moved(s.handover, s.adder)
+            if (s.adder.sha != UNCOMMITTED or not self.is_moved(s.handover, s.adder))
+            # A join only gathers what other handovers did.
+            and not self.handovers[s.handover].is_join
         ]
         requests = Requests(self.snapshot.commits, steps, checkpoint.tip, checkpoint.advanced)
         return requests.latest(checkpoint.requests, {*self.open, *self.pending})
