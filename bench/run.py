@@ -101,6 +101,10 @@ def warm(large: Path, key: str) -> None:
     row("a push's check", timed("handover-hook", "pre-push", "origin", feed=pushed), "12")
     row("`boot`", timed("handover", "boot"), "12")
     row("`thread KEY`", timed("handover", "thread", key), "30")
+    row("`next`", timed("handover", "next"), "12")
+    row("`update KEY`", timed("handover", "update", key, "--owner", "kim"), "12")
+    run(large, "handover", "search", "retry")
+    row("`search WORDS`", timed("handover", "search", "retry", "cache"), "25")
     row("`new`", timed("handover", "new"), "12")
 
 

@@ -148,6 +148,7 @@ class Repo:
         result = self.handover(*words, "--json", **options)
         data = json.loads(result.stdout)
         name = "-".join(words[:2]) if words[0] in GROUPS else words[0]
+        name += "-output" * (name == "changes")
         refusal = result.code == 1 and data.keys() == {"format", "ok", "findings"}
         validator("error" if result.code == 2 else "refusal" if refusal else name).validate(data)
         return data

@@ -35,6 +35,11 @@ def commands(group: click.Group = handover, *path: str) -> Iterator[tuple[tuple[
             yield (*path, name), found
 
 
+def name_of(path: tuple[str, ...]) -> str:
+    """A command's schema. `changes` was already the name of what `new --changes` takes."""
+    return "changes-output" if path == ("changes",) else "-".join(path)
+
+
 def every_file() -> dict[str, str]:
     shared = {
         "key": {"type": "string", "pattern": f"^{keys.PATTERN}$", "maxLength": keys.MAX_LENGTH},
@@ -52,7 +57,7 @@ def every_file() -> dict[str, str]:
     }
     for path, command in commands():
         result = typing.get_type_hints(command.callback)["return"]
-        schemas["-".join(path)] = {"title": f"handover {' '.join(path)} --json", **_output(result)}
+        schemas[name_of(path)] = {"title": f"handover {' '.join(path)} --json", **_output(result)}
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     named = {f"{name}.schema.json": schema for name, schema in schemas.items()}
     return {

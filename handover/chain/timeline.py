@@ -3,11 +3,12 @@
 import marshal
 from array import array
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from handover.chain.commit import REVERTS, UNCOMMITTED, Commit
-from handover.chain.ledger import Ledger
+from handover.chain.ledger import CLOSED, Ledger
 
 COMMIT = "commit"
 CARRIED = "carried"
@@ -16,8 +17,9 @@ KINDS = (COMMIT, "opened", "updated", CARRIED, "closed", "reopened")
 
 # Sorts events so that each comes after all of its ancestors.
 Order = tuple[int, str, int, str]
-# A handover's order, adder and time; its open keys between spaces; the kind and text of its changes.
-Record = tuple[Order, str, int, str, dict[str, tuple[str, str]]]
+# A handover's order, adder and time; its open keys between spaces; and the kind, text and closing date
+# of its changes.
+Record = tuple[Order, str, int, str, dict[str, tuple[str, str, str | None]]]
 
 
 class Event(NamedTuple):
@@ -29,6 +31,8 @@ class Event(NamedTuple):
     # Empty for a commit, whose message is read only when it is shown.
     text: str = ""
     reverts: str | None = None
+    # The date in a closing entry, which may not be its handover's.
+    closed_on: str | None = None
 
 
 class Timeline:
@@ -78,9 +82,11 @@ class Timeline:
             order = (step.adder.rank, step.adder.sha, 1, name)
             for earlier in (self.records[n][0] for n in document.front.follows if n in self.records):
                 order = max(order, (*earlier[:2], earlier[2] + 1, name))
-            changes = {entry.key: (kind, entry.text) for kind, entry in step.changes}
+            changes = {entry.key: (kind, entry.text, entry.closed_on) for kind, entry in step.changes}
             if document.is_join:  # which side a text came from can't be told later
-                changes = {key: (CARRIED, entry.text) for key, entry in document.entries.items()} | changes
+                changes = {
+                    key: (CARRIED, entry.text, None) for key, entry in document.entries.items()
+                } | changes
             self.records[name] = (
                 order,
                 step.adder.sha,
@@ -115,7 +121,8 @@ class Timeline:
             if entry.key in found:
                 kind = "closed" if not entry.is_open else "updated" if found[entry.key] else "opened"
                 order = (appeared.rank, appeared.sha, 1, name)
-                found[entry.key].append(Event(order, kind, appeared.time, appeared.sha, name, entry.text))
+                event = Event(order, kind, appeared.time, appeared.sha, name, entry.text)
+                found[entry.key].append(event._replace(closed_on=entry.closed_on))
         for key, events in found.items():
             commits = {index: self._commit_event(index) for index in self.named.get(key, ())}
             undone = [event.commit for event in (*commits.values(), *events) if event.kind != CARRIED]
@@ -125,7 +132,15 @@ class Timeline:
                         commits[index] = self._commit_event(index)._replace(reverts=sha)
                         undone.append(self.sha(index))
             found[key] = sorted([*events, *commits.values()], key=lambda event: event.order)
+            if key in ledger.unwritten:
+                found[key].append(_unwritten_event(ledger, key))
         return found
+
+    def texts(self) -> Iterator[tuple[str, str]]:
+        """Each key with each text that a handover gave it."""
+        for record in self.records.values():
+            for key, change in record[4].items():
+                yield key, change[1]
 
     def _commit_event(self, index: int) -> Event:
         return Event((self.ranks[index], self.sha(index), 0, ""), COMMIT, self.times[index], self.sha(index))
@@ -136,7 +151,7 @@ class Timeline:
         for name in sorted(names, key=lambda name: self.records[name][0]):
             order, sha, time, _, changes = self.records[name]
             followed = next((events[other].text for other in chain.follows[name] if other in events), "")
-            kind, text = changes.get(key, (CARRIED, followed))
+            kind, text, closed_on = changes.get(key, (CARRIED, followed, None))
             if kind == "opened":  # unless it was dropped, and this brings it back
                 before = next((events[n] for n in reversed(events) if chain.leads_to(n, name)), None)
                 if before:
@@ -147,5 +162,17 @@ class Timeline:
                         if before.text == text
                         else "updated"
                     )
-            events[name] = Event(order, kind, time, sha or None, name, text)
+            events[name] = Event(order, kind, time, sha or None, name, text, closed_on=closed_on)
         return list(events.values())
+
+
+def _unwritten_event(ledger: Ledger, key: str) -> Event:
+    """It comes last, and has neither a commit nor a handover."""
+    entry, written = ledger.unwritten[key], ledger.written
+    if not entry.is_open:
+        kind = "closed"
+    elif (before := written.entry_of(key)) and written.state(key) != CLOSED and before.is_open:
+        kind = "updated"
+    else:
+        kind = "reopened" if key in written.handovers.closings else "opened"
+    return Event((0, "", 0, ""), kind, ledger.unwritten_times[key], None, text=entry.text)

@@ -9,6 +9,7 @@ import click
 from handover import __version__, terminal
 from handover.base.errors import CannotJudge, Refused
 from handover.cli.common import LazyGroup, print_json
+from handover.cli.guesses import GUESSES
 from handover.operations.failures import Failure, Problem, Refusal
 
 COMMANDS = (
@@ -25,6 +26,8 @@ COMMANDS = (
     "log",
     "threads",
     "thread",
+    "changes",
+    "search",
     "graph",
     "report",
     "import",
@@ -41,7 +44,9 @@ _PLACES = {name: f"{name}_command:run" for name in COMMANDS}
 _PLACES |= {"open": "changing:open_thread", "update": "changing:update", "close": "changing:close"}
 
 
-@click.group(cls=LazyGroup, places=_PLACES, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=LazyGroup, places=_PLACES, guesses=GUESSES, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(__version__, prog_name="handover", message="%(prog)s %(version)s")
 def handover() -> None:
     """Never lose a thread of work between sessions.

@@ -9,16 +9,40 @@ import click
 
 from handover import disk
 from handover.base.errors import CannotJudge, Malformed
+from handover.base.keys import nearest
 from handover.base.results import as_output
 from handover.base.text import SIZE_LIMIT, decode
+
+# For a command whose arguments may start with a dash.
+ANY_WORDS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
 class LazyGroup(click.Group):
     """`places` has `module:name` for each command that is loaded only when it runs."""
 
-    def __init__(self, *arguments: Any, places: dict[str, str], **settings: Any) -> None:
+    def __init__(
+        self,
+        *arguments: Any,
+        places: dict[str, str],
+        guesses: dict[str, tuple[str, str]] | None = None,
+        **settings: Any,
+    ) -> None:
         super().__init__(*arguments, **settings)
         self._places = places
+        self._guesses = guesses or {}
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        typed, names = args[0], self.list_commands(ctx)
+        if typed in names or typed.startswith("-") or ctx.resilient_parsing:
+            return super().resolve_command(ctx, args)
+        meant = nearest(typed.lower(), [*names, *self._guesses])
+        advice, words = (
+            self._guesses.get(meant, (f"did you mean `{meant}`?", meant)) if meant else ("", "--help")
+        )
+        cause = f"there is no command `{typed}`{advice and '; '}{advice}"
+        raise CannotJudge(cause, f"{ctx.command_path} {words}")
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*self._places, *self.commands]

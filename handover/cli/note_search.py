@@ -4,7 +4,7 @@ import click
 
 from handover import terminal
 from handover.base.text import one_line
-from handover.cli.common import command
+from handover.cli.common import ANY_WORDS, command
 from handover.cli.note_command import all_option
 from handover.operations.notes import search as operation
 from handover.operations.notes.search import Found
@@ -19,7 +19,7 @@ def _show(found: Found) -> None:
         say("Nothing found.")
 
 
-@command("search", _show, context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@command("search", _show, context_settings=ANY_WORDS)
 @click.argument("words", nargs=-1, required=True)
 @all_option
 @click.option(

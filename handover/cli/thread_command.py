@@ -2,8 +2,10 @@ from textwrap import indent
 
 import click
 
-from handover.base.text import count
+from handover.base import shell
+from handover.base.text import count, one_line
 from handover.chain.ledger import CLOSED, OPEN, PENDING
+from handover.chain.timeline import COMMIT
 from handover.cli.common import command, key_completion
 from handover.operations.thread import ChangedFile, Thread, thread
 from handover.stories.telling import Event, day_of, folded, label_of, source_of
@@ -14,21 +16,32 @@ _MARGIN = " " * 22
 
 
 def _show(result: Thread) -> None:
-    facts = [result.state, *([f"due {result.items.due}"] if result.items.due else [])]
+    facts = [result.state, *result.items.items, *(["with an unwritten change"] if result.unwritten else [])]
     facts += [f"closing at the next handover, as {result.closing[:7]} asks"] if result.closing else []
     say((result.key, "bold"), f" is {', '.join(facts)}\n")
     for event in folded(result.events):
         _tell(event)
+    _show_links(result)
     _show_files(result.files, result.commits_unread)
 
 
 def _tell(event: Event) -> None:
     first, _, rest = event["text"].strip().partition("\n")
-    label = (f"{label_of(event):10}", "cyan" if "handover" in event else "yellow")
+    label = (f"{label_of(event):10}", "yellow" if event["kind"] == COMMIT else "cyan")
     source = source_of(event)
     say(f"{day_of(event['date'])}  ", label, first, (source and f"  ({source})", "dim"))
     if more := rest or event.get("body"):
         say(indent(more, _MARGIN))
+
+
+def _show_links(result: Thread) -> None:
+    for how, keys in (("Folded into", result.folded_into), ("Takes over from", result.folded_from)):
+        for key in keys:
+            say(f"\n{how} `{key}`: ", shell.command("handover", "thread", key))
+    if result.notes:
+        say("\n", (count(len(result.notes), "note"), "bold"))
+    for path, description in result.notes:
+        say("  ", (path, "cyan"), f"  {one_line(description)}")
 
 
 def _show_files(files: list[ChangedFile], unread: int) -> None:
@@ -46,7 +59,7 @@ def _show_files(files: list[ChangedFile], unread: int) -> None:
 @click.argument("key", shell_complete=key_completion(OPEN, PENDING, CLOSED))
 @click.option("--between", nargs=2, metavar="A B", help="Only what happened after handover A, up to B.")
 def run(key: str, between: tuple[str, str] | None) -> Thread:
-    """Tell one thread's story: its entries, its commits, and the files that it changed.
+    """Tell one thread's story: its entries, its commits, its notes, and the files that it changed.
 
     \b
     Examples:

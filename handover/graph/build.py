@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 import networkx as nx
 
 from handover.chain.ledger import Ledger
-from handover.chain.timeline import COMMIT, Timeline
+from handover.chain.timeline import COMMIT, Record, Timeline
 from handover.progress import progress
 from handover.snapshot.reader import Reader
 from handover.stories.gather import gather, iso_date
@@ -17,11 +17,14 @@ if TYPE_CHECKING:
 else:
     Graph = nx.DiGraph
 
+# The one node for all changes that no handover holds yet.
+UNWRITTEN = "unwritten"
+
 
 @progress("building the graph")
 def build(reader: Reader, ledger: Ledger, keys: list[str] | None, *, with_messages: bool = True) -> Graph:
     """Every thread and handover or, with `keys`, only what touches those threads."""
-    graph = Graph()
+    graph, records = Graph(), Timeline.of(ledger).records
     wanted = ledger.every_key() if keys is None else [key for key in keys if ledger.state(key)]
     for thread, events in gather(reader, ledger, wanted, with_messages=with_messages):
         attributes = thread._asdict()
@@ -29,7 +32,7 @@ def build(reader: Reader, ledger: Ledger, keys: list[str] | None, *, with_messag
             f"thread:{thread.key}", kind="thread", **attributes.pop("items")._asdict(), **attributes
         )
         for position, event in enumerate(events):
-            _add_event(graph, f"thread:{thread.key}", event, position)
+            _add_event(graph, f"thread:{thread.key}", event, position, records)
     if keys is None:
         _add_every_handover(graph, ledger)
     for name in [data["id"] for _, data in graph.nodes(data=True) if data["kind"] == "handover"]:
@@ -47,32 +50,34 @@ def story(graph: Graph, key: str) -> list[Event]:
             event = {"kind": COMMIT, "commit": node["id"], "text": node["subject"], "body": node["body"]}
             event |= {"author": node["author"], "reverts": edge["reverts"]}
         else:
-            event = {
-                "kind": edge["event"],
-                "commit": node["commit"],
-                "handover": node["id"],
-                "text": edge["text"],
-            }
+            event = {"kind": edge["event"], "text": edge["text"]}
+            event |= (
+                {"unwritten": True}
+                if source == UNWRITTEN
+                else {"commit": node["commit"], "handover": node["id"]}
+            )
         events.append(
-            {name: value for name, value in event.items() if value is not None} | {"date": node["date"]}
+            {name: value for name, value in event.items() if value is not None}
+            | {"date": (edge if "date" in edge else node)["date"]}
         )
     return cast(list[Event], events)
 
 
-def _add_event(graph: Graph, thread: str, event: Event, position: int) -> None:
+def _add_event(graph: Graph, thread: str, event: Event, position: int, records: dict[str, Record]) -> None:
     if event["kind"] == COMMIT:
         source = f"commit:{event['commit']}"
         message = {"subject": event["text"], "body": event.get("body"), "author": event.get("author")}
         graph.add_node(source, kind="commit", id=event["commit"], date=event["date"], **message)
         graph.add_edge(source, thread, relation="advances", position=position, reverts=event.get("reverts"))
+        return
+    if name := event.get("handover"):
+        source = f"handover:{name}"
+        date = iso_date(records[name][2]) if name in records else event["date"]
+        graph.add_node(source, kind="handover", id=name, date=date, commit=event.get("commit"))
     else:
-        source = f"handover:{event['handover']}"
-        graph.add_node(
-            source, kind="handover", id=event["handover"], date=event["date"], commit=event.get("commit")
-        )
-        graph.add_edge(
-            source, thread, relation="lists", position=position, event=event["kind"], text=event["text"]
-        )
+        graph.add_node(source := UNWRITTEN, kind=UNWRITTEN)
+    told = {"event": event["kind"], "text": event["text"], "date": event["date"]}
+    graph.add_edge(source, thread, relation="lists", position=position, **told)
 
 
 def _add_every_handover(graph: Graph, ledger: Ledger) -> None:

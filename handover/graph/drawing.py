@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from handover.base.text import count, one_line, safe
-from handover.chain.timeline import CARRIED
-from handover.graph.build import Graph, story
+from handover.chain.timeline import CARRIED, COMMIT
+from handover.graph.build import UNWRITTEN, Graph, story
 from handover.stories.telling import day_of, folded, label_of
 
 _KEYS_SHOWN = 4
@@ -25,6 +25,8 @@ class Picture(NamedTuple):
 
 def chain_picture(graph: Graph, order: list[str], last: int) -> Picture:
     shown = [f"handover:{name}" for name in order[-last:]]
+    left_out = len(order) - len(shown)
+    shown += [UNWRITTEN] if UNWRITTEN in graph else []
     ids = {node: f"n{index}" for index, node in enumerate(shown)}
     boxes, arrows = [], []
     for node in shown:
@@ -35,12 +37,16 @@ def chain_picture(graph: Graph, order: list[str], last: int) -> Picture:
             elif edge["event"] != CARRIED:
                 changed.setdefault(edge["event"], []).append(graph.nodes[other]["key"])
         data = graph.nodes[node]
-        lines = [data["title"] or data["id"], day_of(data["date"])]
+        if node == UNWRITTEN:
+            lines = ["Unwritten changes"]
+            arrows += [(ids[head], ids[node]) for head in shown[:-1] if not graph.pred[head]]
+        else:
+            lines = [data["title"] or data["id"], day_of(data["date"])]
         for event, keys in changed.items():
             more = f" +{len(keys) - _KEYS_SHOWN}" if len(keys) > _KEYS_SHOWN else ""
             lines.append(f"{event}: {', '.join(keys[:_KEYS_SHOWN])}{more}")
         boxes.append(Box(ids[node], "handover", lines))
-    return _with_earlier(Picture(boxes, list(dict.fromkeys(arrows))), len(order) - len(shown), "handover")
+    return _with_earlier(Picture(boxes, list(dict.fromkeys(arrows))), left_out, "handover")
 
 
 def thread_picture(graph: Graph, key: str, last: int) -> Picture:
@@ -48,15 +54,19 @@ def thread_picture(graph: Graph, key: str, last: int) -> Picture:
     boxes = [
         Box(
             f"n{index}",
-            "handover" if "handover" in event else "commit",
-            [f"{label_of(event)} {day_of(event['date'])}", event["text"]],
+            "commit" if event["kind"] == COMMIT else "handover",
+            [
+                f"{label_of(event)} {day_of(event['date'])}{', unwritten' * ('unwritten' in event)}",
+                event["text"],
+            ],
         )
         for index, event in enumerate(events[-last:])
     ]
     left_out = len(events) - len(boxes)
     ids = ["thread", *["earlier"] * bool(left_out), *(box.id for box in boxes)]
     thread = graph.nodes[f"thread:{key}"]
-    title = Box("thread", "thread", [key, thread["state"] + (", closing" if thread["closing"] else "")])
+    marks = [thread["state"], *(flag for flag in ("closing", "unwritten") if thread[flag]), *thread["items"]]
+    title = Box("thread", "thread", [key, ", ".join(marks)])
     return _with_earlier(Picture([title, *boxes], list(pairwise(ids))), left_out, "event")
 
 

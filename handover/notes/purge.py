@@ -17,6 +17,7 @@ from handover.notes.note import TYPES
 from handover.notes.notebook import Notebook
 from handover.notes.search import INDEXES
 from handover.notes.store import Store
+from handover.search import history
 from handover.snapshot.cache import stored
 
 # Words that the store's own files are built of.
@@ -86,6 +87,7 @@ def purge(book: Notebook, term: Term) -> None:
         _purge_store(book, store, term)
     # Deleted whole: SQLite would keep the term in its free pages.
     shutil.rmtree(book.private.root.parent / INDEXES, ignore_errors=True)
+    history.forget(book.repository.common_dir)
     stored.forget(book.repository.common_dir)
 
 

@@ -1,11 +1,10 @@
-"""Ranked search over notes, the journal and handovers, with a disposable SQLite index."""
+"""Ranked search over notes, the journal and, for `note search`, handovers."""
 
 import hashlib
 import os
-import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -17,35 +16,17 @@ from handover.notes.note import Note
 from handover.notes.notebook import Notebook
 from handover.notes.store import is_note, markdown_under
 from handover.progress import progress
-from handover.snapshot.cache import values
+from handover.search.engine import Shelf, Text, with_index
 
 # It holds private notes' text, so it lives in the private folder.
 INDEXES = "search"
 
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS files (id INTEGER PRIMARY KEY, path BLOB UNIQUE, stamp TEXT, kind TEXT,
-  cold INTEGER, fault TEXT);
-CREATE VIRTUAL TABLE IF NOT EXISTS texts USING fts5(title, body,
-  tokenize = 'porter unicode61 remove_diacritics 2');
-"""
-# Handovers repeat each other, so a note with the same words comes first.
-_QUERY = """
-SELECT path, kind, title, snippet(texts, 1, '', '', '...', 24) {source} AND +texts.rowid IN (
-  SELECT texts.rowid {source} AND cold <= :cold {order} LIMIT :limit
-) {order}
-""".format(
-    source="FROM texts JOIN files ON files.id = texts.rowid WHERE texts MATCH :query",
-    order="ORDER BY bm25(texts, 4, 1) * iif(kind = 'handover', 0.5, 1), path DESC",
-)
-# These scripts put no spaces between words, so each character is indexed as one.
-_UNSPACED = re.compile(r"([\u3040-\u30ff\u3400-\u9fff])")
-_JOINER = "\u200b"
-_MOST_WORDS = 64
+Kind = Literal["note", "journal", "handover"]
 
 
 class Hit(NamedTuple):
     path: str
-    kind: Literal["note", "journal", "handover"]
+    kind: Kind
     title: str
     snippet: str
 
@@ -56,21 +37,30 @@ class Results(NamedTuple):
     unread: list[str]
 
 
+class _File(NamedTuple):
+    entry: os.DirEntry[str]
+    kind: Kind
+    is_archived: bool = False
+
+
 @progress("searching notes")
-def search(book: Notebook, text: str, limit: int, *, everything: bool) -> Results:
-    files = {path: (entry, kind, cold) for path, entry, kind, cold in _files(book)}
+def search(
+    book: Notebook, text: str, limit: int, *, everything: bool, with_handovers: bool = True
+) -> Results:
+    files = dict(_notes(book)) | dict(_handovers(book) if with_handovers else ())
+
+    def use(database: sqlite3.Connection) -> Results:
+        shelf = Shelf(database, "notes_and_handovers" if with_handovers else "notes")
+        stamps = {path: _stamp(file.entry.stat()) for path, file in files.items()}
+        shelf.refresh(stamps, lambda paths: (_text(files[path]) for path in paths))
+        matches = shelf.best(text, limit, archived=everything)
+        return Results(
+            [Hit(path, files[path].kind, title, snippet) for path, title, snippet in matches],
+            [f"{path}: {fault}" for path, fault in shelf.faults().items()],
+        )
+
     with private.owner_only():
-        for _ in range(2):
-            index = None
-            try:
-                index = _index_file(book)
-                return _search(str(index), files, text, limit, everything)
-            except sqlite3.OperationalError:  # read-only, or busy
-                break
-            except (sqlite3.DatabaseError, OSError):
-                if index:
-                    values.discard(str(index))
-    return _search(":memory:", files, text, limit, everything)
+        return with_index(partial(_index_file, book), use)
 
 
 def _index_file(book: Notebook) -> Path:
@@ -84,91 +74,41 @@ def _index_file(book: Notebook) -> Path:
     )
 
 
-def _files(book: Notebook) -> Iterator[tuple[str, os.DirEntry[str], str, bool]]:
+def _notes(book: Notebook) -> Iterator[tuple[str, _File]]:
     for store in book.stores:
         for path, entry in store.entries():
             if is_kept(path):
-                yield (
-                    store.shown(path),
-                    entry,
-                    "note" if is_note(path) else "journal",
-                    path.startswith(f"{ARCHIVE}/"),
-                )
+                kind: Kind = "note" if is_note(path) else "journal"
+                yield store.shown(path), _File(entry, kind, path.startswith(f"{ARCHIVE}/"))
+
+
+def _handovers(book: Notebook) -> Iterator[tuple[str, _File]]:
     config = book.reader.config
     for path, entry in markdown_under(
         disk.inside(book.repository.top, config.directory), f"{config.directory}/"
     ):
         if config.is_handover(path) and not entry.is_symlink():
-            yield path, entry, "handover", False
+            yield path, _File(entry, "handover")
 
 
-def _search(
-    place: str, files: dict[str, tuple[os.DirEntry[str], str, bool]], text: str, limit: int, everything: bool
-) -> Results:
-    with closing(sqlite3.connect(place, timeout=10)) as database:
-        database.executescript(_SCHEMA)
-        with database:
-            _refresh(database, files)
-        words = _spaced(text).split()[:_MOST_WORDS]
-        # Each word is quoted, so nothing typed is read as syntax. Files with all the words come first.
-        phrases = ['"{}"'.format(word.replace('"', '""')) for word in words]
-        hits: dict[str, Hit] = {}
-        for query in dict.fromkeys((" ".join(phrases), " OR ".join(phrases))):
-            if query and len(hits) < limit:
-                for path, kind, title, snippet in database.execute(
-                    _QUERY, {"query": query, "cold": everything, "limit": limit}
-                ):
-                    plain = (" ".join(part.replace(_JOINER, "").split()) for part in (title, snippet))
-                    hits.setdefault(path, Hit(os.fsdecode(path), kind, *plain))
-        unread = database.execute("SELECT path, fault FROM files WHERE fault IS NOT NULL")
-        return Results(
-            list(hits.values())[:limit], [f"{os.fsdecode(path)}: {fault}" for path, fault in unread]
-        )
+def _stamp(status: os.stat_result) -> str:
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def _refresh(database: sqlite3.Connection, files: dict[str, tuple[os.DirEntry[str], str, bool]]) -> None:
-    stamps = {}
-    for path, (entry, _, _) in files.items():
-        status = entry.stat()
-        stamps[path] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-    known = {os.fsdecode(path): stamp for path, stamp in database.execute("SELECT path, stamp FROM files")}
-    for path in sorted({path for path, _ in stamps.items() ^ known.items()}):
-        name = os.fsencode(path)
-        database.execute("DELETE FROM texts WHERE rowid = (SELECT id FROM files WHERE path = ?)", (name,))
-        database.execute("DELETE FROM files WHERE path = ?", (name,))
-        if path not in files:
-            continue
-        entry, kind, cold = files[path]
-        title, body, fault = "", "", None
-        try:
-            title, body, is_pointer = _content(entry, kind)
-            cold = cold or is_pointer
-        except Malformed as error:
-            fault = error.cause
-        row = database.execute(
-            "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?)", (name, stamps[path], kind, cold, fault)
-        )
-        database.execute(
-            "INSERT INTO texts (rowid, title, body) VALUES (?, ?, ?)",
-            (row.lastrowid, _spaced(title), _spaced(body)),
-        )
-
-
-def _content(entry: os.DirEntry[str], kind: str) -> tuple[str, str, bool]:
-    """Its title and body, and whether it only points to another note."""
-    data = disk.read_file(entry.path)
-    if kind == "journal":
-        return entry.name[:-3], decode(data), False
-    note = Note(entry.name, data)
-    if kind == "handover":
-        return note.description, note.text, False
+def _text(file: _File) -> Text:
+    try:
+        data = disk.read_file(file.entry.path)
+        if file.kind == "journal":
+            return Text(file.entry.name[:-3], decode(data), is_archived=file.is_archived)
+        note = Note(file.entry.name, data)
+    except Malformed as error:
+        return Text(fault=error.cause)
+    if file.kind == "handover":
+        # Handovers repeat each other, so a note with the same words comes first.
+        return Text(note.description, note.text, weight=0.5)
     labels = " ".join([*note.fields.items("tags"), *note.threads])
-    return (
+    return Text(
         f"{note.name}: {note.description}",
         f"{note.text}\n{labels}\n{note.earlier}",
-        bool(note.merged_into),
+        is_archived=file.is_archived or bool(note.merged_into),
     )
-
-
-def _spaced(text: str) -> str:
-    return text if text.isascii() else _UNSPACED.sub(rf"{_JOINER}\1{_JOINER}", text)

@@ -72,7 +72,7 @@ def _seconds(event: Event) -> float:
 
 
 def _tags(thread: dict[str, Any]) -> list[str]:
-    return [thread["state"], *(flag for flag in ("overdue", "stale", "closing") if thread[flag])]
+    return [thread["state"], *(flag for flag in ("overdue", "stale", "closing", "unwritten") if thread[flag])]
 
 
 def _lane(thread: dict[str, Any], events: list[Event], axis: _Axis) -> str:
@@ -84,7 +84,7 @@ def _lane(thread: dict[str, Any], events: list[Event], axis: _Axis) -> str:
         f'<span class="badge {tag}">{badges.get(tag, tag)}</span>' for tag in _tags(thread) if tag != "open"
     )
     facts = [count(thread["commits"], "commit"), f"carried through {count(thread['carried'], 'handover')}"]
-    facts += [f"due {thread['due']}"] if thread["due"] else []
+    facts += map(_text, thread["items"])
     return (
         f'<details id="thread-{thread["key"]}" class="lane {" ".join(_tags(thread))}"><summary>'
         f'<span class="name"><b>{thread["key"]}</b>{shown}'

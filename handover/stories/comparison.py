@@ -16,6 +16,8 @@ from handover.snapshot.reader import Reader
 class Changed(NamedTuple):
     key: Key
     text: str
+    # Whether it is shown with a change that no handover holds yet.
+    unwritten: bool = False
 
 
 class Advanced(NamedTuple):
@@ -39,7 +41,7 @@ def compare(reader: Reader, before: Ledger | None, after: Ledger, commits: list[
     changed = defaultdict(list)
     for key in sorted(after.known):
         if kind := _kind(key, before, after):
-            changed[kind].append(Changed(key, after.text_of(key)))
+            changed[kind].append(Changed(key, after.text_of(key), key in after.unwritten))
     shas = {commit.sha for commit in commits}
     closing = [Changed(key, asked.subject) for key, asked in after.closing.items() if asked.commit in shas]
     return Comparison(
@@ -67,7 +69,7 @@ def as_markdown(comparison: Comparison) -> str:
 
 
 def _with_text(thread: Changed) -> str:
-    return f"- {inline(thread.key)}: {inline(thread.text)}"
+    return f"- {inline(thread.key)}{' (unwritten)' if thread.unwritten else ''}: {inline(thread.text)}"
 
 
 def _kind(key: str, before: Ledger | None, after: Ledger) -> str | None:
@@ -88,6 +90,8 @@ def _kind(key: str, before: Ledger | None, after: Ledger) -> str | None:
 
 def _is_closed_anew(key: str, before: Ledger, after: Ledger) -> bool:
     """A join only repeats a closing."""
+    if key in after.unwritten:
+        return True
     added = set(after.handovers.closings[key]).difference(before.handovers.closings[key])
     return any(not after.handovers[name].is_join for name in added)
 

@@ -50,7 +50,7 @@ def gather(reader: Reader, ledger: Ledger, keys: list[str], *, with_messages: bo
     stories = []
     for status in thread_statuses(ledger, now, keys):
         told = events[status.key]
-        born = min((event.time for event in told), default=now)
+        born = min(map(_time_of, told), default=now)
         counts: dict[str, Any] = {
             "age_days": max(0, int(now - born) // DAY),
             "carried": sum(event.kind == CARRIED for event in told),
@@ -66,8 +66,18 @@ def iso_date(seconds: float) -> str:
     return (_EPOCH + datetime.timedelta(seconds=max(int(seconds), 0))).isoformat()
 
 
+def _time_of(event: Event) -> int:
+    """A closing that is dated another day than its handover is put at that day's noon."""
+    if event.closed_on is None or event.closed_on == telling.day_of(iso_date(event.time)):
+        return event.time
+    noon = datetime.datetime.fromisoformat(f"{event.closed_on}T12:00Z")
+    return int(noon.timestamp()) - time.localtime(event.time).tm_gmtoff
+
+
 def _as_value(event: Event, messages: dict[str, dict[str, str]]) -> telling.Event:
-    value = {"kind": event.kind, "date": iso_date(event.time), "text": event.text}
+    value: dict[str, object] = {"kind": event.kind, "date": iso_date(_time_of(event)), "text": event.text}
+    if not (event.commit or event.handover):
+        value["unwritten"] = True
     value |= {name: found for name in ("commit", "handover", "reverts") if (found := getattr(event, name))}
     return cast(
         telling.Event, value | messages.get(event.commit or "", {}) if event.kind == COMMIT else value

@@ -25,7 +25,9 @@ def between(reader: Reader, ledger: Ledger, events: list[Event], first: str, las
     revisions = [*tips(last), *(f"^{sha}" for sha in tips(first))]
     commits = set(walk.ids(reader.repository, revisions)) if revisions else set()
     handovers = set(chain.behind([last], but_not=[first]))
-    return [e for e in events if (e["handover"] in handovers if "handover" in e else e["commit"] in commits)]
+    return [
+        e for e in events if (e["handover"] in handovers if "handover" in e else e.get("commit") in commits)
+    ]
 
 
 @progress("searching history")

@@ -18,6 +18,8 @@ class Event(TypedDict):
     reverts: NotRequired[CommitId]
     body: NotRequired[str]
     author: NotRequired[str]
+    # There, and true, only for a change that no handover holds yet.
+    unwritten: NotRequired[bool]
 
 
 def day_of(date: str) -> str:
@@ -48,4 +50,6 @@ def label_of(event: Event) -> str:
 
 
 def source_of(event: Event) -> str:
+    if "unwritten" in event:
+        return "unwritten"
     return "" if event["kind"] == CARRIED else str(event.get("handover") or event["commit"][:7])

@@ -1,0 +1,53 @@
+"""`handover search`."""
+
+from itertools import groupby
+
+import click
+
+from handover import terminal
+from handover.base.text import one_line
+from handover.cli.common import ANY_WORDS, command
+from handover.operations.search import Found, Hit, search
+from handover.terminal import say
+
+_HEADINGS = {"thread": "Threads", "handover": "Handovers", "commit": "Commits"}
+
+
+def _show(found: Found) -> None:
+    for heading, hits in groupby(found.results, key=lambda hit: _HEADINGS.get(hit.kind, "Notes")):
+        say((heading, "bold"))
+        for hit in hits:
+            _show_hit(hit)
+    if not found.results:
+        say("Nothing found.")
+
+
+def _show_hit(hit: Hit) -> None:
+    name = hit.key or hit.handover or hit.path or (hit.commit or "")[:7]
+    marks = hit.state and f" ({hit.state}{', unwritten' if hit.unwritten else ''})"
+    text = one_line(hit.text)
+    say("  ", (name, "cyan"), marks or "", f"  {text}")
+    if hit.snippet not in text:
+        say(f"    {one_line(hit.snippet, 200)}")
+
+
+@command("search", _show, context_settings=ANY_WORDS)
+@click.argument("words", nargs=-1, required=True)
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 10**6),
+    default=5,
+    metavar="N",
+    help="Show the best N of each kind; 5 unless told.",
+)
+def run(words: tuple[str, ...], limit: int) -> Found:
+    """Search the threads, closed ones too, then handovers, commits and notes. Any text is a valid query.
+
+    \b
+    Example:
+      handover search clock skew
+    """
+    found = search(" ".join(words), limit=limit)
+    for problem in found.unread:
+        terminal.note(f"not searched: {problem}")
+    return found

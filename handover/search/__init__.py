@@ -1,0 +1,1 @@
+"""Ranked full-text search: the engine, and its index of threads, handovers and commits."""

@@ -1,0 +1,156 @@
+"""Ranking texts with a disposable SQLite index, which is brought up to date before each search."""
+
+import os
+import re
+import sqlite3
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from handover.snapshot.cache import values
+
+_Result = TypeVar("_Result")
+
+_SCHEMA = (
+    """CREATE TABLE IF NOT EXISTS {0} (id INTEGER PRIMARY KEY, name BLOB UNIQUE, stamp TEXT,
+      weight REAL, is_archived INTEGER, fault TEXT)""",
+    """CREATE VIRTUAL TABLE IF NOT EXISTS {0}_texts USING fts5(title, body,
+      tokenize = 'porter unicode61 remove_diacritics 2')""",
+)
+_SOURCE = """FROM {0}_texts CROSS JOIN {0} ON id = {0}_texts.rowid
+  WHERE {0}_texts MATCH :query AND {0}_texts.rowid >= :oldest"""
+_BEST = f"""SELECT id, name {_SOURCE} AND is_archived <= :archived
+  ORDER BY bm25({{0}}_texts, 4, 1) * weight, name DESC LIMIT :limit"""
+_OLDEST = "SELECT rowid FROM {0}_texts WHERE {0}_texts MATCH ? ORDER BY rowid DESC LIMIT 1 OFFSET ?"
+_SNIPPET = """SELECT title, snippet({0}_texts, 1, '', '', '...', 24)
+  FROM {0}_texts WHERE {0}_texts MATCH ? AND rowid = ?"""
+# These scripts put no spaces between words, so each character is indexed as one.
+_UNSPACED = re.compile(r"([\u3040-\u30ff\u3400-\u9fff])")
+_JOINER = "\u200b"
+_MOST_WORDS = 64
+
+
+class Text(NamedTuple):
+    title: str = ""
+    body: str = ""
+    weight: float = 1
+    is_archived: bool = False
+    # Why it could not be read.
+    fault: str | None = None
+
+
+class Match(NamedTuple):
+    name: str
+    title: str
+    snippet: str
+
+
+class Shelf:
+    """Named texts that are ranked against each other. A text's stamp changes whenever the text does."""
+
+    def __init__(self, database: sqlite3.Connection, table: str) -> None:
+        self._database, self._table = database, table
+        for statement in _SCHEMA:
+            self._run(statement)
+
+    def stamps(self) -> dict[str, str]:
+        return {os.fsdecode(name): stamp for name, stamp in self._run("SELECT name, stamp FROM {0}")}
+
+    def stamp_of(self, name: str) -> str | None:
+        row = self._run("SELECT stamp FROM {0} WHERE name = ?", (os.fsencode(name),)).fetchone()
+        return row[0] if row else None
+
+    def faults(self) -> dict[str, str]:
+        rows = self._run("SELECT name, fault FROM {0} WHERE fault IS NOT NULL")
+        return {os.fsdecode(name): fault for name, fault in rows}
+
+    def refresh(self, stamps: Mapping[str, str], read: Callable[[list[str]], Iterable[Text]]) -> None:
+        """Makes it hold just these names. `read` is asked only for those that are new or have changed."""
+        known = self.stamps()
+        self.remove(name for name, stamp in known.items() if stamps.get(name) != stamp)
+        fresh = sorted(name for name, stamp in stamps.items() if known.get(name) != stamp)
+        for name, text in zip(fresh, read(fresh), strict=True):
+            self.add(name, text, stamps[name])
+
+    def add(self, name: str, text: Text, stamp: str = "") -> None:
+        facts = (os.fsencode(name), stamp, text.weight, text.is_archived, text.fault)
+        row = self._run("INSERT INTO {0} VALUES (NULL, ?, ?, ?, ?, ?)", facts).lastrowid
+        words = (row, _spaced(text.title), _spaced(text.body))
+        self._run("INSERT INTO {0}_texts (rowid, title, body) VALUES (?, ?, ?)", words)
+
+    def remove(self, names: Iterable[str]) -> None:
+        for name in map(os.fsencode, names):
+            self._run("DELETE FROM {0}_texts WHERE rowid = (SELECT id FROM {0} WHERE name = ?)", (name,))
+            self._run("DELETE FROM {0} WHERE name = ?", (name,))
+
+    def clear(self) -> None:
+        for statement in ("DROP TABLE {0}_texts", "DROP TABLE {0}", *_SCHEMA):
+            self._run(statement)
+
+    def best(
+        self, typed: str, limit: int, *, archived: bool = False, among_last: int | None = None
+    ) -> list[Match]:
+        """Texts with all the words come first. `among_last` ranks only so many matches, the last added."""
+        # Each word is quoted, so nothing typed is read as syntax.
+        phrases = ['"{}"'.format(word.replace('"', '""')) for word in _spaced(typed).split()[:_MOST_WORDS]]
+        found: dict[int, Match] = {}
+        for query in dict.fromkeys((" ".join(phrases), " OR ".join(phrases))):
+            if not query or len(found) >= limit:
+                break
+            oldest = among_last and self._run(_OLDEST, (query, max(among_last, limit) - 1)).fetchone()
+            given = {
+                "query": query,
+                "archived": archived,
+                "limit": limit,
+                "oldest": oldest[0] if oldest else 0,
+            }
+            for row, name in self._run(_BEST, given).fetchall():
+                if row not in found and len(found) < limit:
+                    parts = self._run(_SNIPPET, (query, row)).fetchone()
+                    found[row] = Match(os.fsdecode(name), *map(_plain, parts))
+        return list(found.values())
+
+    def _run(self, statement: str, given: tuple[object, ...] | Mapping[str, object] = ()) -> sqlite3.Cursor:
+        return self._database.execute(statement.format(self._table), given)
+
+
+def with_index(place: Callable[[], Path], use: Callable[[sqlite3.Connection], _Result]) -> _Result:
+    """A damaged index is made anew. One that can't be written is used through a copy in memory."""
+    path = None
+    for _ in range(2):
+        try:
+            path = place()
+            return _used(sqlite3.connect(path, timeout=10), use)
+        except (sqlite3.OperationalError, OSError):  # read-only, or busy
+            break
+        except sqlite3.DatabaseError:
+            values.discard(str(path))
+    if path:
+        with suppress(sqlite3.DatabaseError):
+            return _used(_copy_of(path), use)
+    return _used(sqlite3.connect(":memory:"), use)
+
+
+def _used(database: sqlite3.Connection, use: Callable[[sqlite3.Connection], _Result]) -> _Result:
+    with closing(database), database:
+        # Two runs at once would otherwise both add what is new.
+        database.execute("BEGIN IMMEDIATE")
+        return use(database)
+
+
+def _copy_of(path: Path) -> sqlite3.Connection:
+    copy = sqlite3.connect(":memory:")
+    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=0)) as stored:
+        # Takes the lock or fails, where `backup` would wait for ever.
+        stored.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
+        stored.backup(copy)
+    return copy
+
+
+def _spaced(text: str) -> str:
+    return text if text.isascii() else _UNSPACED.sub(rf"{_JOINER}\1{_JOINER}", text)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.replace(_JOINER, "").split())

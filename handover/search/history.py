@@ -1,0 +1,150 @@
+"""Searching threads, handovers' prose and commits' messages. The index is in the cache, and holds no note."""
+
+import hashlib
+import shutil
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from handover import __version__
+from handover.base.errors import Malformed
+from handover.chain.commit import Commit
+from handover.chain.ledger import Ledger
+from handover.chain.timeline import Timeline
+from handover.document.reading import split_document
+from handover.git import walk
+from handover.message.reading import Message
+from handover.progress import progress
+from handover.search.engine import Match, Shelf, Text, with_index
+from handover.snapshot import unwritten
+from handover.snapshot.cache import values
+from handover.snapshot.reader import Reader
+
+_FOLDER = Path(values.FOLDER, "search")
+# Ranking costs time for each match, and a common word is in a large part of all commits.
+_COMMITS_RANKED = 2000
+# Among the commits, two empty texts whose stamps say what was indexed.
+_TIPS, _BOUNDS = "tips", "bounds"
+
+
+class Matches(NamedTuple):
+    """Each is named by its key or its id."""
+
+    threads: list[Match]
+    handovers: list[Match]
+    commits: list[Match]
+
+
+@progress("searching history")
+def search(reader: Reader, ledger: Ledger, typed: str, limit: int) -> Matches:
+    def place() -> Path:
+        folder = reader.repository.git_dir / _FOLDER
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder / f"{__version__}.sqlite"
+
+    def use(database: sqlite3.Connection) -> Matches:
+        threads, handovers, commits = (Shelf(database, name) for name in Matches._fields)
+        _refresh_threads(threads, reader, ledger)
+        _refresh_handovers(handovers, reader, ledger)
+        _refresh_commits(commits, reader)
+        dated = commits.best(typed, limit, among_last=_COMMITS_RANKED)
+        by_id = [match._replace(name=match.name.split()[1]) for match in dated]
+        return Matches(threads.best(typed, limit), handovers.best(typed, limit), by_id)
+
+    return with_index(place, use)
+
+
+def forget(common_dir: str) -> None:
+    """Deletes every worktree's index."""
+    for git_dir in (Path(common_dir), *Path(common_dir).glob("worktrees/*")):
+        shutil.rmtree(git_dir / _FOLDER, ignore_errors=True)
+
+
+def _refresh_threads(shelf: Shelf, reader: Reader, ledger: Ledger) -> None:
+    texts: dict[str, dict[str, None]] = defaultdict(dict)
+    for key, text in _every_text(reader, ledger):
+        texts[key][text] = None
+    bodies = {key: "\n".join(texts[key]) for key in ledger.known}
+    shelf.refresh(
+        {key: _digest(body.encode()) for key, body in bodies.items()},
+        lambda keys: (Text(key, bodies[key]) for key in keys),
+    )
+
+
+def _every_text(reader: Reader, ledger: Ledger) -> Iterator[tuple[str, str]]:
+    yield from ((key, ledger.text_of(key)) for key in (*ledger.open, *ledger.pending, *ledger.unwritten))
+    for change in unwritten.read(reader.repository.top) if ledger.unwritten else ():
+        yield from ((change.key, text) for text in (change.text, change.append) if text)
+    yield from Timeline.of(ledger).texts()
+    yield from ((erased.entry.key, erased.entry.text) for erased in ledger.erased)
+
+
+def _refresh_handovers(shelf: Shelf, reader: Reader, ledger: Ledger) -> None:
+    blobs = {name: ledger.handovers.blob(name) for name in ledger.handovers.paths}
+    # A file that git has no blob for is read each time.
+    on_disk = {blob: _bytes_of(reader, blob) for blob in blobs.values() if ":" in blob}
+
+    def read(names: list[str]) -> Iterator[Text]:
+        stored = list({blobs[name] for name in names} - on_disk.keys())
+        data = on_disk | {found.id: found.data for found in reader.objects.blobs(stored)}
+        return (_prose(data[blobs[name]]) for name in names)
+
+    shelf.refresh({n: _digest(on_disk[blob]) if blob in on_disk else blob for n, blob in blobs.items()}, read)
+
+
+def _bytes_of(reader: Reader, blob: str) -> bytes:
+    with suppress(Malformed):
+        return reader.store.bytes_of(blob)
+    return b""
+
+
+def _prose(data: bytes) -> Text:
+    """All but the entries, which are found as threads."""
+    try:
+        _, outline, start = split_document(data)
+    except Malformed:  # `check` reports it
+        return Text()
+    skipped = {*outline.title_lines, *(line for _, line in outline.sections)}
+    skipped.update(*(range(first, end) for _, first, end, _ in outline.items))
+    lines = (line for number, line in enumerate(outline.lines[start:], start) if number not in skipped)
+    return Text(outline.title or "", "\n".join(lines))
+
+
+def _refresh_commits(shelf: Shelf, reader: Reader) -> None:
+    """Only what lies between the tips that were indexed and today's is read, in either direction."""
+    repository, tips = reader.repository, reader.parents
+    since = reader.since_commit(tips, reader.config)
+    bounds = " ".join([since or "", *sorted(repository.shallow_boundary)])
+    indexed = (shelf.stamp_of(_TIPS) or "").split()
+    if shelf.stamp_of(_BOUNDS) != bounds or not all(map(reader.objects.commit, indexed)):
+        shelf.clear()
+        shelf.add(_BOUNDS, Text(), bounds)
+        indexed = []
+    if indexed == tips:
+        return
+
+    def only_in(these: list[str], others: list[str]) -> list[Commit]:
+        exclusions = [f"^{sha}" for sha in (*others, since) if sha]
+        return walk.messages(repository, ["--reverse", *these, *exclusions]) if these else []
+
+    added = only_in(tips, indexed)
+    is_advance = {parent for commit in added for parent in commit.parents}.union(tips).issuperset(indexed)
+    shelf.remove([_TIPS, *map(_name, [] if is_advance else only_in(indexed, tips))])
+    # Where clocks are wrong, git may list a commit that the old tips held too.
+    shelf.remove(map(_name, added if indexed else []))
+    for commit in added:
+        message = Message(commit.message)
+        shelf.add(_name(commit), Text(message.subject, "\n".join([message.body(), *commit.keys])))
+    shelf.add(_TIPS, Text(), " ".join(tips))
+
+
+def _name(commit: Commit) -> str:
+    """It starts with the time, so that of two equal matches the later comes first."""
+    return f"{commit.time:012} {commit.sha}"
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=8).hexdigest()

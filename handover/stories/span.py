@@ -1,0 +1,55 @@
+"""Where `changes` starts, when the user names no commit."""
+
+import datetime
+from collections.abc import Iterable
+
+from handover.chain.ledger import Ledger
+from handover.chain.timeline import Timeline
+from handover.git import refs, walk
+from handover.snapshot.reader import Reader
+
+
+def usual_start(reader: Reader, ledger: Ledger) -> str | None:
+    """Where this branch left the default one or, on that, the state before the head. None for all history."""
+    repository = reader.repository
+    default = refs.default_branch(repository, reader.config.default_branch)
+    if reader.parents and repository.branch != default:
+        names = (f"{refs.BRANCHES}{default}", f"refs/remotes/origin/{default}")
+        tips = filter(None, map(reader.objects.commit, names))
+        if fork := latest(reader, (fork_of(reader, tip, reader.parents[0]) for tip in tips)):
+            return fork
+    starts = [_before(reader, ledger, head) for head in ledger.heads]
+    start = starts[0] if starts else None
+    for other in starts[1:]:
+        start = start and other and fork_of(reader, start, other)
+    return start
+
+
+def last_before(reader: Reader, tip: str, day: str) -> str | None:
+    """The commit that the branch of `tip` had reached when that day began."""
+    began = datetime.datetime.fromisoformat(max(day, "1970-01-03")).timestamp()
+    return walk.last_before(reader.repository, tip, int(began))
+
+
+def fork_of(reader: Reader, one: str, other: str) -> str | None:
+    return next(iter(reader.repository.merge_bases(one, other)), None)
+
+
+def latest(reader: Reader, shas: Iterable[str | None]) -> str | None:
+    found = None
+    for sha in filter(None, shas):
+        if found is None or not reader.repository.is_ancestor(sha, found):
+            found = sha
+    return found
+
+
+def _before(reader: Reader, ledger: Ledger, head: str) -> str | None:
+    """The commit of the handover that `head` follows or, if there is no one such, the parent of its own."""
+    records = Timeline.of(ledger).records
+    followed = {records[name][1] for name in ledger.handovers.chain.follows[head] if name in records}
+    own = records[head][1] if head in records else ""
+    if not followed:
+        return None
+    if len(followed) == 1 and followed != {own}:
+        return followed.pop()
+    return reader.objects.commit(f"{own}^" if own else "HEAD")
