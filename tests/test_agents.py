@@ -7,7 +7,7 @@ import shutil
 import zlib
 
 import pytest
-from harness import ROOT, Repo
+from harness import ROOT, Repo, slow
 
 from handover.agents import every_agent as discovered
 from handover.agents.shared import sessions
@@ -77,6 +77,62 @@ def test_a_turns_end_saves_and_reminds_once(repo, name):
     assert agent.fire(END) == {}
     assert repo.handover("transcript", "show", "s-1", "--raw").stdout == agent.transcript.read_text()
     assert repo.json("doctor")["ok"]
+
+
+def started(repo):
+    agent = Agent(repo, "claude")
+    agent.fire(START)
+    return agent
+
+
+@pytest.mark.usefixtures("quick_setup")
+def test_a_short_session_is_reminded_of_the_thread_that_it_named(repo):
+    repo.work("earlier")
+    agent = started(repo)
+    repo.work("none")
+    repo.work("covered")
+    repo.hand_over()
+    repo.commit("work: finish\n\nDone.\n\nCloses-Thread: covered", verify=False).ok()
+    assert agent.fire(TURN) == {}
+    repo.work("fresh")
+    agent.fire(START, source="compact")
+    repo.hand_over(commit=False)
+
+    assert "this session's work on fresh." in agent.fire(TURN)["reason"]
+    assert agent.fire(TURN) == {}
+
+
+@pytest.mark.usefixtures("quick_setup")
+@pytest.mark.parametrize("change", ["thread", *slow("file", "commit")])
+def test_only_a_session_that_changed_something_is_reminded(repo, change):
+    repo.configure("remind_after: 0\n")
+    repo.handover("open", "a", "From an earlier session.").ok()
+    agent = started(repo)
+    assert agent.fire(TURN) == {}
+
+    if change == "thread":
+        repo.handover("update", "a", "From this one.").ok()
+    elif change == "file":
+        repo.write("half.py", "def half(")
+    else:
+        repo.work("none")
+
+    assert "1 unwritten change" in agent.fire(TURN)["reason"]
+
+
+@pytest.mark.usefixtures("quick_setup")
+@pytest.mark.parametrize("case", ["turned off", *slow("topic branch", "pulled")])
+def test_there_is_no_reminder(repo, case):
+    if case == "turned off":
+        repo.configure("remind_agents: false\nremind_after: 0\n")
+    elif case == "topic branch":
+        repo.switch("-c", "topic")
+    agent = started(repo)
+    author = repo.clone("other") if case == "pulled" else repo
+    author.work("a")
+    repo.git("pull", "-q", "--ff-only", str(author.path))
+
+    assert agent.fire(TURN) == {}
 
 
 def test_cursor_running_claudes_hooks_too_boots_once(repo):

@@ -50,6 +50,13 @@ READINGS = [
     "transcript search retry",
     "transcript stats",
 ]
+BOOT_FACTS = [
+    "A draft",
+    "retry (due 2099-01-01",
+    "flaky-ci: Fails.",
+    "work: do a thing",
+    "Staging listens on 8443",
+]
 
 
 def install_scripts(origin, folder):
@@ -156,7 +163,11 @@ def test_each_reading_has_every_field_and_value_that_the_release_gave(written, u
     before = upgraded.git("status", "--porcelain")
 
     for words, old in written.answers.items():
-        assert as_far_as(old, upgraded.json(*words.split())) == old, words
+        new = as_far_as(old, upgraded.json(*words.split()))
+        if words == "boot":  # its text is for reading, so only the facts must stay
+            assert [fact for fact in BOOT_FACTS if fact not in old["text"] or fact not in new["text"]] == []
+            new["text"] = old["text"]
+        assert new == old, words
 
     assert upgraded.git("status", "--porcelain") == before
 

@@ -29,6 +29,7 @@ class Config:
     squash_message: str = "commits"
     unchained_branches: tuple[str, ...] = ()
     remind_after: int = 20
+    remind_agents: bool = True
     stale_after_days: int = 30
     boot: dict[str, Any] = {"files": (), "max_chars": 8000}  # noqa: RUF012
     # None while notes are off.

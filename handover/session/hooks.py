@@ -18,9 +18,10 @@ from handover.agents.shared.records import as_record, text_at
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
 from handover.boot.load import boot_load
-from handover.gate import verdict
+from handover.chain.commit import Commit
 from handover.git import walk
-from handover.session.state import known_transcripts, state_of
+from handover.session.reminder import fingerprint, reminder
+from handover.session.state import State, known_transcripts, state_of
 from handover.snapshot.reader import Reader
 from handover.transcripts.archive import Archive
 from handover.transcripts.finding import sweep
@@ -100,6 +101,9 @@ class _Session:
             booted = state.get("booted", False)
             state["booted"] = booted or bool(self.answer)
             self._note_place(state, agent)
+            if "fingerprint" not in state:
+                with self.whatever_goes_wrong():
+                    state["fingerprint"] = fingerprint(self._reader)
         if booted and self._event.get("source") not in ("compact", "clear"):
             self.answer = {}
         archive = Archive(self._reader.repository, self._folder)
@@ -113,9 +117,7 @@ class _Session:
 
     def _end_of_turn(self, agent: Agent) -> None:
         with state_of(self._folder, self._id) as state:
-            head_before = state.get("head")
             self._note_place(state, agent)
-            state["keys"] = sorted({*state.get("keys", ()), *self._keys_since(head_before, state["started"])})
         with self.whatever_goes_wrong():
             source = Path(state.get("transcript", ""))
             if source.is_file():
@@ -126,29 +128,30 @@ class _Session:
                 raise CannotJudge(
                     f"the transcript {source} is not there", "check that the agent keeps transcripts"
                 )
-        if self._hook == "turn-end" and not state.get("reminded") and agent.may_go_on(self._event):
-            self._remind(agent)
+        may_remind = self._hook == "turn-end" and not state.get("reminded") and agent.may_go_on(self._event)
+        if may_remind and (text := reminder(self._reader, state)):
+            self._remind(agent, text)
 
-    def _note_place(self, state: dict[str, Any], agent: Agent) -> None:
+    def _note_place(self, state: State, agent: Agent) -> None:
+        """At a start too, since one follows a compaction in the middle of a turn."""
+        commits = self._commits_since_last_hook(state)
+        state["commits"] = sorted({*state.get("commits", ()), *(commit.sha for commit in commits)})
+        state["keys"] = sorted({*state.get("keys", ()), *(key for commit in commits for key in commit.keys)})
         state.update(agent=agent.name, head=self._reader.objects.commit("HEAD"))
         if path := text_at(self._event, "transcript_path"):
             state["transcript"] = os.path.abspath(os.path.expanduser(path))
 
-    def _keys_since(self, head_before: str | None, started: int) -> set[str]:
-        if not (head_before and self._reader.parents and self._reader.objects.commit(head_before)):
-            return set()
-        commits = walk.messages(self._reader.repository, [self._reader.parents[0], f"^{head_before}"])
+    def _commits_since_last_hook(self, state: State) -> list[Commit]:
+        before, tips = state.get("head"), self._reader.parents[:1]
+        if "head" not in state or not tips or (before and not self._reader.objects.commit(before)):
+            return []
+        commits = walk.messages(self._reader.repository, [*tips, *([f"^{before}"] if before else [])])
         # Older ones came in by a pull or a switch of branch.
-        return {key for commit in commits if commit.time >= started for key in commit.keys}
+        return [commit for commit in commits if commit.time >= state["started"]]
 
-    def _remind(self, agent: Agent) -> None:
-        findings = verdict.judge(self._reader, self._reader.current())
-        for due in (finding for finding in findings if finding.rule == "handover-due"):
-            with state_of(self._folder, self._id) as state:
-                reminded, state["reminded"] = state.get("reminded"), True
-            # Only once that is on disk: a reminder that isn't remembered would come every turn.
-            if not reminded:
-                how = "`handover new -m TITLE --commit` writes one. This reminder comes once a session."
-                self.answer = agent.one_more_turn(
-                    f"A handover is due: {due.message}. At a good stopping point, {how}"
-                )
+    def _remind(self, agent: Agent, text: str) -> None:
+        with state_of(self._folder, self._id) as state:
+            reminded, state["reminded"] = state.get("reminded"), True
+        # Only once that is on disk: a reminder that isn't remembered would come every turn.
+        if not reminded:
+            self.answer = agent.one_more_turn(text)

@@ -1,0 +1,116 @@
+"""The heads, and the prose that was last written."""
+
+from typing import NamedTuple
+
+from handover.base.errors import Malformed
+from handover.base.text import count, one_line
+from handover.boot.section import Section, name, record, section, start_of, word
+from handover.chain.handovers import Handovers
+from handover.document.reading import split_document
+from handover.snapshot.cache import values
+from handover.snapshot.reader import Reader
+
+_MOST_SHOWN = 8
+_CACHE = "without-prose"
+# Fewer are read sooner than the cache is written.
+_WORTH_CACHING = 10
+
+
+class Told(NamedTuple):
+    id: str
+    path: str
+    label: str
+    prose: str
+
+
+def last_handovers(reader: Reader, handovers: Handovers) -> list[Told]:
+    """The heads and those whose prose still stands, each group newest first."""
+    prose, heads = _last_prose(reader, handovers), handovers.chain.heads
+    names = sorted(
+        {*heads, *prose}, key=lambda n: (n in heads, handovers[n].front.time or 0, n), reverse=True
+    )
+    return [
+        Told(one, name(handovers.paths[one]), _label(handovers, one), prose.get(one, "")) for one in names
+    ]
+
+
+def handovers_section(told: list[Told], limit: int, paths: int) -> Section:
+    """`limit` is for each one's prose, and `paths` is 1 if there is room for those."""
+    if not told:
+        return section("Last handover", ["None yet."] if limit else [])
+    if not limit:
+        return Section("", ("the last handover (`handover show`)",))
+    lines, left_out = [], []
+    for one in told[:_MOST_SHOWN]:
+        label = f"{one.path}: {one.label}" if paths else one.label
+        lines += record(label, *filter(None, [start_of(one.prose, limit)]))
+        if len(one.prose) > limit:
+            left_out.append(f"the rest of the prose (`handover show {word(one.id, 'ID')}`)")
+    if len(told) > _MOST_SHOWN:
+        left_out.append(f"{count(len(told) - _MOST_SHOWN, 'handover')} (`handover log`)")
+    return section("Last handover" + "s" * (len(told) > 1), lines, *left_out)
+
+
+def _label(handovers: Handovers, one: str) -> str:
+    document = handovers[one]
+    moment = document.front.moment
+    facts = [
+        f"{moment:%Y-%m-%d %H:%M}" if moment else "no date",
+        *["not committed"] * handovers.is_uncommitted(one),
+        *["earlier"] * (one not in handovers.chain.heads),
+    ]
+    return f"{one_line(document.title)} ({', '.join(facts)})"
+
+
+def _last_prose(reader: Reader, handovers: Handovers) -> dict[str, str]:
+    """Back from each head to the first prose. That of a draft or a join hides none behind it."""
+    git_dir, chain = reader.repository.git_dir, handovers.chain
+    cached = values.recall(git_dir, _CACHE)
+    without: set[str] = cached if isinstance(cached, set) else set()
+    known = len(without)
+    found: dict[str, str] = {}
+    ends: list[str] = []
+    seen, waiting = set(chain.heads), list(chain.heads)
+    while waiting:
+        one = waiting.pop()
+        blob = handovers.blob(one)
+        if prose := "" if blob in without else _prose(reader, blob):
+            found[one] = prose
+        elif ":" not in blob:  # what is only on disk has no id
+            without.add(blob)
+        if prose and len(chain.follows[one]) < 2 and not handovers.is_uncommitted(one):
+            ends.append(one)
+        else:
+            earlier = [
+                other for other in chain.follows[one] if other in handovers.paths and other not in seen
+            ]
+            seen.update(earlier)
+            waiting += earlier
+    if len(without) >= known + _WORTH_CACHING:
+        values.keep(git_dir, _CACHE, without)
+    # A side with no prose of its own leads back to what another side has since replaced.
+    return {
+        one: prose
+        for one, prose in found.items()
+        if not any(end != one and chain.leads_to(one, end) for end in ends)
+    }
+
+
+def _prose(reader: Reader, blob: str) -> str:
+    """All but the fields, the title and the entries. Headings alone are no prose."""
+    stored = None if ":" in blob else reader.objects.get(blob)
+    try:
+        _, outline, start = split_document(stored.data if stored else reader.store.bytes_of(blob))
+    except Malformed:  # which is among the faults
+        return ""
+    lines = outline.lines
+    taken = {*range(start), *outline.title_lines}
+    taken.update(number for _, first, end, _ in outline.items for number in range(first, end))
+    for _, heading in outline.sections:
+        taken.update([heading] if lines[heading].lstrip().startswith("#") else [heading - 1, heading])
+        if lines[heading + 1 : heading + 3] == ["", "None."]:
+            taken.add(heading + 2)
+    kept = [line for number, line in enumerate(lines) if number not in taken]
+    if all(line.startswith("#") for line in kept if line):
+        return ""
+    return "\n".join(line for before, line in zip(["", *kept], kept, strict=False) if line or before).rstrip()

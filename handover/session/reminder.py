@@ -1,0 +1,65 @@
+"""Whether a session should be asked to hand over, and in what words."""
+
+import os
+import zlib
+from contextlib import suppress
+
+from handover.base.text import count, one_line
+from handover.chain.ledger import Ledger
+from handover.gate import verdict
+from handover.git import refs, work_tree
+from handover.session.state import State
+from handover.snapshot import unwritten
+from handover.snapshot.reader import Reader
+
+_HOW = "At a good stopping point, `handover new -m TITLE --commit` writes one."
+
+
+def reminder(reader: Reader, state: State) -> str | None:
+    if not reader.config.remind_agents:
+        return None
+    ledger, own = reader.current(), _own_commits(reader, state)
+    reasons = [finding.message for finding in verdict.judge(reader, ledger) if finding.rule == "handover-due"]
+    if changes := len(ledger.unwritten_times):
+        reasons.append(f"this work tree has {count(changes, 'unwritten change')} to threads")
+    if keys := _left_uncovered(reader, own):
+        reasons.append(
+            f"no committed handover covers this session's work on {one_line(', '.join(keys), 200)}"
+        )
+    # A session whose start was not seen has no fingerprint, and may have changed anything.
+    if not reasons or (not own and state.get("fingerprint") == fingerprint(reader)):
+        return None
+    return f"A handover is due: {'; '.join(reasons)}. {_HOW} This reminder comes once a session."
+
+
+def fingerprint(reader: Reader) -> int:
+    """Of all that is not committed, to tell later whether the session changed any of it."""
+    top = reader.repository.top
+    files = work_tree.status(reader.repository)().files
+    times = []
+    for path in files:
+        with suppress(OSError):
+            times.append(os.lstat(os.path.join(top, path)).st_mtime_ns)
+    return zlib.crc32(ascii((files, times, unwritten.read(top))).encode())
+
+
+def _own_commits(reader: Reader, state: State) -> set[str]:
+    """Of those that appeared while it ran, the ones that no pull brought."""
+    appeared = set(state.get("commits", ()))
+    made_here = refs.made_here(reader.repository) if appeared else None
+    return appeared if made_here is None else appeared & made_here
+
+
+def _left_uncovered(reader: Reader, own: set[str]) -> list[str]:
+    """Only on the default branch, so that a short-lived branch needs no handover of its own."""
+    repository, config = reader.repository, reader.config
+    if not (own and reader.parents) or repository.branch != refs.default_branch(
+        repository, config.default_branch
+    ):
+        return []
+    committed = Ledger(reader.revision(reader.parents[0], config))
+    return sorted(
+        key
+        for key, commits in committed.uncovered.items()
+        if key not in committed.closing and any(commit.sha in own for commit in commits)
+    )
