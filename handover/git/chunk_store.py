@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -36,6 +36,10 @@ class Revision:
     def __init__(self, store: pygit2.Repository, commit: pygit2.Commit) -> None:
         self._store = store
         self.commit = commit
+
+    @property
+    def id(self) -> str:
+        return str(self.commit.id)
 
     @property
     def label(self) -> bytes:
@@ -77,8 +81,11 @@ class ChunkStore:
         found = self._store.references.get(ref)
         return Revision(self._store, found.peel(pygit2.Commit)) if found else None
 
-    def every_latest(self) -> Iterator[Revision]:
-        return filter(None, map(self.latest, list(self._store.references)))
+    def every_latest(self, wanted: Callable[[str, str], bool]) -> Iterator[Revision]:
+        """`wanted` is given the last part of each ref's name and its revision's id, before any is read."""
+        for ref in self._store.references.iterator():
+            if wanted(ref.name.rpartition("/")[2], str(ref.target)):
+                yield Revision(self._store, ref.peel(pygit2.Commit))
 
     def store_file(self, file: BinaryIO, before: Chunks, size_before: int) -> tuple[Chunks, int, bool]:
         """Its chunks, its size, and whether it is more than `before` with something added."""

@@ -4,7 +4,8 @@ import datetime
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator
+import shutil
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
@@ -80,12 +81,14 @@ class Archive:
     def __init__(self, repository: Repository, folder: Path | None = None) -> None:
         self._repository = repository
         self.folder = folder or private.folder(repository)
+        # What is worked out from a session lies in here under its `file_name`, and is erased with it.
+        self.index_folder = self.folder / "transcript-index"
 
-    def sessions(self) -> list[Saved]:
-        """Oldest first."""
+    def sessions(self, wanted: Callable[[str, str], bool] = lambda *_: True) -> list[Saved]:
+        """Oldest first. `wanted` is given each one's `file_name` and its revision's id."""
         if not (self.folder / _STORE).exists():
             return []
-        found = map(_saved, ChunkStore(self.folder / _STORE).every_latest())
+        found = map(_saved, ChunkStore(self.folder / _STORE).every_latest(wanted))
         return sorted(found, key=lambda saved: (saved.session.updated, saved.session.id))
 
     def find(self, part: str) -> Saved:
@@ -123,6 +126,8 @@ class Archive:
         with self._writing() as store:
             # The agent still has its copy, which the next sweep would otherwise bring back.
             disk.write_file(str(self._tombstone(session_id)), b"")
+            if (index := self.index_folder / file_name(session_id)).exists():
+                shutil.rmtree(index)
             store.erase(_ref(session_id), self._repository)
 
     def _tombstone(self, session_id: str) -> Path:
