@@ -4,8 +4,9 @@ BIN := $(abspath $(VENV))/bin
 PYTEST := $(BIN)/python -m pytest -n auto
 # A folder that holds a current git. Unless you name your own, micromamba installs one.
 NEWEST_GIT ?= $(CURDIR)/.tools/newest-git
+AGENTS := .tools/agents
 
-.PHONY: demo test test-slow test-newest-git test-all lint schemas bench
+.PHONY: demo test test-slow test-newest-git test-all test-agents lint schemas bench
 
 $(VENV)/.run: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -20,16 +21,25 @@ demo: $(VENV)/.run
 	@PATH="$(BIN):$$PATH" sh docs/demo.sh
 
 test: $(VENV)/.dev
-	$(PYTEST) -m 'not slow' $(ARGS)
+	$(PYTEST) -m 'not slow and not real_agents' $(ARGS)
 
 test-slow: $(VENV)/.dev
-	$(PYTEST) -m slow $(ARGS)
+	$(PYTEST) -m 'slow and not real_agents' $(ARGS)
 
 test-newest-git: $(VENV)/.dev $(NEWEST_GIT)/git
 	$(NEWEST_GIT)/git --version
-	PATH="$(NEWEST_GIT):$$PATH" $(PYTEST) --thorough $(ARGS)
+	PATH="$(NEWEST_GIT):$$PATH" $(PYTEST) -m 'not real_agents' --thorough $(ARGS)
 
 test-all: test test-slow test-newest-git
+
+test-agents: $(VENV)/.dev $(AGENTS)/.installed
+	$(PYTEST) -m real_agents tests/real_agents $(ARGS)
+
+$(AGENTS)/.installed: tests/real_agents/package.json
+	mkdir -p $(AGENTS)
+	cp $< $(AGENTS)/
+	npm install --silent --no-audit --no-fund --prefix $(AGENTS)
+	touch $@
 
 $(NEWEST_GIT)/git:
 	micromamba create --yes --quiet --prefix $(NEWEST_GIT)/conda -c conda-forge git

@@ -1,0 +1,56 @@
+import json
+import sys
+from pathlib import Path
+
+from real_agents.drivers.driver import PROGRAMS, Driver
+from real_agents.model import URL
+from real_agents.script import Call
+
+
+class Codex(Driver):
+    """The project is trusted. Its hooks are not, until `trust_hooks` is called."""
+
+    name = "codex"
+    transcript_files = ".codex/sessions/*/*/*/rollout-*.jsonl"
+    sandbox = "danger-full-access"
+
+    def set_up(self):
+        self.write(
+            ".codex/config.toml",
+            f"""
+model = "mock"
+model_provider = "mock"
+tools.update_plan.enabled = true
+# The scratch home is under the temporary folder, which the sandbox would leave writable.
+sandbox_workspace_write.exclude_slash_tmp = true
+
+[model_providers.mock]
+name = "mock"
+base_url = "{URL}/v1"
+env_key = "MOCK_KEY"
+wire_api = "responses"
+
+[projects."{self.repo.path}"]
+trust_level = "trusted"
+""",
+        )
+
+    def trust_hooks(self):
+        """Does what a person does in `/hooks`, with the hashes that Codex itself gives."""
+        lister = Path(__file__).with_name("codex_hooks.py")
+        hooks = json.loads(self.offline([sys.executable, lister, PROGRAMS / self.name]).output)
+        with (self.home / ".codex/config.toml").open("a") as settings:
+            for hook in hooks:
+                settings.write(f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
+
+    def variables(self):
+        return {"MOCK_KEY": "made-up"}
+
+    def arguments(self, prompt):
+        return ["exec", "--sandbox", self.sandbox, prompt]
+
+    def shell(self, command):
+        return Call("exec_command", {"cmd": command, "yield_time_ms": 30000})
+
+    def todos(self, items):
+        return Call("update_plan", {"plan": [{"step": text, "status": s} for text, s in items.items()]})

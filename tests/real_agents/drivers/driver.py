@@ -1,0 +1,57 @@
+import json
+import os
+
+from harness import ROOT, need
+
+from real_agents import offline
+from real_agents.script import Shell, Todos
+
+PROMPT = "Please mend the parser."
+PROGRAMS = ROOT / ".tools/agents/node_modules/.bin"
+
+
+class Driver:
+    """A subclass gives `name`, `transcript_files`, `variables`, `arguments`, `shell` and `todos`."""
+
+    def __init__(self, repo, home):
+        need((PROGRAMS / self.name).exists(), f"{self.name}, which `make test-agents` installs")
+        need(offline.is_possible(), "`unshare`, and leave to make user and network namespaces")
+        self.repo, self.home = repo, home
+        (home / "tmp").mkdir(exist_ok=True)
+        # A login shell resets PATH.
+        self.write(".bash_profile", f"export PATH='{os.environ['PATH']}'\n")
+        self.set_up()
+
+    def run(self, *script, prompt=PROMPT, options=(), env=None, subagent=()):
+        command = self.command(prompt, options)
+        return self.offline(command, env, self._replies(script), self._replies(subagent))
+
+    def command(self, prompt, options):
+        return [PROGRAMS / self.name, *self.arguments(prompt), *options]
+
+    def offline(self, command, env=None, *scripts):
+        """Runs any command as the agent is run, such as one of the agent's own subcommands."""
+        kept = {name: os.environ[name] for name in ("HOME", "PATH", "TZ", "GIT_CONFIG_NOSYSTEM")}
+        common = {"LANG": "C.UTF-8", "SHELL": "/bin/bash", "TMPDIR": str(self.home / "tmp")}
+        run = offline.run(command, self.repo.path, kept | common | self.variables() | (env or {}), *scripts)
+        assert run.code == 0, run.output
+        return run
+
+    def transcripts(self):
+        return sorted(self.home.glob(self.transcript_files))
+
+    def write(self, name, content):
+        path = self.home / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content if isinstance(content, str) else json.dumps(content))
+
+    def set_up(self):
+        pass
+
+    def _replies(self, script):
+        return [self._reply(step) for step in script]
+
+    def _reply(self, step):
+        if isinstance(step, Shell):
+            return self.shell(step.command)
+        return self.todos(step.items) if isinstance(step, Todos) else step

@@ -1,0 +1,34 @@
+from real_agents.drivers.driver import Driver
+from real_agents.model import URL
+from real_agents.script import Call
+
+
+class Opencode(Driver):
+    name = "opencode"
+    transcript_files = ".local/share/opencode/opencode.db"
+
+    def set_up(self):
+        provider = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{URL}/v1", "apiKey": "made-up"},
+            "models": {"m": {}},
+        }
+        self.write(".config/opencode/opencode.json", {"model": "mock/m", "provider": {"mock": provider}})
+
+    def variables(self):
+        return {
+            "OPENCODE_DISABLE_MODELS_FETCH": "1",
+            "OPENCODE_DISABLE_AUTOUPDATE": "1",
+            # With a plugin it tries to install a package, and would wait a minute for the network.
+            "npm_config_offline": "true",
+        }
+
+    def arguments(self, prompt):
+        return ["run", "--title", "A test", *prompt.split()]
+
+    def shell(self, command):
+        return Call("bash", {"command": command})
+
+    def todos(self, items):
+        todos = [{"content": text, "status": status, "priority": "medium"} for text, status in items.items()]
+        return Call("todowrite", {"todos": todos})

@@ -1,0 +1,35 @@
+"""The replies that a test gives to the model to play."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Seen:
+    """Stands for the pattern's group, at its first match in the latest news that has one."""
+
+    pattern: str
+
+
+@dataclass
+class Say:
+    text: str
+
+
+@dataclass
+class Call:
+    name: str
+    arguments: dict = field(default_factory=dict)
+    # Codex groups the tools of an MCP server, and those for subagents.
+    namespace: str | None = None
+
+
+@dataclass
+class Shell:
+    command: str | Seen
+
+
+@dataclass
+class Todos:
+    """Each item's text and its status: pending, in_progress or completed."""
+
+    items: dict[str, str]
