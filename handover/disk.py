@@ -7,6 +7,8 @@ from contextlib import suppress
 from handover.base.errors import CannotJudge
 from handover.base.text import SIZE_LIMIT
 
+_REFUSED = (errno.EROFS, errno.EACCES, errno.EPERM)
+
 
 def read_file(path: str) -> bytes:
     """At most one byte past the limit, which is enough to refuse the file."""
@@ -33,7 +35,7 @@ def write_file(path: str, data: bytes, *, mode: int | None = None, scratch: str 
         try:
             return _replace(path, data, mode, scratch)
         except OSError as error:
-            if error.errno not in (errno.EXDEV, errno.EROFS, errno.EACCES, errno.EPERM):
+            if error.errno not in (errno.EXDEV, *_REFUSED):
                 raise
     return _replace(path, data, mode, folder)
 
@@ -54,6 +56,17 @@ def _replace(path: str, data: bytes, mode: int | None, folder: str) -> None:
     finally:
         with suppress(OSError):
             os.unlink(temporary)
+
+
+def is_read_only(folder: str) -> bool:
+    """By trying, since a sandbox may refuse what the permissions allow."""
+    probe = os.path.join(folder, f".handover-{os.urandom(6).hex()}.tmp")
+    try:
+        open(probe, "xb").close()
+    except OSError as error:
+        return error.errno in _REFUSED
+    os.unlink(probe)
+    return False
 
 
 def inside(top: str, path: str) -> str:

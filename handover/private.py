@@ -10,7 +10,7 @@ from pathlib import Path
 import platformdirs
 
 from handover import disk
-from handover.base.errors import CannotJudge
+from handover.base.errors import CannotJudge, ReadOnly
 from handover.git import walk
 from handover.git.repository import Repository
 from handover.locks import locked
@@ -37,6 +37,8 @@ def folder(repository: Repository) -> Path:
 
 def made_folder(repository: Repository) -> Path:
     base = _base(repository)
+    if disk.is_read_only(str(next(folder for folder in (base, *base.parents) if folder.exists()))):
+        raise ReadOnly(f"nothing was saved, since the private folder, {base}, can't be written", str(base))
     with owner_only():
         (base / "aliases").mkdir(parents=True, exist_ok=True)
         with locked(base):

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 
-from handover.base.errors import CannotJudge
+from handover.base.errors import CannotJudge, ReadOnly
 from handover.base.findings import ERROR, Finding
 from handover.base.text import safe
 
@@ -47,6 +48,8 @@ def show_error(error: CannotJudge) -> None:
 
 def as_cannot_judge(error: OSError) -> CannotJudge:
     place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
+    if error.errno == errno.EROFS and place:
+        return ReadOnly(f"{place}{error.strerror}", os.path.dirname(os.fsdecode(error.filename)))
     fix = "check the path, its permissions and the disk's free space, then run it again"
     return CannotJudge(f"{place}{error.strerror or error}", fix)
 

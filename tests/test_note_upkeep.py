@@ -67,7 +67,7 @@ def test_the_boot_load_has_pins_then_what_is_relevant(notes):
     parts = [
         "House rules",
         "Rule 78.",
-        "memory/fact_linked.md",
+        "](memory/fact_linked.md)",
         "Clocks drift",
         "failed twice",
         "21 lines of pinned",

@@ -34,6 +34,7 @@ class Claude(Agent):
     position = 1
     settings = ".claude/settings.json"
     events = tuple((event, {"timeout": 30}) for event in ("SessionStart", "Stop", "SessionEnd"))
+    mcp_settings = ".mcp.json"
     session_variable = "CLAUDE_CODE_SESSION_ID"
     project_variable = "CLAUDE_PROJECT_DIR"
     takes_silence = True

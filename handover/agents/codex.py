@@ -10,8 +10,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from handover.agents.shared import records
-from handover.agents.shared.agent import Agent, TranscriptReader
+from handover.agents.shared.agent import Agent, PlacedHook, TranscriptReader
 from handover.agents.shared.records import Part, Record, as_record, flat, said, text_at
+from handover.base import shell
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -58,6 +59,17 @@ class _Reader(TranscriptReader):
         return False
 
 
+def _trust_hash(event: str, hook: PlacedHook) -> str:
+    """What Codex records when a hook is trusted: a digest of its settings, with their defaults filled in."""
+    import hashlib
+    import json
+
+    identity = {"event_name": event, "hooks": [{"async": False, "timeout": 600} | hook.handler]}
+    identity |= {} if hook.matcher is None else {"matcher": hook.matcher}
+    text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
+
+
 class Codex(Agent):
     position = 2
     settings = ".codex/hooks.json"
@@ -68,12 +80,48 @@ class Codex(Agent):
         ("SessionEnd", {"timeout": 3}),
     )
     remark_at_install = "Codex skips them until you trust them, in its /hooks"
+    mcp_settings = ".codex/config.toml"
+    mcp_table = "mcp_servers"
     session_variable = "CODEX_THREAD_ID"
     session_variable_wins = True
     takes_silence = True
     home = ".codex"
     home_variable = "CODEX_HOME"
     reader = _Reader
+
+    def distrust(self, projects: list[Path], hooks: list[PlacedHook]) -> tuple[str, str] | None:
+        import tomllib
+
+        path = self.home_folder / "config.toml"
+        try:
+            config = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+        except ValueError as error:
+            return f"{path} can't be read: {error}", "correct it"
+        if config.get("features", {}).get("hooks") is False:
+            return f"{path} turns all hooks off", "remove `hooks = false` from its `features`"
+        if all(text_at(config, "projects", str(top), "trust_level") != "trusted" for top in projects):
+            return (
+                "Codex doesn't trust this project, so it skips the hooks",
+                "start codex here, trust it, then: /hooks",
+            )
+        states = config.get("hooks", {}).get("state", {})
+        for hook in hooks:
+            event = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", hook.event).lower()
+            keys = (f"{top / self.settings}:{event}:{hook.group}:{hook.position}" for top in projects)
+            known = [states[key] for key in keys if key in states and states[key].get("enabled", True)]
+            if _trust_hash(event, hook) not in (state.get("trusted_hash") for state in known):
+                cause = f"Codex skips the {hook.event} hook, which you haven't trusted as it now stands"
+                return cause, "start codex here, and trust the hooks in its /hooks"
+        return None
+
+    def way_out_of_sandbox(self, folder: str) -> str | None:
+        opened = shell.command("codex", "--add-dir", folder)
+        again = "Run this command again with escalated permissions"
+        return f"Codex's sandbox keeps it read-only. {again}, or start Codex as: {opened}"
+
+    def mcp_entry(self, command: list[str]) -> Record:
+        # Without these, an early call finds no server, and `codex exec` cancels each call.
+        return super().mcp_entry(command) | {"required": True, "default_tools_approval_mode": "approve"}
 
     def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
         for path in sorted(home.glob("*sessions/**/rollout-*.jsonl"), reverse=True):

@@ -28,6 +28,7 @@ class Cursor(Agent):
         ("stop", {"timeout": 30, "loop_limit": 1}),
         ("sessionEnd", {"timeout": 30}),
     )
+    mcp_settings = ".cursor/mcp.json"
     required_settings = (("version", 1),)
     home = ".cursor"
     reader = _Reader

@@ -71,6 +71,8 @@ class Gemini(Agent):
         (event, {"timeout": 30_000, "name": "handover"})
         for event in ("SessionStart", "AfterAgent", "SessionEnd")
     )
+    turns_git_hooks_off = True
+    mcp_settings = settings
     session_variable = "GEMINI_SESSION_ID"
     home = ".gemini"
     reader = _Reader

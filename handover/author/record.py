@@ -1,13 +1,14 @@
 """Putting a handover on disk, in the index and in a commit."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from handover import disk
 from handover.base import shell
 from handover.base.config import CONFIG_FILE, handover_id
-from handover.base.errors import CannotJudge, Refused
-from handover.base.findings import Finding
+from handover.base.errors import CannotJudge, ReadOnly, Refused
+from handover.base.findings import ERROR, Finding
 from handover.chain.ledger import Ledger
 from handover.document.reading import read_document
 from handover.git import files, recording
@@ -86,21 +87,37 @@ def stage(repository: Repository, written: Written) -> None:
     recording.stage(repository, [written.path, *written.needs])
 
 
-def commit(reader: Reader, written: Written) -> None:
+def commit(reader: Reader, written: Written, judge: Callable[[list[str] | None], list[Finding]]) -> None:
+    """`judge` gives the findings for a commit of these staged paths, or of all. Git's hooks may be off."""
     repository = reader.repository
+    if disk.is_read_only(repository.common_dir):
+        cause = f"the handover is written to {written.path}, but not committed: .git can't be written"
+        raise ReadOnly(cause, repository.common_dir)
     paths = [written.path, *written.needs]
     stage(repository, written)
     if operation := in_the_middle_of(reader):
         written.remarks.append(f"staged, not committed: finish the {operation} to commit it")
         return
-    if repository.has_state("MERGE_HEAD"):
-        done = recording.conclude_merge(repository)
-    else:
-        # A handover is nothing without its configuration, so the first one takes that along.
-        if not reader.config_is_committed():
-            recording.stage(repository, [CONFIG_FILE])
-            paths.append(CONFIG_FILE)
-        done = recording.commit(repository, _message(written, reader.config.subject_max), paths)
+    merging = repository.has_state("MERGE_HEAD")
+    # A handover is nothing without its configuration, so the first one takes that along.
+    if not (merging or reader.config_is_committed()):
+        recording.stage(repository, [CONFIG_FILE])
+        paths.append(CONFIG_FILE)
+    if errors := [finding for finding in judge(None if merging else paths) if finding.severity == ERROR]:
+        cause = "the handover is written and staged, but its commit would break the rules above"
+        raise Refused(
+            *errors,
+            Finding(
+                "commit-failed",
+                cause,
+                "mend that, then: git commit --no-edit"
+                if merging
+                else "mend that, then: handover new --commit",
+                path=written.path,
+            ),
+        )
+    text = _message(written, reader.config.subject_max)
+    done = recording.conclude_merge(repository) if merging else recording.commit(repository, text, paths)
     if not done.ok:
         cause = f"the handover is written and staged, but git did not commit it:\n{done.said}"
         raise Refused(Finding("commit-failed", cause, "mend that, then: git commit", path=written.path))

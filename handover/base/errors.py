@@ -12,6 +12,14 @@ class CannotJudge(Exception):
         self.fix = fix
 
 
+class ReadOnly(CannotJudge):
+    """A folder can't be written. Under an agent, that is probably its sandbox."""
+
+    def __init__(self, message: str, folder: str) -> None:
+        super().__init__(message, f"run it again where {folder} can be written")
+        self.folder = folder
+
+
 class Refused(Exception):
     """Exit 1: a rule stands in the way of a command that writes."""
 

@@ -10,7 +10,7 @@ from handover import __version__, terminal
 from handover.base.errors import CannotJudge, Refused
 from handover.cli.common import LazyGroup, print_json
 from handover.cli.guesses import GUESSES
-from handover.operations.failures import Failure, Problem, Refusal
+from handover.operations.failures import Failure, Problem, Refusal, explained
 
 COMMANDS = (
     "init",
@@ -106,10 +106,8 @@ def run(arguments: list[str]) -> int:
         )
     except BrokenPipeError:
         raise
-    except OSError as failure:
-        error = terminal.as_cannot_judge(failure)
-    except CannotJudge as failure:
-        error = failure
+    except (CannotJudge, OSError) as failure:
+        error = explained(failure)
     if as_json:
         print_json(Failure(Problem(error.message, error.fix)))
     else:

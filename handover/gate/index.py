@@ -1,5 +1,6 @@
 """The chain as the next commit would leave it."""
 
+from handover.base.config import CONFIG_FILE
 from handover.base.findings import WARNING, Finding, has_errors
 from handover.chain.ledger import Ledger
 from handover.chain.state import Place
@@ -9,12 +10,13 @@ from handover.snapshot.reader import Reader
 _LOST = ("dropped-thread", "unlisted-thread", "erased-thread")
 
 
-def judge_index(reader: Reader, keys: list[str]) -> list[Finding]:
-    """`keys` are those of the commit's own message, where that is known."""
-    config = reader.config_at("")
+def judge_index(reader: Reader, keys: list[str], only: list[str] | None = None) -> list[Finding]:
+    """`keys` are those of the commit's own message, if known. A partial commit takes `only` these paths."""
+    reader.objects.close()  # it holds on to the index that it first read
+    config = reader.config_at("" if only is None or CONFIG_FILE in only else "HEAD")
     if config is None:
         return judge_absent_config(reader)
-    ledger = Ledger(reader.index(config, keys))
+    ledger = Ledger(reader.index(config, keys, only))
     handovers = ledger.handovers
     # A new handover must list every key, whoever left it pending.
     hands_over = any(not handovers[name].is_join for name in handovers.uncommitted)

@@ -50,6 +50,18 @@ def in_index(repository: Repository, folder: str) -> Callable[[], Files]:
     return wait
 
 
+def in_partial_commit(
+    repository: Repository, parents: list[str], only: list[str], folder: str
+) -> Callable[[], Files]:
+    listings, staged = [in_commit(repository, sha, folder) for sha in parents], in_index(repository, folder)
+
+    def wait() -> Files:
+        taken = {path: blob for path, blob in staged().items() if path in only}
+        return {path: blob for listing in listings for path, blob in listing().items()} | taken
+
+    return wait
+
+
 def on_disk(repository: Repository, folder: str) -> Callable[[], Files]:
     """What a sparse checkout leaves off the disk is taken from the index."""
     listing = _index_listing(repository, folder)
@@ -86,6 +98,13 @@ def _index_listing(repository: Repository, folder: str) -> Callable[[], Files]:
 
 def is_tracked(repository: Repository, path: str) -> bool:
     return bool(process.run(repository, "ls-files", "--", path))
+
+
+def is_ignored(repository: Repository, path: str) -> bool:
+    """A tracked file never is."""
+    return bool(
+        process.run(repository, "ls-files", "--others", "--ignored", "--exclude-standard", "--", path)
+    )
 
 
 def is_left_out(repository: Repository, path: str) -> bool:

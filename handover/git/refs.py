@@ -76,11 +76,23 @@ def unmerged(repository: Repository, tip: str | None) -> dict[str, str]:
     return {name: sha for sha, name, points_to in rows if not points_to}
 
 
-def made_here(repository: Repository) -> set[str] | None:
+def made_here(repository: Repository, since: int = 0) -> set[str] | None:
     """The commits that this work tree made, as against those that it took in. None if it has no reflog."""
-    log = ("log", "-g", "--ignore-missing", "--no-show-signature", "--format=%H %gs", "HEAD", "--")
+    log = (
+        "log",
+        "-g",
+        "--ignore-missing",
+        "--no-show-signature",
+        "--date=unix",
+        "--format=%gd %H %gs",
+        "HEAD",
+        "--",
+    )
+    moves = [row.split(" ", 1) for row in process.text(repository, *log).split("\n") if row]
     rows = [
-        row.partition(": ")[0].partition(" ") for row in process.text(repository, *log).split("\n") if row
+        move.partition(": ")[0].partition(" ")
+        for when, move in moves
+        if int(when[len("HEAD@{") : -1]) >= since
     ]
     made = {
         sha
@@ -88,4 +100,4 @@ def made_here(repository: Repository) -> set[str] | None:
         if action.startswith(_MADE_HERE)
         or (action.endswith(")") and not action.endswith(("(start)", "(finish)")))
     }
-    return made if rows else None
+    return made if moves else None

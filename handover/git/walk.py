@@ -70,6 +70,10 @@ def ids_mentioning(repository: Repository, text: str, folders: list[str]) -> set
     return {sha for words in searches for sha in process.text(repository, *log, *words).split()}
 
 
+def unpushed(repository: Repository, revisions: list[str]) -> set[str]:
+    return set(ids(repository, [*revisions, "--not", "--remotes"]))
+
+
 def main_line(repository: Repository, most: int) -> list[str]:
     """HEAD and its first parents."""
     words = ("rev-list", "--ignore-missing", "--first-parent", f"-{most}", "HEAD", "--")

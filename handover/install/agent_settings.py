@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from handover import disk, local_state
-from handover.agents.shared.agent import HOOKS, Agent
+from handover.agents.shared.agent import HOOKS, Agent, PlacedHook
 from handover.base import shell
 from handover.base.errors import Malformed
 from handover.base.text import decode
@@ -79,6 +79,17 @@ def obstacle(repository: Repository, agent: Agent) -> tuple[str, str] | None:
     if switch := agent.switch_that_stops_hooks(settings):
         return f"{agent.settings} turns all hooks off", f"remove `{switch}` from it"
     return None
+
+
+def placed_hooks(repository: Repository, agent: Agent) -> list[PlacedHook]:
+    _, settings = _read(repository, agent)
+    return [
+        PlacedHook(event, group, position, entry.get("matcher"), handler)
+        for event, _ in agent.events
+        for group, entry in enumerate(settings.get("hooks", {}).get(event, ()))
+        for position, handler in enumerate(_handlers(entry))
+        if _hook_run_by(handler)
+    ]
 
 
 def _backup(repository: Repository, agent: Agent) -> bytes | None:

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from handover.agents import every_agent
-from handover.agents.shared import hook_failures
+from handover.agents.shared import hook_runs
+from handover.agents.shared.agent import Agent
 from handover.base import shell
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
-from handover.git.hooks import hooks_folder, output_of
+from handover.git import files
+from handover.git.hooks import are_off_in_this_shell, hooks_folder, output_of, unset_hooks_path
 from handover.git.repository import Repository
 from handover.install import agent_settings, source
 from handover.install.hooks import CLIENT_HOOKS, SERVER_HOOKS, content_of, is_frameworks, is_ours, place_for
@@ -32,6 +34,8 @@ class Gate:
     # None if it fires.
     fix: str | None = None
     fires: bool = field(init=False)
+    # For an agent: when one of its hooks last ran in this work tree.
+    last_fired: str | None = None
 
     def __post_init__(self) -> None:
         self.fires = self.fix is None
@@ -45,7 +49,9 @@ def examine(reader: Reader) -> list[Gate]:
         _configuration(reader),
         *examine_hooks(repository, CLIENT_HOOKS),
         *_ci_jobs(Path(repository.top)),
-        *examine_agents(repository),
+        *(_in_practice(repository, gate) for gate in examine_agents(repository)),
+        *_unshared(repository),
+        *_unwatched_shells(repository),
         *_failures(repository),
     ]
 
@@ -69,8 +75,53 @@ def examine_agents(repository: Repository) -> list[Gate]:
     return gates
 
 
+def _in_practice(repository: Repository, gate: Gate) -> Gate:
+    """Beyond the settings that `install` writes: whether the agent trusts them, and has run them."""
+    agent = every_agent()[gate.name]
+    fired = hook_runs.last_fired(repository.git_dir, agent.name)
+    projects = [Path(repository.top), Path(repository.common_dir).parent]
+    problem = gate.fires and agent.distrust(projects, agent_settings.placed_hooks(repository, agent))
+    detail, fix = problem or (gate.detail, gate.fix)
+    if agent.turns_git_hooks_off and fix is None:
+        detail += "; git's hooks don't fire in its shell, so its commits are judged as each turn ends"
+    return Gate(gate.name, f"{detail}; {f'last fired {fired}' if fired else 'never fired here'}", fix, fired)
+
+
+def _unshared(repository: Repository) -> list[Gate]:
+    paths = [
+        agent.settings for agent in every_agent().values() if agent_settings.is_set_up(repository, agent)
+    ]
+    return [
+        Gate(
+            "teammates",
+            f"git ignores {path}, so its hooks reach nobody else",
+            shell.command("git", "add", "--force", shell.from_top(path)),
+        )
+        for path in paths
+        if files.is_ignored(repository, path)
+    ]
+
+
+def _unwatched_shells(repository: Repository) -> list[Gate]:
+    """An agent that turns git's hooks off needs its own, if this shell or the project shows it in use."""
+    is_inside = are_off_in_this_shell(repository)
+
+    def is_in_use(agent: Agent) -> bool:
+        return is_inside or Path(repository.top, agent.settings).parent.is_dir()
+
+    return [
+        Gate(
+            agent.name,
+            "git's hooks don't fire in its shell, and no hook of its own judges its commits",
+            shell.command("handover", "install", "--agent", agent.name),
+        )
+        for agent in every_agent().values()
+        if agent.turns_git_hooks_off and is_in_use(agent) and not agent_settings.is_set_up(repository, agent)
+    ]
+
+
 def _failures(repository: Repository) -> list[Gate]:
-    failures = hook_failures.failures(repository.git_dir)
+    failures = hook_runs.failures(repository.git_dir)
     return [Gate(hook, f"its last run failed, on {cause}", fix) for hook, (cause, fix) in failures.items()]
 
 
@@ -114,7 +165,7 @@ def _hook(repository: Repository, folder: Path, name: str, install: str) -> Gate
         return Gate(
             name,
             f"core.hooksPath is {folder}, which turns hooks off",
-            shell.chained("git config --unset core.hooksPath", install),
+            shell.chained(shell.command(*unset_hooks_path(repository)), install),
         )
     first, place = folder / name, place_for(folder, name)
     for path in (first, place):

@@ -9,7 +9,7 @@ from pathlib import Path
 from handover import disk, local_state
 from handover.base import shell
 from handover.base.errors import CannotJudge
-from handover.git.hooks import hooks_folder
+from handover.git.hooks import hooks_folder, unset_hooks_path
 from handover.git.repository import Repository
 from handover.install import source
 
@@ -43,7 +43,7 @@ def install_hooks(repository: Repository, names: tuple[str, ...]) -> list[str]:
     folder = hooks_folder(repository)
     if folder.exists() and not folder.is_dir():
         raise CannotJudge(
-            f"core.hooksPath is {folder}, which is no folder", "git config --unset core.hooksPath"
+            f"core.hooksPath is {folder}, which is no folder", shell.command(*unset_hooks_path(repository))
         )
     made = not folder.exists() or any(_MADE_FOLDER.encode() in content_of(folder / name) for name in names)
     remarks = []

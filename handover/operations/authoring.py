@@ -49,7 +49,7 @@ def new(changes: Changes, *, edit: bool = False, commit: bool = False, dry_run: 
                 record.edit(reader, written)
                 if errors := [f for f in verdict.judge(reader, reader.as_written()) if f.severity == ERROR]:
                     raise Refused(*errors)
-            (record.commit if commit else record.restage)(reader, written)
+            _commit(reader, written) if commit else record.restage(reader, written)
         return Authored(True, as_file(reader, written), written.remarks, written.warnings)
 
 
@@ -76,7 +76,7 @@ def merge(*, commit: bool = False, dry_run: bool = False) -> Authored:
         if not dry_run:
             record.save(reader, written)
             if commit:
-                record.commit(reader, written)
+                _commit(reader, written)
             elif reader.repository.has_state("MERGE_HEAD") or record.in_the_middle_of(reader):
                 record.stage(reader.repository, written)
         return Authored(True, as_file(reader, written), written.remarks, written.warnings)
@@ -91,6 +91,12 @@ def writing(*, commit: bool = False) -> Iterator[Reader]:
             raise CannotJudge(cause, "take --commit out of that hook")
         with locks.locked(reader.repository.top):
             yield reader
+
+
+def _commit(reader: Reader, written: record.Written) -> None:
+    from handover.gate.index import judge_index
+
+    record.commit(reader, written, lambda paths: judge_index(reader, [], paths))
 
 
 def as_file(reader: Reader, written: record.Written) -> HandoverFile:

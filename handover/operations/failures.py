@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from handover import terminal
+from handover.base.errors import CannotJudge, ReadOnly
 from handover.base.findings import Finding
 
 
@@ -21,3 +23,14 @@ class Failure(NamedTuple):
     """Any command's --json, with exit 2"""
 
     error: Problem
+
+
+def explained(failure: CannotJudge | OSError) -> CannotJudge:
+    """With the mend that works under the agent that runs this command."""
+    error = failure if isinstance(failure, CannotJudge) else terminal.as_cannot_judge(failure)
+    if isinstance(error, ReadOnly):
+        from handover.agents.shared.sessions import running_agent
+
+        if (agent := running_agent()) and (fix := agent.way_out_of_sandbox(error.folder)):
+            return CannotJudge(error.message, fix)
+    return error

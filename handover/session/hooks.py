@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,14 +11,16 @@ from typing import Any
 
 from handover import private, terminal
 from handover.agents import every_agent
-from handover.agents.shared import hook_failures, sessions
+from handover.agents.shared import hook_runs, sessions
 from handover.agents.shared.agent import Agent
-from handover.agents.shared.records import as_record, text_at
+from handover.agents.shared.records import text_at
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
 from handover.boot.load import boot_load
 from handover.chain.commit import Commit
 from handover.git import walk
+from handover.session import commits as own_commits
+from handover.session.event import read_event
 from handover.session.reminder import fingerprint, reminder
 from handover.session.state import State, known_transcripts, state_of
 from handover.snapshot.reader import Reader
@@ -28,6 +29,8 @@ from handover.transcripts.finding import sweep
 
 # What a start may spend on other sessions' transcripts. The next start takes up the rest.
 _SWEEP_SECONDS = 5
+# In a row, without the person having a say.
+_MOST_TURNS_ASKED = 3
 
 
 def run(hook: str, arguments: list[str]) -> int:
@@ -37,7 +40,7 @@ def run(hook: str, arguments: list[str]) -> int:
     if session.answer or (session.agent and not session.agent.takes_silence):
         print(json.dumps(session.answer), flush=True)
     if session.git_dir:
-        hook_failures.note_outcome(session.git_dir, hook, session.failure)
+        hook_runs.note_outcome(session.git_dir, hook, session.failure)
     return 0
 
 
@@ -71,7 +74,7 @@ class _Session:
             terminal.show_error(known)
 
     def handle(self, name: str) -> None:
-        self._event = event = {} if sys.stdin.isatty() else as_record(sys.stdin.buffer.read())
+        self._event = event = read_event()
         agents = every_agent()
         self.agent = next((agent for agent in agents.values() if agent.sent(event)), agents.get(name))
         # Even with no agent the project is wanted, for `doctor` to show the failure there.
@@ -86,6 +89,7 @@ class _Session:
                     "its input is no JSON object with a session's id", "check the agent's version"
                 )
             if os.path.lexists(os.path.join(self._reader.repository.top, CONFIG_FILE)):
+                hook_runs.note_firing(self.git_dir, self.agent.name)
                 sessions.note_activity(self.git_dir, self._id, ended=self._hook == "session-end")
                 self._start(self.agent) if self._hook == "session-start" else self._end_of_turn(self.agent)
 
@@ -128,15 +132,33 @@ class _Session:
                 raise CannotJudge(
                     f"the transcript {source} is not there", "check that the agent keeps transcripts"
                 )
-        may_remind = self._hook == "turn-end" and not state.get("reminded") and agent.may_go_on(self._event)
-        if may_remind and (text := reminder(self._reader, state)):
-            self._remind(agent, text)
+        if self._hook == "turn-end":
+            self._speak_up(agent, state)
+
+    def _speak_up(self, agent: Agent, state: State) -> None:
+        """Each thing is said once. An agent's own flag against loops can be wrong, so turns are counted."""
+        faults, due = [], None
+        if agent.may_go_on(self._event) and state.get("turns_asked", 0) < _MOST_TURNS_ASKED:
+            with self.whatever_goes_wrong():
+                faults = own_commits.untold_faults(self._reader, state)
+            # After the mends, which may change what a handover must say.
+            due = None if faults or state.get("reminded") else reminder(self._reader, state)
+        with state_of(self._folder, self._id) as state:
+            faults = [fault for fault in faults if own_commits.name_of(fault) not in state.get("told", ())]
+            text = own_commits.complaint(faults) if faults else None if state.get("reminded") else due
+            state["told"] = [*state.get("told", ()), *map(own_commits.name_of, faults)]
+            state["reminded"] = state.get("reminded") or bool(due)
+            state["turns_asked"] = state.get("turns_asked", 0) + 1 if text else 0
+        # Only once that is on disk: what isn't remembered would be said every turn.
+        if text:
+            self.answer = agent.one_more_turn(text)
 
     def _note_place(self, state: State, agent: Agent) -> None:
         """At a start too, since one follows a compaction in the middle of a turn."""
         commits = self._commits_since_last_hook(state)
         state["commits"] = sorted({*state.get("commits", ()), *(commit.sha for commit in commits)})
         state["keys"] = sorted({*state.get("keys", ()), *(key for commit in commits for key in commit.keys)})
+        state.setdefault("first_head", state.get("head", self._reader.objects.commit("HEAD")))
         state.update(agent=agent.name, head=self._reader.objects.commit("HEAD"))
         if path := text_at(self._event, "transcript_path"):
             state["transcript"] = os.path.abspath(os.path.expanduser(path))
@@ -148,10 +170,3 @@ class _Session:
         commits = walk.messages(self._reader.repository, [*tips, *([f"^{before}"] if before else [])])
         # Older ones came in by a pull or a switch of branch.
         return [commit for commit in commits if commit.time >= state["started"]]
-
-    def _remind(self, agent: Agent, text: str) -> None:
-        with state_of(self._folder, self._id) as state:
-            reminded, state["reminded"] = state.get("reminded"), True
-        # Only once that is on disk: a reminder that isn't remembered would come every turn.
-        if not reminded:
-            self.answer = agent.one_more_turn(text)

@@ -143,11 +143,13 @@ class Reader:
             Place.REVISION, config, [parent], partial(files.in_commit, self.repository, tip), commit
         )
 
-    def index(self, config: Config, keys: list[str]) -> Snapshot:
+    def index(self, config: Config, keys: list[str], only: list[str] | None = None) -> Snapshot:
+        """With `only`, as a commit of just those paths would leave it."""
         commit = Commit(UNCOMMITTED, self.parents, keys=tuple(keys))
-        return self._snapshot(
-            Place.INDEX, config, self.parents, partial(files.in_index, self.repository), commit
-        )
+        listing = partial(files.in_index, self.repository)
+        if only is not None:
+            listing = partial(files.in_partial_commit, self.repository, self.parents[:1], only)
+        return self._snapshot(Place.INDEX, config, self.parents, listing, commit)
 
     def work_tree(self, keys: list[str] | None = None, *, whole: bool = False) -> Snapshot:
         """`whole` reads every commit, whatever is cached."""

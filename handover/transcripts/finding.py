@@ -1,6 +1,5 @@
 """Finding the transcripts that are not saved yet, and whose each is."""
 
-import os
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -30,11 +29,6 @@ def identify(path: Path) -> tuple[str, str]:
     return path.stem, "unknown"
 
 
-def _home_of(agent: Agent) -> Path:
-    named = agent.home_variable and os.environ.get(agent.home_variable)
-    return Path(named or Path.home() / agent.home)
-
-
 def sweep(
     archive: Archive, top: Path, agents: Iterable[Agent], known: dict[Path, tuple[str, str]], seconds: float
 ) -> list[Session]:
@@ -45,7 +39,7 @@ def sweep(
         Path(session.source): (session.id, session.agent) for session in reversed(before.values())
     } | known
     found = (
-        path for agent in agents for path in agent.transcripts(_home_of(agent), top) if path not in sources
+        path for agent in agents for path in agent.transcripts(agent.home_folder, top) if path not in sources
     )
     changed: list[Session] = []
     for paths in (known, [path for path in sources if path not in known], found):

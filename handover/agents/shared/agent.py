@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from handover.agents.shared.records import Part, Record, text_at
 
@@ -11,6 +12,16 @@ if TYPE_CHECKING:  # `new` loads every agent for its session variable, and shoul
     from pathlib import Path
 
 HOOKS = ("session-start", "turn-end", "session-end")
+
+
+class PlacedHook(NamedTuple):
+    """One of the tool's handlers, where it stands in the settings."""
+
+    event: str
+    group: int
+    position: int
+    matcher: str | None
+    handler: Record
 
 
 class TranscriptReader:
@@ -44,6 +55,11 @@ class Agent:
     # What that file must hold beside its hooks.
     required_settings: tuple[tuple[str, object], ...] = ()
     remark_at_install: str | None = None
+    # Whether its shell tool keeps git's hooks from firing.
+    turns_git_hooks_off = False
+    # The project's file that lists MCP servers, and the table in it.
+    mcp_settings = ""
+    mcp_table = "mcpServers"
 
     # The variables in which it names the session to commands, and the project to hooks.
     session_variable: str | None = None
@@ -62,12 +78,29 @@ class Agent:
     def name(self) -> str:
         return type(self).__module__.rpartition(".")[2]
 
+    @property
+    def home_folder(self) -> Path:
+        from pathlib import Path
+
+        return Path((self.home_variable and os.environ.get(self.home_variable)) or Path.home() / self.home)
+
     def settings_entry(self, handler: Record) -> Record:
         """What stands for one handler in an event's list."""
         return {"hooks": [{"type": "command", **handler}]}
 
     def switch_that_stops_hooks(self, settings: Record) -> str | None:
         return None
+
+    def distrust(self, projects: list[Path], hooks: list[PlacedHook]) -> tuple[str, str] | None:
+        """Why it would skip these hooks in silence, and the mend. `projects` are its work trees."""
+        return None
+
+    def way_out_of_sandbox(self, folder: str) -> str | None:
+        """For a command of its own that can't write in a folder: which sandbox that is, and the mend."""
+        return None
+
+    def mcp_entry(self, command: list[str]) -> Record:
+        return {"command": command[0], "args": command[1:]}
 
     def sent(self, event: Record) -> bool:
         """Whether the event is surely its own, even in a hook that was installed for another agent."""

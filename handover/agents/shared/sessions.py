@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from handover import local_state
 from handover.agents import every_agent
+from handover.agents.shared.agent import Agent
 
 # A session whose hooks have been silent this long has probably crashed.
 _PRESUMED_DEAD = 2 * 3600
@@ -13,11 +14,18 @@ _PRESUMED_DEAD = 2 * 3600
 
 def current(git_dir: str) -> str | None:
     """The one that runs this command or else, if there is just one, the one whose hooks are firing."""
-    for agent in sorted(every_agent().values(), key=lambda agent: not agent.session_variable_wins):
-        if agent.session_variable and (session := os.environ.get(agent.session_variable)):
-            return session
+    if (agent := running_agent()) and agent.session_variable:
+        return os.environ[agent.session_variable]
     live = list(_live(git_dir))
     return live[0] if len(live) == 1 else None
+
+
+def running_agent() -> Agent | None:
+    """The one that runs this command, if it says so."""
+    agents = sorted(every_agent().values(), key=lambda agent: not agent.session_variable_wins)
+    return next(
+        (agent for agent in agents if agent.session_variable and os.environ.get(agent.session_variable)), None
+    )
 
 
 def note_activity(git_dir: str, session: str, *, ended: bool) -> None:

@@ -1,5 +1,6 @@
-"""What went wrong in the session hooks, which may not say so by failing. `doctor` shows it."""
+"""When the session hooks ran, and what went wrong, which they may not say by failing. `doctor` shows it."""
 
+import time
 from contextlib import suppress
 
 from handover import local_state
@@ -9,6 +10,16 @@ def failures(git_dir: str) -> dict[str, tuple[str, str]]:
     """The cause and mend for each hook whose last run failed."""
     known = local_state.recall(git_dir, "failures")
     return known if isinstance(known, dict) else {}
+
+
+def last_fired(git_dir: str, agent: str) -> str | None:
+    when = local_state.recall(git_dir, f"fired-{agent}")
+    return when if isinstance(when, str) else None
+
+
+def note_firing(git_dir: str, agent: str) -> None:
+    with suppress(OSError):
+        local_state.keep(git_dir, f"fired-{agent}", time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
 
 
 def note_outcome(git_dir: str, hook: str, failure: tuple[str, str] | None) -> None:
