@@ -42,6 +42,7 @@ COMMANDS = (
 
 _PLACES = {name: f"{name}_command:run" for name in COMMANDS}
 _PLACES |= {"open": "changing:open_thread", "update": "changing:update", "close": "changing:close"}
+_PLACES["transcript"] = "transcript_group:run"
 
 
 @click.group(

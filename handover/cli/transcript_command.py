@@ -8,7 +8,6 @@ from handover.agents.shared.records import AGENT, PERSON
 from handover.base.text import count, one_line
 from handover.chain.ledger import CLOSED, OPEN, PENDING
 from handover.cli.common import command, given, key_completion
-from handover.cli.transcript_queries import search, stats
 from handover.operations import transcript as operation
 from handover.operations.transcript import Erasure, SavedSessions, SessionList, SessionSummary, Transcript
 from handover.progress import progress
@@ -95,17 +94,18 @@ def _show_transcript(transcript: Transcript) -> None:
 @click.option("--raw", is_flag=True, help="The bytes as the agent wrote them.")
 @click.option("--file", "name", metavar="NAME", help="Only this file, such as a subagent's.")
 @click.option("--version", type=click.IntRange(min=1), metavar="N", help="As it was before a rewrite.")
-def show(part: str, raw: bool, name: str | None, version: int | None) -> Transcript:
+@click.option("--redact", is_flag=True, help="Mask likely secrets. It can miss some.")
+def show(part: str, raw: bool, name: str | None, version: int | None, redact: bool) -> Transcript:
     """Print one session. A unique part of its id will do.
 
     \b
     Examples:
       handover transcript show 0cf3db51
-      handover transcript show 0cf3db51 --raw > session.jsonl
+      handover transcript show 0cf3db51 --raw --redact > session.jsonl
     """
     if raw and given("as_json"):
         raise click.UsageError("give only one of --raw and --json")
-    return operation.show(part, file=name, version=version)
+    return operation.show(part, file=name, version=version, redact=redact)
 
 
 def _show_erasure(erasure: Erasure) -> None:
@@ -124,14 +124,3 @@ def rm(session_id: str) -> Erasure:
       handover transcript rm 0cf3db51-1c73-43bb-8d05-dc02739514a5
     """
     return operation.remove(session_id)
-
-
-@click.group("transcript", commands=[save, list_sessions, show, search, stats, rm])
-def run() -> None:
-    """Keep and read agents' transcripts, in a private archive outside the repository.
-
-    \b
-    Examples:
-      handover transcript list --thread flaky-ci
-      handover transcript search -i 'clock skew' --role person
-    """

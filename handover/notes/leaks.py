@@ -4,19 +4,12 @@ import re
 from collections.abc import Iterator
 
 from handover.base.findings import Finding
+from handover.base.secrets import LIKELY_SECRET
 from handover.notes.note import TEMPLATES
 from handover.notes.notebook import Notebook
 
 # This many words in a row are taken for a copy.
 _RUN = 6
-_SECRETS = re.compile(
-    r"-----BEGIN [A-Z ]*PRIVATE KEY|\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"
-    r"|\bAIza[\w-]{35}|\beyJ[\w-]{10,}\.eyJ[\w-]{10,}"
-    r"|\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk-|[sr]k_live_|npm_)(?=[\w-]{0,200}[\dA-Z])[\w-]{20,}"
-    r"|://[^\s/:@]{1,99}:(?![$<{*])[^\s/@]{4,99}@"
-    r"|(?i:password|passwd|secret|token|api[_-]?key)['\"]?\s?[:=]\s?['\"]?"
-    r"(?=[\w+/=!@#-]{0,99}\d)[A-Za-z0-9][\w+/=!@#-]{7,}"
-)
 
 
 def leaks(book: Notebook) -> Iterator[Finding]:
@@ -24,7 +17,7 @@ def leaks(book: Notebook) -> Iterator[Finding]:
     lengths = {len(run) for run in runs}
     for path, text in book.shared.texts().items():
         shown = book.shared.shown(path)
-        for found in _SECRETS.finditer(text):
+        for found in LIKELY_SECRET.finditer(text):
             fix = "revoke it, then: handover note purge 'THE SECRET' --yes"
             yield Finding(
                 "likely-secret",

@@ -16,10 +16,12 @@ from handover.operations.lookup import find_key
 from handover.progress import progress
 from handover.session.state import known_transcripts
 from handover.snapshot.reader import Reader
+from handover.transcripts import index
 from handover.transcripts.archive import MAIN, Archive, Saved, Session
 from handover.transcripts.finding import identify, sweep
 from handover.transcripts.messages import Message, messages
-from handover.transcripts.search import behind_thread
+from handover.transcripts.redaction import masked_lines, masked_messages
+from handover.transcripts.traces import behind_thread
 
 
 class SessionSummary(NamedTuple):
@@ -67,6 +69,7 @@ def save(files: Sequence[Path] = (), *, session: str | None = None) -> SavedSess
     for path in files:
         own_id, agent = identify(path)
         saved += filter(None, [archive.save(session or own_id, agent, path, asked=True)])
+    index.prepare(archive, (one.id for one in saved))
     return SavedSessions([_summary(one) for one in saved])
 
 
@@ -80,13 +83,20 @@ def list_sessions(*, thread: str | None = None) -> SessionList:
     return SessionList([_summary(saved.session) for saved in sessions], map(_first_prompt, sessions))
 
 
-def show(part: str, *, file: str | None = None, version: int | None = None) -> Transcript:
+def show(
+    part: str, *, file: str | None = None, version: int | None = None, redact: bool = False
+) -> Transcript:
     saved = Archive(Repository()).find(part)
     saved = saved.at_version(version) if version else saved
     if file is not None and file not in saved.session.files:
         names = ", ".join(map(shell.command, saved.session.files))
         raise CannotJudge(f"the session has no file `{file}`", f"name one of: {names}")
     raw = file or MAIN
+    if redact:
+        chunks = (line + b"\n" for line in masked_lines(saved, raw))
+        return Transcript(
+            _summary(saved.session), masked_messages(messages(saved, file)), chunks, masked_lines(saved, raw)
+        )
     return Transcript(
         _summary(saved.session), messages(saved, file), saved.revision.read(raw), saved.lines(raw)
     )

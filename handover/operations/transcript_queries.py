@@ -38,7 +38,7 @@ def search(
 ) -> Found:
     """`labels` is a labelled sample, and the name to give it in a message."""
     query = Query.of(pattern, tuple(roles), ignore_case=ignore_case)
-    found = matches(Archive(Repository()).sessions(), query)
+    found = matches(Archive(Repository()), query)
     if labels is None:
         shown, total = pick(found, sample or limit, seed if sample else None)
         return Found(total, shown)
@@ -53,4 +53,4 @@ def search(
 @progress("counting")
 def stats(*, pattern: str | None = None, ignore_case: bool = False, roles: Sequence[str] = ()) -> Stats:
     query = None if pattern is None else Query.of(pattern, tuple(roles), ignore_case=ignore_case)
-    return Stats(weekly(Archive(Repository()).sessions(), query))
+    return Stats(weekly(Archive(Repository()), query))

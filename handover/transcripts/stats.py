@@ -2,13 +2,12 @@
 
 import datetime
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from handover.agents.shared.records import AGENT, PERSON, TOOL_CALL
 from handover.base.results import Date
-from handover.transcripts.archive import Saved
-from handover.transcripts.messages import messages
+from handover.transcripts import index
+from handover.transcripts.archive import Archive
 from handover.transcripts.search import Query
 
 _WEEK = datetime.timedelta(weeks=1)
@@ -23,11 +22,11 @@ class Week(NamedTuple):
     matches: int | None
 
 
-def weekly(sessions: Iterable[Saved], query: Query | None) -> list[Week]:
+def weekly(archive: Archive, query: Query | None) -> list[Week]:
     """A row for each week from the first to the last, named by its Monday in UTC."""
     weeks: dict[datetime.date, Counter[str]] = defaultdict(Counter)
-    for saved in sessions:
-        for message in messages(saved):
+    for saved, numbered in index.read(archive, lambda _: True):
+        for message, _ in numbered:
             counts = {
                 "prompts": message.role == PERSON,
                 "tool_calls": message.role == TOOL_CALL,

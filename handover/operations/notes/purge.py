@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from handover.base.findings import Finding
+from handover.base import shell
+from handover.base.findings import WARNING, Finding
 from handover.notes import purge as purging
 from handover.notes.notebook import opened
 from handover.progress import progress
 from handover.transcripts.archive import Archive
-from handover.transcripts.search import holds_anywhere
+from handover.transcripts.traces import holds_anywhere
 
 
 class Remains(NamedTuple):
@@ -30,15 +31,31 @@ def purge(text: str, *, remove: bool = False) -> Purge:
     term = purging.Term(text)
     with opened() as book, progress("searching"):
         handovers, files = purging.in_handovers(book, term), purging.in_other_files(book, term)
-        sessions = Archive(book.repository).sessions()
+        transcripts = _in_transcripts(Archive(book.repository), term)
         remains = Remains(
             commits=purging.commits_with(book, term),
             handovers=handovers.paths,
-            transcripts=[saved.session.id for saved in sessions if holds_anywhere(saved, term.pattern)],
+            transcripts=transcripts.paths,
             files=files.paths,
         )
         with book.writing():
             matches = purging.find(book, term)
             if remove:
                 purging.purge(book, term)
-        return Purge(remove, matches, remains, book.faults + handovers.unsearched + files.unsearched)
+        unsearched = handovers.unsearched + transcripts.unsearched + files.unsearched
+        return Purge(remove, matches, remains, book.faults + unsearched)
+
+
+def _in_transcripts(archive: Archive, term: purging.Term) -> purging.OutOfReach:
+    found = purging.OutOfReach([], [])
+    for saved in archive.sessions():
+        holds, session = holds_anywhere(saved, term.pattern), saved.session.id
+        if holds is not False:
+            found.paths.append(session)
+        if holds is None:
+            cause = f"session {session} may hold the term: one of its files is not UTF-8 text"
+            show = shell.command("handover", "transcript", "show", *shell.operands(session))
+            found.unsearched.append(
+                Finding("not-searched", cause, f"look in it yourself: {show}", severity=WARNING)
+            )
+    return found

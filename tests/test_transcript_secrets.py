@@ -1,0 +1,122 @@
+"""`transcript show --redact`, and what `note purge` finds in transcripts."""
+
+import json
+
+import pytest
+from harness import Repo
+from hypothesis import given
+from hypothesis import strategies as st
+from test_transcripts import claude, codex, lines
+
+from handover.base.secrets import MASK, Masker
+from handover.transcripts.redaction import masked_lines
+
+# Put together here, so that no scanner takes this file for a leak.
+TOKEN = "ghp" + "_" + "Zq9" * 12
+KEY = ["-----BEGIN RSA " + "PRIVATE KEY-----", "MIIZq9first", "Zq9second==", "-----END RSA PRIVATE KEY-----"]
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        (f"use {TOKEN}, or {TOKEN}.", "use #, or #."),
+        (rf"quoted\n{TOKEN}", r"quoted\n#"),
+        ("AKIA" + "Z9" * 8, "#"),
+        ("eyJ" + "a" * 12 + ".eyJ" + "b" * 12 + ".signature ok", "# ok"),
+        ("postgres://me:hunter22@db/x", "postgres://me:#@db/x"),
+        ("password = 'hunter22x$more'", "password = '#'"),
+        (r"{\"api_key\":\"hunter22x\"}", r"{\"api_key\":\"#\"}"),
+        ("AWS_SECRET_ACCESS_KEY=abc1/defgh", "AWS_SECRET_ACCESS_KEY=#"),
+        ("Authorization: Bearer abc1defgh", "Authorization: Bearer #"),
+        ("\n".join(["a", *KEY, "b", *KEY, "c"]), "a\n#\nb\n#\nc"),
+        ("\n".join(["cut short", *KEY[:2]]), "cut short\n#"),
+        ("password: $PASSWORD, token = next_token", "password: $PASSWORD, token = next_token"),
+    ],
+)
+def test_only_the_secret_is_masked(text, masked):
+    assert Masker().mask(text) == masked.replace("#", MASK)
+
+
+class OneFile:
+    def __init__(self, text):
+        self.revision, self._data = self, text.encode()
+
+    def read(self, name):
+        return [self._data]
+
+    def lines(self, name):
+        return iter(self._data.split(b"\n"))
+
+
+def shape(value):
+    if isinstance(value, dict):
+        return [shape(part) for part in value.values()], "object"
+    return [shape(part) for part in value] if isinstance(value, list) else None
+
+
+STRINGS = st.lists(st.sampled_from([TOKEN, "\n".join(KEY), KEY[0], "token=", '"', "\\", ":", "é", "1"])).map(
+    " ".join
+)
+VALUES = st.recursive(
+    STRINGS | st.integers() | st.none() | st.floats(allow_nan=False, allow_infinity=False),
+    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["a", "token", 'b":']), inner),
+    max_leaves=6,
+)
+
+
+@given(VALUES, st.sampled_from([None, 2]), st.booleans())
+def test_masked_json_keeps_its_shape_and_no_secret(value, indent, ensure_ascii):
+    text = json.dumps(value, indent=indent, ensure_ascii=ensure_ascii)
+
+    masked = b"\n".join(masked_lines(OneFile(text), "file"))
+
+    assert shape(json.loads(masked)) == shape(value)
+    assert b"Zq9" not in masked
+
+
+def test_show_masks_secrets_in_every_form(repo, tmp_path):
+    harmless = '{"type" : "note",  "text": "caf\\u00e9 \\/"}'
+    records = lines(
+        harmless,
+        claude("user", "\n".join(["before", *KEY, "after"])),
+        claude("assistant", [{"type": "tool_use", "name": "login", "input": {"password": "hunterZq9"}}]),
+        codex("response_item", type="function_call", arguments=json.dumps({"cmd": f"x\n{TOKEN}"})),
+        {"patch": [f"+{line}" for line in KEY], "next": "kept"},
+        json.dumps(claude("user", TOKEN)).replace("ghp", "\\u0067hp"),
+    )
+    agent = Repo(tmp_path / "agent")
+    agent.write("s/tool-results/out.txt", "\n".join(["first", *KEY, "last"]))
+    repo.json("transcript", "save", str(agent.write("s.jsonl", records)), "--session", "s")
+
+    def show(*flags):
+        return repo.handover("transcript", "show", "s", "--redact", *flags).ok().stdout
+
+    text, as_json, raw = show(), show("--json"), show("--raw")
+
+    for shown in (text, as_json, raw):
+        assert "Zq9" not in shown
+        assert all(word in shown for word in ("before", "after", "login"))
+    assert "last" in text
+    assert raw.splitlines()[0] == harmless
+    assert [json.loads(line) for line in raw.splitlines()][4]["next"] == "kept"
+    assert show("--raw", "--file", "tool-results/out.txt").split() == ["first", *[MASK] * 4, "last"]
+
+
+def test_a_purge_misses_no_transcript_that_may_hold_the_term(notes, tmp_path):
+    held = {
+        "latin-1": "José Núñez".encode("latin-1"),
+        "utf-16": "José Núñez".encode("utf-16-le"),
+        "ascii-in-utf-16": "anyone".encode("utf-16-le"),
+        "beside-a-bad-byte": b"\xe2\x82" + "José Núñez".encode(),
+        "escaped-capitals": lines(claude("user", "JOSÉ NÚÑEZ")).encode(),
+        "two-lines": "José\nNúñez".encode(),
+    }
+    (tmp_path / "agent").mkdir()
+    for name, content in (held | {"clean": "José \ufffd".encode()}).items():
+        (source := tmp_path / "agent" / f"{name}.jsonl").write_bytes(content)
+        notes.json("transcript", "save", str(source), "--session", name)
+
+    purge = notes.json("note", "purge", "José Núñez")
+
+    assert sorted(purge["remains"]["transcripts"]) == sorted(held)
+    assert [finding["rule"] for finding in purge["findings"]] == ["not-searched"] * 3
