@@ -134,6 +134,10 @@ class Agent:
         """The session's id, if this record shows that the transcript is this agent's."""
         return None
 
+    def unfinished_todos(self, transcript: Path, session: str) -> list[str]:
+        """What is neither done nor dropped on a session's list. `transcript` is the file to be saved."""
+        return []
+
     def unwrap(self, text: str) -> Part | None:
         """What a text under "user" really is, if it has this agent's markup."""
         return None
