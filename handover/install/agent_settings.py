@@ -1,6 +1,5 @@
 """The hooks in an agent's project settings, beside everything else that is there."""
 
-import json
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -10,10 +9,8 @@ from handover import disk, local_state
 from handover.agents.shared.agent import HOOKS, Agent, PlacedHook
 from handover.base import shell
 from handover.base.errors import Malformed
-from handover.base.text import decode
 from handover.git.repository import Repository
-
-Settings = dict[str, Any]
+from handover.install.settings_file import Settings, delete, parse_json, styled_like
 
 _OURS = re.compile(rf"(?:\S*/)?handover-hook ({'|'.join(HOOKS)})\b")
 
@@ -36,7 +33,7 @@ def add_hooks(repository: Repository, agent: Agent) -> bool:
             # No path, since the file is shared. The exit, since an agent may read "not found" as a refusal.
             handler = {"command": f"handover-hook {hook} --agent {agent.name} || exit 0", **options}
             settings.setdefault("hooks", {}).setdefault(event, []).append(agent.settings_entry(handler))
-    _write(repository, agent, _styled_like(settings, data))
+    _write(repository, agent, styled_like(settings, data))
     return True
 
 
@@ -54,14 +51,9 @@ def remove_hooks(repository: Repository, agent: Agent) -> bool:
     if before is not None and _essence(_parse(before, agent), agent) == _essence(settings, agent):
         _write(repository, agent, before)
     elif _essence(settings, agent):
-        _write(
-            repository, agent, _styled_like({k: v for k, v in settings.items() if v or k != "hooks"}, data)
-        )
+        _write(repository, agent, styled_like({k: v for k, v in settings.items() if v or k != "hooks"}, data))
     else:
-        path = Path(repository.top, agent.settings)
-        path.unlink()
-        with suppress(OSError):
-            path.parent.rmdir()
+        delete(repository.top, agent.settings)
     return True
 
 
@@ -104,16 +96,13 @@ def _read(repository: Repository, agent: Agent) -> tuple[bytes | None, Settings]
 
 
 def _parse(data: bytes, agent: Agent) -> Settings:
-    fix = "make it plain JSON, with no comments, and run this again: rewriting it would lose them"
     try:
-        settings = json.loads(decode(data).strip() or "{}")
+        settings = parse_json(data)
         hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
         if not isinstance(hooks, dict) or not all(
             isinstance(hooks.get(event, []), list) for event, _ in agent.events
         ):
             raise Malformed(1, "expected an object whose `hooks` has a list for each event", "correct it")
-    except json.JSONDecodeError as error:
-        raise Malformed(error.lineno, f"not valid JSON: {error.msg}", fix).in_file(agent.settings) from None
     except Malformed as fault:
         raise fault.in_file(agent.settings) from None
     return dict(settings)
@@ -121,14 +110,6 @@ def _parse(data: bytes, agent: Agent) -> Settings:
 
 def _write(repository: Repository, agent: Agent, data: bytes) -> None:
     disk.write_file(disk.inside(repository.top, agent.settings), data, scratch=repository.git_dir)
-
-
-def _styled_like(settings: Settings, original: bytes | None) -> bytes:
-    indent = re.search(rb"\n([ \t]+)", original or b"")
-    text = json.dumps(settings, indent=indent[1].decode() if indent else 2, ensure_ascii=False) + "\n"
-    return text.replace("\n", "\r\n" if b"\r\n" in (original or b"") else "\n").encode(
-        errors="backslashreplace"
-    )
 
 
 def _essence(settings: Settings, agent: Agent) -> Settings:
