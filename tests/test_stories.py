@@ -109,7 +109,7 @@ def test_a_partial_clones_absent_blobs_are_left_out(repo):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [101, 102, 103])
 def test_a_threads_commits_are_those_that_git_finds_in_ancestry_order(repo, seed):
-    Player(repo, seed).play(40)
+    Player(repo, seed, care=0.2).play(40)
     for branch in ("left", "right", "main"):
         repo.run("git", "merge", "--no-verify", "--no-edit", "-s", "ours", branch)
     graph = handover.graph.load(repo.path)
@@ -119,7 +119,9 @@ def test_a_threads_commits_are_those_that_git_finds_in_ancestry_order(repo, seed
 
     for key in (key for key in KEYS if f"thread:{key}" in graph):
         events = [event for event in handover.graph.story(graph, key) if "reverts" not in event]
-        found = set(repo.git("log", "--format=%H", f"--grep=^Thread: {key}$").split())
+        found = set(
+            repo.git("log", "--format=%H", "-E", f"--grep=^ *(Closes-)?Thread: (.*, )?{key}(,|$)").split()
+        )
         commits = [event["commit"] for event in events if event["kind"] == "commit"]
         told_as_handovers = {event.get("commit") for event in events if "handover" in event}
         assert found - told_as_handovers <= set(commits) <= found

@@ -6,7 +6,7 @@ from handover.base.errors import Malformed
 from handover.base.text import count, one_line
 from handover.boot.section import Section, name, record, section, start_of, word
 from handover.chain.handovers import Handovers
-from handover.document.reading import split_document
+from handover.document.prose import prose_of
 from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
 
@@ -97,20 +97,8 @@ def _last_prose(reader: Reader, handovers: Handovers) -> dict[str, str]:
 
 
 def _prose(reader: Reader, blob: str) -> str:
-    """All but the fields, the title and the entries. Headings alone are no prose."""
     stored = None if ":" in blob else reader.objects.get(blob)
     try:
-        _, outline, start = split_document(stored.data if stored else reader.store.bytes_of(blob))
-    except Malformed:  # which is among the faults
+        return prose_of(stored.data if stored else reader.store.bytes_of(blob)).text
+    except Malformed:  # a link, which is among the faults
         return ""
-    lines = outline.lines
-    taken = {*range(start), *outline.title_lines}
-    taken.update(number for _, first, end, _ in outline.items for number in range(first, end))
-    for _, heading in outline.sections:
-        taken.update([heading] if lines[heading].lstrip().startswith("#") else [heading - 1, heading])
-        if lines[heading + 1 : heading + 3] == ["", "None."]:
-            taken.add(heading + 2)
-    kept = [line for number, line in enumerate(lines) if number not in taken]
-    if all(line.startswith("#") for line in kept if line):
-        return ""
-    return "\n".join(line for before, line in zip(["", *kept], kept, strict=False) if line or before).rstrip()

@@ -16,7 +16,7 @@ from handover.notes.note import Note
 from handover.notes.notebook import Notebook
 from handover.notes.store import is_note, markdown_under
 from handover.progress import progress
-from handover.search.engine import Shelf, Text, with_index
+from handover.search.engine import Corpus, Text, with_index
 
 # It holds private notes' text, so it lives in the private folder.
 INDEXES = "search"
@@ -50,13 +50,13 @@ def search(
     files = dict(_notes(book)) | dict(_handovers(book) if with_handovers else ())
 
     def use(database: sqlite3.Connection) -> Results:
-        shelf = Shelf(database, "notes_and_handovers" if with_handovers else "notes")
+        corpus = Corpus(database, "notes_and_handovers" if with_handovers else "notes")
         stamps = {path: _stamp(file.entry.stat()) for path, file in files.items()}
-        shelf.refresh(stamps, lambda paths: (_text(files[path]) for path in paths))
-        matches = shelf.best(text, limit, archived=everything)
+        corpus.refresh(stamps, lambda paths: (_text(files[path]) for path in paths))
+        matches = corpus.best(text, limit, archived=everything)
         return Results(
             [Hit(path, files[path].kind, title, snippet) for path, title, snippet in matches],
-            [f"{path}: {fault}" for path, fault in shelf.faults().items()],
+            [f"{path}: {fault}" for path, fault in corpus.faults().items()],
         )
 
     with private.owner_only():

@@ -46,7 +46,7 @@ class Match(NamedTuple):
     snippet: str
 
 
-class Shelf:
+class Corpus:
     """Named texts that are ranked against each other. A text's stamp changes whenever the text does."""
 
     def __init__(self, database: sqlite3.Connection, table: str) -> None:

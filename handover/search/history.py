@@ -14,11 +14,11 @@ from handover.base.errors import Malformed
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.chain.timeline import Timeline
-from handover.document.reading import split_document
+from handover.document.prose import prose_of
 from handover.git import walk
 from handover.message.reading import Message
 from handover.progress import progress
-from handover.search.engine import Match, Shelf, Text, with_index
+from handover.search.engine import Corpus, Match, Text, with_index
 from handover.snapshot import unwritten
 from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
@@ -46,7 +46,7 @@ def search(reader: Reader, ledger: Ledger, typed: str, limit: int) -> Matches:
         return folder / f"{__version__}.sqlite"
 
     def use(database: sqlite3.Connection) -> Matches:
-        threads, handovers, commits = (Shelf(database, name) for name in Matches._fields)
+        threads, handovers, commits = (Corpus(database, name) for name in Matches._fields)
         _refresh_threads(threads, reader, ledger)
         _refresh_handovers(handovers, reader, ledger)
         _refresh_commits(commits, reader)
@@ -63,12 +63,12 @@ def forget(common_dir: str) -> None:
         shutil.rmtree(git_dir / _FOLDER, ignore_errors=True)
 
 
-def _refresh_threads(shelf: Shelf, reader: Reader, ledger: Ledger) -> None:
+def _refresh_threads(corpus: Corpus, reader: Reader, ledger: Ledger) -> None:
     texts: dict[str, dict[str, None]] = defaultdict(dict)
     for key, text in _every_text(reader, ledger):
         texts[key][text] = None
     bodies = {key: "\n".join(texts[key]) for key in ledger.known}
-    shelf.refresh(
+    corpus.refresh(
         {key: _digest(body.encode()) for key, body in bodies.items()},
         lambda keys: (Text(key, bodies[key]) for key in keys),
     )
@@ -82,7 +82,7 @@ def _every_text(reader: Reader, ledger: Ledger) -> Iterator[tuple[str, str]]:
     yield from ((erased.entry.key, erased.entry.text) for erased in ledger.erased)
 
 
-def _refresh_handovers(shelf: Shelf, reader: Reader, ledger: Ledger) -> None:
+def _refresh_handovers(corpus: Corpus, reader: Reader, ledger: Ledger) -> None:
     blobs = {name: ledger.handovers.blob(name) for name in ledger.handovers.paths}
     # A file that git has no blob for is read each time.
     on_disk = {blob: _bytes_of(reader, blob) for blob in blobs.values() if ":" in blob}
@@ -90,9 +90,11 @@ def _refresh_handovers(shelf: Shelf, reader: Reader, ledger: Ledger) -> None:
     def read(names: list[str]) -> Iterator[Text]:
         stored = list({blobs[name] for name in names} - on_disk.keys())
         data = on_disk | {found.id: found.data for found in reader.objects.blobs(stored)}
-        return (_prose(data[blobs[name]]) for name in names)
+        return (Text(*prose_of(data[blobs[name]])) for name in names)
 
-    shelf.refresh({n: _digest(on_disk[blob]) if blob in on_disk else blob for n, blob in blobs.items()}, read)
+    corpus.refresh(
+        {n: _digest(on_disk[blob]) if blob in on_disk else blob for n, blob in blobs.items()}, read
+    )
 
 
 def _bytes_of(reader: Reader, blob: str) -> bytes:
@@ -101,27 +103,15 @@ def _bytes_of(reader: Reader, blob: str) -> bytes:
     return b""
 
 
-def _prose(data: bytes) -> Text:
-    """All but the entries, which are found as threads."""
-    try:
-        _, outline, start = split_document(data)
-    except Malformed:  # `check` reports it
-        return Text()
-    skipped = {*outline.title_lines, *(line for _, line in outline.sections)}
-    skipped.update(*(range(first, end) for _, first, end, _ in outline.items))
-    lines = (line for number, line in enumerate(outline.lines[start:], start) if number not in skipped)
-    return Text(outline.title or "", "\n".join(lines))
-
-
-def _refresh_commits(shelf: Shelf, reader: Reader) -> None:
+def _refresh_commits(corpus: Corpus, reader: Reader) -> None:
     """Only what lies between the tips that were indexed and today's is read, in either direction."""
     repository, tips = reader.repository, reader.parents
     since = reader.since_commit(tips, reader.config)
     bounds = " ".join([since or "", *sorted(repository.shallow_boundary)])
-    indexed = (shelf.stamp_of(_TIPS) or "").split()
-    if shelf.stamp_of(_BOUNDS) != bounds or not all(map(reader.objects.commit, indexed)):
-        shelf.clear()
-        shelf.add(_BOUNDS, Text(), bounds)
+    indexed = (corpus.stamp_of(_TIPS) or "").split()
+    if corpus.stamp_of(_BOUNDS) != bounds or not all(map(reader.objects.commit, indexed)):
+        corpus.clear()
+        corpus.add(_BOUNDS, Text(), bounds)
         indexed = []
     if indexed == tips:
         return
@@ -132,13 +122,13 @@ def _refresh_commits(shelf: Shelf, reader: Reader) -> None:
 
     added = only_in(tips, indexed)
     is_advance = {parent for commit in added for parent in commit.parents}.union(tips).issuperset(indexed)
-    shelf.remove([_TIPS, *map(_name, [] if is_advance else only_in(indexed, tips))])
+    corpus.remove([_TIPS, *map(_name, [] if is_advance else only_in(indexed, tips))])
     # Where clocks are wrong, git may list a commit that the old tips held too.
-    shelf.remove(map(_name, added if indexed else []))
+    corpus.remove(map(_name, added if indexed else []))
     for commit in added:
         message = Message(commit.message)
-        shelf.add(_name(commit), Text(message.subject, "\n".join([message.body(), *commit.keys])))
-    shelf.add(_TIPS, Text(), " ".join(tips))
+        corpus.add(_name(commit), Text(message.subject, "\n".join([message.body(), *commit.keys])))
+    corpus.add(_TIPS, Text(), " ".join(tips))
 
 
 def _name(commit: Commit) -> str:
