@@ -152,6 +152,7 @@ OTHER = "work: other\n\nWhy.\n\nCloses-Thread: b"
         (f"t (#1)\n\n* {ASKS}\n* {OTHER}", ["a", "b"]),
         (f"t (#1)\n\n* {ASKS}\n* {REVERT}\n\n* {OTHER}", ["b"]),
         (f"{SQUASH_LINE}\n\n{indented(OTHER)}\n{indented(REVERT)}\n{indented(ASKS)}", ["b"]),
+        (f"t (#1)\n\n* {SUBJECT}\n\n{SQUASH_LINE}\n\n{indented(OTHER)}\n* {REVERT}", []),
     ],
 )
 def test_what_a_message_asks_to_close(text, keys):

@@ -131,25 +131,23 @@ class Message:
         reverted = self.reverted_subjects() if self.closing_lines else ()
         for number, keys in self.closing_lines.items():
             own = without_request_number(self.subject)
-            squashed = self._squashed_subject(number) or own
-            for key in keys if squashed not in reverted else ():
-                found.setdefault(key, {own}).add(squashed)
+            squashed = self._squashed_subjects(number) or {own}
+            for key in keys if squashed.isdisjoint(reverted) else ():
+                found.setdefault(key, {own}).update(squashed)
         found.pop(NONE, None)
         return found
 
-    def _squashed_subject(self, number: int) -> str | None:
-        """That of the commit that a line came from, as git or a forge lists it in a squashed message."""
+    def _squashed_subjects(self, number: int) -> set[str]:
+        """Those of the commits that a line came from, as git and a forge list them in a squashed message."""
         lines = [line.rstrip() for line in self.lines[:number]]
-        for above in range(number - 2, 1, -1):
-            if lines[above - 1] or lines[above + 1]:
-                continue
-            if (
-                lines[above - 2].lstrip().startswith("Date: ")
-                if self.lines[number][0] == " "
-                else lines[above][:2] == "* "
-            ):
-                return without_request_number(lines[above].removeprefix("* ").strip())
-        return None
+        alone = [n for n in range(number - 2, 1, -1) if not (lines[n - 1] or lines[n + 1])]
+        by_git = [
+            n for n in alone if self.lines[number][0] == " " and lines[n - 2].lstrip().startswith("Date: ")
+        ]
+        by_forge = [n for n in alone if lines[n].startswith("* ")]
+        return {
+            without_request_number(lines[n].removeprefix("* ").strip()) for n in by_git[:1] + by_forge[:1]
+        }
 
     def reverted_subjects(self) -> set[str]:
         """Those that it quotes as reverted, also inside a squashed message."""
