@@ -16,7 +16,10 @@ from handover.message.reading import Message
 
 
 def test_every_command_takes_json():
-    assert [path for path, command in schemas.commands() if not isinstance(command, Command)] == []
+    others = {path: command for path, command in schemas.commands() if not isinstance(command, Command)}
+
+    assert list(others) == [("mcp",)]
+    assert [option.opts for option in others["mcp",].params] == [["--json"]]
 
 
 def test_no_rule_reads_what_a_checkpoint_cuts_short():

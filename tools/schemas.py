@@ -57,7 +57,8 @@ def every_file() -> dict[str, str]:
     }
     for path, command in commands():
         result = typing.get_type_hints(command.callback)["return"]
-        schemas[name_of(path)] = {"title": f"handover {' '.join(path)} --json", **_output(result)}
+        if result is not types.NoneType:  # `mcp` serves the others' results, and has none of its own
+            schemas[name_of(path)] = {"title": f"handover {' '.join(path)} --json", **_output(result)}
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     named = {f"{name}.schema.json": schema for name, schema in schemas.items()}
     return {

@@ -34,6 +34,7 @@ COMMANDS = (
     "boot",
     "transcript",
     "note",
+    "mcp",
     "install",
     "uninstall",
     "doctor",

@@ -3,7 +3,7 @@ import click
 from handover.base.config import CONFIG_FILE
 from handover.base.text import count
 from handover.cli.common import command
-from handover.cli.install_command import agent_option, show_installation
+from handover.cli.install_command import agent_option, mcp_option, show_installation
 from handover.install.ci_jobs import SERVICES
 from handover.install.settings import STYLES
 from handover.install.trial import Trial
@@ -44,8 +44,9 @@ def _show(adoption: Adoption) -> None:
 @click.option("--team", is_flag=True, help="Let branches hand over in parallel: sets `joins: automatic`.")
 @click.option("--style", type=click.Choice(list(STYLES)), help="Ask messages only for a `Thread:` line.")
 @agent_option
+@mcp_option
 def run(
-    ci: str | None, source: str | None, team: bool, style: str | None, agents: tuple[str, ...]
+    ci: str | None, source: str | None, team: bool, style: str | None, agents: tuple[str, ...], mcp: bool
 ) -> Adoption:
     """Write the configuration and install the hooks.
 
@@ -59,4 +60,4 @@ def run(
     """
     if source and not ci:
         raise click.UsageError("--source goes with --ci")
-    return operation.init(ci=ci, source=source, team=team, style=style, agents=agents)
+    return operation.init(ci=ci, source=source, team=team, style=style, agents=agents, mcp=mcp)

@@ -14,6 +14,7 @@ agent_option = click.option(
     type=click.Choice(list(every_agent())),
     help="Also add this agent's hooks.",
 )
+mcp_option = click.option("--mcp", is_flag=True, help="Also register the MCP server with each --agent.")
 
 
 def show_installation(installation: Installation) -> None:
@@ -35,7 +36,8 @@ def show_installation(installation: Installation) -> None:
 @command("install", show_installation)
 @click.option("--server", is_flag=True, help="Install pre-receive, in a bare repository.")
 @agent_option
-def run(server: bool, agents: tuple[str, ...]) -> Installation:
+@mcp_option
+def run(server: bool, agents: tuple[str, ...], mcp: bool) -> Installation:
     """Install the hooks in a fresh clone, or on a server.
 
     A hook that is there already is kept, and still runs.
@@ -44,6 +46,7 @@ def run(server: bool, agents: tuple[str, ...]) -> Installation:
     Examples:
       handover install
       handover install --agent NAME
+      handover install --agent NAME --mcp
       cd /srv/git/project.git && handover install --server
     """
-    return operation.install(server=server, agents=agents)
+    return operation.install(server=server, agents=agents, mcp=mcp)

@@ -15,6 +15,7 @@ def _show(removal: Removal) -> None:
 def run() -> Removal:
     """Remove git's hooks and the agents', and put back those that were there.
 
+    It also takes the MCP server out of the agents' settings.
     The configuration, the handovers and the private folder stay.
 
     \b

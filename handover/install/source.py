@@ -14,6 +14,8 @@ from handover.base import shell
 from handover.base.errors import CannotJudge
 
 _PACKAGE = Path(__file__).parent.parent
+# As in pyproject.toml.
+_OLDEST_SDK = (2, 4)
 
 
 def filled(name: str, values: dict[str, str]) -> str:
@@ -49,5 +51,18 @@ def origin() -> str | None:
     return str(url)
 
 
-def reinstall_command() -> str:
-    return shell.command("pipx", "install", "--force", origin() or "/path/to/its/clone")
+def reinstall_command(extra: str | None = None) -> str:
+    place, suffix = origin(), f"[{extra}]" if extra else ""
+    wanted = f"handover{suffix} @ {place}" if place and extra else place or f"/path/to/its/clone{suffix}"
+    return shell.command("pipx", "install", "--force", wanted)
+
+
+def require_mcp_extra() -> None:
+    """Without importing the SDK, which takes a second."""
+    try:
+        version = tuple(map(int, re.findall(r"\d+", metadata.version("mcp"))))
+    except metadata.PackageNotFoundError:
+        version = ()
+    if version < _OLDEST_SDK:
+        fix = f"{reinstall_command('mcp')}  # or pip install, if that installed handover"
+        raise CannotJudge("the MCP server needs the extra handover[mcp], which is not installed", fix)

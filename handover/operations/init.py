@@ -12,7 +12,7 @@ from handover.install.adopt import write_config
 from handover.install.ci_jobs import checked_source, write_job
 from handover.install.settings import STYLES, TEAM, commit_holds, set_fields
 from handover.install.trial import Trial, try_rules
-from handover.operations.install import Installation, install_gates
+from handover.operations.install import Installation, install_gates, require_mcp
 from handover.snapshot.reader import Reader
 
 _UPGRADE = (
@@ -42,9 +42,12 @@ def init(
     team: bool = False,
     style: str | None = None,
     agents: Sequence[str] = (),
+    mcp: bool = False,
 ) -> Adoption:
     if style and style not in STYLES:
         raise CannotJudge(f"`{style}` is not a style", f"choose from: {', '.join(STYLES)}")
+    if mcp:
+        require_mcp(agents)
     origin = checked_source(source) if ci else ""
     settings = {**(TEAM if team else {}), **(STYLES[style] if style else {})}
     with Reader() as reader:
@@ -58,7 +61,7 @@ def init(
         if ci:
             branch = default_branch(reader.repository, reader.config.default_branch)
             remarks += write_job(reader.repository.top, ci, origin, branch)
-        installation = install_gates(reader, agents)
+        installation = install_gates(reader, agents, mcp=mcp)
         was_adopted = reader.config_is_committed()
         trial = None if style or was_adopted else try_rules(reader)
         is_done = was_adopted and commit_holds(reader, settings)

@@ -8,10 +8,11 @@ from handover.base.errors import CannotJudge
 from handover.base.results import TextOnly
 from handover.git.hooks import hooks_folder
 from handover.git.repository import Repository
-from handover.install import agent_settings
+from handover.install import agent_settings, mcp_settings
 from handover.install.doctor import Gate, examine_agents, examine_hooks, run_by_framework
 from handover.install.hooks import CLIENT_HOOKS, SERVER_HOOKS, install_hooks
 from handover.install.managers import find_manager
+from handover.install.source import require_mcp_extra
 from handover.snapshot.reader import Reader
 
 
@@ -40,17 +41,26 @@ class Installation(NamedTuple):
     agents: TextOnly[AgentHooks]
 
 
-def install(*, server: bool = False, agents: Sequence[str] = ()) -> Installation:
+def install(*, server: bool = False, agents: Sequence[str] = (), mcp: bool = False) -> Installation:
+    if mcp:
+        require_mcp(agents)
     with Reader() as reader:
         if server and reader.repository.has_work_tree:
             raise CannotJudge("--server is for a bare repository", "handover install")
         if not server and not reader.repository.has_work_tree:
             raise CannotJudge("there is no work tree here", "handover install --server")
-        return install_gates(reader, agents)
+        return install_gates(reader, agents, mcp=mcp)
 
 
-def install_gates(reader: Reader, agents: Sequence[str]) -> Installation:
-    git_hooks, agent_hooks = _git_hooks(reader), _agent_hooks(reader.repository, agents)
+def require_mcp(agents: Sequence[str]) -> None:
+    """Before anything is written: an agent may refuse to start if its server can't."""
+    if not agents:
+        raise CannotJudge("--mcp goes with --agent", f"add --agent and one of: {', '.join(every_agent())}")
+    require_mcp_extra()
+
+
+def install_gates(reader: Reader, agents: Sequence[str], *, mcp: bool) -> Installation:
+    git_hooks, agent_hooks = _git_hooks(reader), _agent_hooks(reader.repository, agents, mcp=mcp)
     gates = git_hooks.gates + agent_hooks.gates
     return Installation(all(gate.fires for gate in gates), gates, git_hooks, agent_hooks)
 
@@ -70,7 +80,7 @@ def _git_hooks(reader: Reader) -> GitHooks:
     return GitHooks(remarks, examine_hooks(repository, names), left)
 
 
-def _agent_hooks(repository: Repository, names: Sequence[str]) -> AgentHooks:
+def _agent_hooks(repository: Repository, names: Sequence[str], *, mcp: bool) -> AgentHooks:
     remarks = []
     for agent in (every_agent()[name] for name in names):
         repository.require_work_tree()
@@ -79,4 +89,6 @@ def _agent_hooks(repository: Repository, names: Sequence[str]) -> AgentHooks:
             remarks += filter(None, [agent.remark_at_install])
         else:
             remarks.append(f"{agent.settings} has the session hooks")
+        if mcp:
+            remarks.append(mcp_settings.add_server(repository, agent))
     return AgentHooks(remarks, [gate for gate in examine_agents(repository) if gate.name in names])

@@ -1,0 +1,183 @@
+"""`handover mcp`, through the SDK's own client. Starting it takes seconds, so each test does much."""
+
+import json
+import os
+import sys
+from concurrent.futures import wait
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+from harness import ROOT, validator
+
+from handover.document.items import KINDS
+
+ITEMS = set(KINDS)
+# These names are kept for ever.
+FOR_THREADS = {
+    "boot": set(),
+    "next": {"owner"},
+    "thread": {"key"},
+    "search": {"query", "limit"},
+    "open": {"key", "text", "reopen", *ITEMS},
+    "update": {"key", "text", "append", "clear", *ITEMS},
+    "close": {"key", "why", "into"},
+    "new": {"title", "notes", "commit"},
+}
+FOR_NOTES = {
+    "note_show": {"slug"},
+    "note_add": {"slug", "type", "description", "text", "tags", "threads", "private"},
+}
+
+
+class Session:
+    def __init__(self, portal, client):
+        self.portal, self.client = portal, client
+
+    def tools(self):
+        listed = self.portal.call(self.client.list_tools).tools
+        return {tool.name: set(tool.input_schema["properties"]) for tool in listed}
+
+    def start(self, tool, **arguments):
+        return self.portal.start_task_soon(self.client.call_tool, tool, arguments)
+
+    def call(self, tool, **arguments):
+        return self._answer(tool, arguments, tool.replace("_", "-"))
+
+    def refusal(self, tool, **arguments):
+        [finding] = self._answer(tool, arguments, "refusal")["findings"]
+        return finding
+
+    def error(self, tool, **arguments):
+        return self._answer(tool, arguments, "error")["error"]
+
+    def _answer(self, tool, arguments, schema):
+        result = self.start(tool, **arguments).result(60)
+        assert result.is_error == (schema in ("refusal", "error")), result
+        assert json.loads(result.content[0].text) == result.structured_content
+        validator(schema).validate(result.structured_content)
+        return result.structured_content
+
+
+@contextmanager
+def serving(repo, **variables):
+    from mcp import Client, StdioServerParameters
+
+    server = StdioServerParameters(
+        command="handover", args=["mcp"], cwd=repo.path, env=os.environ | variables
+    )
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
+        yield Session(portal, client)
+
+
+def test_the_tools_give_what_json_gives_and_a_refusal_carries_its_mend(repo):
+    with serving(repo) as mcp:
+        assert mcp.tools() == FOR_THREADS
+        mcp.call("open", key="flaky-ci", text="Fails at the café.", owner="kim", waiting=True)
+        mcp.call("open", key="docs", text="Not begun.", after=["flaky-ci"], priority="high")
+        changed = mcp.call("update", key="flaky-ci", append="On ARM.", clear=["owner"], due="2040-01-01")
+        assert changed["items"] == ["waiting", "due 2040-01-01"]
+        assert mcp.call("close", key="docs", why="Written.")["state"] == "closed"
+        written = mcp.call("new", title="Day one", notes="Mind the runner.", commit=True)
+
+        assert repo.git("show", f"HEAD:{written['path']}") == written["markdown"].strip()
+        assert all(text in written["markdown"] for text in ("# Day one", "Mind the runner.", "On ARM."))
+        assert mcp.call("boot") == repo.json("boot")
+        assert mcp.call("next") == repo.json("next")
+        assert mcp.call("search", query="café", limit=1) == repo.json("search", "café", "--limit", 1)
+        assert mcp.call("thread", key="flaky-ci") == repo.json("thread", "flaky-ci")
+        repo.work("flaky-ci", "ci: pin the runner")
+        assert mcp.call("thread", key="flaky-ci")["events"][-1]["text"] == "ci: pin the runner"
+
+        refusal = mcp.refusal("open", key="docs", text="Back.")
+        assert (refusal["rule"], refusal["fix"]) == ("reused-key", "handover open --reopen docs Back.")
+        assert mcp.call("open", key="docs", text="Back.", reopen=True)["state"] == "open"
+        assert mcp.error("close", key="docs") == repo.json("close", "docs")["error"]
+        assert "`titel`" in mcp.error("new", titel="Misspelt")["message"]
+
+
+@pytest.mark.slow
+def test_notes_are_offered_once_they_are_on_and_no_model_can_share_a_private_one(repo):
+    about_kim = {"slug": "kim", "type": "user", "description": "Likes short answers."}
+    with serving(repo) as mcp:
+        assert mcp.error("note_show", slug="port")["fix"] == "handover note init"
+        repo.note("init")
+        assert mcp.tools() == FOR_THREADS | FOR_NOTES
+
+        mcp.call("note_add", slug="port", type="fact", description="8443.", text="null", tags=["infra"])
+        shown = mcp.call("note_show", slug="port")
+        assert shown == repo.json("note", "show", "port")
+        assert (shown["text"].strip(), shown["tags"], shown["private"]) == ("null", ["infra"], False)
+
+        refusal = mcp.refusal("note_add", **about_kim, private=False)
+        assert refusal["rule"] == "private-note"
+        assert refusal["fix"].endswith("handover note update kim --shared")
+        mcp.call("note_add", **about_kim)
+        assert mcp.call("note_show", slug="kim")["private"]
+        assert not list(repo.path.rglob("kim.md"))
+
+
+@pytest.mark.slow
+def test_calls_that_come_at_once_take_turns_and_a_hook_cannot_touch_the_protocol(repo):
+    # It would swallow the later requests, or wait for ever, if it had the protocol's input.
+    repo.write(".git/hooks/post-commit", "#!/bin/sh\ncat\necho noise\nsleep 1\n").chmod(0o755)
+    keys = [f"thread-{number}" for number in range(12)]
+    with serving(repo) as mcp:
+        calls = [mcp.start("new", title="First", commit=True)]
+        calls += [mcp.start("open", key=key, text="Begun.") for key in keys]
+        calls += [mcp.start("new", title="Second", commit=True)]
+        wait(calls, 120)
+
+        assert [call.result(0).content for call in calls if call.result(0).is_error] == []
+    assert sorted(repo.states()) == sorted(keys)
+    assert repo.errors() == []
+
+
+@pytest.mark.slow
+def test_a_handover_names_the_session_at_work_and_not_the_one_that_started_the_server(repo):
+    with serving(repo, CLAUDE_CODE_SESSION_ID="the-first") as mcp:
+        event = json.dumps({"session_id": "the-second", "cwd": str(repo.path)})
+        repo.run("handover-hook", "session-start", "--agent", "claude", stdin=event).ok()
+
+        assert "session: the-second" in mcp.call("new")["markdown"]
+
+
+@pytest.mark.slow
+def test_bad_input_is_an_error_with_a_mend_and_the_server_goes_on(plain):
+    with serving(plain) as mcp:
+        assert mcp.tools() == FOR_THREADS
+        assert mcp.error("boot")["fix"] == "handover init"
+        plain.adopt()
+        mcp.call("open", key="a", text="Begun.")
+        for tool, arguments in [
+            ("nothing", {}),
+            ("thread", {}),
+            ("search", {"query": "a", "limit": 0}),
+            ("open", {"key": "Not a key", "text": "x"}),
+            ("open", {"key": "b", "text": ""}),
+            ("update", {"key": "a", "priority": "urgent"}),
+            ("update", {"key": "a", "clear": ["text"]}),
+            ("update", {"key": "a", "after": "b"}),
+        ]:
+            assert mcp.error(tool, **arguments)["fix"]
+        assert mcp.call("search", query='\0 "(')["results"] == []
+        mcp.call("new", title="A\0title", commit=True)
+
+
+@pytest.mark.parametrize("words", [["mcp"], ["init", "--agent", "claude", "--mcp"]], ids=" ".join)
+def test_without_the_extra_it_says_how_to_get_it_and_writes_nothing(plain, tmp_path, words):
+    """The same packages, but for the SDK."""
+    packages = tmp_path / "packages"
+    packages.mkdir()
+    for path in Path(pytest.__file__).parent.parent.iterdir():
+        if not path.name.startswith("mcp"):
+            (packages / path.name).symlink_to(path)
+
+    result = plain.run(
+        sys.executable, "-S", "-m", "handover", *words, env={"PYTHONPATH": f"{ROOT}:{packages}"}
+    )
+
+    assert (result.code, result.stdout) == (2, "")
+    assert result.hint.startswith("pipx install --force 'handover[mcp] @ file://")
+    assert plain.git("status", "--porcelain") == ""
