@@ -234,7 +234,19 @@ def seal(monkeypatch, home):
     """Keeps the user's home, git settings, agent and CI service out."""
     for name in list(os.environ):
         if name.startswith(
-            ("GIT", "CI_", "HANDOVER", "XDG_", "PRE_COMMIT", "CLAUDE", "CODEX", "GEMINI", "CURSOR")
+            (
+                "GIT",
+                "CI_",
+                "HANDOVER",
+                "XDG_",
+                "PRE_COMMIT",
+                "CLAUDE",
+                "CODEX",
+                "GEMINI",
+                "CURSOR",
+                "COPILOT",
+                "OPENCODE",
+            )
         ):
             monkeypatch.delenv(name)
     for name in ("CI", "NO_COLOR", "EDITOR", "VISUAL", "PYTHONDONTWRITEBYTECODE"):

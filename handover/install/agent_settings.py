@@ -8,7 +8,7 @@ from typing import Any
 from handover import disk, local_state
 from handover.agents.shared.agent import HOOKS, Agent, PlacedHook
 from handover.base import shell
-from handover.base.errors import Malformed
+from handover.base.errors import CannotJudge, Malformed
 from handover.git.repository import Repository
 from handover.install.settings_file import Settings, delete, parse_json, styled_like
 
@@ -17,6 +17,8 @@ _OURS = re.compile(rf"(?:\S*/)?handover-hook ({'|'.join(HOOKS)})\b")
 
 def add_hooks(repository: Repository, agent: Agent) -> bool:
     """Returns whether the file changed."""
+    if agent.plugin:
+        return _add_plugin(repository, agent, agent.plugin)
     data, settings = _read(repository, agent)
     absent = [hook for hook in HOOKS if hook not in _present(agent, settings)]
     if not absent:
@@ -41,6 +43,9 @@ def remove_hooks(repository: Repository, agent: Agent) -> bool:
     """Returns whether there were any."""
     if not is_set_up(repository, agent):
         return False
+    if agent.plugin:
+        delete(repository.top, agent.settings)
+        return True
     data, settings = _read(repository, agent)
     for event, entries in list(settings.get("hooks", {}).items()):
         if isinstance(entries, list) and any(map(_mentions_us, entries)):
@@ -63,18 +68,22 @@ def is_set_up(repository: Repository, agent: Agent) -> bool:
 
 def obstacle(repository: Repository, agent: Agent) -> tuple[str, str] | None:
     """Why its hooks won't all fire, and the mend."""
+    install = shell.command("handover", "install", "--agent", agent.name)
+    if agent.plugin:
+        is_current = _holds(repository, agent, agent.plugin)
+        return (
+            None if is_current else (f"{agent.settings} is not the plugin that this version writes", install)
+        )
     _, settings = _read(repository, agent)
     if absent := [hook for hook in HOOKS if hook not in _present(agent, settings)]:
-        return f"{agent.settings} lacks {', '.join(absent)}", shell.command(
-            "handover", "install", "--agent", agent.name
-        )
+        return f"{agent.settings} lacks {', '.join(absent)}", install
     if switch := agent.switch_that_stops_hooks(settings):
         return f"{agent.settings} turns all hooks off", f"remove `{switch}` from it"
     return None
 
 
 def placed_hooks(repository: Repository, agent: Agent) -> list[PlacedHook]:
-    _, settings = _read(repository, agent)
+    settings = {} if agent.plugin else _read(repository, agent)[1]
     return [
         PlacedHook(event, group, position, entry.get("matcher"), handler)
         for event, _ in agent.events
@@ -82,6 +91,21 @@ def placed_hooks(repository: Repository, agent: Agent) -> list[PlacedHook]:
         for position, handler in enumerate(_handlers(entry))
         if _hook_run_by(handler)
     ]
+
+
+def _add_plugin(repository: Repository, agent: Agent, plugin: str) -> bool:
+    if _holds(repository, agent, plugin):
+        return False
+    if Path(repository.top, agent.settings).exists() and not is_set_up(repository, agent):
+        raise CannotJudge(f"{agent.settings} is another plugin", "give it another name, and run this again")
+    _write(repository, agent, disk.read_file(plugin))
+    return True
+
+
+def _holds(repository: Repository, agent: Agent, plugin: str) -> bool:
+    """Line by line, since git may have changed the line endings."""
+    data = disk.read_if_there(disk.inside(repository.top, agent.settings)) or b""
+    return data.splitlines() == disk.read_file(plugin).splitlines()
 
 
 def _backup(repository: Repository, agent: Agent) -> bytes | None:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from handover import disk
 from handover.base.errors import Malformed
 from handover.base.text import decode
 
@@ -33,7 +34,8 @@ def with_line_ends_of(original: bytes | None, text: str) -> bytes:
 
 
 def delete(top: str, path: str) -> None:
-    """Its folder goes too, if nothing else is in it."""
-    Path(top, path).unlink()
+    """The folders that it leaves empty go too."""
+    Path(disk.inside(top, path)).unlink()
     with suppress(OSError):
-        Path(top, path).parent.rmdir()
+        for folder in Path(path).parents[:-1]:
+            Path(top, folder).rmdir()

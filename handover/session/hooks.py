@@ -13,12 +13,12 @@ from handover import private, terminal
 from handover.agents import every_agent
 from handover.agents.shared import hook_runs, sessions
 from handover.agents.shared.agent import Agent
-from handover.agents.shared.records import text_at
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
 from handover.boot.load import boot_load
 from handover.chain.commit import Commit
 from handover.git import walk
+from handover.install import agent_settings
 from handover.session import commits as own_commits
 from handover.session.event import read_event
 from handover.session.reminder import fingerprint, reminder
@@ -83,6 +83,9 @@ class _Session:
             self.git_dir = self._reader.repository.git_dir
             if self.agent is None:
                 raise CannotJudge(f"`{name}` is not an agent", f"give --agent {'|'.join(agents)}")
+            is_spare = self.agent.name != name and self.agent.prefers_own_hooks
+            if is_spare and agent_settings.is_set_up(self._reader.repository, self.agent):
+                return
             self._id = self.agent.session_of_event(event)
             if not self._id:
                 raise CannotJudge(
@@ -124,6 +127,7 @@ class _Session:
             self._note_place(state, agent)
         with self.whatever_goes_wrong():
             source = Path(state.get("transcript", ""))
+            agent.write_out(source)
             if source.is_file():
                 Archive(self._reader.repository, self._folder).save(
                     self._id, agent.name, source, state["keys"]
@@ -160,7 +164,7 @@ class _Session:
         state["keys"] = sorted({*state.get("keys", ()), *(key for commit in commits for key in commit.keys)})
         state.setdefault("first_head", state.get("head", self._reader.objects.commit("HEAD")))
         state.update(agent=agent.name, head=self._reader.objects.commit("HEAD"))
-        if path := text_at(self._event, "transcript_path"):
+        if path := agent.transcript_of_event(self._event):
             state["transcript"] = os.path.abspath(os.path.expanduser(path))
 
     def _commits_since_last_hook(self, state: State) -> list[Commit]:

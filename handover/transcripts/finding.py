@@ -47,6 +47,8 @@ def sweep(
             if time.monotonic() > deadline:
                 return changed
             with suppress(FileNotFoundError):  # the agent has deleted it
+                for agent in every_agent().values():
+                    agent.write_out(path)
                 session = archive.save(*(sources.get(path) or identify(path)), path)
                 if session and session != before.get(session.id):
                     changed.append(session)

@@ -52,9 +52,13 @@ class Agent:
     settings: str
     # For each of HOOKS: its event, and that handler's further settings.
     events: tuple[tuple[str, Record], ...]
-    # What that file must hold beside its hooks.
+    # For one that takes code in place of `events`: the file of which `settings` is a copy.
+    plugin: str | None = None
+    # What its settings must hold beside its hooks.
     required_settings: tuple[tuple[str, object], ...] = ()
     remark_at_install: str | None = None
+    # Whether another agent's hooks, which it runs too, should do nothing where its own are installed.
+    prefers_own_hooks = False
     # Whether its shell tool keeps git's hooks from firing.
     turns_git_hooks_off = False
     # The project's file that lists MCP servers, and the table in it.
@@ -112,6 +116,9 @@ class Agent:
     def folder_of_event(self, event: Record) -> str:
         return text_at(event, "cwd")
 
+    def transcript_of_event(self, event: Record) -> str:
+        return text_at(event, "transcript_path")
+
     def may_go_on(self, event: Record) -> bool:
         """Whether a turn that ended with this event may be followed by one that a hook asks for."""
         return not event.get("stop_hook_active")
@@ -125,6 +132,9 @@ class Agent:
     def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
         """Those that it keeps in its `home` of sessions in this work tree."""
         return ()
+
+    def write_out(self, transcript: Path) -> None:
+        """For one that keeps no files: brings this transcript up to date, if it is one of its own."""
 
     def session_of_file(self, path: Path, opening: bytes) -> str | None:
         """The session's id, if a transcript's place or first lines show that it is this agent's."""

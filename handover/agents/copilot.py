@@ -1,0 +1,120 @@
+"""GitHub Copilot CLI."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING
+
+from handover.agents.shared import records
+from handover.agents.shared.agent import Agent, PlacedHook, TranscriptReader
+from handover.agents.shared.records import Part, Record, as_record, flat, text_at
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+# Counters, and repeats of what another record says.
+_SILENT = (
+    "assistant.turn_start",
+    "assistant.turn_end",
+    "session.usage_record",
+    "tool.execution_start",
+    "hook.start",
+)
+
+
+class _Reader(TranscriptReader):
+    def read(self, line: int, record: Record) -> list[Part] | None:
+        kind, data = text_at(record, "type"), record.get("data")
+        if not isinstance(data, dict):
+            return None
+        return [] if kind in _SILENT else list(self._parts(kind, data)) or None
+
+    def _parts(self, kind: str, data: Record) -> Iterator[Part]:
+        if kind == "user.message":
+            yield self.from_user(text_at(data, "content"))
+        elif kind == "assistant.message":
+            if thought := text_at(data, "reasoningText"):
+                yield records.THINKING, thought
+            if text := text_at(data, "content"):
+                yield records.AGENT, text
+            calls = data.get("toolRequests")
+            for call in calls if isinstance(calls, list) else ():
+                if isinstance(call, dict):
+                    yield records.TOOL_CALL, f"{text_at(call, 'name')}\n{flat(call.get('arguments'))}"
+        elif kind == "tool.execution_complete":
+            yield records.TOOL_RESULT, text_at(data, "result", "content") or flat(data.get("error"))
+
+    def is_subagents(self, record: Record) -> bool:
+        return "data" in record and bool(record.get("agentId") or text_at(record, "data", "parentToolCallId"))
+
+
+class Copilot(Agent):
+    position = 6
+    settings = ".github/hooks/handover.json"
+    events = tuple((event, {"timeoutSec": 30}) for event in ("sessionStart", "agentStop", "sessionEnd"))
+    required_settings = (("version", 1),)
+    remark_at_install = "Copilot CLI skips them until you trust this folder"
+    prefers_own_hooks = True
+    # It reads .github/mcp.json only where this file is missing.
+    mcp_settings = ".mcp.json"
+    session_variable = "COPILOT_AGENT_SESSION_ID"
+    project_variable = "COPILOT_PROJECT_DIR"
+    takes_silence = True
+    home = ".copilot"
+    home_variable = "COPILOT_HOME"
+    reader = _Reader
+
+    def settings_entry(self, handler: Record) -> Record:
+        return {"type": "command", **handler}
+
+    def distrust(self, projects: list[Path], hooks: list[PlacedHook]) -> tuple[str, str] | None:
+        path = self.home_folder / "config.json"
+        config = as_record(re.sub(rb"(?m)^\s*//.*", b"", path.read_bytes())) if path.exists() else {}
+        trusted = [os.path.realpath(str(folder)) for folder in config.get("trustedFolders") or ()]
+        if os.environ.get("COPILOT_ALLOW_ALL") == "true" or any(map(projects[0].is_relative_to, trusted)):
+            return None
+        return (
+            "Copilot CLI doesn't trust this folder, so it skips the hooks",
+            "start copilot here, and trust the folder for future sessions",
+        )
+
+    def sent(self, event: Record) -> bool:
+        # Only its hooks get this variable, so an agent that is started from its shell isn't taken for it.
+        return "COPILOT_PROJECT_DIR" in os.environ and "timestamp" in event
+
+    def session_of_event(self, event: Record) -> str:
+        return text_at(event, "sessionId") or super().session_of_event(event)
+
+    def transcript_of_event(self, event: Record) -> str:
+        """Only a turn's end names it."""
+        usual = self.home_folder / "session-state" / self.session_of_event(event) / "events.jsonl"
+        return text_at(event, "transcriptPath") or super().transcript_of_event(event) or str(usual)
+
+    def context(self, text: str) -> Record:
+        return {"additionalContext": text}
+
+    def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
+        for path in sorted(home.glob("session-state/*/events.jsonl")):
+            with suppress(OSError), open(path, "rb") as file:
+                folder = text_at(as_record(file.readline()), "data", "context", "cwd")
+                if os.path.isabs(folder) and (top / folder).is_relative_to(top):
+                    yield path
+
+    def session_of_record(self, path: Path, record: Record) -> str | None:
+        return text_at(record, "data", "sessionId") if record.get("type") == "session.start" else None
+
+    def unfinished_todos(self, transcript: Path, session: str) -> list[str]:
+        """The transcript has only the SQL that the model ran. The rows are in a database beside it."""
+        import sqlite3
+
+        address = f"{transcript.absolute().with_name('session.db').as_uri()}?mode=ro"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
+            rows = database.execute("SELECT title FROM todos WHERE status IS NOT 'done' ORDER BY rowid")
+            return [str(title) for (title,) in rows]
+        return []
+
+
+AGENT = Copilot()
