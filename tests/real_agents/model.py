@@ -1,10 +1,12 @@
 """A model server that plays a script, and keeps what it was asked."""
 
+import html
 import json
 import re
 from dataclasses import dataclass, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import count, takewhile
+from itertools import takewhile
+from uuid import uuid4
 
 from real_agents import apis
 from real_agents.script import Call, Say, Seen
@@ -65,8 +67,11 @@ class Conversation:
         if isinstance(value, list):
             return [self._filled(part) for part in value]
         if isinstance(value, Seen):
+            # Codex escapes a hook's reason as XML, which a model reads through.
             matches = (re.search(value.pattern, request.news) for request in reversed(self.requests))
-            return next((match[1] for match in matches if match), "echo The model never saw that.")
+            return next(
+                (html.unescape(match[1]) for match in matches if match), "echo The model never saw that."
+            )
         return value
 
 
@@ -74,7 +79,6 @@ class Model(ThreadingHTTPServer):
     def __init__(self, main, subagent):
         super().__init__(ADDRESS, _Handler)
         self.main, self.subagent = main, subagent
-        self.numbers = count(1)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -83,7 +87,7 @@ class _Handler(BaseHTTPRequestHandler):
         conversation = self.server.subagent if "x-openai-subagent" in self.headers else self.server.main
         # A request with no tools is side work, such as a title.
         reply = conversation.answer(Request(body)) if body.get("tools") else Say("Side work.")
-        events = apis.stream(self.path, reply, next(self.server.numbers))
+        events = apis.stream(self.path, reply, uuid4().hex[:16])
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.send_header("Content-Length", str(len(events)))

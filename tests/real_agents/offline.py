@@ -15,8 +15,9 @@ from threading import Thread
 from real_agents.model import Conversation, Model
 
 # The user namespace spares the need for root. The process namespace ends whatever the agent left running.
-_UNSHARE = ["unshare", "--map-root-user", "--net", "--pid", "--fork", "--kill-child", "--mount-proc"]
-_SECONDS = 240
+_UNSHARE = ["unshare", "--map-current-user", "--keep-caps", "--net", "--pid", "--kill-child", "--mount-proc"]
+# The capabilities were only for bringing loopback up, and Codex's sandbox refuses to start with them.
+_LIMITS = ["setpriv", "--inh-caps=-all", "timeout", "--kill-after=5", "240"]
 _SET_INTERFACE_FLAGS, _UP = 0x8914, 1
 
 
@@ -59,7 +60,7 @@ def serve():
     # A file, since a process that the agent leaves behind would hold a pipe open.
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
-        code = subprocess.run(["timeout", str(_SECONDS), *command], cwd=cwd, env=env, **streams).returncode
+        code = subprocess.run([*_LIMITS, *command], cwd=cwd, env=env, **streams).returncode
         output.seek(0)
         result = Run(code, output.read(), model.main.requests, model.main.unplayed, model.subagent.requests)
     pickle.dump(result, sys.stdout.buffer)

@@ -8,10 +8,11 @@ from real_agents.script import Call
 
 
 class Codex(Driver):
-    """The project is trusted. Its hooks are not, until `trust_hooks` is called."""
+    """The project is trusted. Its hooks are not, until `install` or `trust_hooks` is called."""
 
     name = "codex"
     transcript_files = ".codex/sessions/*/*/*/rollout-*.jsonl"
+    resume = ("resume", "--last")
     sandbox = "danger-full-access"
 
     def set_up(self):
@@ -35,6 +36,10 @@ trust_level = "trusted"
 """,
         )
 
+    def install(self):
+        super().install()
+        self.trust_hooks()
+
     def trust_hooks(self):
         """Does what a person does in `/hooks`, with the hashes that Codex itself gives."""
         lister = Path(__file__).with_name("codex_hooks.py")
@@ -46,8 +51,8 @@ trust_level = "trusted"
     def variables(self):
         return {"MOCK_KEY": "made-up"}
 
-    def arguments(self, prompt):
-        return ["exec", "--sandbox", self.sandbox, prompt]
+    def command(self, prompt, options):
+        return [PROGRAMS / self.name, "exec", "--sandbox", self.sandbox, *options, prompt]
 
     def shell(self, command):
         return Call("exec_command", {"cmd": command, "yield_time_ms": 30000})

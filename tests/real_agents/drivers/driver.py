@@ -13,6 +13,9 @@ PROGRAMS = ROOT / ".tools/agents/node_modules/.bin"
 class Driver:
     """A subclass gives `name`, `transcript_files`, `variables`, `arguments`, `shell` and `todos`."""
 
+    # The options that go on with the last session.
+    resume = ("--continue",)
+
     def __init__(self, repo, home):
         need((PROGRAMS / self.name).exists(), f"{self.name}, which `make test-agents` installs")
         need(offline.is_possible(), "`unshare`, and leave to make user and network namespaces")
@@ -21,6 +24,11 @@ class Driver:
         # A login shell resets PATH.
         self.write(".bash_profile", f"export PATH='{os.environ['PATH']}'\n")
         self.set_up()
+
+    def install(self):
+        """Commits the agent's hooks, and does whatever else it needs to run them."""
+        self.repo.handover("install", "--agent", self.name)
+        self.repo.commit_all().ok()
 
     def run(self, *script, prompt=PROMPT, options=(), env=None, subagent=()):
         command = self.command(prompt, options)

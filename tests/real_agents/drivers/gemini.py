@@ -6,6 +6,7 @@ from real_agents.script import Call
 class Gemini(Driver):
     name = "gemini"
     transcript_files = ".gemini/tmp/*/chats/session-*.jsonl"
+    resume = ("--resume", "latest")
 
     def set_up(self):
         settings = {
