@@ -115,7 +115,7 @@ def test_notes_are_offered_once_they_are_on_and_no_model_can_share_a_private_one
         assert refusal["fix"].endswith("handover note update kim --shared")
         mcp.call("note_add", **about_kim)
         assert mcp.call("note_show", slug="kim")["private"]
-        assert not list(repo.path.rglob("kim.md"))
+        assert [path.name for path in repo.path.rglob("*.md") if "short answers" in path.read_text()] == []
 
 
 @pytest.mark.slow
