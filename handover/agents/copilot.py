@@ -25,6 +25,15 @@ _SILENT = (
 )
 
 
+def _named_session(event: Record) -> str:
+    """Its own hooks get camel case, and another agent's get snake case."""
+    return text_at(event, "sessionId") or text_at(event, "session_id")
+
+
+def _named_transcript(event: Record) -> str:
+    return text_at(event, "transcriptPath") or text_at(event, "transcript_path")
+
+
 class _Reader(TranscriptReader):
     def read(self, line: int, record: Record) -> list[Part] | None:
         kind, data = text_at(record, "type"), record.get("data")
@@ -48,7 +57,7 @@ class _Reader(TranscriptReader):
             yield records.TOOL_RESULT, text_at(data, "result", "content") or flat(data.get("error"))
 
     def is_subagents(self, record: Record) -> bool:
-        return "data" in record and bool(record.get("agentId") or text_at(record, "data", "parentToolCallId"))
+        return "parentId" in record and "agentId" in record
 
 
 class Copilot(Agent):
@@ -86,12 +95,16 @@ class Copilot(Agent):
         return "COPILOT_PROJECT_DIR" in os.environ and "timestamp" in event
 
     def session_of_event(self, event: Record) -> str:
-        return text_at(event, "sessionId") or super().session_of_event(event)
+        """A subagent's turn ends under an id of its own, but names the session's transcript."""
+        return os.path.basename(os.path.dirname(_named_transcript(event))) or _named_session(event)
+
+    def may_go_on(self, event: Record) -> bool:
+        return _named_session(event) == self.session_of_event(event) and super().may_go_on(event)
 
     def transcript_of_event(self, event: Record) -> str:
         """Only a turn's end names it."""
         usual = self.home_folder / "session-state" / self.session_of_event(event) / "events.jsonl"
-        return text_at(event, "transcriptPath") or super().transcript_of_event(event) or str(usual)
+        return _named_transcript(event) or str(usual)
 
     def context(self, text: str) -> Record:
         return {"additionalContext": text}

@@ -11,6 +11,7 @@ from handover import disk
 from handover.agents.shared import records
 from handover.agents.shared.agent import Agent, TranscriptReader
 from handover.agents.shared.records import Part, Record, flat, said, text_at
+from handover.base.errors import CannotJudge
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -29,9 +30,13 @@ def _query(database: Path, query: str, *values: str) -> Iterator[Any]:
     import sqlite3
     from contextlib import closing
 
-    if database.exists():
+    if not database.exists():
+        return
+    try:
         with closing(sqlite3.connect(f"{database.absolute().as_uri()}?mode=ro", uri=True)) as connection:
             yield from connection.execute(query, values)
+    except sqlite3.Error as error:
+        raise CannotJudge(f"{database} can't be read: {error}", "check opencode's version") from None
 
 
 def _lines(database: Path, session: str) -> Iterator[bytes]:
@@ -46,9 +51,14 @@ def _lines(database: Path, session: str) -> Iterator[bytes]:
 
 
 def _export(database: Path, session: str, path: Path, subagents: Path) -> None:
-    data = b"".join(_lines(database, session))
-    if data and not (path.exists() and path.read_bytes() == data):
-        disk.write_file(str(path), data, mode=0o600)
+    """The file bears the time of the session's last change, which tells whether it is up to date."""
+    for (changed,) in _query(database, "SELECT max(time_updated) FROM part WHERE session_id = ?", session):
+        if changed is None:  # deleted in opencode, so no copy may stay in its folder
+            for copy in (path, *path.with_suffix("").glob("*.jsonl")):
+                copy.unlink(missing_ok=True)
+        elif not path.exists() or path.stat().st_mtime_ns != changed * 10**6:
+            disk.write_file(str(path), b"".join(_lines(database, session)), mode=0o600)
+            os.utime(path, ns=(changed * 10**6,) * 2)
     for (child,) in _query(database, "SELECT id FROM session WHERE parent_id = ?", session):
         _export(database, child, subagents / f"{child}.jsonl", subagents)
 
