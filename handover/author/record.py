@@ -20,8 +20,10 @@ _STATE_FILES = {"SQUASH_MSG": "squash", "rebase-merge": "rebase", "rebase-apply"
 _STATE_REFS = {"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Written:
+    """A handover that is ready to be saved."""
+
     path: str
     data: bytes
     # The paths of other uncommitted handovers, without which this one can't be committed.

@@ -57,10 +57,10 @@ class Config:
         return {
             path: blob
             for path, blob in files.items()
-            if path[-3:] == ".md"
+            if path.endswith(".md")
             and path.startswith(folder)
             and not path.endswith(_NOT_HANDOVERS)
-            and path[path.rfind("/") + 1] != "_"
+            and not ("/_" in path and path[path.rfind("/") + 1] == "_")
         }
 
     def is_in_memory(self, path: str) -> bool:

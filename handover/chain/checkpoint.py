@@ -13,10 +13,12 @@ class Checkpoint(NamedTuple):
     rank: int
     # The few that a later handover may yet cover, and those that added the heads.
     commits: list[Commit]
-    # The handovers at `tip`: blobs by path, then paths and links by id.
+    # The handovers at `tip`: blobs by path, and paths by id.
     files: dict[str, str]
     paths: dict[str, str]
-    follows: dict[str, tuple[str, ...]]
+    heads: list[str]
+    # Their links by id. Loaded only when it is asked for, since most runs need only the heads.
+    follows: Callable[[], dict[str, tuple[str, ...]]]
     # The ids that only earlier commits held.
     retired: frozenset[str]
     # As in Handovers.
@@ -32,4 +34,6 @@ class Checkpoint(NamedTuple):
     requests: dict[str, Request]
 
 
-NO_CHECKPOINT = Checkpoint("", 0, [], {}, {}, {}, frozenset(), [], {}, {}, frozenset(), {}, bytes, [], {})
+NO_CHECKPOINT = Checkpoint(
+    "", 0, [], {}, {}, [], dict, frozenset(), [], {}, {}, frozenset(), {}, bytes, [], {}
+)

@@ -11,8 +11,10 @@ UNCOMMITTED = ""
 REVERTS = "This reverts commit "
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Commit:
+    """One is made for each commit that is read, and compared only by identity."""
+
     sha: str
     parents: list[str]
     time: int = 0

@@ -33,15 +33,25 @@ class Handovers:
                 self.paths[name] = path
                 self.recent.append(name)
         self.load(self.recent)
-        follows = dict(checkpoint.follows)
+        # What each of the recent ones follows.
+        self._follows: dict[str, tuple[str, ...]] = {}
         for name in self.recent:
-            follows[name] = self[name].front.follows
-            for other in follows[name]:
+            self._follows[name] = self[name].front.follows
+            for other in self._follows[name]:
                 if other not in self.paths and other in ancestry.versions:
                     self.deleted_but_followed[other] = ancestry.versions[other][-1]
                     self.paths[other] = self.deleted_but_followed[other].path
                     self.recent.append(other)
-        self.chain = Chain(follows)
+        self.heads = self._heads_without(None)
+
+    @cached_property
+    def chain(self) -> Chain:
+        return Chain(self._checkpoint.follows() | self._follows)
+
+    def _heads_without(self, left_out: str | None) -> list[str]:
+        """A checkpoint's handovers follow only each other, so its heads can stand for them all."""
+        recent = {name: follows for name, follows in self._follows.items() if name != left_out}
+        return Chain(dict.fromkeys(self._checkpoint.heads, ()) | recent).heads
 
     def blob(self, name: str) -> str:
         return (
@@ -66,7 +76,7 @@ class Handovers:
     @cached_property
     def missing_links(self) -> list[tuple[str, str]]:
         """Each handover with each id that it follows, and that is not there."""
-        links = ((name, other) for name in self.recent for other in self.chain.follows[name])
+        links = ((name, other) for name, follows in self._follows.items() for other in follows)
         return [
             (name, other)
             for name, other in links
@@ -79,7 +89,7 @@ class Handovers:
 
     @cached_property
     def open_in_heads(self) -> dict[str, Entry]:
-        entries = (entry for head in self.chain.heads for entry in self[head].entries.values())
+        entries = (entry for head in self.heads for entry in self[head].entries.values())
         return {entry.key: entry for entry in entries if entry.is_open}
 
     @cached_property
@@ -106,20 +116,16 @@ class Handovers:
     @cached_property
     def draft(self) -> str | None:
         """Of several uncommitted heads none is the draft: they need a join like any others."""
-        drafts = [name for name in self.chain.heads if self.is_uncommitted(name) and not self[name].is_join]
+        drafts = [name for name in self.heads if self.is_uncommitted(name) and not self[name].is_join]
         return drafts[0] if len(drafts) == 1 else None
 
     @cached_property
     def heads_but_draft(self) -> list[str]:
-        if self.draft is None:
-            return self.chain.heads
-        follows = dict(self.chain.follows)
-        del follows[self.draft]
-        return Chain(follows).heads
+        return self._heads_without(self.draft)
 
     @cached_property
     def _recent_chain(self) -> Chain:
-        return Chain({name: self.chain.follows[name] for name in self.recent})
+        return Chain(self._follows)
 
     @property
     def recent_in_order(self) -> list[str]:
@@ -132,8 +138,11 @@ class Handovers:
     @cached_property
     def unlinked(self) -> list[str]:
         """The handovers whose place in the chain is unknown."""
-        follows = self.chain.follows
-        lost = [n for n in self.recent if not self[n].is_placed or any(o not in follows for o in follows[n])]
+        lost = [
+            name
+            for name, follows in self._follows.items()
+            if not self[name].is_placed or any(other not in self.paths for other in follows)
+        ]
         return lost + [name for name, _ in self.loops]
 
     @cached_property
@@ -148,7 +157,7 @@ class Handovers:
         loops = set(self.loops)
         for name in self.recent:
             entries = self[name].entries
-            for other in self.chain.follows[name]:
+            for other in self._follows[name]:
                 if other in unrepeated and (name, other) not in loops:
                     unrepeated[other] = unrepeated[other].difference(entries)
             for key in [entry.key for entry in entries.values() if entry.closed_on]:
@@ -160,9 +169,10 @@ class Handovers:
             for key in keys:
                 if entries[key].is_open:
                     opens[key] = (*opens.get(key, ()), name)
-        for key in opens:
-            last = self.chain.last_of(opens[key] + closings.get(key, ()))
-            opens[key] = tuple(name for name in last if name in opens[key])
+        for key, names in opens.items():
+            if len(names) > 1 or key in closings:
+                last = self.chain.last_of(names + closings.get(key, ()))
+                opens[key] = tuple(name for name in last if name in names)
         return {key: names for key, names in opens.items() if names}, closings
 
     @property
@@ -215,9 +225,9 @@ class Handovers:
 
     def closed_just_before(self, key: str, name: str) -> str | None:
         """The handover that closed the key, if every entry for it just before `name` is a closing."""
-        before = [other for other in self.chain.follows[name] if other in self.paths]
         if key not in self.closings:
             return None
+        before = [other for other in self.chain.follows[name] if other in self.paths]
         if any(key in self[other].entries and self[other].entries[key].is_open for other in before):
             return None
         closers = [other for other in self.closings[key] if self.chain.leads_to(other, name)]

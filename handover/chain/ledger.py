@@ -77,7 +77,7 @@ class Ledger:
         self.is_cut = snapshot.is_cut
         self.ancestry = Ancestry(snapshot.commits)
         self.handovers = Handovers(snapshot, self.ancestry)
-        self.heads = self.handovers.chain.heads
+        self.heads = self.handovers.heads
         # A view lays unwritten changes over this ledger: see `chain/view.py`.
         self.written = self
         self.unwritten: dict[str, Entry] = {}

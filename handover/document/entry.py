@@ -20,8 +20,8 @@ _HEAD = re.compile(
 )
 # HTML that would hide the entries below it from a reader.
 _HIDER = r"<(?=[!?]|(?i:script|style|textarea|details|template|title|iframe|noscript|xmp|plaintext)\b)"
-_TO_ESCAPE = re.compile(rf"(?<!\\)(\\*+){_HIDER}")
-_ESCAPED = re.compile(rf"(?<!\\)((?:\\\\)*+)\\{_HIDER}")
+_TO_ESCAPE = rf"(?<!\\)(\\*+){_HIDER}"
+_ESCAPED = rf"(?<!\\)((?:\\\\)*+)\\{_HIDER}"
 
 
 class Entry(NamedTuple):
@@ -39,7 +39,7 @@ class Entry(NamedTuple):
         """What was meant, without the escapes that `as_markdown` added."""
         if "\\<" not in self.markdown:
             return self.markdown
-        return _ESCAPED.sub(lambda match: match[1][::2] + "<", self.markdown)
+        return re.sub(_ESCAPED, lambda match: match[1][::2] + "<", self.markdown)
 
     @property
     def folded_into(self) -> str | None:
@@ -59,7 +59,7 @@ class Entry(NamedTuple):
 
 def as_markdown(text: str) -> str:
     """Any text, made safe to stand in an entry."""
-    return _TO_ESCAPE.sub(lambda match: match[1] * 2 + "\\<", tidy(text))
+    return re.sub(_TO_ESCAPE, lambda match: match[1] * 2 + "\\<", tidy(text))
 
 
 def read_entry(item: str, closed: bool) -> Entry:

@@ -1,7 +1,6 @@
 """The fields at the top of a handover."""
 
 import datetime
-import json
 import re
 from typing import NamedTuple
 
@@ -50,6 +49,8 @@ class FrontMatter(NamedTuple):
 def _scalar(text: str, plain: str) -> str:
     if re.fullmatch(plain, text):
         return text
+    import json
+
     quoted = json.dumps(text, ensure_ascii=False)
     return "".join(letter if letter.isprintable() else f"\\U{ord(letter):08x}" for letter in quoted)
 

@@ -9,7 +9,8 @@ import re
 from handover.base.errors import Malformed
 from handover.document.sections import holds_a_sections_name, section_named
 
-_KEYED = re.compile(r"(?:`[\w.-]+`|\*\*[\w.-]+\*\*|[\w.-]+)\s?(?:\([^()]*\))?:\s")
+# The patterns that few handovers need are left as text, to be compiled on first use.
+_KEYED = r"(?:`[\w.-]+`|\*\*[\w.-]+\*\*|[\w.-]+)\s?(?:\([^()]*\))?:\s"
 # A line that stands for a heading, such as `Open threads:` or `**Open**`.
 _LABEL = re.compile(r"[#*_\u200b\ufeff].*|.*:|(?i:open|closed) threads")
 _LONGEST_LABEL = 40
@@ -19,7 +20,7 @@ _RULE = re.compile(r"([-*_])(?:[ \t]*\1){2,}+")
 _BULLET = re.compile(r"([-*+]|[0-9]{1,9}[.)])([ \t]+|$)")
 _FENCE = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}")
 _CONFLICT = re.compile(r"(?:<{7}|>{7}|\|{7})(?: |$)")
-_LOOKS_LIKE_ENTRY = re.compile(
+_LOOKS_LIKE_ENTRY = (
     r"[>|\s]*+(?:(?:[-*+]|[0-9]{1,9}[.)])\s|[\u2022\u25e6\u2013\u2014]|-\w[\w.-]*:\s"
     r"|(?:[-*+]|[0-9]{1,9}[.)]|#+\s)?(?:`[\w.-]+`|\*\*[\w.-]+\*\*)\s?(?:\([^()]*\))?\s?[:|])"
 )
@@ -147,11 +148,11 @@ class Outline:
         if last is None or not meant:
             for line in lines[opener + 1 : end]:
                 heading = line.startswith("#") and section_named(line.strip("#"))
-                if heading or (self._section and _LOOKS_LIKE_ENTRY.match(line)):
+                if heading or (self._section and re.match(_LOOKS_LIKE_ENTRY, line)):
                     fix = "put a blank line after it" if closer == "^$" else "close it"
                     self._fault(opener, "this fence or HTML runs over the threads below", fix)
                     break
-        elif self._section and _LOOKS_LIKE_ENTRY.match(lines[last].partition("-->")[2]):
+        elif self._section and re.match(_LOOKS_LIKE_ENTRY, lines[last].partition("-->")[2]):
             self._fault(last, "an entry shares its line with a comment", "start a new line for it")
         return end
 
@@ -186,7 +187,7 @@ class Outline:
                 break
             content += [""] * (number - end) + [text]
             end = number + 1
-        if self._near_miss is not None and not self._section and _KEYED.match(content[0]):
+        if self._near_miss is not None and not self._section and re.match(_KEYED, content[0]):
             fix = "make it `## Open threads` or `## Closed threads`, or use other words"
             self._fault(
                 self._near_miss, "entries stand under this heading, which is no thread section's", fix
@@ -204,7 +205,7 @@ class Outline:
 
     def _refuse_lookalike(self, number: int) -> None:
         line = self.lines[number]
-        if self._section and _LOOKS_LIKE_ENTRY.match(line):
+        if self._section and re.match(_LOOKS_LIKE_ENTRY, line):
             fix = "start the line with a hyphen and a plain space: - `key`: its state"
             self._fault(number, "this looks like an entry, but is not an item of the section's list", fix)
         elif line[0] in "#*" and section_named(line.lstrip("#")):
@@ -268,5 +269,5 @@ def _is_shallow_detail(text: str) -> bool:
     """Indented too little for CommonMark, as two spaces under `1.` are, yet plainly no entry of its own."""
     bullet = _BULLET.match(text)
     if not bullet:
-        return not _interrupts(text) and not _LOOKS_LIKE_ENTRY.match(text)
+        return not _interrupts(text) and not re.match(_LOOKS_LIKE_ENTRY, text)
     return ":" not in text and text[bullet.end() : bullet.end() + 1].isalpha()

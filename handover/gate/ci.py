@@ -1,6 +1,5 @@
 """Finding what to judge on GitHub Actions and GitLab CI."""
 
-import json
 import os
 import re
 from typing import Any
@@ -113,6 +112,8 @@ def _github(job: _Job) -> Update | None:
 
 
 def _github_event() -> dict[str, Any]:
+    import json
+
     try:
         with open(os.environ["GITHUB_EVENT_PATH"], "rb") as file:
             return dict(json.load(file))

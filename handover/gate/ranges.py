@@ -63,7 +63,9 @@ def commits_in(reader: Reader, tip: str, exclusions: list[str], config: Config) 
     shas = hidden and _ancestors([tip], reader.commits, hidden)
     if not (hidden and shas):
         return reader.history.read(revisions, config)
-    return sorted((reader.commits[sha] for sha in shas - hidden if sha), key=attrgetter("rank"))
+    # They were read nearly in order, which makes the sort cheap.
+    inside = [commit for sha, commit in reader.commits.items() if sha in shas and sha not in hidden]
+    return sorted(inside, key=attrgetter("rank"))
 
 
 def _ancestors(tips: list[str], commits: dict[str, Commit], stops: set[str | None]) -> set[str | None] | None:

@@ -13,6 +13,8 @@ LINK = "link:"
 _EMPTY_BLOBS = ("e69de29bb2d1d643", "473a0f4c3be8a936")
 _LINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"
+# The mode and stage of a plain file with no conflict.
+_ORDINARY = "100644 0"
 
 Files = dict[str, str]
 
@@ -80,17 +82,23 @@ def on_disk(repository: Repository, folder: str) -> Callable[[], Files]:
 
 
 def _index_listing(repository: Repository, folder: str) -> Callable[[], Files]:
-    listing = process.later(repository, "ls-files", "-z", "--stage", "--", folder)
+    columns = "--format=%(path)%x00%(objectname)%x00%(objectmode) %(stage)"
+    listing = process.later(repository, "ls-files", "-z", columns, "--", folder)
 
     def wait() -> Files:
-        files = {}
-        for row in _rows(listing()):
-            head, _, path = row.partition("\t")
-            if head[-1] == "0":
-                if blob := blob_for(head[:6], head[7:-2]):
-                    files[path] = blob
-            elif os.path.lexists(os.path.join(repository.top, path)):
+        fields = _rows(listing())
+        paths, blobs, kinds = fields[0::3], fields[1::3], fields[2::3]
+        files = dict(zip(paths, blobs, strict=True))
+        for path, kind in zip(paths, kinds, strict=True):
+            if kind == _ORDINARY:
+                continue
+            mode, stage = kind.split()
+            if stage == "0" and (blob := blob_for(mode, files[path])):
+                files[path] = blob
+            elif stage != "0" and os.path.lexists(os.path.join(repository.top, path)):
                 files[path] = ON_DISK + path
+            else:
+                files.pop(path, None)
         return files
 
     return wait

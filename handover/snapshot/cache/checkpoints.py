@@ -1,22 +1,22 @@
 """Boiling history down to what can still change a verdict, and telling when that is no longer enough."""
 
-from bisect import bisect_left
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from handover.base.config import handover_id
-from handover.chain.activity import last_advanced
 from handover.chain.checkpoint import Checkpoint
 from handover.chain.closing import asks_to_close
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.chain.state import Snapshot
-from handover.chain.timeline import Timeline
 from handover.message.reading import Message
 
 
 def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
     """For the ledger of one commit. None while it has a fault that only the whole history explains."""
+    from handover.chain.activity import last_advanced
+    from handover.chain.timeline import Timeline
+
     handovers = ledger.handovers
     if not handovers.is_sound or ledger.erased:
         return None
@@ -28,7 +28,8 @@ def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
         commits=_unfinished(ledger),
         files=snapshot.files,
         paths=handovers.paths,
-        follows=dict(handovers.chain.follows),
+        heads=handovers.heads,
+        follows=partial(dict, handovers.chain.follows),
         retired=snapshot.checkpoint.retired | (ledger.ancestry.versions.keys() - handovers.paths.keys()),
         irregular=handovers.irregular,
         latest_open=handovers.latest_open,
@@ -43,6 +44,8 @@ def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
 
 def _unfinished(ledger: Ledger) -> list[Commit]:
     """Those that wait for a handover or added a head, and all their descendants, to keep ancestry whole."""
+    from bisect import bisect_left
+
     waiting = [commit for commits in (ledger.since_head, *ledger.uncovered.values()) for commit in commits]
     waiting += [adder for head in ledger.heads for adder in ledger.ancestry.adders(head)]
     if not waiting:

@@ -9,7 +9,6 @@ from handover.chain.checkpoint import NO_CHECKPOINT, Checkpoint
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.chain.state import Place, Snapshot
-from handover.chain.timeline import Timeline
 from handover.git import files
 from handover.git.objects import Objects
 from handover.git.repository import Repository
@@ -108,6 +107,8 @@ class HistoryReader:
         )
 
     def _timeline_at(self, sha: str, since: str | None) -> bytes:
+        from handover.chain.timeline import Timeline
+
         config = Config(vars(self._store.old_config(self._store.config_blob(sha))) | {"since": since})
         commits = self.whole([sha], config, tuple).commits
         return Timeline.of(Ledger(self._snapshot_at(sha, commits, NO_CHECKPOINT))).frozen()
@@ -128,6 +129,8 @@ def _checkpointed_ranks(
     """None if skewed clocks made git take a commit behind the checkpoint for a new one."""
     if below == {checkpoint.tip} and all(commit.parents for commit in commits):
         return {checkpoint.tip: checkpoint.rank}
+    from handover.chain.timeline import Timeline
+
     timeline = Timeline(checkpoint.timeline())
     lowest = (commit for commit in commits if below.issuperset(commit.parents))
     if any(timeline.rank_of(commit.sha) is not None for commit in lowest):

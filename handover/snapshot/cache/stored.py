@@ -1,5 +1,6 @@
 """Checkpoints on disk. Each file is true of one commit for ever, so runs at once can't disagree."""
 
+import marshal
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -36,6 +37,7 @@ def recall(
             since, parts = stored
             parts["commits"] = [Commit(*commit) for commit in parts["commits"]]
             parts["requests"] = {key: Request(*request) for key, request in parts["requests"].items()}
+            parts["follows"] = cache(partial(marshal.loads, parts["follows"]))
             parts["timeline"] = cache(partial(timeline, name, parts["tip"], since))
             yield since, Checkpoint(**parts)
 
@@ -45,11 +47,9 @@ def keep(git_dir: str, since: str | None, checkpoint: Checkpoint) -> None:
     requests = {key: tuple(request) for key, request in checkpoint.requests.items()}
     name = f"{_PREFIX}{checkpoint.rank:016x}-{checkpoint.tip[:16]}-{(since or '')[:8]}"
     values.keep(git_dir, _TIMELINE + name, checkpoint.timeline())
-    values.keep(
-        git_dir,
-        name,
-        (since, checkpoint._asdict() | {"commits": commits, "requests": requests, "timeline": None}),
-    )
+    follows = marshal.dumps(checkpoint.follows())
+    plain = {"commits": commits, "requests": requests, "follows": follows, "timeline": None}
+    values.keep(git_dir, name, (since, checkpoint._asdict() | plain))
     folder = os.path.join(git_dir, values.FOLDER)
     with suppress(OSError):
         ages = {entry.name: time.time() - entry.stat().st_mtime for entry in os.scandir(folder)}
