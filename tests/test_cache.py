@@ -59,6 +59,12 @@ def merge_an_old_fork(repo):
     repo.git("merge", "--no-edit", "old")
 
 
+def lose_the_ranks(repo):
+    [ranks] = repo.path.glob(".git/handover/cache/ranks-*")
+    ranks.unlink()
+    merge_an_old_fork(repo)
+
+
 def erase_a_old_handover(repo):
     sorted(repo.path.glob("handovers/*/*.md"))[2].unlink()
 
@@ -74,7 +80,7 @@ def move_since(repo):
         damage(lambda data: data[: len(data) // 2]),
         damage(lambda data: data.replace(b"retry", b"wrong")),
         damage(lambda data: b"9" + data),
-        lambda repo: repo.paste("rm .git/handover/cache/timeline-*"),
+        lose_the_ranks,
         rewrite_old_history,
         merge_an_old_fork,
         erase_a_old_handover,
@@ -85,7 +91,7 @@ def move_since(repo):
         "cut",
         "corrupt",
         "another version",
-        "no timeline",
+        "no ranks",
         "rewritten",
         "old fork",
         "erased",
@@ -110,6 +116,20 @@ def pass_time(repo, commits=250):
         "--date-format=now",
         stdin=f"{entry}from {repo.head}\n" + entry * (commits - 1),
     )
+
+
+def test_a_timeline_is_built_for_the_first_story_and_then_kept_up(long):
+    def timelines():
+        return len(list(long.path.glob(".git/handover/cache/timeline-*")))
+
+    long.json("status")
+    assert timelines() == 0
+    long.json("thread", long.key)
+    assert timelines() == 1
+    pass_time(long)
+    long.json("status")
+    assert timelines() == 2
+    assert_the_cache_changes_nothing(long, ("thread", long.key))
 
 
 @pytest.mark.parametrize("warm", [True, False])

@@ -1,6 +1,5 @@
 """What the writer asks of the next handover, from flags or from JSON."""
 
-import json
 from dataclasses import dataclass, field
 
 from handover.base import keys, shell
@@ -16,6 +15,8 @@ _EXAMPLE = '{"title": "...", "open": {"some-key": "its state"}, "close": {"other
 
 @dataclass
 class Changes:
+    """Two ways of asking for the same changes compare equal."""
+
     title: str | None = None
     notes: list[str] = field(default_factory=list)
     # For each key, the verb that states it (open, reopen or close) and its text.
@@ -45,6 +46,8 @@ class Changes:
             raise CannotJudge(f"`{key}` is given twice, in two ways", "keep one of them")
 
     def add_json(self, data: bytes, source: str) -> None:
+        import json
+
         try:
             text = decode(data)
             fields = json.loads(text, object_pairs_hook=lambda pairs: _without_repeats(pairs, text))
@@ -120,4 +123,6 @@ def _without_repeats(pairs: list[tuple[str, object]], text: str) -> dict[str, ob
 
 
 def _line_of(name: str, text: str) -> int:
+    import json
+
     return text.count("\n", 0, max(text.find(json.dumps(name, ensure_ascii=False)), 0)) + 1

@@ -1,7 +1,5 @@
 """The file that joins the heads. Nothing here may depend on a clock, an author or chance."""
 
-import hashlib
-
 from handover.author.record import Written, uncommitted_paths
 from handover.base.errors import Refused
 from handover.chain.ledger import Ledger
@@ -66,6 +64,8 @@ def disposable_joins(reader: Reader, ledger: Ledger) -> list[str]:
 
 
 def _name_for(data: bytes) -> str:
+    import hashlib
+
     return f"join-{hashlib.sha256(data).hexdigest()[:8]}"
 
 

@@ -28,12 +28,14 @@ class Checkpoint(NamedTuple):
     folds: frozenset[tuple[str, str]]
     # When each key last advanced.
     advanced: dict[str, int]
-    # Loaded only when it is asked for, since it is most of the size and only stories need it.
+    # A frozen `Ranks` and a frozen `Timeline`. They are most of the size, so each is loaded only when it is
+    # asked for: the first by a commit that forked behind the checkpoint, and the second by a story.
+    ranks: Callable[[], bytes]
     timeline: Callable[[], bytes]
     note_steps: list[NoteStep]
     requests: dict[str, Request]
 
 
 NO_CHECKPOINT = Checkpoint(
-    "", 0, [], {}, {}, [], dict, frozenset(), [], {}, {}, frozenset(), {}, bytes, [], {}
+    "", 0, [], {}, {}, [], dict, frozenset(), [], {}, {}, frozenset(), {}, bytes, bytes, [], {}
 )

@@ -51,7 +51,7 @@ class Requests:
     def latest(self, earlier: dict[str, Request], live: set[str]) -> dict[str, Request]:
         """`earlier` are those that were made before `base`."""
         found = {key: request for key, request in earlier.items() if key in live}
-        for commit in (commit for commit in self._commits if not live.isdisjoint(commit.keys)):
+        for commit in [commit for commit in self._commits if not live.isdisjoint(commit.keys)]:
             for key, subjects in asks_to_close(commit).items():
                 if key in live and not (key in found and found[key].rank > commit.rank):
                     lapses = [(commit.rank, LATER, commit.sha)] * (self._advanced.get(key, 0) > commit.time)

@@ -146,6 +146,12 @@ class Handovers:
         return lost + [name for name, _ in self.loops]
 
     @cached_property
+    def _recent_closings(self) -> list[tuple[str, Entry]]:
+        return [
+            (name, entry) for name in self.recent for entry in self[name].entries.values() if entry.closed_on
+        ]
+
+    @cached_property
     def _ends(self) -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]]:
         # Only an entry that no direct follower repeats can be a latest one, and those are few.
         unrepeated = {name: set(self[name].entries) for name in self.recent}
@@ -154,14 +160,14 @@ class Handovers:
                 unrepeated.setdefault(name, set()).add(key)
         closings = dict(self._checkpoint.closings)
         opens: dict[str, tuple[str, ...]] = {}
+        for name, entry in self._recent_closings:
+            closings[entry.key] = (*closings.get(entry.key, ()), name)
         loops = set(self.loops)
         for name in self.recent:
             entries = self[name].entries
             for other in self._follows[name]:
                 if other in unrepeated and (name, other) not in loops:
-                    unrepeated[other] = unrepeated[other].difference(entries)
-            for key in [entry.key for entry in entries.values() if entry.closed_on]:
-                closings[key] = (*closings.get(key, ()), name)
+                    unrepeated[other].difference_update(entries)
         for name, keys in unrepeated.items():
             if not keys:
                 continue
@@ -188,9 +194,8 @@ class Handovers:
     @cached_property
     def folds(self) -> frozenset[tuple[str, str]]:
         """Each key that was ever folded, with the key that it went into."""
-        entries = (entry for name in self.recent for entry in self[name].entries.values() if entry.closed_on)
         return self._checkpoint.folds | {
-            (entry.key, into) for entry in entries if (into := entry.folded_into)
+            (entry.key, into) for _, entry in self._recent_closings if (into := entry.folded_into)
         }
 
     @cached_property

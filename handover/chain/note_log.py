@@ -12,7 +12,7 @@ ARCHIVE = "archive"
 JOURNAL = "journal"
 PURGED = "(purged)"
 
-_FILED = re.compile(r">: (?:archive|merge) (.+?) (?:to|into) (.+?\.md)")
+_FILED = r">: (?:archive|merge) (.+?) (?:to|into) (.+?\.md)"
 _PURGE = ">: purge "
 # As it stands in text, and in a file's name.
 _BLANK = re.compile(r"\(?purged\d*\)?")
@@ -32,7 +32,7 @@ def log_lines(data: bytes) -> set[str]:
 
 def filed_away(gone: Iterable[str], present: Collection[str], lines: Iterable[str]) -> set[str]:
     """Those of the vanished files that these lines say were archived or merged into one that is present."""
-    acts = filter(None, map(_FILED.search, lines))
+    acts = filter(None, map(re.compile(_FILED).search, lines))
     sources = {act[1] for act in acts if act[2] in present or any(_stands_for(act[2], p) for p in present)}
     blanked = list(filter(_BLANK.search, sources))
     return {path for path in gone if path in sources or any(_stands_for(source, path) for source in blanked)}

@@ -31,8 +31,9 @@ def changes_in(document: Document, followed: list[Document]) -> list[tuple[str, 
 def _kind(entry: Entry, before: list[Entry], is_join: bool) -> str | None:
     if not entry.is_open:
         return None if is_join else "closed"
-    if any(earlier.markdown == entry.markdown and earlier.carried() == entry.carried() for earlier in before):
-        return None
+    for earlier in before:
+        if earlier.markdown == entry.markdown and earlier.carried() == entry.carried():
+            return None
     if REOPENED in entry.items or (before and not any(earlier.is_open for earlier in before)):
         return "reopened"
     return "updated" if before else "opened"

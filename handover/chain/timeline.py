@@ -70,10 +70,6 @@ class Timeline:
         width = len(self._ids) // len(self.ranks)
         return self._ids[index * width : (index + 1) * width].hex()
 
-    def rank_of(self, sha: str) -> int | None:
-        place = self._ids.rfind(bytes.fromhex(sha))
-        return None if place < 0 else self.ranks[place * 2 // len(sha)]
-
     def _add_handovers(self, ledger: Ledger) -> None:
         handovers = ledger.handovers
         found = {step.handover: step for step in ledger.handovers.recent_steps}

@@ -4,7 +4,6 @@ import click
 
 from handover.base.findings import ERROR
 from handover.base.text import count
-from handover.cli import job_summary
 from handover.cli.annotations import annotate, commands_off
 from handover.cli.common import command, given
 from handover.gate.ci import on_github
@@ -49,5 +48,7 @@ def run(revisions: str | None, staged: bool, message: str | None, ci: bool) -> C
     summary = os.environ.get("GITHUB_STEP_SUMMARY") if ci and on_github() else None
     result = check(revisions, message=message, ci=ci, staged=staged, with_threads=bool(summary))
     if summary:
+        from handover.cli import job_summary
+
         job_summary.append(summary, result)
     return result

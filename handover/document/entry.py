@@ -43,7 +43,11 @@ class Entry(NamedTuple):
 
     @property
     def folded_into(self) -> str | None:
-        return None if self.is_open else next(map(keys.as_key, texts_of(INTO, self.items)), None)
+        return (
+            None
+            if self.is_open or not self.items
+            else next(map(keys.as_key, texts_of(INTO, self.items)), None)
+        )
 
     def carried(self) -> "Entry":
         if REOPENED not in self.items:

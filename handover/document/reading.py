@@ -55,8 +55,9 @@ def split_document(data: bytes) -> tuple[FrontMatter, Outline, int]:
     if fields is None:
         fix = "start it with `---`, `follows: [ID]`, `---`; or, if it is no handover, put _ before its name"
         raise Malformed(1, "there is no front matter between two `---` lines", fix)
-    for number in (number for number in fields if lines[number].startswith("<<<<<<<")):
-        raise Malformed(number + 1, "a merge conflict marker", "keep one side's fields, and delete it")
+    for number in fields:
+        if lines[number].startswith("<<<<<<<"):
+            raise Malformed(number + 1, "a merge conflict marker", "keep one side's fields, and delete it")
     front = read_front_matter(lines[fields.start : fields.stop], fields.start + 1)
     return front, Outline(lines, fields.stop + 1), fields.stop + 1
 

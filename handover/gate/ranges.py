@@ -89,7 +89,9 @@ def judge_messages(reader: Reader, commits: list[Commit], tip: str, ledger: Ledg
             continue
         config = configs[commit.config]
         found = judge_text(commit.message, config, shaped=len(commit.parents) < 2)
-        if found and config.exempts(commit.author, commit.email):
+        if not found:
+            continue
+        if config.exempts(commit.author, commit.email):
             found = judge_text(commit.message, config, shaped=False)
         for finding in found:
             _place(finding, commit, tip, commits[0])

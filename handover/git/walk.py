@@ -1,6 +1,7 @@
 """Git's walks of history: commits' messages, and the files that they changed."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from handover.chain.commit import Commit
 from handover.git import process
@@ -107,7 +108,7 @@ def _read_named(repository: Repository, shas: Iterable[str], *options: str) -> t
 def _read(chunks: Iterable[bytes]) -> tuple[list[Commit], Changes]:
     commits: list[Commit] = []
     changes: Changes = {}
-    fields = _fields(chunks)
+    fields = chain.from_iterable(_fields_by_chunk(chunks))
     for field in fields:
         if field[:1] not in ":\n":
             if not field.isascii():
@@ -125,8 +126,8 @@ def _read(chunks: Iterable[bytes]) -> tuple[list[Commit], Changes]:
     return commits, changes
 
 
-def _fields(chunks: Iterable[bytes]) -> Iterator[str]:
+def _fields_by_chunk(chunks: Iterable[bytes]) -> Iterator[list[str]]:
     rest = b""
     for chunk in chunks:
         whole, _, rest = (rest + chunk).rpartition(b"\0")
-        yield from whole.decode(errors="surrogateescape").split("\0")
+        yield whole.decode(errors="surrogateescape").split("\0")

@@ -66,7 +66,7 @@ def is_plain(text: str, config: Config) -> bool:
     return (
         plain is not None
         and not config.subject_pattern
-        and len(plain[1]) <= config.subject_max
+        and plain.end(1) <= config.subject_max
         and (not config.lanes or plain[2] in config.lanes)
     )
 

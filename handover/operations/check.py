@@ -10,7 +10,6 @@ from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.gate import verdict
 from handover.gate.ci import judge_ci
-from handover.gate.commit_message import MessageGate
 from handover.gate.index import judge_absent_config, judge_index
 from handover.gate.ranges import commits_in, judge_range
 from handover.gate.squashing import squashed_message
@@ -45,6 +44,8 @@ def check(
             with suppress(CannotJudge):
                 comparison = _threads_of(reader, update) if update and with_threads else None
         elif message is not None:
+            from handover.gate.commit_message import MessageGate
+
             commits, findings = 1, MessageGate(message, in_hook=False).judge(reader.config)
         elif staged:
             reader.repository.require_work_tree()

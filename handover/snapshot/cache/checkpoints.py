@@ -1,7 +1,7 @@
 """Boiling history down to what can still change a verdict, and telling when that is no longer enough."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 from handover.base.config import handover_id
 from handover.chain.checkpoint import Checkpoint
@@ -15,7 +15,6 @@ from handover.message.reading import Message
 def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
     """For the ledger of one commit. None while it has a fault that only the whole history explains."""
     from handover.chain.activity import last_advanced
-    from handover.chain.timeline import Timeline
 
     handovers = ledger.handovers
     if not handovers.is_sound or ledger.erased:
@@ -36,10 +35,23 @@ def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
         closings=handovers.closings,
         folds=handovers.folds,
         advanced=last_advanced(ledger),
-        timeline=cache(Timeline.of(ledger).frozen),
+        ranks=partial(ranks_of, ledger),
+        timeline=partial(timeline_of, ledger),
         note_steps=ledger.note_steps,
         requests=ledger.requests,
     )
+
+
+def ranks_of(ledger: Ledger) -> bytes:
+    from handover.chain.ranks import Ranks
+
+    return Ranks(ledger.snapshot.checkpoint.ranks()).frozen_with(ledger.snapshot.commits)
+
+
+def timeline_of(ledger: Ledger) -> bytes:
+    from handover.chain.timeline import Timeline
+
+    return Timeline.of(ledger).frozen()
 
 
 def _unfinished(ledger: Ledger) -> list[Commit]:

@@ -48,7 +48,7 @@ class HistoryReader:
     def cached(self, tips: list[str], config: Config) -> Iterator[RecentHistory]:
         """Shortest first."""
         since = self._since(config)
-        for since_commit, checkpoint in stored.recall(self._repository.common_dir, self._timeline_at):
+        for since_commit, checkpoint in stored.recall(self._repository.common_dir, self._whole_ledger_at):
             if since_commit not in (None, since) or not self._objects.commit(checkpoint.tip):
                 continue
             commits = self.read(
@@ -93,8 +93,8 @@ class HistoryReader:
                     checkpoint, _in_order(checkpoint.commits + after), recent.since_commit
                 )
             ):
-                stored.keep(self._repository.common_dir, recent.since_commit, checkpoint)
-                return shorter
+                kept = stored.keep(self._repository.common_dir, recent.since_commit, checkpoint)
+                return shorter._replace(checkpoint=kept)
         return recent
 
     def _snapshot_at(self, sha: str, commits: list[Commit], checkpoint: Checkpoint) -> Snapshot:
@@ -106,12 +106,10 @@ class HistoryReader:
             Place.REVISION, own, commits, own.handovers_among(listed), self._store, checkpoint=checkpoint
         )
 
-    def _timeline_at(self, sha: str, since: str | None) -> bytes:
-        from handover.chain.timeline import Timeline
-
+    def _whole_ledger_at(self, sha: str, since: str | None) -> Ledger:
         config = Config(vars(self._store.old_config(self._store.config_blob(sha))) | {"since": since})
         commits = self.whole([sha], config, tuple).commits
-        return Timeline.of(Ledger(self._snapshot_at(sha, commits, NO_CHECKPOINT))).frozen()
+        return Ledger(self._snapshot_at(sha, commits, NO_CHECKPOINT))
 
     def _since(self, config: Config) -> str | None:
         return self._objects.commit(config.since) if config.since else None
@@ -129,13 +127,13 @@ def _checkpointed_ranks(
     """None if skewed clocks made git take a commit behind the checkpoint for a new one."""
     if below == {checkpoint.tip} and all(commit.parents for commit in commits):
         return {checkpoint.tip: checkpoint.rank}
-    from handover.chain.timeline import Timeline
+    from handover.chain.ranks import Ranks
 
-    timeline = Timeline(checkpoint.timeline())
+    ranks = Ranks(checkpoint.ranks())
     lowest = (commit for commit in commits if below.issuperset(commit.parents))
-    if any(timeline.rank_of(commit.sha) is not None for commit in lowest):
+    if any(ranks.of(commit.sha) is not None for commit in lowest):
         return None
-    return {sha: timeline.rank_of(sha) or 0 for sha in below}
+    return {sha: ranks.of(sha) or 0 for sha in below}
 
 
 def _recent_history(
