@@ -1,6 +1,7 @@
 """What only Codex has: hooks that need trust, a sandbox, and subagents with files of their own."""
 
-from real_agents.script import Say, Shell
+from real_agents.drivers.driver import PROMPT
+from real_agents.script import Call, Say, Seen, Shell
 
 THREAD = "Fails one run in ten."
 
@@ -53,3 +54,21 @@ def test_the_sandbox_is_named_and_the_mend_opens_it(notes, codex):
     assert repo.git("ls-tree", "-r", "--name-only", "HEAD", "handovers").count("handovers/") == 1
     assert repo.slugs() == ["my-editor"]
     assert len(repo.json("transcript", "list")["sessions"]) == 2
+
+
+def test_a_subagent_is_part_of_its_parents_session(repo, codex):
+    codex.install()
+
+    run = codex.run(
+        Call("spawn_agent", {"message": "Write a handover."}, "multi_agent_v1"),
+        Call("wait_agent", {"targets": [Seen(r'"agent_id":"([^"]+)')]}, "multi_agent_v1"),
+        Say("Done."),
+        subagent=[Shell("handover new -m Delegated --commit"), Say("It is written.")],
+    )
+
+    assert (len(run.subagent_requests), len(codex.transcripts())) == (2, 2)
+    [session] = repo.json("transcript", "list")["sessions"]
+    assert f"session: {session['id']}" in repo.git("show", "HEAD")
+    messages = repo.json("transcript", "show", session["id"])["messages"]
+    assert [message["text"] for message in messages if message["role"] == "person"] == [PROMPT]
+    assert any(message["by_subagent"] and "-m Delegated" in message["text"] for message in messages)

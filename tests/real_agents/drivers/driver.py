@@ -4,7 +4,7 @@ import os
 from harness import ROOT, need
 
 from real_agents import offline
-from real_agents.script import Shell, Todos
+from real_agents.script import Say, Shell, Todos
 
 PROMPT = "Please mend the parser."
 PROGRAMS = ROOT / ".tools/agents/node_modules/.bin"
@@ -44,6 +44,10 @@ class Driver:
         run = offline.run(command, self.repo.path, kept | common | self.variables() | (env or {}), *scripts)
         assert run.code == 0, run.output
         return run
+
+    def until_told(self):
+        """The replies between a tool's call and what the hook `turn-end` has to say of it."""
+        return [Say("That is all.")]
 
     def transcripts(self):
         return sorted(self.home.glob(self.transcript_files))

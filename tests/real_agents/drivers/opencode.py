@@ -26,6 +26,10 @@ class Opencode(Driver):
     def arguments(self, prompt):
         return ["run", "--title", "A test", *prompt.split()]
 
+    def until_told(self):
+        """`opencode run` takes no further turn, so the plugin adds to the tool's result."""
+        return []
+
     def shell(self, command):
         return Call("bash", {"command": command})
 
