@@ -28,6 +28,7 @@ _DEFAULT_TITLE = "Handover"
 
 def next_handover(reader: Reader, changes: Changes) -> Written:
     snapshot = reader.work_tree(squashed(reader.repository.git_dir).keys)
+    author = reader.repository.author_later()
     whole = Ledger(snapshot)
     handovers = whole.handovers
     draft = handovers.draft
@@ -51,7 +52,7 @@ def next_handover(reader: Reader, changes: Changes) -> Written:
     front = FrontMatter(
         follows=tuple(ledger.heads),
         date=now.isoformat(timespec="seconds"),
-        author=reader.repository.author()[0] or None,
+        author=author()[0] or None,
         base=reader.parents[0] if reader.parents else None,
         session=sessions.current(reader.repository.git_dir)
         or (handovers[draft].front.session if draft else None),

@@ -1,6 +1,7 @@
 """Users' text: reading it from bytes, and making it fit to store or to show."""
 
 import re
+from functools import lru_cache
 
 from handover.base.errors import CannotJudge, Malformed
 
@@ -57,6 +58,7 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
+@lru_cache(maxsize=64)
 def is_date(text: str) -> bool:
     """A real one, as YYYY-MM-DD."""
     from datetime import date  # which the commit hook doesn't pay for

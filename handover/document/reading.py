@@ -76,12 +76,10 @@ def read_document(data: bytes) -> Document:
         except Malformed as fault:
             faults.append(Malformed(first + 1, fault.cause, fault.fix))
             continue
-        if entry.key in entries:
-            faults.append(
-                Malformed(first + 1, f"`{entry.key}` is listed twice", "keep one of the two entries")
-            )
+        if (key := entry.key) in entries:
+            faults.append(Malformed(first + 1, f"`{key}` is listed twice", "keep one of the two entries"))
         else:
-            entries[entry.key] = entry
+            entries[key] = entry
     faults.sort(key=attrgetter("line"))
     return Document(front, outline.title or "", entries, tuple(faults), tuple(_strays(outline)))
 

@@ -70,13 +70,14 @@ def commits_in(reader: Reader, tip: str, exclusions: list[str], config: Config) 
 
 def _ancestors(tips: list[str], commits: dict[str, Commit], stops: set[str | None]) -> set[str | None] | None:
     """With the stops. None unless all of them have been read already."""
-    found, waiting = set(stops), list(tips)
-    while waiting:
-        if (sha := waiting.pop()) not in found:
-            if sha not in commits or not commits[sha].rank:
+    found, reached = set(stops), list(tips)
+    for sha in reached:  # which grows on the way
+        if sha not in found:
+            commit = commits.get(sha)
+            if commit is None or not commit.rank:
                 return None
             found.add(sha)
-            waiting += commits[sha].parents
+            reached += commit.parents
     return found
 
 

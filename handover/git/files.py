@@ -66,8 +66,9 @@ def in_partial_commit(
 
 def on_disk(repository: Repository, folder: str) -> Callable[[], Files]:
     """What a sparse checkout leaves off the disk is taken from the index."""
-    listing = _index_listing(repository, folder)
+    # The slower of the two starts first.
     changed = process.later(repository, "ls-files", "-z", "--modified", "--others", "--", folder)
+    listing = _index_listing(repository, folder)
 
     def wait() -> Files:
         files = listing()

@@ -27,6 +27,10 @@ class Objects:
         self._repository = repository
         self._process: Process | None = None
 
+    def open(self) -> None:
+        """Starts git without waiting for it, so that it is ready by the first question."""
+        self._process = self._process or self._start()
+
     def close(self) -> None:
         if self._process:
             self._process.communicate()
@@ -35,9 +39,8 @@ class Objects:
     def get(self, name: str) -> Object | None:
         if "\n" in name:
             return None
-        if self._process is None:
-            self._process = self._start()
-        assert self._process.stdin and self._process.stdout
+        self.open()
+        assert self._process and self._process.stdin and self._process.stdout
         self._process.stdin.write(os.fsencode(name) + b"\n")
         self._process.stdin.flush()
         try:

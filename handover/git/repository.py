@@ -1,6 +1,7 @@
 """One repository: where it is, its settings, and what it is in the middle of."""
 
 import os
+from collections.abc import Callable
 from functools import cached_property
 
 from handover.base.errors import CannotJudge
@@ -63,13 +64,22 @@ class Repository:
 
     def author(self) -> tuple[str, str]:
         """The name and address that a commit made now would bear."""
-        try:
-            identity = process.text(self, "var", "GIT_AUTHOR_IDENT")
-        except GitFailed:  # git doesn't know who the user is
-            identity = ""
-        fix = "git config user.name 'Your Name'  # in a UTF-8 terminal; likewise user.email"
-        name, _, rest = require_utf8(identity, "your name or address in git", fix).partition(" <")
-        return name, rest.partition(">")[0]
+        return self.author_later()()
+
+    def author_later(self) -> Callable[[], tuple[str, str]]:
+        """Starts git now, and returns the wait for `author`."""
+        answer = process.later(self, "var", "GIT_AUTHOR_IDENT")
+
+        def wait() -> tuple[str, str]:
+            try:
+                identity = os.fsdecode(answer())
+            except GitFailed:  # git doesn't know who the user is
+                identity = ""
+            fix = "git config user.name 'Your Name'  # in a UTF-8 terminal; likewise user.email"
+            name, _, rest = require_utf8(identity, "your name or address in git", fix).partition(" <")
+            return name, rest.partition(">")[0]
+
+        return wait
 
     def worktrees(self) -> list[str]:
         rows = process.text(self, "worktree", "list", "--porcelain", "-z").split("\0")

@@ -15,7 +15,7 @@ Changes = dict[str, list[Change]]
 
 # Each --no- undoes a setting that a user may have.
 _LOG = (
-    *("log", "-z", "--format=%H %at %P%n%an%n%ae%n%B", "--encoding=UTF-8"),
+    *("log", "-z", "--format=%H%n%at%n%P%n%an%n%ae%n%B", "--encoding=UTF-8"),
     *("--no-show-signature", "--no-notes", "--no-color", "--no-decorate", "--no-mailmap"),
 )
 _CHANGES = ("--raw", "-c", "--root", "--no-renames", "--no-abbrev", "--no-relative")
@@ -113,8 +113,7 @@ def _read(chunks: Iterable[bytes]) -> tuple[list[Commit], Changes]:
         if field[:1] not in ":\n":
             if not field.isascii():
                 field = field.encode(errors="surrogateescape").decode(errors="replace")
-            head, author, email, message = field.split("\n", 3)
-            sha, time, parents = head.split(" ", 2)
+            sha, time, parents, author, email, message = field.split("\n", 5)
             seconds = int(time) if time.isdigit() and len(time) < 12 else 0
             commits.append(Commit(sha, parents.split(), seconds, author, email, message, keys_named(message)))
         elif words := field.split():

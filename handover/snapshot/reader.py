@@ -41,6 +41,7 @@ class Reader:
         self._since_commits: dict[tuple[str | None, ...], str | None] = {}
 
     def __enter__(self) -> "Reader":
+        self.objects.open()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -187,7 +188,7 @@ class Reader:
 
         # What a shallow clone hides today it may show tomorrow, so nothing of it is cached.
         use_cache = bool(tips) and not whole and not self.repository.shallow_boundary
-        recent = next(filter(fits, self.history.cached(tips, config) if use_cache else ()), None)
+        recent = next(filter(fits, self.history.cached(tips, config, handovers) if use_cache else ()), None)
         recent = recent or self.history.whole(tips, config, lambda: self.store.prefetch(handovers().values()))
         if use_cache:
             recent = self.history.shortened(recent, tips, fits)

@@ -45,14 +45,16 @@ class HistoryReader:
         self.commits.update({commit.sha: commit for commit in commits})
         return commits
 
-    def cached(self, tips: list[str], config: Config) -> Iterator[RecentHistory]:
+    def cached(
+        self, tips: list[str], config: Config, meanwhile: Callable[[], object]
+    ) -> Iterator[RecentHistory]:
         """Shortest first."""
         since = self._since(config)
         for since_commit, checkpoint in stored.recall(self._repository.common_dir, self._whole_ledger_at):
             if since_commit not in (None, since) or not self._objects.commit(checkpoint.tip):
                 continue
             commits = self.read(
-                [*tips, *(f"^{sha}" for sha in (checkpoint.tip, since_commit) if sha)], config
+                [*tips, *(f"^{sha}" for sha in (checkpoint.tip, since_commit) if sha)], config, meanwhile
             )
             below = _below(tips, commits)
             if checkpoint.tip not in below:
