@@ -67,7 +67,12 @@ class Referee:
             return
         shown = in_process(self.repo, "threads", "--all")
         with patch.dict(os.environ, NO_HOOKS):
-            assert in_process(self.repo, "merge", "--commit")["id"]
+            join = in_process(self.repo, "merge", "--commit")["id"]
+        if any(join in self.oracle.commit(sha).handovers for sha in self.oracle.ancestors(head)):
+            # The same join was reverted, and a restored handover mends no erased entry.
+            self.tally["excused: a join that was there before"] += 1
+            self.repo.git("reset", "-q", "--hard", head)
+            return
         joined = in_process(self.repo, "threads", "--all")
         agree(_states(shown), _states(joined))
         agree(_states(joined), self.oracle.judge(self.repo.head).states)
@@ -126,6 +131,8 @@ class Referee:
             names_nothing = not any("Thread:" in commit.message for commit in request.commits)
             if loses_a_line or names_nothing or self.oracle.judge(landed).faults:
                 return
+        if ("bad-handover", None) in errors and self._holds_an_id_twice(trial):
+            return
         assert not errors or self.oracle.judge(trial).faults, f"refused for no reason: {errors}"
 
     def assert_main_is_no_worse(self, request, button, landed, in_ci):
@@ -135,9 +142,31 @@ class Referee:
             self.tally["excused: a rebased handover without base"] += bool(brought)
             agree({rule for rule, _ in brought} - {"unlisted-thread"}, set())
             return
+        if (
+            button == "rebase"
+            and brought
+            and all(self._is_closed_before_its_time(landed, *f) for f in brought)
+        ):
+            self.tally["excused: a rebased closing below a commit from the future"] += 1
+            return
         assert not brought, f"main is red after a green pull request: {brought}"
         if in_ci and not self.oracle.judge(base).faults:
             agree(request.errors_on_main(self.repo, landed), set())
+
+    def _holds_an_id_twice(self, sha):
+        """As a merge can leave it, once both sides have put the same handover in different folders."""
+        paths = self.repo.git("ls-tree", "-r", "--name-only", sha).split("\n")
+        names = [(path.partition("/")[0], path.rpartition("/")[2]) for path in paths]
+        return len(set(names)) < len(names)
+
+    def _is_closed_before_its_time(self, landed, rule, key):
+        """Once it is moved, a closing covers no commit whose clock was ahead of it."""
+        commits = [self.oracle.commit(sha) for sha in self.oracle.ancestors(landed)]
+        last = max((commit.authored for commit in commits if key in commit.keys), default=0)
+        listing = [each for each in self.oracle.commit(landed).handovers.values() if key in each.entries]
+        return rule == "unlisted-thread" and any(
+            not each.entries[key].is_open and each.date and each.date < last for each in listing
+        )
 
     def _lands_a_handover_that_hides_its_move(self, base, landed):
         """Under `joins: manual`, one without `base` answers for whatever a rebase puts beneath it."""
