@@ -22,9 +22,9 @@ def recall(git_dir: str, name: str) -> Any:
     return None
 
 
-def keep(git_dir: str, name: str, value: object) -> None:
+def keep(git_dir: str, name: str, value: object, *, mode: int | None = None) -> None:
     """`value` is anything that JSON can hold. Raises OSError where `.git` is read-only."""
-    disk.write_file(os.path.join(git_dir, FOLDER, f"{name}.json"), json.dumps(value).encode())
+    disk.write_file(os.path.join(git_dir, FOLDER, f"{name}.json"), json.dumps(value).encode(), mode=mode)
 
 
 def _as_the_first_release_kept_it(content: bytes) -> Any:

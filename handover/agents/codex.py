@@ -6,35 +6,101 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from handover.agents.shared import records
 from handover.agents.shared.agent import Agent, PlacedHook, TranscriptReader
-from handover.agents.shared.records import Part, Record, as_record, flat, said, text_at
+from handover.agents.shared.records import (
+    Part,
+    Record,
+    as_record,
+    first_record,
+    flat,
+    records_at,
+    said,
+    text_at,
+    unfinished,
+)
 from handover.base import shell
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-_INJECTED = r"\s*(?:# AGENTS\.md|<(?:environment_context|INSTRUCTIONS|user_instructions|turn_aborted)>)"
+_INJECTED = (
+    r"\s*(?:# AGENTS\.md|<hook_prompt\b"
+    r"|<(?:environment_context|INSTRUCTIONS|user_instructions|turn_aborted)>)"
+)
+# The records, events and completed items that only repeat a message or keep accounts.
+_BOOKKEEPING = ("token_usage_record", "token_count", "UserMessage", "AgentMessage", "HookPrompt")
+
+
+class _Rollout(NamedTuple):
+    id: str
+    # The thread that started it, if it is a subagent's.
+    parent: str
+    folder: str
+
+
+def _parent_in(meta: Record) -> str:
+    spawn = ("source", "subagent", "thread_spawn")
+    return text_at(meta, "payload", "parent_thread_id") or text_at(
+        meta, "payload", *spawn, "parent_thread_id"
+    )
+
+
+@cache
+def _rollout(path: Path) -> _Rollout:
+    meta = first_record(path)
+    return _Rollout(text_at(meta, "payload", "id"), _parent_in(meta), text_at(meta, "payload", "cwd"))
+
+
+@cache
+def _rollouts_in(home: Path) -> list[Path]:
+    """Newest first."""
+    return sorted(home.glob("*sessions/**/rollout-*.jsonl"), reverse=True)
+
+
+def _rollouts_around(path: Path) -> list[Path]:
+    home = next((folder.parent for folder in path.parents[:4] if folder.name.endswith("sessions")), None)
+    return _rollouts_in(home) if home else sorted(path.parent.glob("rollout-*.jsonl"))
+
+
+def _is_of_an_earlier_day(path: Path, other: Path) -> bool:
+    day, other_day = ("".join(one.parts[-4:-1]) for one in (path, other))
+    return (day + other_day).isdigit() and day < other_day
 
 
 class _Reader(TranscriptReader):
     def __init__(self, from_user: Callable[[str], Part]) -> None:
         super().__init__(from_user)
         self._unmatched: Counter[tuple[bool, int]] = Counter()
+        self._is_subagent = False
 
     def read(self, line: int, record: Record) -> list[Part] | None:
         payload = record.get("payload")
-        if not isinstance(payload, dict) or not (part := self._part(payload)):
+        if not isinstance(payload, dict):
+            return None
+        if line == 1:
+            self._is_subagent = bool(_parent_in(record))
+        if (text_at(payload, "item", "type") or payload.get("type") or record.get("type")) in _BOOKKEEPING:
+            return []
+        if not (part := self._part(payload)):
             return None
         return [] if self._repeats(text_at(record, "type"), part) else [part]
+
+    def is_subagents(self, record: Record) -> bool:
+        return self._is_subagent
 
     def _part(self, payload: Record) -> Part | None:
         kind = text_at(payload, "type")
         if kind == "message":
-            return said(payload.get("role"), flat(payload.get("content")), self.from_user)
+            role, text = said(payload.get("role"), flat(payload.get("content")), self.from_user)
+            items = records_at(payload, "internal_chat_message_metadata_passthrough", "content_item_metadata")
+            writers = {text_at(item, "provenance", "type") for item in items}
+            if role == records.PERSON and writers and writers <= {"harness", "tool"}:
+                role = records.TOOL_RESULT if "tool" in writers else records.OTHER
+            return role, text
         if kind == "user_message":
             return self.from_user(flat(payload.get("message")))
         if kind == "agent_message":
@@ -119,23 +185,53 @@ class Codex(Agent):
         again = "Run this command again with escalated permissions"
         return f"Codex's sandbox keeps it read-only. {again}, or start Codex as: {opened}"
 
+    def session_of_command(self) -> str:
+        # In a subagent the thread is the child's. Older versions name only the thread.
+        return os.environ.get("CODEX_SESSION_ID") or super().session_of_command()
+
     def mcp_entry(self, command: list[str]) -> Record:
         # Without these, an early call finds no server, and `codex exec` cancels each call.
         return super().mcp_entry(command) | {"required": True, "default_tools_approval_mode": "approve"}
 
     def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
-        for path in sorted(home.glob("*sessions/**/rollout-*.jsonl"), reverse=True):
-            with suppress(OSError), open(path, "rb") as file:
-                folder = text_at(as_record(file.readline()), "payload", "cwd")
-                if os.path.isabs(folder) and (top / folder).is_relative_to(top):
-                    yield path
+        for path in _rollouts_in(home):
+            folder = _rollout(path).folder
+            if os.path.isabs(folder) and (top / folder).is_relative_to(top):
+                yield path
 
     def session_of_record(self, path: Path, record: Record) -> str | None:
         return (
             (text_at(record, "payload", "id") or path.stem) if record.get("type") == "session_meta" else None
         )
 
+    def subagent_transcripts(self, transcript: Path) -> dict[str, Path]:
+        others = [
+            path for path in _rollouts_around(transcript) if not _is_of_an_earlier_day(path, transcript)
+        ]
+        spawned = {_rollout(path).id: path for path in others if _rollout(path).parent and path != transcript}
+        family = [_rollout(transcript).id]
+        for member in family:  # it grows, since a subagent may start others
+            family += [
+                n for n, path in spawned.items() if _rollout(path).parent == member and n not in family
+            ]
+        return {name: spawned[name] for name in family[1:]}
+
+    def parent_transcript(self, path: Path) -> Path | None:
+        parent = _rollout(path).parent
+        return next((p for p in _rollouts_around(path) if _rollout(p).id == parent), None) if parent else None
+
+    def unfinished_todos(self, transcript: Path, session: str) -> list[str]:
+        plan: Record = {}
+        with open(transcript, "rb") as file:
+            for record in (as_record(line) for line in file if b"update_plan" in line):
+                if text_at(record, "payload", "name") == "update_plan":
+                    given = as_record(text_at(record, "payload", "arguments").encode(errors="replace"))
+                    plan = given if isinstance(given.get("plan"), list) else plan
+        return unfinished(records_at(plan, "plan"), "step")
+
     def unwrap(self, text: str) -> Part | None:
+        if text.startswith("<subagent_notification>"):
+            return records.TOOL_RESULT, text
         return (records.OTHER, text) if re.match(_INJECTED, text) else None
 
 

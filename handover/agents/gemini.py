@@ -9,10 +9,22 @@ from typing import TYPE_CHECKING
 
 from handover.agents.shared import records
 from handover.agents.shared.agent import Agent, TranscriptReader
-from handover.agents.shared.records import Part, Record, flat, said, text_at
+from handover.agents.shared.records import (
+    Part,
+    Record,
+    as_record,
+    flat,
+    records_at,
+    said,
+    text_at,
+    unfinished,
+)
 
 if TYPE_CHECKING:
     from pathlib import Path
+
+# It joins what a hook adds to the person's prompt, and escapes any < in that.
+_HOOK_CONTEXT = r"(?s)\s*(<hook_context>.*?</hook_context>)\s*"
 
 
 class _Reader(TranscriptReader):
@@ -35,7 +47,7 @@ class _Reader(TranscriptReader):
             self._undone += [self._messages.pop(name) for name in names[names.index(target) :]]
         elif text_at(record, "id") and "content" in record and record.get("type") in ("user", "gemini"):
             self._messages[record["id"]] = (line, record)
-        else:
+        elif not (isinstance(changes, dict) and changes.keys() == {"lastUpdated"}):
             return None
         return []
 
@@ -53,14 +65,22 @@ class _Reader(TranscriptReader):
             isinstance(part, dict) and "functionResponse" in part for part in content
         ):
             yield records.TOOL_RESULT, flat(content)
-        elif text := flat(content):
-            yield (records.AGENT, text) if role == "gemini" else said(role, text, self.from_user)
-        calls = message.get("toolCalls")
-        for call in calls if isinstance(calls, list) else ():
-            if isinstance(call, dict):
-                yield records.TOOL_CALL, f"{text_at(call, 'name')}\n{flat(call.get('args'))}"
-                if call.get("result"):
-                    yield records.TOOL_RESULT, flat(call["result"])
+        elif role == "gemini":
+            yield from [(records.AGENT, text)] if (text := flat(content)) else ()
+        else:
+            pieces = re.split(_HOOK_CONTEXT, flat(content))
+            yield from (said(role, piece, self.from_user) for piece in pieces if piece)
+        for call in records_at(message, "toolCalls"):
+            yield records.TOOL_CALL, f"{text_at(call, 'name')}\n{flat(call.get('args'))}"
+            if call.get("result"):
+                yield records.TOOL_RESULT, flat(call["result"])
+
+
+def _records(transcript: Path) -> Iterator[Record]:
+    with open(transcript, "rb") as file:
+        first = file.readline()
+        yield as_record(first + file.read() if first.strip() == b"{" else first)
+        yield from map(as_record, file)
 
 
 class Gemini(Agent):
@@ -92,6 +112,24 @@ class Gemini(Agent):
 
     def session_of_record(self, path: Path, record: Record) -> str | None:
         return text_at(record, "sessionId") if "projectHash" in record else None
+
+    def unfinished_todos(self, transcript: Path, session: str) -> list[str]:
+        # Unlike the reader, this keeps the messages that a compaction replaces.
+        calls_by_message: dict[str, list[Record]] = {}
+        for record in _records(transcript):
+            if (target := text_at(record, "$rewindTo")) in calls_by_message:
+                while calls_by_message.popitem()[0] != target:
+                    pass
+            for message in records_at(record.get("$set", record), "messages") or [record]:
+                if name := text_at(message, "id"):
+                    calls_by_message[name] = [
+                        call
+                        for call in records_at(message, "toolCalls")
+                        if call.get("name") == "write_todos"
+                        and call.get("status") not in ("error", "cancelled")
+                    ]
+        calls = [call for calls in calls_by_message.values() for call in calls]
+        return unfinished(records_at(calls[-1], "args", "todos"), "description") if calls else []
 
     def unwrap(self, text: str) -> Part | None:
         return (records.OTHER, text) if re.match(r"\s*<(?:session_context|hook_context)>", text) else None

@@ -22,6 +22,8 @@ class Changes:
     # For each key, the verb that states it (open, reopen or close) and its text.
     states: dict[str, tuple[str, str]] = field(default_factory=dict)
     items: dict[str, ItemChange] = field(default_factory=dict)
+    # Texts to open as threads, under keys that are made for them.
+    todos: list[str] = field(default_factory=list)
 
     def add_flag(self, verb: str, value: str) -> None:
         key, equals, text = value.partition("=")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from handover.author.changes import Changes
 from handover.author.refusals import near_miss_of, require_known, require_sound_after
+from handover.author.todos import key_for
 from handover.base import shell
 from handover.base.errors import Refused
 from handover.base.findings import Finding
@@ -115,8 +116,17 @@ class NextEntries:
                 raise _closed(key, "is closed, so its items can't change")
             self._entries[key] = entry._replace(items=change.applied_to(entry.items))
             require_sound_after(key, change, self._known, self._entry_of)
+        self._open_todos(changes.todos)
         self.kept_open.update(changes.states, changes.items)
         self._meet_requests(today)
+
+    def _open_todos(self, texts: list[str]) -> None:
+        for text in texts:
+            markdown = as_markdown(text)
+            if all(entry.markdown != markdown for entry in self._entries.values()):
+                key = key_for(text, self._known)
+                self._entries[key] = Entry(key, markdown)
+                self._added[key] = f"opened `{key}` from a todo: {text}"
 
     def _meet_requests(self, today: str) -> None:
         for key, request in sorted(self._ledger.requests.items()):

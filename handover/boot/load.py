@@ -12,7 +12,9 @@ from handover.boot.fitting import ALL, LEFT_OUT, Part, Step, fitted
 from handover.boot.handovers import handovers_section, last_handovers
 from handover.boot.how_to import how_to_section
 from handover.boot.threads import Threads
+from handover.boot.todos import todos_section
 from handover.gate import verdict
+from handover.snapshot import todos
 from handover.snapshot.reader import Reader
 from handover.stories.agenda import agenda
 
@@ -29,6 +31,7 @@ _NEEDED = [
     Step("marks", ALL, share=0.25),
     Step(LEFT_OUT, 1),
     Step("leading texts", 80, least=30),
+    Step("todos", 3),
     Step("how to", 1),
     Step("faults", 3),
     Step("prose", 400, least=40),
@@ -44,6 +47,7 @@ _NEEDED = [
 ]
 _WANTED = [
     Step("faults", 10),
+    Step("todos", 15),
     Step("commits", 10),
     Step("body", 1000, least=40),
     Step("leading texts", 600, least=30),
@@ -53,7 +57,7 @@ _WANTED = [
     Step("commits", 30),
     Step("texts", 400, least=30),
 ]
-_SPARE = [Step("prose", ALL, least=40), Step("body", 4000, least=40)]
+_SPARE = [Step("prose", ALL, least=40), Step("body", 4000, least=40), Step("todos", ALL)]
 
 
 class Boot(NamedTuple):
@@ -76,6 +80,7 @@ def boot_load(reader: Reader) -> Boot:
             partial(work_tree.work_tree_section, look_at_work_tree(ledger)),
             ("work tree", "files and stashes"),
         ),
+        Part(partial(todos_section, list(todos.read(reader.repository).waiting)), ("todos",)),
         Part(Commits(reader, ledger).section, ("commits", "body")),
         Part(Threads(agenda(reader, ledger)).section, ("keys", "marks", "leading texts", "texts")),
         *(Part(partial(extra_section, extra), (name,)) for name, extra in numbered.items()),

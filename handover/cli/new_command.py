@@ -25,6 +25,7 @@ _FILE = click.Path(allow_dash=True)
 )
 @click.option("--notes", multiple=True, type=_FILE, metavar="FILE|-", help="Add Markdown prose.")
 @click.option("--changes", multiple=True, type=_FILE, metavar="FILE|-", help="The same changes, as JSON.")
+@click.option("--from-todos", is_flag=True, help="Open the agent's unfinished todos as threads.")
 @click.option("--edit", is_flag=True, help="Open it in git's editor, then check it.")
 @click.option("--discard", is_flag=True, help="Drop the unwritten changes. Alone, it writes no handover.")
 @commit_option
@@ -33,6 +34,7 @@ def run(
     title: str | None,
     notes: tuple[str, ...],
     changes: tuple[str, ...],
+    from_todos: bool,
     edit: bool,
     discard: bool,
     commit: bool,
@@ -63,7 +65,7 @@ def run(
             asked.add_flag(verb, value)
     asked.notes += map(read_text, notes)
     discarded = authoring.discard() if discard else None
-    if discarded and asked == Changes() and not (edit or commit):
+    if discarded and asked == Changes() and not (edit or commit or from_todos):
         return discarded
-    result = authoring.new(asked, edit=edit, commit=commit, dry_run=dry_run)
+    result = authoring.new(asked, edit=edit, commit=commit, dry_run=dry_run, from_todos=from_todos)
     return result._replace(remarks=[*(discarded.remarks if discarded else ()), *result.remarks])

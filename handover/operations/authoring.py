@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from handover import locks
@@ -14,7 +15,7 @@ from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import ERROR, Finding
 from handover.base.results import Inline, TextOnly
 from handover.gate import verdict
-from handover.snapshot import unwritten
+from handover.snapshot import todos, unwritten
 from handover.snapshot.reader import Reader
 from handover.stories import unmerged
 
@@ -35,13 +36,29 @@ class Authored(NamedTuple):
     findings: list[Finding]
 
 
-def new(changes: Changes, *, edit: bool = False, commit: bool = False, dry_run: bool = False) -> Authored:
+def new(
+    changes: Changes,
+    *,
+    edit: bool = False,
+    commit: bool = False,
+    dry_run: bool = False,
+    from_todos: bool = False,
+) -> Authored:
     with writing(commit=commit) as reader:
         if edit and (path := record.faulty_draft(reader)):
             record.open_editor(reader.repository, path)
             edit = False
         on_idle_branches = unmerged.start_looking(reader)
+        left = todos.read(reader.repository)
+        if from_todos:
+            # Those that the last run listed can still be had, as it said.
+            changes = replace(changes, todos=list(left.waiting or left.handed_over))
         written = next_handover(reader, changes)
+        if from_todos and not changes.todos:
+            written.remarks.append("the agents' hooks have seen no unfinished todo in this work tree")
+        elif left.waiting and not from_todos:
+            written.remarks += [f"unfinished todo: {text}" for text in left.waiting]
+            written.remarks.append("to open those todos as threads: handover new --from-todos")
         written.remarks += unmerged.remarks(on_idle_branches(written.known))
         if not dry_run:
             record.save(reader, written)
@@ -50,6 +67,7 @@ def new(changes: Changes, *, edit: bool = False, commit: bool = False, dry_run: 
                 if errors := [f for f in verdict.judge(reader, reader.as_written()) if f.severity == ERROR]:
                     raise Refused(*errors)
             _commit(reader, written) if commit else record.restage(reader, written)
+            todos.note_handover(reader.repository.top, left)
         return Authored(True, as_file(reader, written), written.remarks, written.warnings)
 
 

@@ -15,10 +15,11 @@ from handover.git.repository import Repository
 from handover.operations.lookup import find_key
 from handover.progress import progress
 from handover.session.state import known_transcripts
+from handover.snapshot import todos
 from handover.snapshot.reader import Reader
 from handover.transcripts import index
 from handover.transcripts.archive import MAIN, Archive, Saved, Session
-from handover.transcripts.finding import identify, sweep
+from handover.transcripts.finding import identify, main_transcript, sweep
 from handover.transcripts.messages import Message, messages
 from handover.transcripts.redaction import masked_lines, masked_messages
 from handover.transcripts.traces import behind_thread
@@ -66,9 +67,11 @@ def save(files: Sequence[Path] = (), *, session: str | None = None) -> SavedSess
     if not files:
         known = known_transcripts(archive.folder)
         saved = sweep(archive, Path(repository.top), every_agent().values(), known, math.inf)
-    for path in files:
+    for path in files if session else dict.fromkeys(map(main_transcript, files)):
         own_id, agent = identify(path)
-        saved += filter(None, [archive.save(session or own_id, agent, path, asked=True)])
+        saved += filter(
+            None, [archive.save(session or own_id, agent, path, asked=True, as_named=bool(session))]
+        )
     index.prepare(archive, (one.id for one in saved))
     return SavedSessions([_summary(one) for one in saved])
 
@@ -103,7 +106,8 @@ def show(
 
 
 def remove(session_id: str) -> Erasure:
-    archive = Archive(Repository())
+    repository = Repository()
+    archive = Archive(repository)
     session = next((saved.session for saved in archive.sessions() if saved.session.id == session_id), None)
     if session is None and not archive.was_removed(session_id):
         whole = shell.operands(archive.find(session_id).session.id)
@@ -111,6 +115,7 @@ def remove(session_id: str) -> Erasure:
         raise CannotJudge(f"`{session_id}` is only part of an id", fix)
     with progress("erasing"):
         archive.remove(session_id)
+        todos.forget(repository.common_dir, session_id)
     return Erasure(True, session_id, session.source if session and Path(session.source).exists() else None)
 
 

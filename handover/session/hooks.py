@@ -23,9 +23,10 @@ from handover.session import commits as own_commits
 from handover.session.event import read_event
 from handover.session.reminder import fingerprint, reminder
 from handover.session.state import State, known_transcripts, state_of
+from handover.session.todos import note_todos
 from handover.snapshot.reader import Reader
 from handover.transcripts.archive import Archive
-from handover.transcripts.finding import sweep
+from handover.transcripts.finding import located, sweep
 
 # What a start may spend on other sessions' transcripts. The next start takes up the rest.
 _SWEEP_SECONDS = 5
@@ -103,11 +104,14 @@ class _Session:
     def _start(self, agent: Agent) -> None:
         booted = False
         with self.whatever_goes_wrong():
+            with state_of(self._folder, self._id) as state:
+                self._note_place(state, agent)
+            self._note_todos(state)
+        with self.whatever_goes_wrong():
             self.answer = agent.context(boot_load(self._reader).text)
         with self.whatever_goes_wrong(), state_of(self._folder, self._id) as state:
             booted = state.get("booted", False)
             state["booted"] = booted or bool(self.answer)
-            self._note_place(state, agent)
             if "fingerprint" not in state:
                 with self.whatever_goes_wrong():
                     state["fingerprint"] = fingerprint(self._reader)
@@ -126,7 +130,7 @@ class _Session:
         with state_of(self._folder, self._id) as state:
             self._note_place(state, agent)
         with self.whatever_goes_wrong():
-            source = Path(state.get("transcript", ""))
+            source = located(Path(state.get("transcript", "")), self._id, agent.name)
             agent.write_out(source)
             if source.is_file():
                 Archive(self._reader.repository, self._folder).save(
@@ -136,8 +140,16 @@ class _Session:
                 raise CannotJudge(
                     f"the transcript {source} is not there", "check that the agent keeps transcripts"
                 )
+        with self.whatever_goes_wrong():
+            self._note_todos(state)
         if self._hook == "turn-end":
             self._speak_up(agent, state)
+
+    def _note_todos(self, state: State) -> None:
+        repository = self._reader.repository
+        note_todos(
+            repository, Archive(repository, self._folder), state, of_others=self._hook == "session-start"
+        )
 
     def _speak_up(self, agent: Agent, state: State) -> None:
         """Each thing is said once. An agent's own flag against loops can be wrong, so turns are counted."""

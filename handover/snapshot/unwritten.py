@@ -60,9 +60,14 @@ def write(top: str, changes: list[Change]) -> None:
         raise CannotJudge(
             f"the file of unwritten changes {OVER_LIMIT}", "shorten the text, or first run: handover new"
         )
+    write_ignored(top, _FILE, data)
+
+
+def write_ignored(top: str, path: str, data: bytes) -> None:
+    """`path` is in FOLDER."""
     if not os.path.exists(ignore := disk.inside(top, _IGNORE)):
         disk.write_file(ignore, b"*\n")
-    disk.write_file(disk.inside(top, _FILE), data)
+    disk.write_file(disk.inside(top, path), data)
 
 
 def clear(top: str) -> None:

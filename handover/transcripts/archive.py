@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 
 from handover import disk, private
+from handover.agents import every_agent
 from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge
 from handover.git.chunk_store import Chunks, ChunkStore, Revision, safe_name
@@ -22,6 +23,8 @@ MAIN = "transcript"
 
 _STORE = "transcripts.git"
 _LONGEST_NAME = 120
+# Files that agree for this many bytes are copies of one transcript.
+_OPENING = 4096
 
 
 @dataclass
@@ -105,18 +108,38 @@ class Archive:
         return self._tombstone(session_id).is_file()
 
     def save(
-        self, session_id: str, agent: str, source: Path, keys: Iterable[str] = (), *, asked: bool = False
+        self,
+        session_id: str,
+        agent: str,
+        source: Path,
+        keys: Iterable[str] = (),
+        *,
+        asked: bool = False,
+        as_named: bool = False,
     ) -> Session | None:
-        """None for a session that was removed, which comes back only when the user has `asked`."""
+        """None for a session that was removed, which comes back only when the user has `asked`.
+
+        A file whose id another transcript has taken gets a longer one, unless it is to be saved `as_named`.
+        """
+        source = source.absolute()
+        subagents = every_agent()[agent].subagent_transcripts(source) if agent in every_agent() else {}
         with self._writing() as store:
+            files = _files_of(source, session_id) | {
+                f"subagents/{path.name}": path
+                for own_id, path in subagents.items()
+                if path.is_file() and not self._has_had(store, own_id)
+            }
+            longer = f"{session_id}-{hashlib.sha256(bytes(source)).hexdigest()[:8]}"
+            if not as_named and (self._has_had(store, longer) or _is_taken(store, session_id, files)):
+                session_id = longer
             if self.was_removed(session_id) and not asked:
                 return None
             previous = store.latest(_ref(session_id))
             session = _saved(previous).session if previous else Session(session_id, agent, "")
             before = asdict(session)
-            session.source = str(source.absolute())
+            session.source = str(source)
             session.keys = sorted({*session.keys, *keys})
-            changed = _store_files(store, previous, session, _files_of(source, session_id))
+            changed = _store_files(store, previous, session, files)
             if asdict(session) != before:
                 store.save(_ref(session_id), json.dumps(asdict(session)).encode(), changed)
             self._tombstone(session_id).unlink(missing_ok=True)
@@ -129,6 +152,9 @@ class Archive:
             if (index := self.index_folder / file_name(session_id)).exists():
                 shutil.rmtree(index)
             store.erase(_ref(session_id), self._repository)
+
+    def _has_had(self, store: ChunkStore, session_id: str) -> bool:
+        return self.was_removed(session_id) or store.latest(_ref(session_id)) is not None
 
     def _tombstone(self, session_id: str) -> Path:
         return self.folder / "removed" / file_name(session_id)
@@ -148,6 +174,18 @@ def _saved(revision: Revision) -> Saved:
     if label["format"] > FORMAT:
         raise CannotJudge(f"session {label['id']} was saved by a newer version", "upgrade handover")
     return Saved(Session(**{part.name: label[part.name] for part in fields(Session)}), revision)
+
+
+def _is_taken(store: ChunkStore, session_id: str, files: dict[str, Path]) -> bool:
+    """Whether the id is that of another transcript, which these files would hide as its next version."""
+    previous = store.latest(_ref(session_id))
+    if previous is None or Path(_saved(previous).session.source).resolve() in map(
+        Path.resolve, files.values()
+    ):
+        return False
+    saved_opening = next(previous.read(MAIN), b"")[:_OPENING]
+    with open(files[MAIN], "rb") as file:
+        return not saved_opening.startswith(file.read(len(saved_opening)))
 
 
 def _files_of(source: Path, session_id: str) -> dict[str, Path]:

@@ -1,5 +1,6 @@
 """Finding the transcripts that are not saved yet, and whose each is."""
 
+import glob
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -29,12 +30,37 @@ def identify(path: Path) -> tuple[str, str]:
     return path.stem, "unknown"
 
 
+def located(named: Path, session: str, agent_name: str) -> Path:
+    """Where the transcript really is. In a worktree, an agent may name the wrong project's folder."""
+    agent = every_agent().get(agent_name)
+    if named.is_file() or not (agent and named.is_relative_to(agent.home_folder)):
+        return named
+    parts = [glob.escape(part) for part in named.relative_to(agent.home_folder).parts]
+    patterns = ("/".join([*parts[:n], "*", *parts[n + 1 :]]) for n in range(len(parts) - 1))
+    found = (path for pattern in patterns for path in agent.home_folder.glob(pattern) if path.is_file())
+    its_own = (path for path in found if session in (path.stem, identify(path)[0]))
+    return max(its_own, key=lambda path: path.stat().st_mtime, default=named)
+
+
+def main_transcript(path: Path) -> Path:
+    """The session's own file, for a subagent's whose parent is still there. Any other is its own."""
+    line = [path.absolute()]
+    while (agent := every_agent().get(identify(line[-1])[1])) and (
+        parent := agent.parent_transcript(line[-1])
+    ):
+        if parent in line:
+            return line[0]
+        line.append(parent)
+    return line[-1]
+
+
 def sweep(
     archive: Archive, top: Path, agents: Iterable[Agent], known: dict[Path, tuple[str, str]], seconds: float
 ) -> list[Session]:
     """Saves what is new or has changed, as far as time allows. `known` has some files' ids and agents."""
     deadline = time.monotonic() + seconds
     before = {saved.session.id: saved.session for saved in archive.sessions()}
+    known = {located(path, *whose): whose for path, whose in known.items()}
     sources = {
         Path(session.source): (session.id, session.agent) for session in reversed(before.values())
     } | known
@@ -49,7 +75,10 @@ def sweep(
             with suppress(FileNotFoundError):  # the agent has deleted it
                 for agent in every_agent().values():
                     agent.write_out(path)
-                session = archive.save(*(sources.get(path) or identify(path)), path)
+                # A subagent's file that was once saved as a session of its own stays one.
+                main = path if path in known or sources.get(path) == identify(path) else main_transcript(path)
+                session = archive.save(*(sources.get(main) or identify(main)), main)
                 if session and session != before.get(session.id):
                     changed.append(session)
+                    before[session.id] = session
     return changed

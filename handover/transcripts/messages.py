@@ -23,6 +23,9 @@ from handover.transcripts.archive import MAIN, Saved
 
 Role = Annotated[str, Schema(enum=list(ROLES))]
 
+# How this tool's hooks begin what they say to an agent, which some file as a prompt.
+_OWN_WORDS = ("A handover is due:", "handover: ")
+
 
 class Message(NamedTuple):
     role: Role
@@ -65,7 +68,9 @@ def _spoken_together(parts: list[Part]) -> list[Part]:
 
 def _from_user(text: str) -> Part:
     """Agents borrow each other's markup, so each one's counts in any transcript."""
-    return next(filter(None, (agent.unwrap(text) for agent in every_agent().values())), (PERSON, text))
+    unwrapped = filter(None, (agent.unwrap(text) for agent in every_agent().values()))
+    role, text = next(unwrapped, (PERSON, text))
+    return OTHER if text.lstrip().startswith(_OWN_WORDS) else role, text
 
 
 def _rows(saved: Saved, name: str) -> Iterable[tuple[int, Record, bytes]]:

@@ -106,6 +106,10 @@ class Agent:
     def mcp_entry(self, command: list[str]) -> Record:
         return {"command": command[0], "args": command[1:]}
 
+    def session_of_command(self) -> str:
+        """The session that runs this command, given that `session_variable` is set."""
+        return os.environ[self.session_variable or ""]
+
     def sent(self, event: Record) -> bool:
         """Whether the event is surely its own, even in a hook that was installed for another agent."""
         return False
@@ -142,6 +146,14 @@ class Agent:
 
     def session_of_record(self, path: Path, record: Record) -> str | None:
         """The session's id, if this record shows that the transcript is this agent's."""
+        return None
+
+    def subagent_transcripts(self, transcript: Path) -> dict[str, Path]:
+        """Those that lie outside a folder named for the session, by the id that each would have alone."""
+        return {}
+
+    def parent_transcript(self, path: Path) -> Path | None:
+        """The transcript that has this among its `subagent_transcripts`."""
         return None
 
     def unfinished_todos(self, transcript: Path, session: str) -> list[str]:

@@ -1,7 +1,8 @@
 """The JSON records in events and transcripts. No agent promises their shape, so any shape is tolerated."""
 
 import json
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 PERSON = "person"
@@ -30,6 +31,28 @@ def text_at(value: Any, *path: str) -> str:
     for name in path:
         value = value.get(name) if isinstance(value, dict) else None
     return value if isinstance(value, str) else ""
+
+
+def records_at(value: Any, *path: str) -> list[Record]:
+    """The objects in the list that is there."""
+    for name in path:
+        value = value.get(name) if isinstance(value, dict) else None
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def first_record(path: os.PathLike[str]) -> Record:
+    """Empty if the file can't be read."""
+    try:
+        with open(path, "rb") as file:
+            return as_record(file.readline())
+    except OSError:
+        return {}
+
+
+def unfinished(items: Iterable[Record], text_field: str) -> list[str]:
+    """The texts of the todos that are neither done nor dropped."""
+    ended = ("completed", "cancelled", "deleted")
+    return [text_at(item, text_field) for item in items if item.get("status") not in ended]
 
 
 def flat(value: Any) -> str:

@@ -14,10 +14,10 @@ _PRESUMED_DEAD = 2 * 3600
 
 def current(git_dir: str) -> str | None:
     """The one that runs this command or else, if there is just one, the one whose hooks are firing."""
-    if (agent := running_agent()) and agent.session_variable:
-        return os.environ[agent.session_variable]
-    live = list(_live(git_dir))
-    return live[0] if len(live) == 1 else None
+    if agent := running_agent():
+        return agent.session_of_command()
+    names = list(live(git_dir))
+    return names[0] if len(names) == 1 else None
 
 
 def running_agent() -> Agent | None:
@@ -29,12 +29,12 @@ def running_agent() -> Agent | None:
 
 
 def note_activity(git_dir: str, session: str, *, ended: bool) -> None:
-    others = {name: seen for name, seen in _live(git_dir).items() if name != session}
+    others = {name: seen for name, seen in live(git_dir).items() if name != session}
     with suppress(OSError):
         local_state.keep(git_dir, "sessions", others if ended else others | {session: time.time()})
 
 
-def _live(git_dir: str) -> dict[str, float]:
+def live(git_dir: str) -> dict[str, float]:
     known = local_state.recall(git_dir, "sessions")
     return (
         {n: seen for n, seen in known.items() if time.time() - seen < _PRESUMED_DEAD}
