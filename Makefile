@@ -28,7 +28,7 @@ test-slow: $(VENV)/.dev
 
 test-newest-git: $(VENV)/.dev $(NEWEST_GIT)/git
 	$(NEWEST_GIT)/git --version
-	PATH="$(NEWEST_GIT):$$PATH" $(PYTEST) -m 'not real_agents' --thorough $(ARGS)
+	PATH="$(NEWEST_GIT):$$PATH" $(PYTEST) -m 'not real_agents and not any_git' --thorough $(ARGS)
 
 test-all: test test-slow test-newest-git
 
