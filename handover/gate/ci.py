@@ -7,8 +7,9 @@ from typing import Any
 from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.gate.ranges import Judged, history_is_cut
-from handover.gate.squashing import PullRequest
+from handover.gate.squashing import UNSEEN, PullRequest
 from handover.gate.updates import Update, configured_default, judge_update
+from handover.git.merging import trial_merge
 from handover.git.refs import BRANCHES, default_branch
 from handover.snapshot.reader import Reader
 
@@ -49,6 +50,14 @@ class _Job:
         fix = self.fix if self.reader.repository.shallow_boundary else f"{self.fix}, and first run: {fetch}"
         raise CannotJudge(f"this clone lacks {what}, {missing}", fix)
 
+    def branch(self, what: str, name: str) -> str:
+        return self.commit(what, f"refs/remotes/origin/{name}", BRANCHES + name)
+
+    def request(self, target: str, base: str, tip: str, words: PullRequest) -> Update:
+        """If the merge conflicts, the request can't land before another run, and its tip is judged."""
+        merged = trial_merge(self.reader.repository, base, tip)
+        return Update(target, tip, base=base, is_request=True, request=words, merged=merged)
+
     def push(self, branch: str, tip: str, before: str, usual_default: str | None, *, pushed: bool) -> Update:
         before = before if before.strip("0") else ""
         old = self.reader.objects.commit(before) if before else None
@@ -56,8 +65,7 @@ class _Job:
             self.reader.repository, configured_default(self.reader, [tip, old]) or usual_default
         )
         if branch != default:
-            base = self.commit("the default branch", f"refs/remotes/origin/{default}", BRANCHES + default)
-            return Update(branch, tip, old, base=base)
+            return Update(branch, tip, old, base=self.branch("the default branch", default))
         if before:
             old = self.commit("the commit that this push replaced", before)
         elif not pushed:
@@ -98,9 +106,7 @@ def _github(job: _Job) -> Update | None:
                 field("pull_request", "base", "sha"),
             )
         words = field("pull_request", "title"), field("pull_request", "body").replace("\r\n", "\n")
-        return Update(
-            target, tip, base=base, is_request=True, request=PullRequest(*words, keeps_a_lone_message=True)
-        )
+        return job.request(target, base, tip, PullRequest(*words, keeps_a_lone_message=True))
     ref = (field("ref") if name == "push" else "") or os.environ.get("GITHUB_REF", "")
     if not ref:
         raise CannotJudge("the event names no ref", "run it on push, pull_request or merge_group")
@@ -129,9 +135,13 @@ def _gitlab(job: _Job) -> Update | None:
         is_cut = get("CI_MERGE_REQUEST_DESCRIPTION_IS_TRUNCATED") == "true"
         request = PullRequest(title, get("CI_MERGE_REQUEST_DESCRIPTION", "").replace("\r\n", "\n"), is_cut)
         target = get("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "")
-        return Update(
-            target, tip, base=job.commit("the merge request's base", base), is_request=True, request=request
-        )
+        base = job.commit("the merge request's base", base)
+        # Only a merged results pipeline names the target's tip. The other names where the branch left it.
+        if target and not get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA"):
+            newest = job.branch("the merge request's target", target)
+            # A fork's own copy of the target may be older still.
+            base = base if job.reader.repository.is_ancestor(newest, base) else newest
+        return job.request(target, base, tip, request)
     if get("CI_COMMIT_TAG"):
         return None
     branch = get("CI_COMMIT_BRANCH") or get("CI_COMMIT_REF_NAME")
@@ -140,4 +150,10 @@ def _gitlab(job: _Job) -> Update | None:
             "the pipeline names no branch, tag or merge request", "pass on GitLab's CI_ variables"
         )
     pushed = get("CI_PIPELINE_SOURCE", "push") == "push"
-    return job.push(branch, tip, get("CI_COMMIT_BEFORE_SHA", ""), get("CI_DEFAULT_BRANCH"), pushed=pushed)
+    push = job.push(branch, tip, get("CI_COMMIT_BEFORE_SHA", ""), get("CI_DEFAULT_BRANCH"), pushed=pushed)
+    target = get("HANDOVER_MERGE_TARGET", "")
+    config = job.reader.config_at(tip)
+    if not target or push.is_default or branch == target or (config and config.is_unchained(branch)):
+        return push
+    # The request may be opened after this pipeline has run, and GitLab then goes by this one.
+    return job.request(target, job.branch("the branch to merge into", target), tip, UNSEEN)

@@ -11,7 +11,7 @@ from handover.gate import verdict
 from handover.git import refs
 from handover.git.repository import Repository
 from handover.message.reading import Message
-from handover.message.rules import at_configured_severity, is_revert, judge_message
+from handover.message.rules import OWN_LANE, at_configured_severity, is_revert, judge_message
 from handover.snapshot.reader import Reader
 
 
@@ -21,6 +21,10 @@ class PullRequest(NamedTuple):
     is_description_cut: bool = False
     # Whether the forge squashes a single commit with that commit's message, in place of the title.
     keeps_a_lone_message: bool = False
+
+
+# For a job that is not told the request's words. The title is one that every configuration passes.
+UNSEEN = PullRequest(f"{OWN_LANE}: squash", "")
 
 
 def will_be_squashed(repository: Repository, config: Config, branch: str | None) -> bool:
@@ -38,6 +42,15 @@ def excuse(findings: list[Finding]) -> None:
 
 def judge_request(request: PullRequest, commits: list[Commit], config: Config) -> list[Finding]:
     """What the request's own words lack, or else the faults of the message that the forge will make."""
+    if request is not UNSEEN:
+        return _judge_words(request, commits, config)
+    cause = "a branch's pipeline can't see the merge request's title or description, so they were not judged"
+    fix = "to have them judged, run merge request pipelines, with `workflow: rules` in .gitlab-ci.yml"
+    caution = Finding("unseen-request", cause, fix, severity=WARNING)
+    return [caution, *(_judge_words(request, commits, config) if config.squash_message == "commits" else [])]
+
+
+def _judge_words(request: PullRequest, commits: list[Commit], config: Config) -> list[Finding]:
     people = [c for c in commits if len(c.parents) < 2 and not config.exempts(c.author, c.email)]
     found = []
     if people:
@@ -83,7 +96,7 @@ def judge_squashed_chain(
 
 def squashed_message(request: PullRequest, commits: list[Commit], config: Config) -> Message:
     own = [commit.message.strip() for commit in _own(commits)]
-    if config.squash_message == "description":
+    if config.squash_message == "description" and request is not UNSEEN:
         body = request.description
     else:
         body = (

@@ -29,6 +29,13 @@ class Update(NamedTuple):
     is_request: bool = False
     # None in a merge queue, which has done its squashing.
     request: squashing.PullRequest | None = None
+    # The merge of `tip` into `base`, where the service has not made one.
+    merged: str | None = None
+
+    @property
+    def outcome(self) -> str:
+        """The commit whose files the branch would have."""
+        return self.merged or self.tip
 
 
 def configured_default(reader: Reader, tips: list[str | None]) -> str | None:
@@ -38,10 +45,10 @@ def configured_default(reader: Reader, tips: list[str | None]) -> str | None:
 
 
 def judge_update(reader: Reader, update: Update) -> Judged:
-    config = reader.config_at(update.tip)
+    config = reader.config_at(update.outcome)
     if config is None:
         return Judged(0, _removal(reader, update))
-    ledger = None if config.is_unchained(update.branch) else Ledger(reader.revision(update.tip, config))
+    ledger = None if config.is_unchained(update.branch) else Ledger(reader.revision(update.outcome, config))
     seen = [f"^{sha}" for sha in (update.old, update.base) if sha]
     commits = commits_in(
         reader, update.tip, [*seen, *(["--not", *update.pushed] if update.pushed else [])], config
@@ -91,7 +98,7 @@ def _judge_chain(reader: Reader, update: Update, ledger: Ledger) -> list[Finding
 
     def inherited_from() -> list[str]:
         # Where it forked counts too: the default branch may have mended the fault since.
-        return [base, *repository.merge_bases(base, update.tip)] if base else []
+        return [base, *repository.merge_bases(base, update.outcome)] if base else []
 
     findings = verdict.judge(reader, ledger, update.branch, inherited_from)
     is_forced = update.is_default and old and not repository.is_ancestor(old, update.tip)
