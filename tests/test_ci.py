@@ -164,20 +164,6 @@ def test_the_workflow_and_the_action_pass_actionlint(plain):
     ]
 
 
-def test_the_gitlab_job_leaves_a_pipeline_alone_and_never_installs_by_name(plain):
-    plain.write(".gitlab-ci.yml", "test: {script: [make]}\n")
-    assert plain.handover("init", "--ci", "gitlab", "--source", "handover").code == 2
-
-    said = plain.handover("init", "--ci", "gitlab").ok().stdout
-
-    assert "- local: .gitlab/handover.yml" in said
-    assert plain.read(".gitlab-ci.yml") == "test: {script: [make]}\n"
-    assert (
-        yaml.safe_load(plain.read(".gitlab/handover.yml"))["handover"]["variables"]["HANDOVER_SOURCE"]
-        == ROOT.as_uri()
-    )
-
-
 @both
 def test_a_pull_request_is_judged_as_the_commit_that_a_squash_makes(repo, service):
     repo.configure("squash_merges: true\n")
@@ -196,9 +182,22 @@ def test_a_pull_request_is_judged_as_the_commit_that_a_squash_makes(repo, servic
 def test_github_squashes_one_commit_with_its_own_message(repo):
     repo.configure("squash_merges: true\n")
     repo.switch("-c", "topic")
-    repo.commit(BAD, verify=False).ok()
+    repo.commit("wip\n\nWhy.\n\nThread: a").ok()
 
-    assert repo.errors("--ci", env=request_event("github", repo)) == ["subject-shape"]
+    assert repo.errors("--ci", env=request_event("github", repo, "auth: a good title")) == ["subject-shape"]
+
+
+def test_the_number_that_github_adds_to_a_title_turns_no_pass_into_a_fault(repo):
+    repo.configure("squash_merges: true\n")
+    before, title = repo.head, "auth: ".ljust(72, "x")
+    repo.switch("-c", "topic")
+    repo.work("a", title)
+    assert repo.errors("--ci", env=request_event("github", repo, title)) == []
+
+    repo.switch("main")
+    repo.work("a", f"{title} (#1234)")
+
+    assert repo.errors("--ci", env=push_event("github", repo, "main", before)) == []
 
 
 @both

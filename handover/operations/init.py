@@ -8,8 +8,10 @@ from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
 from handover.base.results import Inline, TextOnly
 from handover.git.refs import default_branch
+from handover.git.work_tree import status
+from handover.install import ci_source
 from handover.install.adopt import write_config
-from handover.install.ci_jobs import checked_source, write_job
+from handover.install.ci_jobs import write_job
 from handover.install.settings import STYLES, TEAM, commit_holds, set_fields
 from handover.install.trial import Trial, try_rules
 from handover.operations.install import Installation, install_gates, require_mcp
@@ -27,7 +29,7 @@ class Adoption(NamedTuple):
     trial: TextOnly[Trial | None]
     # Whether a configuration had been committed before.
     was_adopted: TextOnly[bool]
-    # None once the configuration is committed, with the settings that were asked for.
+    # None once the configuration is committed, with the settings and the job that were asked for.
     command_to_commit: TextOnly[str | None]
 
     @property
@@ -48,7 +50,7 @@ def init(
         raise CannotJudge(f"`{style}` is not a style", f"choose from: {', '.join(STYLES)}")
     if mcp:
         require_mcp(agents)
-    origin = checked_source(source) if ci else ""
+    origin = ci_source.choose(source) if ci else None
     settings = {**(TEAM if team else {}), **(STYLES[style] if style else {})}
     with Reader() as reader:
         reader.repository.require_work_tree()
@@ -58,23 +60,31 @@ def init(
             remarks.append(f"set {setting}" if set_fields(reader, {name: value}) else f"it has {setting}")
         if team:
             remarks.append(_UPGRADE)
-        if ci:
+        job_files = []
+        if ci and origin:
             branch = default_branch(reader.repository, reader.config.default_branch)
-            remarks += write_job(reader.repository.top, ci, origin, branch)
+            job = write_job(reader.repository.top, ci, origin, branch)
+            remarks += job.remarks
+            job_files = job.paths if any(_is_uncommitted(reader, path) for path in job.paths) else []
         installation = install_gates(reader, agents, mcp=mcp)
         was_adopted = reader.config_is_committed()
         trial = None if style or was_adopted else try_rules(reader)
-        is_done = was_adopted and commit_holds(reader, settings)
-        return Adoption(installation, remarks, trial, was_adopted, None if is_done else _commit(was_adopted))
+        is_done = was_adopted and commit_holds(reader, settings) and not job_files
+        commit = None if is_done else _commit(was_adopted, [CONFIG_FILE, *job_files])
+        return Adoption(installation, remarks, trial, was_adopted, commit)
 
 
-def _commit(was_adopted: bool) -> str:
+def _is_uncommitted(reader: Reader, path: str) -> bool:
+    return not reader.objects.get(f"HEAD:{path}") or path in status(reader.repository)().files
+
+
+def _commit(was_adopted: bool, paths: list[str]) -> str:
     subject, body = (
         ("handover: configure", "To suit the way that we work.")
         if was_adopted
         else ("handover: adopt", "So that no thread is lost.")
     )
     return shell.chained(
-        shell.command("git", "add", shell.from_top(CONFIG_FILE)),
+        shell.command("git", "add", *map(shell.from_top, paths)),
         shell.command("git", "commit", "-m", subject, "-m", body, "-m", "Thread: none"),
     )
