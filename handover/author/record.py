@@ -127,8 +127,9 @@ def commit(reader: Reader, written: Written, judge: Callable[[list[str] | None],
     if (memory := reader.config.memory) and files.uncommitted(repository, memory["directory"]):
         notes = shell.from_top(memory["directory"])
         message = ("-m", "handover: keep notes", "-m", "They changed in this session.", "-m", "Thread: none")
+        git = recording.words_to_paste(repository)
         mend = shell.chained(
-            shell.command("git", "add", notes), shell.command("git", "commit", *message, "--", notes)
+            shell.command(*git, "add", notes), shell.command(*git, "commit", *message, "--", notes)
         )
         written.remarks.append(f"changed notes are not committed. To commit them: {mend}")
 

@@ -5,9 +5,15 @@ import sys
 
 from handover.base.errors import CannotJudge
 
+# A user's own values of these would change what git prints.
+_PINNED = (
+    "'i18n.logOutputEncoding=UTF-8' 'log.showRoot=true' 'log.follow=false' 'log.showSignature=false' "
+    "'diff.autoRefreshIndex=true' 'color.ui=false'"
+)
+
 
 def environment() -> dict[str, str]:
-    """For reading: history as it really is, paths as they are spelt, and no lock taken."""
+    """For reading: history as it really is, paths as they are spelt, plain output, and no lock taken."""
     kept = {name: value for name, value in os.environ.items() if not name.endswith("_PATHSPECS")}
     # Git is run from the top of the work tree, wherever these were set.
     places = {name: os.path.abspath(kept[name]) for name in ("GIT_DIR", "GIT_WORK_TREE") if kept.get(name)}
@@ -20,6 +26,7 @@ def environment() -> dict[str, str]:
             "GIT_FLUSH": "0",
             "GIT_GRAFT_FILE": "",
             "GIT_OPTIONAL_LOCKS": "0",
+            "GIT_CONFIG_PARAMETERS": f"{kept.get('GIT_CONFIG_PARAMETERS', '')} {_PINNED}".lstrip(),
         }
     )
 

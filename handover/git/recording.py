@@ -6,6 +6,9 @@ from typing import NamedTuple
 from handover.git import process
 from handover.git.repository import Repository
 
+# We write plain newlines, which git stores as they are. With `autocrlf`, `safecrlf` would refuse them.
+_TAKING_OUR_NEWLINES = ("-c", "core.safecrlf=false")
+
 
 class Outcome(NamedTuple):
     ok: bool
@@ -22,20 +25,31 @@ def edit(repository: Repository, path: str) -> bool:
 
 
 def stage(repository: Repository, paths: list[str]) -> None:
-    process.must(repository, "add", "--sparse", "--force", "--", *_pathspecs(paths))
+    done = process.act(
+        repository, *_TAKING_OUR_NEWLINES, "add", "--sparse", "--force", "--", *_pathspecs(paths)
+    )
+    if done.returncode:
+        raise process.GitFailed("add", done.stderr, done.returncode)
+
+
+def words_to_paste(repository: Repository) -> tuple[str, ...]:
+    """How a hint starts git, if it stages a file that we wrote."""
+    is_strict = process.maybe(repository, "config", "--type=bool-or-str", "core.safecrlf") == "true"
+    return ("git", *_TAKING_OUR_NEWLINES) if is_strict else ("git",)
 
 
 def commit(repository: Repository, message: str, paths: list[str]) -> Outcome:
     """These paths alone, whatever else is staged."""
-    return _commit(repository, "--cleanup=whitespace", "-m", message, "--", *_pathspecs(paths))
+    settings = (*_TAKING_OUR_NEWLINES, "-c", "i18n.commitEncoding=UTF-8")
+    return _commit(repository, settings, "--cleanup=whitespace", "-m", message, "--", *_pathspecs(paths))
 
 
 def conclude_merge(repository: Repository) -> Outcome:
-    return _commit(repository, "--no-edit", "--cleanup=strip")
+    return _commit(repository, (), "--no-edit", "--cleanup=strip")
 
 
-def _commit(repository: Repository, *words: str) -> Outcome:
-    done = process.act(repository, "commit", "--quiet", *words)
+def _commit(repository: Repository, settings: tuple[str, ...], *words: str) -> Outcome:
+    done = process.act(repository, *settings, "commit", "--quiet", *words)
     return Outcome(not done.returncode, (done.stderr + done.stdout).decode(errors="replace").strip())
 
 

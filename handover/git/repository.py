@@ -1,6 +1,7 @@
 """One repository: where it is, its settings, and what it is in the middle of."""
 
 import os
+import re
 from collections.abc import Callable
 from functools import cached_property
 
@@ -17,8 +18,7 @@ class Repository:
         try:
             answer = process.text(self, "rev-parse", "--path-format=absolute", *asked).split("\n")
         except GitFailed as error:
-            fix = "run it inside a git repository, or make one: git init"
-            raise CannotJudge(error.said.removeprefix("fatal: "), fix) from None
+            raise _cannot_open(path, error) from None
         self.git_dir, self.common_dir = answer[:2]
         self.has_work_tree = answer[2] == "true"
         # Where git runs. Without a work tree, that is the git directory.
@@ -100,3 +100,19 @@ class Repository:
 
     def merge_bases(self, one: str, other: str) -> list[str]:
         return (process.maybe(self, "merge-base", "--all", one, other) or "").split()
+
+
+def _cannot_open(path: str, error: GitFailed) -> CannotJudge:
+    """Git's words may be translated, so only the command in them is read."""
+    said = error.said.removeprefix("fatal: ")
+    if trusting := re.search(r"git config --global --add safe\.directory .*", said):
+        return CannotJudge(said.partition("\n")[0], f"if you trust its owner: {trusting[0]}")
+    from pathlib import Path
+
+    place = Path(path).resolve()
+    for folder in (place, *place.parents):
+        if any(os.path.lexists(folder / name) for name in (".git", "HEAD")):
+            return CannotJudge(said, error.fix)
+        if os.path.isdir(folder / ".jj"):
+            return CannotJudge("jj hides this repository from git", "jj git colocation enable")
+    return CannotJudge(said, "run it inside a git repository, or make one: git init")

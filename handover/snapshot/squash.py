@@ -26,6 +26,10 @@ def _listing(git_dir: str) -> str:
         with open(
             os.path.join(git_dir, "SQUASH_MSG"), encoding="utf-8", errors="replace", newline=""
         ) as file:
-            return file.read()
+            listing = file.read()
     except FileNotFoundError:
         return ""
+    from handover.git.squash import listed_again  # which an ordinary commit doesn't pay for
+
+    # A rebase keeps its folded messages under the same name.
+    return listed_again(git_dir, listing) if listing.startswith(SQUASH_LINE) else listing

@@ -1,0 +1,17 @@
+"""The commits that a squash in progress folds in."""
+
+import re
+from types import SimpleNamespace
+
+from handover.git import process
+
+_AS_A_SQUASH_LISTS_THEM = ("--pretty=medium", "--no-abbrev-commit", "--no-expand-tabs")
+
+
+def listed_again(git_dir: str, listing: str) -> str:
+    """Git wrote `listing` in `i18n.logOutputEncoding`, which may have left nothing but the ids."""
+    ids = "".join(f"{sha}\n" for sha in re.findall(r"(?m)^commit ([0-9a-f]{40,})\b", listing))
+    if not ids:
+        return listing
+    words = (f"--git-dir={git_dir}", "rev-list", "--no-walk=unsorted", "--stdin", *_AS_A_SQUASH_LISTS_THEM)
+    return process.run(SimpleNamespace(top=git_dir), *words, feed=ids.encode()).decode(errors="replace")
