@@ -209,3 +209,37 @@ def test_lines_are_those_that_git_counts(repo):
 
     rows = [row.split("\t") for row in repo.git("show", "--numstat", "--format=").splitlines()]
     assert files == {path.rpartition(" => ")[2]: (int(added), int(removed)) for added, removed, path in rows}
+
+
+def test_a_change_of_items_is_told(repo):
+    repo.handover("open", "a", "Open.", "--due", "2090-01-15", "--owner", "ops").ok()
+    repo.hand_over(), repo.hand_over()
+    repo.handover("update", "a", "--due", "2090-02-01").ok()
+    repo.hand_over()
+    repo.handover("update", "a", "--clear", "owner").ok()
+
+    events = repo.json("thread", "a")["events"]
+    lines = [line.strip() for line in repo.handover("thread", "a").ok().stdout.splitlines()]
+
+    assert [line for line in lines if line.startswith("[")] == [
+        "[due 2090-01-15, owner ops]",
+        "[due 2090-02-01 (was 2090-01-15)]",
+        "[no longer owner ops]",
+    ]
+    assert [(event.get("items_before"), event.get("items"), event.get("author")) for event in events] == [
+        (None, ["due 2090-01-15", "owner ops"], "Tester"),
+        (None, None, None),
+        (["due 2090-01-15", "owner ops"], ["owner ops", "due 2090-02-01"], "Tester"),
+        (["owner ops", "due 2090-02-01"], ["due 2090-02-01"], None),
+    ]
+    assert handover.graph.story(handover.graph.load(repo.path), "a") == events
+
+
+def test_a_draft_is_told_as_one(repo):
+    committed = repo.hand_over(open={"a": "Open."})
+    draft = repo.hand_over(open={"a": "Reworded."}, commit=False)
+
+    shown = repo.handover("thread", "a").ok().stdout
+
+    assert f"({committed})" in shown
+    assert f"(draft {draft})" in shown

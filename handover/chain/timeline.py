@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from handover.chain.commit import REVERTS, UNCOMMITTED, Commit
 from handover.chain.ledger import CLOSED, Ledger
+from handover.document.entry import Entry
+from handover.document.items import Written
 
 COMMIT = "commit"
 CARRIED = "carried"
@@ -17,9 +19,10 @@ KINDS = (COMMIT, "opened", "updated", CARRIED, "closed", "reopened")
 
 # Sorts events so that each comes after all of its ancestors.
 Order = tuple[int, str, int, str]
-# A handover's order, adder and time; its open keys between spaces; and the kind, text and closing date
-# of its changes.
-Record = tuple[Order, str, int, str, dict[str, tuple[str, str, str | None]]]
+# The kind of event, and the entry's text, closing date and items.
+Change = tuple[str, str, str | None, Written]
+# A handover's order, adder and time; its open keys between spaces; its changes; and its author.
+Record = tuple[Order, str, int, str, dict[str, Change], str]
 
 
 class Event(NamedTuple):
@@ -33,6 +36,11 @@ class Event(NamedTuple):
     reverts: str | None = None
     # The date in a closing entry, which may not be its handover's.
     closed_on: str | None = None
+    items: Written = ()
+    # Those of the entry that an update replaced.
+    items_before: Written = ()
+    # Empty for a commit, like the text.
+    author: str = ""
 
 
 class Timeline:
@@ -78,10 +86,10 @@ class Timeline:
             order = (step.adder.rank, step.adder.sha, 1, name)
             for earlier in (self.records[n][0] for n in document.front.follows if n in self.records):
                 order = max(order, (*earlier[:2], earlier[2] + 1, name))
-            changes = {entry.key: (kind, entry.text, entry.closed_on) for kind, entry in step.changes}
+            changes = {entry.key: _change(kind, entry) for kind, entry in step.changes}
             if document.is_join:  # which side a text came from can't be told later
                 changes = {
-                    key: (CARRIED, entry.text, None) for key, entry in document.entries.items()
+                    key: (CARRIED, entry.text, None, entry.items) for key, entry in document.entries.items()
                 } | changes
             self.records[name] = (
                 order,
@@ -89,6 +97,7 @@ class Timeline:
                 step.time,
                 f" {' '.join(document.entries)} ",
                 changes,
+                document.front.author or step.adder.author,
             )
 
     def _add_commits(self, commits: list[Commit]) -> None:
@@ -117,8 +126,9 @@ class Timeline:
             if entry.key in found:
                 kind = "closed" if not entry.is_open else "updated" if found[entry.key] else "opened"
                 order = (appeared.rank, appeared.sha, 1, name)
-                event = Event(order, kind, appeared.time, appeared.sha, name, entry.text)
-                found[entry.key].append(event._replace(closed_on=entry.closed_on))
+                event = Event(order, kind, appeared.time, appeared.sha, name, author=appeared.author)
+                before = found[entry.key][-1].items if found[entry.key] else ()
+                found[entry.key].append(_with_entry(event, entry, before))
         for key, events in found.items():
             commits = {index: self._commit_event(index) for index in self.named.get(key, ())}
             undone = [event.commit for event in (*commits.values(), *events) if event.kind != CARRIED]
@@ -145,9 +155,10 @@ class Timeline:
         chain = ledger.handovers.chain
         events: dict[str, Event] = {}
         for name in sorted(names, key=lambda name: self.records[name][0]):
-            order, sha, time, _, changes = self.records[name]
-            followed = next((events[other].text for other in chain.follows[name] if other in events), "")
-            kind, text, closed_on = changes.get(key, (CARRIED, followed, None))
+            order, sha, time, _, changes, author = self.records[name]
+            before = next((events[other] for other in chain.follows[name] if other in events), None)
+            text, items = (before.text, before.items) if before else ("", ())
+            kind, text, closed_on, items = changes.get(key, (CARRIED, text, None, items))
             if kind == "opened":  # unless it was dropped, and this brings it back
                 before = next((events[n] for n in reversed(events) if chain.leads_to(n, name)), None)
                 if before:
@@ -155,20 +166,34 @@ class Timeline:
                         "reopened"
                         if before.kind == "closed"
                         else CARRIED
-                        if before.text == text
+                        if (before.text, before.items) == (text, items)
                         else "updated"
                     )
-            events[name] = Event(order, kind, time, sha or None, name, text, closed_on=closed_on)
+            earlier = before.items if before else ()
+            events[name] = Event(
+                order, kind, time, sha or None, name, text, None, closed_on, items, earlier, author
+            )
         return list(events.values())
+
+
+def _change(kind: str, entry: Entry) -> Change:
+    return kind, entry.text, entry.closed_on, entry.carried().items
+
+
+def _with_entry(event: Event, entry: Entry, items_before: Written) -> Event:
+    _, text, closed_on, items = _change(event.kind, entry)
+    return event._replace(text=text, closed_on=closed_on, items=items, items_before=items_before)
 
 
 def _unwritten_event(ledger: Ledger, key: str) -> Event:
     """It comes last, and has neither a commit nor a handover."""
     entry, written = ledger.unwritten[key], ledger.written
+    before = written.entry_of(key)
     if not entry.is_open:
         kind = "closed"
-    elif (before := written.entry_of(key)) and written.state(key) != CLOSED and before.is_open:
+    elif before and written.state(key) != CLOSED and before.is_open:
         kind = "updated"
     else:
         kind = "reopened" if key in written.handovers.closings else "opened"
-    return Event((0, "", 0, ""), kind, ledger.unwritten_times[key], None, text=entry.text)
+    event = Event((0, "", 0, ""), kind, ledger.unwritten_times[key], None)
+    return _with_entry(event, entry, before.carried().items if before else ())

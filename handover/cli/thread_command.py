@@ -8,7 +8,7 @@ from handover.chain.ledger import CLOSED, OPEN, PENDING
 from handover.chain.timeline import COMMIT
 from handover.cli.common import command, key_completion
 from handover.operations.thread import ChangedFile, Thread, thread
-from handover.stories.telling import Event, day_of, folded, label_of, source_of
+from handover.stories.telling import Event, day_of, folded, item_changes, label_of, source_of
 from handover.terminal import say
 
 _FILES_SHOWN = 20
@@ -32,6 +32,8 @@ def _tell(event: Event) -> None:
     say(f"{day_of(event['date'])}  ", label, first, (source and f"  ({source})", "dim"))
     if more := rest or event.get("body"):
         say(indent(more, _MARGIN))
+    if changes := item_changes(event):
+        say(f"{_MARGIN}[{', '.join(changes)}]")
 
 
 def _show_links(result: Thread) -> None:

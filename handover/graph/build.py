@@ -19,6 +19,8 @@ else:
 
 # The one node for all changes that no handover holds yet.
 UNWRITTEN = "unwritten"
+# The fields that only some entries' events have.
+_DETAILS = ("author", "items", "items_before")
 
 
 @progress("building the graph")
@@ -50,7 +52,7 @@ def story(graph: Graph, key: str) -> list[Event]:
             event = {"kind": COMMIT, "commit": node["id"], "text": node["subject"], "body": node["body"]}
             event |= {"author": node["author"], "reverts": edge["reverts"]}
         else:
-            event = {"kind": edge["event"], "text": edge["text"]}
+            event = {"kind": edge["event"], "text": edge["text"], **{name: edge[name] for name in _DETAILS}}
             event |= (
                 {"unwritten": True}
                 if source == UNWRITTEN
@@ -77,7 +79,8 @@ def _add_event(graph: Graph, thread: str, event: Event, position: int, records: 
     else:
         graph.add_node(source := UNWRITTEN, kind=UNWRITTEN)
     told = {"event": event["kind"], "text": event["text"], "date": event["date"]}
-    graph.add_edge(source, thread, relation="lists", position=position, **told)
+    details = {name: event.get(name) for name in _DETAILS}
+    graph.add_edge(source, thread, relation="lists", position=position, **told, **details)
 
 
 def _add_every_handover(graph: Graph, ledger: Ledger) -> None:

@@ -79,6 +79,11 @@ def _as_value(event: Event, messages: dict[str, dict[str, str]]) -> telling.Even
     if not (event.commit or event.handover):
         value["unwritten"] = True
     value |= {name: found for name in ("commit", "handover", "reverts") if (found := getattr(event, name))}
+    if event.kind != CARRIED:
+        value |= {"author": event.author} if event.author else {}
+        value |= {"items": list(event.items)} if event.items else {}
+    if event.kind == "updated" and event.items != event.items_before:
+        value["items_before"] = list(event.items_before)
     return cast(
         telling.Event, value | messages.get(event.commit or "", {}) if event.kind == COMMIT else value
     )
