@@ -1,13 +1,12 @@
 """`handover graph` and `handover report`."""
 
-import os
-import time
 from typing import NamedTuple
 
 from handover import disk
 from handover.base.results import TextOnly
 from handover.graph import build, drawing
 from handover.operations.lookup import find_key
+from handover.report.facts import survey
 from handover.report.page import render
 from handover.snapshot.reader import Reader
 
@@ -31,9 +30,8 @@ def graph(key: str | None, last: int) -> drawing.Picture:
 def report(path: str) -> Report:
     """Nothing is written if `path` is `-`."""
     with Reader() as reader:
-        ledger = reader.current()
-        threads = build.build(reader, ledger, ledger.every_key())
-    page = render(threads, os.path.basename(reader.repository.top), time.time())
+        project = survey(reader)
+    page = render(project)
     if path != "-":
         disk.write_file(path, page.encode())
-    return Report(path, len(ledger.known), page)
+    return Report(path, len(project.threads), page)

@@ -1,0 +1,116 @@
+"""One thread's markup: its row, and the story that opens below it.
+
+Every user's text passes through `escaped`. The class `said` marks the text that the page's search reads.
+"""
+
+import html
+import json
+
+from handover.base.text import count, safe
+from handover.chain.ledger import CLOSED, OPEN
+from handover.chain.timeline import CARRIED, COMMIT
+from handover.report.facts import Thread
+from handover.report.timeline import Axis, seconds_of
+from handover.stories.telling import Event, day_of, folded, is_draft, item_changes, label_of
+
+
+def escaped(text: str) -> str:
+    return html.escape(safe(text))
+
+
+def lane(thread: Thread, axis: Axis) -> str:
+    key = thread.summary.key
+    return (
+        f'<details id="thread-{key}" class="lane {" ".join(thread.tags)}"{_data(thread)}>'
+        f'<summary>{_cells(thread)}<span class="track">'
+        f"{axis.track(thread.events, thread.summary.state == CLOSED)}</span></summary>"
+        f'<div class="story">{_facts(thread)}<ol>{_events(thread.events)}</ol></div></details>'
+    )
+
+
+def _data(thread: Thread) -> str:
+    """What the page's script sorts and filters by."""
+    times = [int(seconds_of(event)) for event in thread.events if event["kind"] != CARRIED] or [0]
+    data = {
+        "born": min(times),
+        "changed": max(times),
+        "idle": thread.summary.idle_days,
+        "due": thread.summary.items.due or "",
+        "priority": thread.summary.items.priority or "",
+        "owners": thread.owners and json.dumps(thread.owners),
+    }
+    return "".join(
+        f' data-{name}="{escaped(str(value))}"' for name, value in data.items() if value not in ("", [])
+    )
+
+
+def _badge(tag: str) -> str:
+    return f' <span class="badge {tag}">{tag.replace("-", " ")}</span>'
+
+
+def _said(text: str) -> str:
+    return f'<span class="said">{escaped(text)}</span>'
+
+
+def _cell(name: str, content: str) -> str:
+    """The label is for phones and screen readers, which have no column heads to go by."""
+    return f'<span class="cell-{name}"><span class="label">{name} </span>{content} </span>' if content else ""
+
+
+def _cells(thread: Thread) -> str:
+    summary = thread.summary
+    tags = [tag for tag in thread.tags if tag != OPEN]
+    tags += [f"{summary.items.priority}-priority"] if summary.items.priority else []
+    cells = [
+        f'<span class="name"><b>{summary.key}</b>{"".join(map(_badge, tags))} ',
+        f'<span class="text said">{escaped(summary.text)}</span> </span><span class="cells">',
+        _cell("owner", ", ".join(map(_said, thread.owners))),
+        _cell("by", escaped(", ".join(thread.authors))),
+    ]
+    if summary.state == CLOSED:
+        cells.append(_cell("closed", thread.closed_on or ""))
+    else:
+        cells += [_cell("age", f"{summary.age_days}d"), _cell("idle", f"{summary.idle_days}d")]
+        cells.append(_cell("due", summary.items.due or ""))
+    return "".join(cells) + "</span>"
+
+
+def _facts(thread: Thread) -> str:
+    summary = thread.summary
+    facts = [f"{count(summary.commits, 'commit')}, carried through {count(summary.carried, 'handover')}"]
+    facts += [escaped(", ".join(summary.items.items))] if summary.items.items else []
+    facts += [f"{summary.closing[:7]} asks to close it"] if summary.closing else []
+    for how, keys in thread.links.items():
+        facts.append(f"{how} " + ", ".join(f'<a href="#thread-{key}">{key}</a>' for key in keys))
+    facts.append(f'<a href="#thread-{summary.key}">Link to this thread</a>')
+    return f'<p class="facts">{" ".join(f"<span>{fact}</span>" for fact in facts)}</p>'
+
+
+def _events(events: list[Event]) -> str:
+    told, entry = [], None
+    for event in folded(events):
+        changes = item_changes(event)
+        if event["kind"] == CARRIED:
+            parts = [event["text"]]
+        else:
+            # An update that only sets an item would otherwise look like a repeat.
+            repeats = changes and event["kind"] == "updated" and event["text"] == entry
+            parts = [] if repeats else [_said(event["text"])]
+            parts += [f'<span class="item">{escaped(change)}</span>' for change in changes]
+            parts.append(_source(event))
+            parts += [f'<p class="said">{escaped(event["body"])}</p>'] if event.get("body") else []
+            entry = entry if event["kind"] == COMMIT else event["text"]
+        label = label_of(event)
+        told.append(
+            f'<li class="{label}"><time>{day_of(event["date"])}</time> <b>{label}</b> '
+            f"<div>{' '.join(parts)}</div></li>"
+        )
+    return "".join(told)
+
+
+def _source(event: Event) -> str:
+    if "unwritten" in event:
+        return _badge("unwritten")
+    author = f"{_said(event['author'])}, " if event.get("author") else ""
+    name = escaped(event["handover"]) if "handover" in event else _said(event["commit"][:7])
+    return f"{_badge('draft') * is_draft(event)} <small>{author}{name}</small>"
