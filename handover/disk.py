@@ -40,15 +40,24 @@ def write_file(path: str, data: bytes, *, mode: int | None = None, scratch: str 
     return _replace(path, data, mode, folder)
 
 
-def _replace(path: str, data: bytes, mode: int | None, folder: str) -> None:
-    temporary = os.path.join(folder, f".handover-{os.urandom(6).hex()}.tmp")
+def create_file(path: str, data: bytes, *, mode: int | None, known_as: str) -> None:
+    """A new file, to be renamed into place. An error names that place."""
     try:
-        with open(temporary, "xb") as file:
+        with open(path, "xb") as file:
             if mode is not None:
-                os.chmod(temporary, mode)
+                os.chmod(path, mode)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+    except OSError as error:
+        error.filename = known_as
+        raise
+
+
+def _replace(path: str, data: bytes, mode: int | None, folder: str) -> None:
+    temporary = os.path.join(folder, f".handover-{os.urandom(6).hex()}.tmp")
+    try:
+        create_file(temporary, data, mode=mode, known_as=path)
         os.replace(temporary, path)
     except OSError as error:
         error.filename = path
@@ -56,6 +65,15 @@ def _replace(path: str, data: bytes, mode: int | None, folder: str) -> None:
     finally:
         with suppress(OSError):
             os.unlink(temporary)
+
+
+def require_writable(folder: os.PathLike[str]) -> None:
+    """Or, if it isn't there yet, the folder that it would be made in."""
+    place = os.fspath(folder)
+    while not os.path.exists(place):
+        place = os.path.dirname(place)
+    if not os.access(place, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), place)
 
 
 def is_read_only(folder: str) -> bool:

@@ -25,35 +25,29 @@ def archive(book: Notebook, named: list[Placed], *, dry_run: bool) -> list[Move]
     chosen = named or _cold(book)
     moves = []
     for store in book.stores:
-        acts, leaving = [], []
+        acts = []
         for note in (placed.note for placed in chosen if placed.store is store):
             digest = hashlib.sha256(note.data).hexdigest()
             # By month, so that two clones that archive the same note mostly write the same file.
             target = f"{ARCHIVE}/{today()[:7]}/{note.path}"
-            if (store.root / target).exists():
+            if store.has(target):
                 target = f"{target[:-3]}.{digest[:8]}.md"
             moves.append(Move(store.shown(note.path), store.shown(target)))
             if not dry_run:
-                book.require_log(store)
                 note.fields.set("origin", note.path)
                 note.fields.set("sha256", digest)
                 store.write(target, note.render())
                 acts.append(f"archive {note.path} to {target}, sha256 {digest}")
-                leaving.append(note.path)
+                store.remove(note.path)
         for roll in [] if named else list(journal.due_to_roll(store)):
             moves.append(Move(store.shown(roll.source), store.shown(roll.into)))
             if not dry_run:
-                book.require_log(store)
-                act = f"archive {roll.source} to {journal.gather(store, roll)}, gathered in {roll.into}"
-                # At once, since a late day may next start this same week's file afresh.
-                store.log(book.who, act)
+                acts.append(
+                    f"archive {roll.source} to {journal.gather(store, roll)}, gathered in {roll.into}"
+                )
                 store.remove(roll.source)
         if acts:
-            # Copied, then logged, then removed: at no moment is a note gone without its account.
-            store.log(book.who, *acts)
-            for path in leaving:
-                store.remove(path)
-            book.done(store)
+            book.done(store, *acts)
     return moves
 
 
@@ -62,7 +56,7 @@ def _cold(book: Notebook) -> list[Placed]:
     committed = _last_committed(book) if any(not placed.note.touched for placed in candidates) else {}
 
     def touched(placed: Placed) -> str:
-        seconds = committed.get(placed.shown) or (placed.store.root / placed.note.path).stat().st_mtime
+        seconds = committed.get(placed.shown) or placed.store.files.modified(placed.note.path)
         return placed.note.touched or datetime.date.fromtimestamp(seconds).isoformat()
 
     return [placed for placed in candidates if days_since(touched(placed)) >= UNTOUCHED_DAYS]

@@ -1,7 +1,7 @@
 """The two stores together, and who is writing in them."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,8 @@ from handover.base.keys import did_you_mean
 from handover.base.text import require_utf8, tidy
 from handover.chain.note_log import INDEX, JOURNAL, LOG, PURGED
 from handover.locks import locked
+from handover.notes import transaction
+from handover.notes.files import Files
 from handover.notes.hints import hint
 from handover.notes.note import Note
 from handover.notes.store import Store
@@ -42,8 +44,13 @@ class Notebook:
         if reader.config.memory is None:
             raise CannotJudge("notes are off in this repository", "handover note init")
         folder, self._admins = reader.config.memory["directory"], reader.config.memory["admins"]
-        self.shared = Store(Path(disk.inside(self.repository.top, folder)), folder, is_private=False)
-        self.private = _private_store(private.folder(self.repository))
+        shared = Files(Path(disk.inside(self.repository.top, folder)))
+        self.shared = Store(shared, folder, self._settle, is_private=False)
+        self.private = self._private_store(private.folder(self.repository))
+        # The locks that this holds, while it writes.
+        self._locks: ExitStack | None = None
+        if any(transaction.is_unfinished(store.root) for store in self.stores):
+            self._settle()
 
     @property
     def stores(self) -> tuple[Store, Store]:
@@ -116,13 +123,46 @@ class Notebook:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """One lock serves both stores and every worktree."""
-        with locked(self.repository.common_dir):
-            yield
+        """What is staged in both stores meanwhile is written at the end, all or nothing."""
+        with ExitStack() as self._locks:
+            try:
+                # One lock serves every worktree, and the other every clone that has this private folder.
+                self._locks.enter_context(locked(self.repository.common_dir))
+                self._take_private_folder()
+                transaction.finish(self.shared.root)
+                yield
+                self._commit()
+            finally:
+                self._locks = None
+                for store in self.stores:
+                    store.staged.clear()
 
     def made_private(self) -> Store:
-        self.private = _private_store(private.made_folder(self.repository))
+        folder = private.made_folder(self.repository)
+        if folder != self.private.root.parent:
+            self.private = self._private_store(folder)
+        self._take_private_folder()
         return self.private
+
+    def _take_private_folder(self) -> None:
+        if self._locks and self.private.root.parent.is_dir():
+            self._locks.enter_context(locked(self.private.root.parent))
+            transaction.finish(self.private.root)
+
+    def _commit(self) -> None:
+        # The private store comes last, so a plan that names its files is never in the repository.
+        changes = {store.root: store.files.on_disk(store.staged) for store in self.stores if store.staged}
+        transaction.commit(changes, owner_only=self.private.root)
+
+    def _settle(self) -> None:
+        """Waits for a write that is under way, or finishes one that was killed, if it may write here."""
+        if not self._locks:
+            with suppress(OSError), self.writing():
+                pass
+
+    def _private_store(self, folder: Path) -> Store:
+        root = folder / _PRIVATE
+        return Store(Files(root), root.as_posix(), self._settle, is_private=True)
 
     def ready(self, store: Store) -> None:
         if not store.is_private:
@@ -159,10 +199,6 @@ def turn_on(reader: Reader, directory: str | None) -> bool:
     reader.repository.author()
     set_fields(reader, {"memory": {"directory": directory or "memory"}})
     return True
-
-
-def _private_store(folder: Path) -> Store:
-    return Store(folder / _PRIVATE, (folder / _PRIVATE).as_posix(), is_private=True)
 
 
 def _as_sought(name: str) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import quote
 
-from handover import disk
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.findings import WARNING, Finding
 from handover.base.text import count, decode, tidy
@@ -123,10 +122,9 @@ def in_other_files(book: Notebook, term: Term) -> OutOfReach:
     others: list[tuple[str, str, bytes]] = []
     for store in book.stores:
         purgeable = store.texts()
-        for path in sorted(store.root.rglob("*")):
-            name = path.relative_to(store.root).as_posix()
-            if name not in purgeable and path.is_file() and not path.is_symlink():
-                others.append((store.shown(name), name, disk.read_file(str(path))))
+        for name, is_link in sorted(store.files.listing().items()):
+            if name not in purgeable and not is_link:
+                others.append((store.shown(name), name, store.bytes_of(name)))
     return _searched(others, term)
 
 

@@ -12,9 +12,10 @@ from handover import __version__, disk, private
 from handover.base.errors import Malformed
 from handover.base.text import decode
 from handover.chain.note_log import ARCHIVE, is_kept
+from handover.notes.files import Files, is_markdown
 from handover.notes.note import Note
 from handover.notes.notebook import Notebook
-from handover.notes.store import is_note, markdown_under
+from handover.notes.store import is_note
 from handover.progress import progress
 from handover.search.engine import Corpus, Text, with_index
 
@@ -38,20 +39,24 @@ class Results(NamedTuple):
 
 
 class _File(NamedTuple):
-    entry: os.DirEntry[str]
+    files: Files
+    path: str
     kind: Kind
-    is_archived: bool = False
 
 
 @progress("searching notes")
 def search(
     book: Notebook, text: str, limit: int, *, everything: bool, with_handovers: bool = True
 ) -> Results:
+    return book.shared.steadily(lambda: _search(book, text, limit, everything, with_handovers))
+
+
+def _search(book: Notebook, text: str, limit: int, everything: bool, with_handovers: bool) -> Results:
     files = dict(_notes(book)) | dict(_handovers(book) if with_handovers else ())
+    stamps = {path: file.files.stamp(file.path) for path, file in files.items()}
 
     def use(database: sqlite3.Connection) -> Results:
         corpus = Corpus(database, "notes_and_handovers" if with_handovers else "notes")
-        stamps = {path: _stamp(file.entry.stat()) for path, file in files.items()}
         corpus.refresh(stamps, lambda paths: (_text(files[path]) for path in paths))
         matches = corpus.best(text, limit, archived=everything)
         return Results(
@@ -76,31 +81,26 @@ def _index_file(book: Notebook) -> Path:
 
 def _notes(book: Notebook) -> Iterator[tuple[str, _File]]:
     for store in book.stores:
-        for path, entry in store.entries():
-            if is_kept(path):
-                kind: Kind = "note" if is_note(path) else "journal"
-                yield store.shown(path), _File(entry, kind, path.startswith(f"{ARCHIVE}/"))
+        for path in filter(is_kept, store.paths()):
+            yield store.shown(path), _File(store.files, path, "note" if is_note(path) else "journal")
 
 
 def _handovers(book: Notebook) -> Iterator[tuple[str, _File]]:
     config = book.reader.config
-    for path, entry in markdown_under(
-        disk.inside(book.repository.top, config.directory), f"{config.directory}/"
-    ):
-        if config.is_handover(path) and not entry.is_symlink():
-            yield path, _File(entry, "handover")
-
-
-def _stamp(status: os.stat_result) -> str:
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    files = Files(Path(disk.inside(book.repository.top, config.directory)))
+    for path, is_link in files.listing().items():
+        shown = f"{config.directory}/{path}"
+        if is_markdown(path) and config.is_handover(shown) and not is_link:
+            yield shown, _File(files, path, "handover")
 
 
 def _text(file: _File) -> Text:
+    name, is_archived = file.path.rpartition("/")[2], file.path.startswith(f"{ARCHIVE}/")
     try:
-        data = disk.read_file(file.entry.path)
+        data = file.files.read(file.path)
         if file.kind == "journal":
-            return Text(file.entry.name[:-3], decode(data), is_archived=file.is_archived)
-        note = Note(file.entry.name, data)
+            return Text(name[:-3], decode(data), is_archived=is_archived)
+        note = Note(name, data)
     except Malformed as error:
         return Text(fault=error.cause)
     if file.kind == "handover":
@@ -110,5 +110,5 @@ def _text(file: _File) -> Text:
     return Text(
         f"{note.name}: {note.description}",
         f"{note.text}\n{labels}\n{note.earlier}",
-        is_archived=file.is_archived or bool(note.merged_into),
+        is_archived=is_archived or bool(note.merged_into),
     )

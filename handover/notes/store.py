@@ -1,88 +1,114 @@
 """One folder of notes, with its index, its log and its journal."""
 
 import datetime
-import os
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
 
-from handover import disk, private
+from handover import disk
 from handover.base.errors import Malformed
 from handover.base.findings import WARNING, Finding
 from handover.base.text import decode
 from handover.chain.note_log import ARCHIVE, INDEX, JOURNAL, LOG, is_kept
-from handover.notes import index
+from handover.notes import index, transaction
 from handover.notes.fields import is_storable
+from handover.notes.files import Files, is_markdown
 from handover.notes.note import Note
+
+_Read = TypeVar("_Read")
+_REREADS = 3
 
 
 class Store:
-    """Writers must hold its lock. `shown_as` is its folder as a message gives it."""
+    """Changes are only staged here, and seen by later reads. `Notebook.writing` puts them all on disk.
 
-    def __init__(self, root: Path, shown_as: str, *, is_private: bool) -> None:
-        self.root = root
+    `shown_as` is its folder as a message gives it. `settle` returns once no write is under way.
+    """
+
+    def __init__(self, files: Files, shown_as: str, settle: Callable[[], None], *, is_private: bool) -> None:
+        self.files = files
+        self.root = files.root
         self.is_private = is_private
-        self._shown_as = shown_as
+        self.staged: dict[str, bytes | None] = {}
         # The files that could not be read in full, by path.
         self.faults: dict[str, Finding] = {}
+        self._shown_as = shown_as
+        self._settle = settle
 
     def shown(self, path: str) -> str:
         return f"{self._shown_as}/{path}"
 
-    def entries(self) -> Iterator[tuple[str, os.DirEntry[str]]]:
-        """Each file that is no link and has a name that the index can hold, with its path."""
-        for path, entry in markdown_under(str(self.root)):
-            if entry.is_symlink():
+    def paths(self) -> list[str]:
+        """Of each Markdown file that is no link and has a name that the index can hold."""
+        found = []
+        for path, is_link in (self.files.listing() | dict.fromkeys(self.staged, False)).items():
+            if not is_markdown(path) or self.staged.get(path, b"") is None:
+                continue
+            if is_link:
                 self._fault(path, Malformed(1, "it is a symbolic link", "put the file itself in its place"))
             elif not is_storable(path):
                 self._fault(path, Malformed(1, "its name is not UTF-8", "rename it"))
             else:
-                yield path, entry
+                found.append(path)
+        return sorted(found)
 
-    def paths(self) -> list[str]:
-        return sorted(path for path, _ in self.entries())
+    def has(self, path: str) -> bool:
+        """Ask this rather than the disk, where a file may be encrypted, or left out of the checkout."""
+        return self.staged[path] is not None if path in self.staged else self.files.has(path)
+
+    def bytes_of(self, path: str) -> bytes:
+        """Empty if there is no such file."""
+        disk.inside(str(self.root), path)
+        try:
+            return self._read(path)
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            return b""
 
     def text_of(self, path: str) -> str:
         """Empty if there is no such file."""
         try:
-            return decode(disk.read_if_there(disk.inside(str(self.root), path)) or b"")
+            return decode(self.bytes_of(path))
         except Malformed as fault:
             raise fault.in_file(self.shown(path)) from None
 
     def texts(self, prefix: str = "") -> dict[str, str]:
         """Of every readable file."""
-        found = {}
-        for path in (path for path in self.paths() if path.startswith(prefix)):
-            try:
-                found[path] = decode(disk.read_file(f"{self.root}/{path}"))
-            except Malformed as fault:
-                self._fault(path, fault)
-        return found
+        return self._each(lambda path: path.startswith(prefix), lambda _, data: decode(data))
 
     def notes(self, *, everything: bool = False) -> list[Note]:
         """With `everything`, archived notes and merged ones' pointers too."""
-        found = []
-        for path in filter(is_note, self.paths()):
-            if everything or not path.startswith(f"{ARCHIVE}/"):
-                try:
-                    found.append(Note(path, disk.read_file(f"{self.root}/{path}")))
-                except Malformed as fault:
-                    self._fault(path, fault)
+        found = self._each(
+            lambda path: is_note(path) and (everything or not path.startswith(f"{ARCHIVE}/")), Note
+        ).values()
         for note in found:
             if note.fault:
                 self._fault(note.path, note.fault)
         return [note for note in found if everything or note.is_live]
 
+    def steadily(self, read: Callable[[], _Read]) -> _Read:
+        """Readers take no lock, so one that a write overtakes waits for it, and reads again."""
+        for _ in range(_REREADS):
+            with suppress(FileNotFoundError):
+                found = read()
+                if not transaction.is_unfinished(self.root):
+                    return found
+            self._settle()
+        return read()
+
     def write(self, path: str, data: bytes) -> None:
-        with self._guard():
-            disk.write_file(disk.inside(str(self.root), path), data)
+        # Last in the order, so that the log follows what it tells of.
+        self.staged.pop(path, None)
+        self.staged[path] = data
 
     def append(self, path: str, lines: list[str]) -> None:
-        text = self.text_of(path)
-        self.write(path, "\n".join([*([text.rstrip("\n")] if text else []), *lines, ""]).encode())
+        """The file keeps its own line ends."""
+        old = self.bytes_of(path).rstrip(b"\r\n") if self.text_of(path) else b""
+        end = b"\r\n" if b"\r\n" in self.bytes_of(path) else b"\n"
+        added = "\n".join([*lines, ""]).encode().replace(b"\n", end)
+        self.write(path, old + end + added if old else added)
 
     def remove(self, path: str) -> None:
-        (self.root / path).unlink()
+        self.staged[path] = None
 
     def log(self, who: str, *acts: str) -> None:
         now = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
@@ -93,8 +119,18 @@ class Store:
         if (fresh := index.rebuilt(text, self.notes())) != text:
             self.write(INDEX, fresh.encode())
 
-    def _guard(self) -> AbstractContextManager[None]:
-        return private.owner_only() if self.is_private else nullcontext()
+    def _read(self, path: str) -> bytes:
+        return self.staged[path] or b"" if path in self.staged else self.files.read(path)
+
+    def _each(self, wanted: Callable[[str], bool], parse: Callable[[str, bytes], _Read]) -> dict[str, _Read]:
+        found = {}
+        contents = self.steadily(lambda: {path: self._read(path) for path in filter(wanted, self.paths())})
+        for path, data in contents.items():
+            try:
+                found[path] = parse(path, data)
+            except Malformed as fault:
+                self._fault(path, fault)
+        return found
 
     def _fault(self, path: str, fault: Malformed) -> None:
         self.faults[path] = Finding(
@@ -104,15 +140,3 @@ class Store:
 
 def is_note(path: str) -> bool:
     return is_kept(path) and not path.startswith((f"{JOURNAL}/", f"{ARCHIVE}/{JOURNAL}/"))
-
-
-def markdown_under(folder: str, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
-    try:
-        entries = list(os.scandir(folder))
-    except (FileNotFoundError, NotADirectoryError):
-        return
-    for entry in entries:
-        if entry.is_dir(follow_symlinks=False):
-            yield from markdown_under(entry.path, f"{prefix}{entry.name}/")
-        elif entry.name.endswith(".md") and not entry.name.startswith("."):
-            yield prefix + entry.name, entry

@@ -1,0 +1,54 @@
+"""Where a store's files are kept."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from handover import disk
+from handover.notes.transaction import SCRATCH, Changes
+
+
+class Files:
+    """Plain files in a folder. Paths are within it."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def listing(self) -> dict[str, bool]:
+        """Every file, and whether it is a symbolic link."""
+        return {path: entry.is_symlink() for path, entry in files_under(str(self.root))}
+
+    def has(self, path: str) -> bool:
+        return os.path.lexists(self.root / path)
+
+    def read(self, path: str) -> bytes:
+        """Raises FileNotFoundError."""
+        return disk.read_file(f"{self.root}/{path}")
+
+    def stamp(self, path: str) -> str:
+        """It changes whenever the file does."""
+        status = os.stat(f"{self.root}/{path}")
+        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+    def modified(self, path: str) -> float:
+        return os.stat(self.root / path).st_mtime
+
+    def on_disk(self, changes: Changes) -> Changes:
+        """What these changes come to in the folder."""
+        return changes
+
+
+def files_under(folder: str, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
+    try:
+        entries = list(os.scandir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    for entry in entries:
+        if not entry.is_dir(follow_symlinks=False):
+            yield prefix + entry.name, entry
+        elif entry.name != SCRATCH:
+            yield from files_under(entry.path, f"{prefix}{entry.name}/")
+
+
+def is_markdown(path: str) -> bool:
+    return path.endswith(".md") and not path.rpartition("/")[2].startswith(".")
