@@ -13,7 +13,7 @@ OTHER = {"GIT_AUTHOR_NAME": "Other", "GIT_AUTHOR_EMAIL": "other@example.com"}
 
 def test_it_is_off_until_init_and_costs_nothing(repo):
     repo.paste(repo.json("note", "list")["error"]["fix"])
-    assert repo.read(".handover.yaml").endswith("\nmemory: {directory: memory}\n")
+    assert repo.read(".handover.yaml").endswith("\nmemory:\n  directory: memory\n")
     validator("config").validate(yaml.safe_load(repo.read(".handover.yaml")))
 
     repo.git("checkout", ".handover.yaml")

@@ -8,6 +8,7 @@ from handover.author.todos import key_for
 from handover.base import shell
 from handover.base.errors import Refused
 from handover.base.findings import Finding
+from handover.base.formatting import reads_alike
 from handover.chain.closing import Request
 from handover.chain.ledger import Ledger
 from handover.chain.unwritten import Applied, Change, NamedByOthers
@@ -46,20 +47,22 @@ class NextEntries:
             before = now if followed is None else followed.get(key)
             if before and before.is_open and before.carried() == entry.carried():
                 continue
+            if before and before.is_open and now != before and before.carried().reads_as(entry.carried()):
+                continue  # a change of layout gives way to what other work has done
             if (
                 (request := self._ledger.requests.get(key))
                 and not entry.is_open
-                and entry.text == request.subject
+                and reads_alike(entry.text, request.subject)
             ):
                 continue  # it only met the request, which is weighed afresh
-            reworded = now is not None and (before is None or before.markdown != now.markdown)
+            reworded = now is not None and (before is None or not reads_alike(before.markdown, now.markdown))
             if not entry.is_open and (reworded or named_by_others(key)):
                 how = "reworded" if reworded else "named"
                 self._clashes.append(
                     f"withdrew the closing of `{key}` ({entry.text}): other work has since {how} it"
                 )
                 continue
-            if now and reworded and now.markdown != entry.markdown:
+            if now and reworded and not reads_alike(now.markdown, entry.markdown):
                 if self._is_untyped(entry, before):
                     entry = entry._replace(markdown=now.markdown)
                 else:
@@ -79,9 +82,9 @@ class NextEntries:
     def _is_untyped(self, entry: Entry, before: Entry | None) -> bool:
         """Whether the draft's text was only carried, or taken from a commit."""
         if before:
-            return entry.markdown == before.markdown
+            return reads_alike(entry.markdown, before.markdown)
         return any(
-            entry.key in c.keys and entry.text in (c.subject, c.summary)
+            entry.key in c.keys and any(reads_alike(entry.text, text) for text in (c.subject, c.summary))
             for c in self._ledger.snapshot.commits
         )
 
@@ -123,7 +126,7 @@ class NextEntries:
     def _open_todos(self, texts: list[str]) -> None:
         for text in texts:
             markdown = as_markdown(text)
-            if all(entry.markdown != markdown for entry in self._entries.values()):
+            if not any(reads_alike(entry.markdown, markdown) for entry in self._entries.values()):
                 key = key_for(text, self._known)
                 self._entries[key] = Entry(key, markdown)
                 self._added[key] = f"opened `{key}` from a todo: {text}"

@@ -77,7 +77,7 @@ def _replaced(text: str, parent: Any, node: Any, value: Value) -> str:
         gap = "" if parent.flow_style else _newline(text) + _indent_of(text, parent)
         return f"{text[:name_end]}{gap}: {_flow(value, quoted=False)}{text[name_end:]}"
     end = max(start, _end(text, node))
-    if not parent.flow_style and not _fits_a_line(value):
+    if not parent.flow_style and not isinstance(value, str):
         lines = _block("", value, _indent_of(text, parent))[1:]
         at = _next_line(text, node)
         above = text[:start].rstrip(" ") + text[end:at]
@@ -115,16 +115,12 @@ def _newline(text: str) -> str:
     return next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
 
 
-def _fits_a_line(value: Value) -> bool:
-    return isinstance(value, str) or len(value) < 2
-
-
 def _is_json(text: str) -> bool:
     return re.match(r'\s*{\s*"', text) is not None
 
 
 def _block(name: str, value: Value, indent: str) -> list[str]:
-    if isinstance(value, str) or _fits_a_line(value):
+    if isinstance(value, str):
         return [f"{indent}{name}: {_flow(value, quoted=False)}"]
     return [f"{indent}{name}:", *(line for item in value.items() for line in _block(*item, indent + _INDENT))]
 

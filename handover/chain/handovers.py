@@ -210,7 +210,7 @@ class Handovers:
             (name, entry)
             for name, before in edited
             for key, entry in self[name].entries.items()
-            if self._documents[before.blob].entries.get(key, entry) != entry
+            if not self._documents[before.blob].entries.get(key, entry).reads_as(entry)
         ]
 
     def has_closed(self, key: str) -> bool:

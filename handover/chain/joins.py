@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+from handover.base.formatting import reads_alike
 from handover.chain.handovers import Handovers
 from handover.document import items
 from handover.document.entry import Entry
@@ -37,14 +38,13 @@ class _Sides:
             return entries[0], False
         base = self._where_they_parted(key, [head for head, entry in rivals.items() if entry.is_open])
         written, clash = items.merged(base.items if base else (), [entry.items for entry in still_open])
-        reworded = [
-            entry for entry in still_open if not base or entry.markdown != base.markdown
-        ] or still_open
+        edited = [entry for entry in still_open if not base or entry.markdown != base.markdown] or still_open
+        reworded = [e for e in edited if not (base and reads_alike(e.markdown, base.markdown))] or edited
         first = reworded[0]
         texts = [first.markdown]
         for entry in (entry for entry in entries if entry in reworded or not entry.is_open):
             label = "On the other side" if entry.is_open else f"Closed on the other side on {entry.closed_on}"
-            if entry.markdown != first.markdown or not entry.is_open:
+            if not reads_alike(entry.markdown, first.markdown) or not entry.is_open:
                 texts.append(f"{label}: {entry.markdown}".replace(": \n", ":\n", 1))
         return Entry(key, "\n\n".join(dict.fromkeys(texts)), None, written), clash or len(texts) > 1
 
@@ -91,7 +91,8 @@ class _Sides:
         chain = self._handovers.chain
         shared = chain.behind([head])
         own = set(chain.behind([head], but_not=[other]))
-        if entry not in self._last_entries(entry.key, [name for name in shared if name not in own]):
+        parted = self._last_entries(entry.key, [name for name in shared if name not in own])
+        if not any(map(entry.reads_as, parted)):
             return False
         theirs = self._last_entry(entry.key, other)
         if not entry.is_open or (theirs and theirs.is_open):

@@ -32,7 +32,7 @@ def _kind(entry: Entry, before: list[Entry], is_join: bool) -> str | None:
     if not entry.is_open:
         return None if is_join else "closed"
     for earlier in before:
-        if earlier.markdown == entry.markdown and earlier.carried() == entry.carried():
+        if earlier.carried().reads_as(entry.carried()):
             return None
     if REOPENED in entry.items or (before and not any(earlier.is_open for earlier in before)):
         return "reopened"

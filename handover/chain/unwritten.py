@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Callable
 from typing import NamedTuple
 
+from handover.base.formatting import reads_alike
 from handover.chain.ledger import Ledger
 from handover.document.entry import Entry
 from handover.document.items import ItemChange
@@ -59,7 +60,7 @@ class Applied:
     def _close(self, change: Change, now: Entry | None) -> None:
         key, text = change.key, change.text or ""
         if now is None or not now.is_open:
-            if now is None or now.markdown != text:
+            if now is None or not reads_alike(now.markdown, text):
                 cause = "closed already" if now else "unknown here"
                 self.remarks.append(f"dropped the closing of `{key}` ({text}): it is {cause}")
         elif self._is_reworded(change) or self._named_by_others(change):
@@ -79,7 +80,7 @@ class Applied:
             )
         elif (
             change.text
-            and change.text != entry.markdown
+            and not reads_alike(change.text, entry.markdown)
             and key not in self.entries
             and self._is_reworded(change)
         ):
@@ -101,7 +102,9 @@ class Applied:
         before = self._before(change.key)
         if before is None or not before.is_open:
             return False
-        return change.key in self._ledger.open if change.seen is None else before.markdown != change.seen
+        if change.seen is None:
+            return change.key in self._ledger.open
+        return not reads_alike(before.markdown, change.seen)
 
     def _is_appended_already(self, change: Change) -> bool:
         """Whether the entry has gained these lines since, as from a `new` that was killed."""

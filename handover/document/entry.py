@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from handover.base import keys
 from handover.base.errors import Malformed
+from handover.base.formatting import reads_alike
 from handover.base.text import is_date, tidy
 from handover.document.items import INTO, KINDS, REOPENED, Written, as_written, texts_of
 
@@ -12,7 +13,7 @@ _HEAD = re.compile(
     r"""(?P<bold>\*\*|__)?
         (?: `[ ]*(?P<quoted>[^`\n]{1,80}+)` | (?P<bare>[^\s`*():]{1,80}?) )
         (?P<closed_early>(?P=bold))?
-        (?: [^\S\n]* \( (?P<items>[^()\n]*) \) )?
+        (?: [^\S\n]*+ \n? \( (?P<items>[^()\n]*+ (?:\n[^()\n]++)*+ \n?) \) )?
         (?P<closed_late>(?P=bold))?
         [^\S\n]? : (?(closed_early)|(?(closed_late)|(?(bold)(?P=bold))))
         (?(bare)(?=\s|$)) [^\S\n]*""",
@@ -53,6 +54,10 @@ class Entry(NamedTuple):
         if REOPENED not in self.items:
             return self
         return self._replace(items=tuple(item for item in self.items if item != REOPENED))
+
+    def reads_as(self, other: "Entry") -> bool:
+        """Whether a formatter could have made the one of the other."""
+        return self._replace(markdown=other.markdown) == other and reads_alike(self.markdown, other.markdown)
 
     def lines(self) -> list[str]:
         items = self.items if self.closed_on is None else (self.closed_on, *self.items)

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from handover.base.config import FORMAT
 from handover.base.errors import Malformed
+from handover.base.formatting import listed, quoted
 
 # Text that YAML reads back as itself when it is written without quotes.
 _WORD = r"(?!(?:null|Null|NULL)\b)[A-Za-z0-9][A-Za-z0-9._-]*"
 _PLAIN = r"(?!(?:null|Null|NULL)$)[^\W_](?:[\w.'+@-]++|:(?=\d)| (?=\w))*+"
 _AS_WRITTEN = re.compile(
-    rf"format: {FORMAT}\nfollows: \[((?:{_WORD}(?:, {_WORD})*)?)\]"
+    rf"format: {FORMAT}\nfollows:( \[(?:{_WORD}(?:, {_WORD})*)?\]|(?:\n  - {_WORD})+)"
     + "".join(rf"(?:\n{name}: ({_PLAIN})$)?" for name in ("date", "author", "base", "session")),
     re.MULTILINE,
 )
@@ -41,18 +42,13 @@ class FrontMatter(NamedTuple):
         return int(moment.timestamp()) if (moment := self.moment) else None
 
     def lines(self) -> list[str]:
-        follows = ", ".join(_scalar(name, _WORD) for name in self.follows)
+        follows = listed("follows", [_scalar(name, _WORD) for name in self.follows])
         known = [f"{name}: {_scalar(value, _PLAIN)}" for name in FIELDS[2:] if (value := getattr(self, name))]
-        return ["---", f"format: {FORMAT}", f"follows: [{follows}]", *known, *self.unknown, "---"]
+        return ["---", f"format: {FORMAT}", *follows, *known, *self.unknown, "---"]
 
 
 def _scalar(text: str, plain: str) -> str:
-    if re.fullmatch(plain, text):
-        return text
-    import json
-
-    quoted = json.dumps(text, ensure_ascii=False)
-    return "".join(letter if letter.isprintable() else f"\\U{ord(letter):08x}" for letter in quoted)
+    return text if re.fullmatch(plain, text) else quoted(text)
 
 
 def find_front_matter(lines: list[str]) -> range | None:
@@ -67,7 +63,7 @@ def find_front_matter(lines: list[str]) -> range | None:
 def read_front_matter(lines: list[str], first_line: int) -> FrontMatter:
     # What the tool wrote is read without YAML, whose import and parse would dominate a check.
     if written := _AS_WRITTEN.fullmatch("\n".join(lines)):
-        follows = tuple(dict.fromkeys(written[1].split(", "))) if written[1] else ()
+        follows = tuple(dict.fromkeys(re.findall(r"\w[\w.-]*", written[1])))
         front = FrontMatter(follows, written[2], written[3], written[4], written[5], (), first_line + 1)
         return _checked(front, first_line + 2)
     return read_as_yaml(lines, first_line)

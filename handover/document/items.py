@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import Annotated, Any, NamedTuple
 
 from handover.base.errors import CannotJudge
+from handover.base.formatting import unmarked
 from handover.base.keys import NONE, as_key
 from handover.base.results import Date, Key, Schema
 from handover.base.text import is_date, tidy
@@ -119,7 +120,7 @@ def _to_write(name: str, value: Any) -> str:
 
 
 def as_written(text: str) -> str:
-    name, *value = text.split()
+    name, *value = unmarked(text).split()
     return " ".join([name_of(name) if name_of(name) in ("due", REOPENED) else name, *value])
 
 

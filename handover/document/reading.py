@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from handover.base.errors import Malformed
+from handover.base.formatting import FLATTENED, is_flattened
 from handover.base.text import decode, one_line
 from handover.document.entry import Entry, read_entry
 from handover.document.front_matter import FrontMatter, find_front_matter, read_front_matter
@@ -52,6 +53,8 @@ def split_document(data: bytes) -> tuple[FrontMatter, Outline, int]:
     """The fields, the body's outline, and the line at which the body starts."""
     lines = list(map(str.rstrip, decode(data).split("\n")))
     fields = find_front_matter(lines)
+    if is_flattened(data):
+        raise Malformed(1, FLATTENED, "install that plugin, and restore the file with git")
     if fields is None:
         fix = "start it with `---`, `follows: [ID]`, `---`; or, if it is no handover, put _ before its name"
         raise Malformed(1, "there is no front matter between two `---` lines", fix)

@@ -34,7 +34,7 @@ def write_document(
     for section in (OPEN, CLOSED):
         body = _with_section(body, section, [e for e in listed.values() if e.is_open == (section == OPEN)])
     body = _with_changed_first(body, changed) if changed else body
-    data = ("\n".join([*front.lines(), *body]).rstrip() + "\n").encode()
+    data = ("\n".join(_joined(front.lines(), _spaced(body))).rstrip() + "\n").encode()
     written = read_document(data)
     if written.faults:
         fault = written.faults[0]
@@ -93,6 +93,12 @@ def _with_changed_first(body: list[str], changed: Collection[str]) -> list[str]:
         for (first, end, _), text in reversed(list(zip(places, texts, strict=True))):
             body[first:end] = text
     return body
+
+
+def _spaced(body: list[str]) -> list[str]:
+    """As prettier has it: an entry of several paragraphs has a blank line below it."""
+    ends = {end for _, first, end, _ in Outline(body).items if "" in body[first:end]}
+    return [f"\n{line}" if line and number in ends else line for number, line in enumerate(body)]
 
 
 def _with_title(body: list[str], title: str) -> list[str]:

@@ -9,9 +9,10 @@ from typing import Any
 from handover import disk, local_state
 from handover.agents.shared.agent import Agent
 from handover.base.errors import CannotJudge, Malformed
+from handover.base.formatting import with_line_ends_of
 from handover.base.text import decode
 from handover.git.repository import Repository
-from handover.install.settings_file import Settings, delete, parse_json, styled_like, with_line_ends_of
+from handover.install.settings_file import Settings, delete, parse_json, styled_like
 
 _NAME = "handover"
 # No path, since the file is shared.
@@ -43,13 +44,19 @@ def remove_server(repository: Repository, agent: Agent) -> bool:
     if not _is_ours(_parse(data, agent).get(agent.mcp_table, {}).get(_NAME), agent):
         return False
     before = local_state.recall(repository.git_dir, _backup_name(agent))
-    if isinstance(before, str) and _edited(before.encode(), agent, agent.mcp_entry(_COMMAND)) == data:
+    if isinstance(before, str) and _is_unedited(data, before.encode(), agent):
         _write(repository, agent, before.encode())
     elif (rest := _edited(data, agent, None)).strip() not in (b"", b"{}"):
         _write(repository, agent, rest)
     else:
         delete(repository.top, agent.mcp_settings)
     return True
+
+
+def _is_unedited(data: bytes | None, before: bytes, agent: Agent) -> bool:
+    """JSON has no comments to lose, so its layout doesn't count: a formatter may have changed that."""
+    written = _edited(before, agent, agent.mcp_entry(_COMMAND))
+    return written == data if _is_toml(agent) else _parse(written, agent) == _parse(data, agent)
 
 
 def _is_ours(entry: object, agent: Agent) -> bool:

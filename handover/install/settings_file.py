@@ -3,11 +3,13 @@
 import json
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from handover import disk
 from handover.base.errors import Malformed
+from handover.base.formatting import as_json, with_line_ends_of
 from handover.base.text import decode
 
 Settings = dict[str, Any]
@@ -22,15 +24,13 @@ def parse_json(data: bytes) -> Any:
 
 
 def styled_like(settings: Settings, original: bytes | None) -> bytes:
-    indent = re.search(rb"\n([ \t]+)", original or b"")
-    text = json.dumps(settings, indent=indent[1].decode() if indent else 2, ensure_ascii=False) + "\n"
-    return with_line_ends_of(original, text)
-
-
-def with_line_ends_of(original: bytes | None, text: str) -> bytes:
-    return re.sub("\r?\n", "\r\n" if b"\r\n" in (original or b"") else "\n", text).encode(
-        errors="backslashreplace"
-    )
+    """Prettier's style, unless the file has a line for each item of even a short list."""
+    theirs = decode(original or b"").strip()
+    indent = found[1] if (found := re.search(r"\n([ \t]+)", theirs)) else "  "
+    spread = partial(json.dumps, indent=indent, ensure_ascii=False)
+    before = json.loads(theirs or "{}")
+    is_spread = theirs == spread(before) != as_json(before, indent).strip()
+    return with_line_ends_of(original, f"{spread(settings)}\n" if is_spread else as_json(settings, indent))
 
 
 def delete(top: str, path: str) -> None:

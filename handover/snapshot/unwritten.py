@@ -7,6 +7,7 @@ from typing import Any
 from handover import disk
 from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge
+from handover.base.formatting import as_json
 from handover.base.keys import as_key
 from handover.base.text import OVER_LIMIT, SIZE_LIMIT
 from handover.chain.unwritten import Change
@@ -52,10 +53,7 @@ def changed_keys(top: str) -> list[str]:
 
 def write(top: str, changes: list[Change]) -> None:
     """The writer must hold the work tree's lock."""
-    import json
-
-    stored = {"format": FORMAT, "changes": [change._asdict() for change in changes]}
-    data = json.dumps(stored, ensure_ascii=False, indent=1).encode()
+    data = as_json({"format": FORMAT, "changes": [change._asdict() for change in changes]}).encode()
     if len(data) > SIZE_LIMIT:
         raise CannotJudge(
             f"the file of unwritten changes {OVER_LIMIT}", "shorten the text, or first run: handover new"
