@@ -253,6 +253,8 @@ def test_save_finds_each_agents_own_folder(repo, sealed):
     )
     home.write(".gemini/tmp/x/.project_root", str(repo.path))
     home.write(".gemini/tmp/x/chats/session-1.jsonl", SAMPLES["gemini"])
+    blank = {"id": "1", "type": "user", "content": [{"text": "<session_context>Linux</session_context>"}]}
+    home.write(".gemini/tmp/x/chats/session-2.jsonl", lines({"sessionId": "s", "projectHash": "h"}, blank))
     home.write(f".cursor/projects/{dashed[1:]}/agent-transcripts/c/c.jsonl", SAMPLES["cursor"])
 
     saved = repo.json("transcript", "save")["sessions"]

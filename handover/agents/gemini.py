@@ -83,6 +83,10 @@ def _records(transcript: Path) -> Iterator[Record]:
         yield from map(as_record, file)
 
 
+def _messages_in(record: Record) -> list[Record]:
+    return records_at(record.get("$set", record), "messages") or [record]
+
+
 class Gemini(Agent):
     position = 3
     settings = ".gemini/settings.json"
@@ -105,6 +109,11 @@ class Gemini(Agent):
             if os.fsdecode(marker.read_bytes()).strip() == str(top):
                 yield from marker.parent.glob("chats/session-*.json*")
 
+    def is_blank(self, transcript: Path) -> bool:
+        # While it resumes a session, it briefly keeps such a file with that session's id.
+        messages = (message for record in _records(transcript) for message in _messages_in(record))
+        return all(flat(m["content"]).startswith("<session_context>") for m in messages if "content" in m)
+
     def session_of_file(self, path: Path, opening: bytes) -> str | None:
         # Its older files are one object, spread over many lines.
         named = re.match(rb'\s*\{\s*"sessionId":\s*"([\w.-]+)",\s*"projectHash"', opening)
@@ -120,7 +129,7 @@ class Gemini(Agent):
             if (target := text_at(record, "$rewindTo")) in calls_by_message:
                 while calls_by_message.popitem()[0] != target:
                     pass
-            for message in records_at(record.get("$set", record), "messages") or [record]:
+            for message in _messages_in(record):
                 if name := text_at(message, "id"):
                     calls_by_message[name] = [
                         call

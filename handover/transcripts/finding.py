@@ -77,7 +77,10 @@ def sweep(
                     agent.write_out(path)
                 # A subagent's file that was once saved as a session of its own stays one.
                 main = path if path in known or sources.get(path) == identify(path) else main_transcript(path)
-                session = archive.save(*(sources.get(main) or identify(main)), main)
+                session_id, name = sources.get(main) or identify(main)
+                if name in every_agent() and every_agent()[name].is_blank(main):
+                    continue
+                session = archive.save(session_id, name, main)
                 if session and session != before.get(session.id):
                     changed.append(session)
                     before[session.id] = session

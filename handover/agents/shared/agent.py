@@ -125,7 +125,11 @@ class Agent:
 
     def may_go_on(self, event: Record) -> bool:
         """Whether a turn that ended with this event may be followed by one that a hook asks for."""
-        return not event.get("stop_hook_active")
+        return True
+
+    def was_asked_for(self, event: Record) -> bool:
+        """Whether it says that the turn which ended with this event is one that a hook asked for."""
+        return bool(event.get("stop_hook_active"))
 
     def context(self, text: str) -> Record:
         return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}}
@@ -139,6 +143,10 @@ class Agent:
 
     def write_out(self, transcript: Path) -> None:
         """For one that keeps no files: brings this transcript up to date, if it is one of its own."""
+
+    def is_blank(self, transcript: Path) -> bool:
+        """Whether it holds only what the agent writes before anything is said."""
+        return False
 
     def session_of_file(self, path: Path, opening: bytes) -> str | None:
         """The session's id, if a transcript's place or first lines show that it is this agent's."""
