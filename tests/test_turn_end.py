@@ -44,6 +44,16 @@ def test_a_bad_commit_is_told_once_and_mended_without_an_editor(started):
     assert (started.errors("start.."), started.git("status", "--short")) == ([], "A  staged")
 
 
+def test_the_reminder_follows_the_mend_but_not_a_turn_that_another_hook_asked_for(repo):
+    hook(repo, "session-start")
+    repo.commit("wip\n\nThread: a", verify=False).ok()
+
+    assert hook(repo, "turn-end", stop_hook_active=True) is None
+    mend(repo, hook(repo, "turn-end"))
+    assert "A handover is due" in hook(repo, "turn-end", stop_hook_active=True)
+    assert hook(repo, "turn-end", stop_hook_active=True) is None
+
+
 def test_commits_below_the_tip_are_mended_together(started):
     started.commit("one\n\nThread: Two Words", verify=False).ok()
     started.write("file", "x")

@@ -99,7 +99,7 @@ class Copilot(Agent):
         return os.path.basename(os.path.dirname(_named_transcript(event))) or _named_session(event)
 
     def may_go_on(self, event: Record) -> bool:
-        return _named_session(event) == self.session_of_event(event) and super().may_go_on(event)
+        return _named_session(event) == self.session_of_event(event)
 
     def transcript_of_event(self, event: Record) -> str:
         """Only a turn's end names it."""

@@ -47,8 +47,10 @@ class Cursor(Agent):
         return super().folder_of_event(event) or (str(roots[0]) if isinstance(roots, list) and roots else "")
 
     def may_go_on(self, event: Record) -> bool:
-        completed = event.get("status", "completed") == "completed"
-        return completed and not event.get("loop_count") and super().may_go_on(event)
+        return bool(event.get("status", "completed") == "completed")
+
+    def was_asked_for(self, event: Record) -> bool:
+        return bool(event.get("loop_count")) or super().was_asked_for(event)
 
     def context(self, text: str) -> Record:
         return {"additional_context": text}

@@ -154,7 +154,9 @@ class _Session:
     def _speak_up(self, agent: Agent, state: State) -> None:
         """Each thing is said once. An agent's own flag against loops can be wrong, so turns are counted."""
         faults, due = [], None
-        if agent.may_go_on(self._event) and state.get("turns_asked", 0) < _MOST_TURNS_ASKED:
+        asked = state.get("turns_asked", 0)
+        in_another_hooks_loop = not asked and agent.was_asked_for(self._event)
+        if agent.may_go_on(self._event) and not in_another_hooks_loop and asked < _MOST_TURNS_ASKED:
             with self.whatever_goes_wrong():
                 faults = own_commits.untold_faults(self._reader, state)
             # After the mends, which may change what a handover must say.
