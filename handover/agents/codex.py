@@ -190,8 +190,11 @@ class Codex(Agent):
         return os.environ.get("CODEX_SESSION_ID") or super().session_of_command()
 
     def mcp_entry(self, command: list[str]) -> Record:
-        # Without these, an early call finds no server, and `codex exec` cancels each call.
-        return super().mcp_entry(command) | {"required": True, "default_tools_approval_mode": "approve"}
+        return super().mcp_entry(command) | {
+            "required": True,  # or an early call finds no server
+            "default_tools_approval_mode": "approve",  # or `codex exec` cancels each call
+            "env_vars": ["XDG_DATA_HOME"],  # or private notes go to another folder than the commands'
+        }
 
     def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
         for path in _rollouts_in(home):

@@ -32,3 +32,13 @@ def test_an_agent_hands_over_through_the_server_and_sees_a_refusals_mend(request
     assert "Only on ARM." in repo.git("show", "HEAD")
     assert "Through the server" in run.requests[3].news
     assert repo.errors() == []
+
+
+def test_codexs_server_has_the_same_private_folder_as_the_commands(notes, codex, tmp_path):
+    moved = {"XDG_DATA_HOME": str(tmp_path / "data")}
+    notes.handover("install", "--agent", "codex", "--mcp")
+    note = {"slug": "my-editor", "type": "fact", "description": "It is ed.", "private": True}
+
+    codex.run(Call("note_add", note, "mcp__handover"), Say("Noted."), env=moved)
+
+    assert "It is ed." in notes.handover("note", "show", "my-editor", env=moved).ok().stdout
