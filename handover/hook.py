@@ -13,7 +13,11 @@ AGENT_HOOKS = ("session-start", "turn-end", "session-end")
 
 def main() -> None:
     gc.disable()
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        stream.flush()
+    # Python's own way out, which frees every object, would add a tenth to each commit's cost.
+    os._exit(code)
 
 
 def run(arguments: list[str]) -> int:
@@ -49,12 +53,15 @@ def _pre_commit(_: list[str]) -> int:
 
 
 def _commit_msg(arguments: list[str]) -> int:
-    from handover.gate.commit_message import MessageGate
+    from handover.git import next_commit
 
     if not arguments:
         fix = "pass it on from the hook; under pre-commit, remove the top-level `files:`"
         raise CannotJudge("commit-msg was not given the message's file", fix)
-    gate = MessageGate(arguments[0], in_hook=True)
+    answers = next_commit.start_asking()
+    from handover.gate.commit_message import MessageGate
+
+    gate = MessageGate(arguments[0], in_hook=True, answers=answers)
     findings = gate.judge()
     for remark in gate.remarks:
         print(remark, file=sys.stderr)
@@ -70,11 +77,13 @@ def _commit_msg(arguments: list[str]) -> int:
 
 def _pre_push(arguments: list[str]) -> int:
     from handover.gate import push
+    from handover.progress import progress
 
     _mention_unwritten()
-    if not arguments and os.environ.get("PRE_COMMIT"):
-        return _report_branches(push.judge_framework_push())
-    return _report_branches(push.judge_pre_push(arguments[0] if arguments else "origin", _input_lines()))
+    with progress("judging the push"):
+        if not arguments and os.environ.get("PRE_COMMIT"):
+            return _report_branches(push.judge_framework_push())
+        return _report_branches(push.judge_pre_push(arguments[0] if arguments else "origin", _input_lines()))
 
 
 def _mention_unwritten() -> None:

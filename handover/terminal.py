@@ -9,6 +9,7 @@ import sys
 from handover.base.errors import CannotJudge, ReadOnly
 from handover.base.findings import ERROR, Finding
 from handover.base.text import safe
+from handover.progress import paused
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +26,8 @@ def say(*parts: str | tuple[str, str], to: TextIO | None = None) -> None:
     for part in parts:
         text, style = (part, "") if isinstance(part, str) else part
         line += f"\x1b[{_STYLES[style]}m{safe(text)}\x1b[0m" if coloured and style else safe(text)
-    stream.write(line + "\n")
+    with paused():
+        stream.write(line + "\n")
 
 
 def note(text: str) -> None:

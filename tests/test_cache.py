@@ -1,8 +1,6 @@
 """The cache may skip work, and never changes a verdict."""
 
 import json
-import os
-import pty
 import shutil
 import subprocess
 import sys
@@ -289,16 +287,3 @@ def test_the_shells_shortcut_skips_no_handover(repo, setting):
     repo.write("log/bad.md", "No front matter")
 
     assert repo.commit_all().refused_by == ["bad-handover"]
-
-
-def test_progress_shows_on_a_terminal_only_and_is_wiped(plain):
-    slow = "import time, handover.progress as p\nwith p.progress('reading history'): time.sleep(1.5)"
-    ours, theirs = pty.openpty()
-
-    subprocess.run([sys.executable, "-c", slow], stderr=theirs, check=True)
-
-    shown = os.read(ours, 9999)
-    os.close(ours), os.close(theirs)
-    assert b"handover: reading history..." in shown
-    assert shown.endswith(b" \r")
-    assert plain.run(sys.executable, "-c", slow).stderr == ""

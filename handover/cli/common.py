@@ -12,6 +12,7 @@ from handover.base.errors import CannotJudge, Malformed
 from handover.base.keys import nearest
 from handover.base.results import as_output
 from handover.base.text import SIZE_LIMIT, decode
+from handover.progress import paused, progress
 
 # For a command whose arguments may start with a dash.
 ANY_WORDS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
@@ -65,9 +66,10 @@ class Command(click.Command):
 
     def invoke(self, ctx: click.Context) -> int:
         assert self.callback
-        result = ctx.invoke(
-            self.callback, **{name: value for name, value in ctx.params.items() if name != "as_json"}
-        )
+        with progress("working"):
+            result = ctx.invoke(
+                self.callback, **{name: value for name, value in ctx.params.items() if name != "as_json"}
+            )
         (print_json if ctx.params["as_json"] else self._show)(result)
         return 0 if getattr(result, "ok", True) else 1
 
@@ -89,6 +91,7 @@ def print_json(result: object) -> None:
     print(json.dumps(as_output(result)))
 
 
+@paused()
 def read_input(path: str) -> tuple[bytes, str]:
     """A file's bytes, or standard input's for `-`, and the name to give it in a message."""
     if path == "-":

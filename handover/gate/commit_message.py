@@ -16,6 +16,10 @@ from handover.message.rules import judge_message, key_hints, name_open_keys
 from handover.snapshot.cache.hints import Hints
 from handover.snapshot.squash import squashed
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from handover.git.next_commit import Answers
+
 # A refusal lists the open keys afresh only where history is this short.
 _SHORT_HISTORY = 500
 
@@ -23,11 +27,11 @@ _SHORT_HISTORY = 500
 class MessageGate:
     """`path` is the message's file. `in_hook` allows it to be mended, and the index to be judged."""
 
-    def __init__(self, path: str, *, in_hook: bool) -> None:
+    def __init__(self, path: str, *, in_hook: bool, answers: Answers | None = None) -> None:
         self.path = path
         self.in_hook = in_hook
         self.remarks: list[str] = []
-        self._staged = Staged()
+        self._staged = Staged(answers)
         self._git_dir = self._staged.git_dir
 
     def judge(self, fallback: Config | None = None) -> list[Finding]:

@@ -1,15 +1,21 @@
 """What both commit hooks first ask of git: is there a configuration, and does the commit touch the chain?"""
 
+from __future__ import annotations
+
 from handover.base.config import CONFIG_FILE, Config
 from handover.base.errors import Malformed
 from handover.base.findings import Finding
 from handover.git.next_commit import NextCommit
 from handover.snapshot.cache.hints import config_from
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from handover.git.next_commit import Answers
+
 
 class Staged(NextCommit):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, answers: Answers | None = None) -> None:
+        super().__init__(answers)
         try:
             self.config: Config | None = (
                 None if self.config_bytes is None else config_from(self.config_bytes, self.git_dir)
@@ -27,7 +33,8 @@ class Staged(NextCommit):
 
     def judge(self, keys: list[str]) -> list[Finding]:
         from handover.gate.index import judge_index
+        from handover.progress import progress
         from handover.snapshot.reader import Reader
 
-        with Reader() as reader:
+        with progress("judging the commit"), Reader() as reader:
             return judge_index(reader, keys)

@@ -1,20 +1,33 @@
 """What the commit hooks ask of git. It is on their hot path, so it asks side by side and imports little."""
 
+from __future__ import annotations
+
 import os
 
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
-from handover.git.quick import ask
+from handover.git.quick import ask, ask_later
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Answers = Callable[[], list[bytes | None]]
+
+
+def start_asking() -> Answers:
+    """For `NextCommit`. A hook calls it first, so that git works while Python imports the rules."""
+    return ask_later(
+        ("diff-index", "--cached", "--name-only", "-z", "--no-renames", "HEAD", "--"),
+        ("cat-file", "blob", f":{CONFIG_FILE}"),
+        ("rev-parse", "--absolute-git-dir"),
+        ("config", "-z", "--get-regexp", r"^(core\.comment(char|string)|commit\.cleanup)$"),
+    )
 
 
 class NextCommit:
-    def __init__(self) -> None:
-        git_dir, self.config_bytes, paths, settings = ask(
-            ("rev-parse", "--absolute-git-dir"),
-            ("cat-file", "blob", f":{CONFIG_FILE}"),
-            ("diff-index", "--cached", "--name-only", "-z", "--no-renames", "HEAD", "--"),
-            ("config", "-z", "--get-regexp", r"^(core\.comment(char|string)|commit\.cleanup)$"),
-        )
+    def __init__(self, answers: Answers | None = None) -> None:
+        paths, self.config_bytes, git_dir, settings = (answers or start_asking())()
         if git_dir is None:
             raise CannotJudge("this is not a git repository", "run it inside one")
         self.git_dir = os.fsdecode(git_dir).rstrip("\n")

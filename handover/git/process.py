@@ -6,12 +6,13 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from typing import IO, Protocol
 
 from handover.base.errors import CannotJudge
 from handover.git.quick import environment, git_is_missing
+from handover.progress import paused
 
 Process = subprocess.Popen[bytes]
 
@@ -86,7 +87,8 @@ def maybe(place: Place, *words: str) -> str | None:
 
 def act(place: Place, *words: str, capture: bool = True) -> "subprocess.CompletedProcess[bytes]":
     """Runs git as the user would, with their environment, for a command that changes something."""
-    return subprocess.run(["git", "-C", place.top, *words], capture_output=capture, check=False)
+    with nullcontext() if capture else paused():
+        return subprocess.run(["git", "-C", place.top, *words], capture_output=capture, check=False)
 
 
 def must(place: Place, *words: str) -> None:

@@ -1,9 +1,15 @@
 """Small questions for git, asked side by side without importing `subprocess`, for the commit hook."""
 
+from __future__ import annotations
+
 import os
 import sys
 
 from handover.base.errors import CannotJudge
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 # A user's own values of these would change what git prints.
 _PINNED = (
@@ -37,14 +43,20 @@ def git_is_missing() -> CannotJudge:
 
 def ask(*questions: tuple[str, ...]) -> list[bytes | None]:
     """Each answer, or None where git failed."""
+    return ask_later(*questions)()
+
+
+def ask_later(*questions: tuple[str, ...]) -> Callable[[], list[bytes | None]]:
+    """Starts git now, and returns the wait for the answers."""
     env = environment()
     try:
         if sys.platform == "win32":
             import subprocess
 
             runs = [subprocess.run(["git", *words], capture_output=True, env=env) for words in questions]
-            return [None if run.returncode else run.stdout for run in runs]
-        return [_finish(*started) for started in [_start(words, env) for words in questions]]
+            return lambda: [None if run.returncode else run.stdout for run in runs]
+        started = [_start(words, env) for words in questions]
+        return lambda: [_finish(*one) for one in started]
     except FileNotFoundError:
         raise git_is_missing() from None
 
