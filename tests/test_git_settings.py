@@ -1,7 +1,7 @@
 """A user's git settings change no result."""
 
 import pytest
-from harness import message, slow
+from harness import NO_HOOKS, message, slow
 
 UNUSUAL = {
     "color.ui": "always",
@@ -91,6 +91,21 @@ def test_new_commits_under_strict_newlines_and_another_encoding(repo):
 
     assert repo.git("log", "-1", "--format=%s") == "handover: Café"
     assert repo.git("status", "--porcelain") == ""
+
+
+@pytest.mark.slow
+def test_printed_commits_work_under_strict_newlines(plain):
+    plain.git("config", "core.autocrlf", "true")
+    plain.git("config", "core.safecrlf", "yes")
+    plain.handover("init").ok()
+    plain.note("init")
+    plain.paste(plain.handover("doctor").hint)
+    plain.add_note("port")
+
+    said = plain.handover("new", "--commit", env=NO_HOOKS).ok().output
+
+    plain.paste(said.partition("To commit them: ")[2].splitlines()[0])
+    assert plain.git("status", "--porcelain") == ""
 
 
 def test_a_repository_of_another_owner_is_not_taken_for_none(repo):

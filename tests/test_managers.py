@@ -33,9 +33,10 @@ def assert_every_gate_fires(repo):
     assert repo.json("doctor")["ok"]
 
 
-@pytest.mark.parametrize("framework", ["pre-commit", "prek"])
-@pytest.mark.slow
-def test_the_published_hooks(plain, source, framework):
+@pytest.fixture(params=slow("pre-commit", "prek"))
+def published(plain, source, request):
+    """A repository in which the framework runs the published hooks."""
+    framework = request.param
     # The installed script stands in for the environment that the framework would download.
     source.write(".pre-commit-hooks.yaml", source.read(".pre-commit-hooks.yaml").replace("python", "system"))
     source.commit_all().ok()
@@ -44,11 +45,33 @@ def test_the_published_hooks(plain, source, framework):
     plain.write(".pre-commit-config.yaml", STAGES + yaml.safe_dump({"repos": repos}))
     plain.run(framework, "validate-manifest", str(ROOT / ".pre-commit-hooks.yaml")).ok()
     plain.run(framework, "install").ok()
+    return plain
 
-    plain.handover("init").ok()
 
-    assert not list(plain.path.glob(".git/hooks/*.legacy"))
-    assert_every_gate_fires(plain)
+def test_the_published_hooks(published):
+    published.handover("init").ok()
+
+    assert [path.name for path in published.path.glob(".git/hooks/*.legacy")] == ["pre-push.legacy"]
+    assert_every_gate_fires(published)
+
+
+def test_a_framework_lets_no_fixup_into_the_first_push_of_main(published):
+    repo, server = published, Repo.create(published.path.parent / "server.git", "--bare")
+    repo.git("remote", "add", "origin", str(server.path))
+    repo.write(".handover.yaml", "default_branch: main\n")
+    repo.commit_all(verify=False).ok()
+    repo.commit("fixup! work: do a thing", verify=False).ok()
+    assert repo.run("git", "push", "origin", "main").refused_by == ["unsquashed"]
+    repo.git("push", "origin", "main:topic")
+    repo.commit(verify=False).ok()
+    assert repo.run("git", "push", "origin", "main").refused_by == ["unsquashed"]
+
+    repo.paste(repo.handover("doctor").hint)
+
+    # The framework itself passes on neither a branch with no new commit, nor a push's second one.
+    assert repo.run("git", "push", "origin", "main~:refs/heads/main").refused_by == ["unsquashed"]
+    assert repo.run("git", "push", "origin", "main:topic", "main").refused_by == ["unsquashed"]
+    repo.handover("doctor").ok()
 
 
 @pytest.mark.parametrize("framework", ["pre-commit", "prek"])

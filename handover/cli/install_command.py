@@ -35,9 +35,10 @@ def show_installation(installation: Installation) -> None:
 
 @command("install", show_installation)
 @click.option("--server", is_flag=True, help="Install pre-receive, in a bare repository.")
+@click.option("--shared", is_flag=True, help="Also change hooks that are tracked, or used elsewhere.")
 @agent_option
 @mcp_option
-def run(server: bool, agents: tuple[str, ...], mcp: bool) -> Installation:
+def run(server: bool, shared: bool, agents: tuple[str, ...], mcp: bool) -> Installation:
     """Install the hooks in a fresh clone, or on a server.
 
     A hook that is there already is kept, and still runs.
@@ -49,4 +50,4 @@ def run(server: bool, agents: tuple[str, ...], mcp: bool) -> Installation:
       handover install --agent NAME --mcp
       cd /srv/git/project.git && handover install --server
     """
-    return operation.install(server=server, agents=agents, mcp=mcp)
+    return operation.install(server=server, agents=agents, mcp=mcp, shared=shared)

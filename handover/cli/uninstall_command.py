@@ -1,3 +1,5 @@
+import click
+
 from handover.cli.common import command
 from handover.operations import uninstall as operation
 from handover.operations.uninstall import Removal
@@ -8,11 +10,15 @@ def _show(removal: Removal) -> None:
     if manager := removal.manager_still_calling:
         say(f"{manager} still calls handover-hook: delete those lines from its settings")
     removed = ", ".join(removal.descriptions)
-    say(f"removed {removed}" if removed else "no hook of handover's is installed")
+    if removed or not removal.remarks:
+        say(f"removed {removed}" if removed else "no hook of handover's is installed")
+    for remark in removal.remarks:
+        say(remark)
 
 
 @command("uninstall", _show)
-def run() -> Removal:
+@click.option("--shared", is_flag=True, help="Also remove hooks that are tracked, or used elsewhere.")
+def run(shared: bool) -> Removal:
     """Remove git's hooks and the agents', and put back those that were there.
 
     It also takes the MCP server out of the agents' settings.
@@ -22,4 +28,4 @@ def run() -> Removal:
     Example:
       handover uninstall
     """
-    return operation.uninstall()
+    return operation.uninstall(shared=shared)

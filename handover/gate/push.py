@@ -7,6 +7,7 @@ from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.findings import Finding
 from handover.gate.updates import Update, configured_default, judge_update
+from handover.git import walk
 from handover.git.refs import BRANCHES, default_branch
 from handover.snapshot.reader import Reader
 
@@ -35,9 +36,12 @@ def judge_framework_push() -> dict[str, list[Finding]]:
     with Reader() as reader:
         ref = os.environ.get("PRE_COMMIT_REMOTE_BRANCH") or BRANCHES + (reader.repository.branch or "HEAD")
         tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or "HEAD"
-        # Their "from" is not always the old tip, which a forced push must be compared with.
         old = reader.objects.commit(f"refs/remotes/{remote}/{ref.removeprefix(BRANCHES)}")
-        return _judge(reader, [(ref, old or os.environ.get("PRE_COMMIT_FROM_REF") or None, tip)], remote)
+        # Their "from" is the old tip or, for a new branch, the last commit that any branch there has.
+        start = os.environ.get("PRE_COMMIT_FROM_REF")
+        if not old and start and walk.ids(reader.repository, ["-1", start, "--not", f"--remotes={remote}"]):
+            old = start
+        return _judge(reader, [(ref, old, tip)], remote)
 
 
 def _require_fields(rows: list[list[str]], count: int, shape: str) -> None:

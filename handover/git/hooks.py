@@ -2,12 +2,23 @@
 
 import os
 import subprocess
+from enum import Enum, auto
 from pathlib import Path
 
-from handover.git import process
+from handover.git import files, process
 from handover.git.repository import Repository
 
 _BLANKED = ("command", "")
+
+
+class Reach(Enum):
+    """Whom a change to a folder of hooks would affect."""
+
+    CLONE = auto()
+    # In the work tree. Git tracks nothing there, but a commit could take it in.
+    WORK_TREE = auto()
+    TRACKED = auto()
+    OTHER_REPOSITORIES = auto()
 
 
 def hooks_path_settings(repository: Repository) -> list[tuple[str, str]]:
@@ -24,10 +35,32 @@ def are_off_in_this_shell(repository: Repository) -> bool:
     return hooks_path_settings(repository)[-1:] == [_BLANKED]
 
 
-def hooks_folder(repository: Repository) -> Path:
+def _usual_setting(repository: Repository) -> tuple[str, str]:
     """That of any other shell."""
     settings = [setting for setting in hooks_path_settings(repository) if setting != _BLANKED]
-    return Path(repository.top, settings[-1][1]) if settings else Path(repository.common_dir, "hooks")
+    return settings[-1] if settings else ("default", os.path.join(repository.common_dir, "hooks"))
+
+
+def hooks_folder(repository: Repository) -> Path:
+    return Path(repository.top, _usual_setting(repository)[1])
+
+
+def reach_of(repository: Repository, folder: Path) -> Reach:
+    folder, top = folder.resolve(), Path(repository.top).resolve()
+    scope, value = _usual_setting(repository)
+    if scope in ("global", "system") and os.path.isabs(value) and folder == Path(value).resolve():
+        return Reach.OTHER_REPOSITORIES
+    if folder.is_relative_to(Path(repository.common_dir).resolve()):
+        return Reach.CLONE
+    # A submodule's work tree is another repository's.
+    if (
+        next(
+            (place for place in (folder, *folder.parents) if place == top or (place / ".git").exists()), None
+        )
+        != top
+    ):
+        return Reach.OTHER_REPOSITORIES
+    return Reach.TRACKED if files.is_tracked(repository, str(folder)) else Reach.WORK_TREE
 
 
 def unset_hooks_path(repository: Repository) -> list[str]:
@@ -44,7 +77,8 @@ def unset_hooks_path(repository: Repository) -> list[str]:
 
 def output_of(repository: Repository, hook: Path, variables: dict[str, str]) -> bytes:
     """Empty if it can't be run."""
-    command = [str(hook)] if os.name != "nt" else ["sh", hook.as_posix()]
+    # An alias lends git's own shell, which on Windows is not on PATH.
+    command = ["git", "-c", "alias.handover-probe=!:;", "handover-probe", hook.as_posix()]
     try:
         return subprocess.run(
             command,

@@ -12,19 +12,25 @@ from handover.agents.shared.agent import Agent
 from handover.base import shell
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
-from handover.git import files
+from handover.git import files, ignoring, recording
 from handover.git.hooks import are_off_in_this_shell, hooks_folder, output_of, unset_hooks_path
 from handover.git.repository import Repository
 from handover.install import agent_settings, source
-from handover.install.hooks import CLIENT_HOOKS, SERVER_HOOKS, content_of, is_frameworks, is_ours, place_for
+from handover.install.hook_script import (
+    CLIENT_HOOKS,
+    SERVER_HOOKS,
+    content_of,
+    install_command,
+    is_frameworks,
+    our_hook,
+    place_for,
+)
+from handover.install.hooks import mend_command
 from handover.install.managers import Manager, calls_the_tool, find_manager
 from handover.snapshot.reader import Reader
 
-_FRAMEWORK_IDS = {
-    "pre-commit": "handover-chain",
-    "commit-msg": "handover-message",
-    "pre-push": "handover-push",
-}
+# Not pre-push: they pass on only a push's first ref, and none if the remote already has its commits.
+_FRAMEWORK_IDS = {"pre-commit": "handover-chain", "commit-msg": "handover-message"}
 
 
 @dataclass
@@ -45,10 +51,13 @@ def examine(reader: Reader) -> list[Gate]:
     repository = reader.repository
     if not repository.has_work_tree:
         return examine_hooks(repository, SERVER_HOOKS)
+    configuration, jobs = _configuration(reader), _ci_jobs(Path(repository.top))
     return [
-        _configuration(reader),
+        configuration,
         *examine_hooks(repository, CLIENT_HOOKS),
-        *_ci_jobs(Path(repository.top)),
+        *jobs,
+        *_jujutsu(Path(repository.top), jobs),
+        *(_ignored_notes(reader) if configuration.fires else []),
         *(_in_practice(repository, gate) for gate in examine_agents(repository)),
         *_unshared(repository),
         *_unwatched_shells(repository),
@@ -60,8 +69,7 @@ def examine_hooks(repository: Repository, names: tuple[str, ...]) -> list[Gate]:
     if manager := find_manager(repository):
         return [_managed(manager, name) for name in names]
     folder = hooks_folder(repository)
-    install = "handover install" if repository.has_work_tree else "handover install --server"
-    return [_hook(repository, folder, name, install) for name in names]
+    return [_hook(repository, folder, name) for name in names]
 
 
 def examine_agents(repository: Repository) -> list[Gate]:
@@ -95,11 +103,36 @@ def _unshared(repository: Repository) -> list[Gate]:
         Gate(
             "teammates",
             f"git ignores {path}, so its hooks reach nobody else",
-            shell.command("git", "add", "--force", shell.from_top(path)),
+            shell.command(*recording.words_to_paste(repository), "add", "--force", shell.from_top(path)),
         )
         for path in paths
         if files.is_ignored(repository, path)
     ]
+
+
+def _ignored_notes(reader: Reader) -> list[Gate]:
+    if not (memory := reader.config.memory):
+        return []
+    repository, folder = reader.repository, memory["directory"]
+    # By a note that is yet to be written, since the tracked ones are safe.
+    if not (rule := ignoring.rule_against(repository, f"{folder}/a-new-note.md")):
+        return []
+    file, lines = ignoring.exception_for(repository, folder, rule)
+    cause = f"git ignores new notes in {folder}, by {rule.file}:{rule.line}, so they reach nobody else"
+    appending = (
+        shell.command("printf", r"\n%s", *lines, "") + " >> " + shell.command(Path(repository.top, file))
+    )
+    return [Gate("notes", cause, appending)]
+
+
+def _jujutsu(top: Path, jobs: list[Gate]) -> list[Gate]:
+    if not (top / ".jj").is_dir():
+        return []
+    if any(job.fires for job in jobs):
+        return [Gate("jj", "it runs no git hooks, so only the CI job judges what it commits and pushes")]
+    service = "gitlab" if (top / ".gitlab-ci.yml").exists() else "github"
+    cause = "it runs no git hooks, and no CI job judges what it commits and pushes"
+    return [Gate("jj", cause, f"handover init --ci {service}")]
 
 
 def _unwatched_shells(repository: Repository) -> list[Gate]:
@@ -130,7 +163,9 @@ def run_by_framework(repository: Repository, folder: Path, name: str) -> bool:
     settings = content_of(Path(repository.top, ".pre-commit-config.yaml")).decode(errors="replace")
     # A filter at the top level takes away commit-msg's argument.
     filtered = name == "commit-msg" and re.search(r"(?m)^files:", settings)
-    listed = re.search(rf"(?m)^[^#\n]*\bid: *['\"]?{_FRAMEWORK_IDS.get(name)}\b", settings)
+    listed = name in _FRAMEWORK_IDS and re.search(
+        rf"(?m)^[^#\n]*\bid: *['\"]?{_FRAMEWORK_IDS[name]}\b", settings
+    )
     return is_frameworks(folder / name) and bool(listed) and not filtered
 
 
@@ -141,7 +176,8 @@ def _configuration(reader: Reader) -> Gate:
             return Gate(name, f"there is no {CONFIG_FILE}, so the hooks pass in silence", "handover init")
         if reader.config_at("") is None:
             cause = f"{CONFIG_FILE} is not staged or committed, so the hooks pass in silence"
-            return Gate(name, cause, shell.command("git", "add", shell.from_top(CONFIG_FILE)))
+            git = recording.words_to_paste(reader.repository)
+            return Gate(name, cause, shell.command(*git, "add", shell.from_top(CONFIG_FILE)))
     except CannotJudge as error:
         return Gate(name, error.message, error.fix)
     return Gate(name, CONFIG_FILE)
@@ -160,25 +196,33 @@ def _by_name(name: str, detail: str) -> Gate:
     return Gate(name, "handover-hook is not on PATH", f'export PATH={shell.command(folder)}:"$PATH"')
 
 
-def _hook(repository: Repository, folder: Path, name: str, install: str) -> Gate:
+def _hook(repository: Repository, folder: Path, name: str) -> Gate:
     if not folder.is_dir() and folder.exists():
         return Gate(
             name,
             f"core.hooksPath is {folder}, which turns hooks off",
-            shell.chained(shell.command(*unset_hooks_path(repository)), install),
+            shell.chained(shell.command(*unset_hooks_path(repository)), install_command(name)),
         )
-    first, place = folder / name, place_for(folder, name)
+    first, place, install = folder / name, place_for(folder, name), mend_command(repository, name)
     for path in (first, place):
         if path.exists() and not os.access(path, os.X_OK):
             return Gate(
                 name, f"{path} is not executable", shell.chained(shell.command("chmod", "+x", path), install)
             )
-    if is_ours(place):
+    if (ours := our_hook(place.resolve())) and ours.name == name:
+        if b"refs=$(cat)" in content_of(place) and not shutil.which("cat"):
+            return Gate(name, f"{place} is the first release's, which needs `cat` on PATH", install)
         if _answers(repository, place):
             return Gate(name, str(place))
-        return Gate(name, f"{place} doesn't reach handover-hook", install)
+        # A portable hook needs only the clone's note of where the tool is.
+        is_whole = ours.is_portable and ours.script() == content_of(place)
+        return Gate(
+            name, f"{place} doesn't reach handover-hook", install_command(name) if is_whole else install
+        )
     if run_by_framework(repository, folder, name):
         return Gate(name, "through pre-commit's settings")
+    if is_frameworks(first) and name == "pre-push":
+        return Gate(name, f"{first} hides most of a push from the hooks that its settings list", install)
     if calls_the_tool(content_of(first), name):
         return _by_name(name, f"called by {first}")
     return Gate(name, f"{first} doesn't call it" if first.exists() else f"there is no {first}", install)

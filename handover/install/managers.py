@@ -7,7 +7,7 @@ from pathlib import Path
 from handover.base import shell
 from handover.git.hooks import hooks_folder
 from handover.git.repository import Repository
-from handover.install.hooks import content_of
+from handover.install.hook_script import content_of
 
 
 class Manager(ABC):

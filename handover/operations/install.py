@@ -10,7 +10,8 @@ from handover.git.hooks import hooks_folder
 from handover.git.repository import Repository
 from handover.install import agent_settings, mcp_settings
 from handover.install.doctor import Gate, examine_agents, examine_hooks, run_by_framework
-from handover.install.hooks import CLIENT_HOOKS, SERVER_HOOKS, install_hooks
+from handover.install.hook_script import CLIENT_HOOKS, SERVER_HOOKS
+from handover.install.hooks import install_hooks
 from handover.install.managers import find_manager
 from handover.install.source import require_mcp_extra
 from handover.snapshot.reader import Reader
@@ -41,7 +42,9 @@ class Installation(NamedTuple):
     agents: TextOnly[AgentHooks]
 
 
-def install(*, server: bool = False, agents: Sequence[str] = (), mcp: bool = False) -> Installation:
+def install(
+    *, server: bool = False, agents: Sequence[str] = (), mcp: bool = False, shared: bool = False
+) -> Installation:
     if mcp:
         require_mcp(agents)
     with Reader() as reader:
@@ -49,7 +52,7 @@ def install(*, server: bool = False, agents: Sequence[str] = (), mcp: bool = Fal
             raise CannotJudge("--server is for a bare repository", "handover install")
         if not server and not reader.repository.has_work_tree:
             raise CannotJudge("there is no work tree here", "handover install --server")
-        return install_gates(reader, agents, mcp=mcp)
+        return install_gates(reader, agents, mcp=mcp, shared=shared)
 
 
 def require_mcp(agents: Sequence[str]) -> None:
@@ -59,20 +62,23 @@ def require_mcp(agents: Sequence[str]) -> None:
     require_mcp_extra()
 
 
-def install_gates(reader: Reader, agents: Sequence[str], *, mcp: bool) -> Installation:
-    git_hooks, agent_hooks = _git_hooks(reader), _agent_hooks(reader.repository, agents, mcp=mcp)
+def install_gates(reader: Reader, agents: Sequence[str], *, mcp: bool, shared: bool = False) -> Installation:
+    git_hooks, agent_hooks = (
+        _git_hooks(reader, shared=shared),
+        _agent_hooks(reader.repository, agents, mcp=mcp),
+    )
     gates = git_hooks.gates + agent_hooks.gates
     return Installation(all(gate.fires for gate in gates), gates, git_hooks, agent_hooks)
 
 
-def _git_hooks(reader: Reader) -> GitHooks:
+def _git_hooks(reader: Reader, *, shared: bool) -> GitHooks:
     repository = reader.repository
     names = CLIENT_HOOKS if repository.has_work_tree else SERVER_HOOKS
     manager, folder = find_manager(repository), hooks_folder(repository)
     remarks, left = [], None
     if manager is None:
         wanted = tuple(name for name in names if not run_by_framework(repository, folder, name))
-        remarks = install_hooks(repository, wanted)
+        remarks = install_hooks(repository, wanted, shared=shared)
     elif missing := [name for name in names if not manager.calls(name)]:
         left = LeftToManager(manager.name, missing, manager.lines_to_add(missing))
     if repository.has_work_tree and reader.config_on_disk():

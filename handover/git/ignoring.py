@@ -1,0 +1,40 @@
+"""Which of git's ignore rules hides a path, and the lines that would undo it."""
+
+import os
+import re
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from handover.git import process
+from handover.git.repository import Repository
+
+
+class Rule(NamedTuple):
+    file: str
+    line: str
+
+
+def rule_against(repository: Repository, path: str) -> Rule | None:
+    """The path need not exist, and may be tracked."""
+    words = ("--no-literal-pathspecs", "check-ignore", "--no-index", "--verbose", "-z", "--stdin")
+    try:
+        answer = process.run(repository, *words, feed=os.fsencode(f"./{path}\0"))
+    except process.GitFailed as error:
+        if error.code != 1:
+            raise
+        return None
+    file, line, pattern = os.fsdecode(answer).split("\0")[:3]
+    return None if pattern.startswith("!") else Rule(file, line)
+
+
+def exception_for(repository: Repository, folder: str, rule: Rule) -> tuple[str, list[str]]:
+    """A `.gitignore`, and the last lines that let git see the folder's Markdown and nothing more."""
+    is_nested = PurePosixPath(rule.file).name == ".gitignore" and not os.path.isabs(rule.file)
+    file = PurePosixPath(rule.file if is_nested else ".gitignore")
+    lines, prefix, path = [], "", file.parent
+    for part in PurePosixPath(folder).parts[len(path.parts) :]:
+        prefix, path = prefix + "/" + re.sub(r"[][*?\\]", r"\\\g<0>", part), path / part
+        # Git never looks inside an ignored folder.
+        if rule_against(repository, str(path)):
+            lines += [f"!{prefix}/", f"{prefix}/*"]
+    return str(file), [*lines, f"!{prefix}/**/", f"!{prefix}/**/*.md"]
