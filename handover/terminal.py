@@ -15,6 +15,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TextIO
 
+if sys.platform == "win32":
+    import colorama
+
+    # A console shows the codes for colours as text until it is told otherwise.
+    colorama.just_fix_windows_console()
+
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
 
 

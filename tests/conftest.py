@@ -1,3 +1,4 @@
+import os
 import tempfile
 from contextlib import nullcontext
 
@@ -18,9 +19,12 @@ def pytest_addoption(parser):
         action="store_true",
         help="start every command for real, run hooks on set-up commits, and try more examples",
     )
+    parser.addoption("--without-git", action="store_true", help="skip each test that starts git or a shell")
 
 
 def pytest_configure(config):
+    if config.getoption("without_git"):
+        config.pluginmanager.import_plugin("without_git")
     settings.register_profile(
         "repeatable",
         max_examples=5000 if config.getoption("thorough") else 200,
@@ -41,7 +45,8 @@ def sealed_run(tmp_path_factory, pytestconfig):
     """The surroundings of what tests share: the templates and the preloaded command line."""
     with pytest.MonkeyPatch.context() as monkeypatch:
         seal(monkeypatch, tmp_path_factory.mktemp("home"))
-        with nullcontext() if pytestconfig.getoption("thorough") else preloaded.started() as Repo.preloaded:
+        preloads = hasattr(os, "fork") and not pytestconfig.getoption("thorough")
+        with preloaded.started() if preloads else nullcontext() as Repo.preloaded:
             yield
 
 

@@ -174,7 +174,7 @@ class Repo:
         return path
 
     def read(self, name):
-        return (self.path / name).read_text()
+        return (self.path / name).read_text(encoding="utf-8")
 
     def edit(self, path, old, new):
         text = self.read(path)
@@ -255,7 +255,9 @@ def seal(monkeypatch, home):
         "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
         '[gc]\nauto = 0\n[maintenance]\nauto = false\n[protocol "file"]\nallow = always\n'
     )
-    monkeypatch.setenv("HOME", str(home))
+    # The last two are where Windows has the home and the user's data.
+    for name in ("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"])

@@ -308,7 +308,9 @@ def test_a_new_agent_is_one_new_module(repo, sealed, tmp_path):
 def test_only_an_agents_own_module_names_it():
     # These are names of users' files, whichever agent they use, and of a class in Python's library.
     users_files = r"CLAUDE\.md|\.claude/memory|sqlite3\.Cursor"
-    sources = {path: re.sub(users_files, "", path.read_text()) for path in (ROOT / "handover").rglob("*.py")}
+    sources = {
+        path: re.sub(users_files, "", path.read_text("utf-8")) for path in (ROOT / "handover").rglob("*.py")
+    }
 
     for name in discovered():
         naming = [path for path, text in sources.items() if re.search(rf"(?i)(?<![a-z]){name}", text)]

@@ -16,7 +16,7 @@ GROUP_PAGES = {"note": "notes.md", "transcript": "transcripts.md"}
 
 
 def tokens(page):
-    return MarkdownIt("commonmark").enable("table").parse(page.read_text())
+    return MarkdownIt("commonmark").enable("table").parse(page.read_text("utf-8"))
 
 
 def links(page):
@@ -48,15 +48,15 @@ def test_the_readme_links_to_every_page():
 
 
 def test_every_rule_is_on_the_rules_page():
-    text = (DOCS / "rules.md").read_text()
+    text = (DOCS / "rules.md").read_text("utf-8")
 
     assert [rule for rule in (*CHAIN_RULES, *DEFAULT_SEVERITY) if f"| `{rule}` |" not in text] == []
 
 
 def test_every_finding_that_a_command_can_give_is_in_the_docs():
-    source = "".join(path.read_text() for path in (ROOT / "handover").rglob("*.py"))
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "handover").rglob("*.py"))
     names = set(re.findall(r'Finding\(\s*"([a-z-]+)"', source))
-    text = "".join(page.read_text() for page in PAGES)
+    text = "".join(page.read_text("utf-8") for page in PAGES)
 
     assert "commit-failed" in names
     assert sorted(name for name in names if f"`{name}`" not in text) == []
@@ -65,6 +65,6 @@ def test_every_finding_that_a_command_can_give_is_in_the_docs():
 def test_every_command_is_on_its_page():
     def is_described(path):
         page = DOCS / GROUP_PAGES.get(path[0], "commands.md")
-        return re.search(rf"(?m)^(#+|\|) (`[^`]+`, )*`{path[-1]}[ `]", page.read_text())
+        return re.search(rf"(?m)^(#+|\|) (`[^`]+`, )*`{path[-1]}[ `]", page.read_text("utf-8"))
 
     assert [path for path, _ in schemas.commands() if not is_described(path)] == []

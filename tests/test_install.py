@@ -99,6 +99,7 @@ def test_if_the_tool_is_gone_the_hooks_refuse_and_their_removal_works(plain):
 AWKWARD = """it's "x$(touch ran)`touch ran`" \\n"""
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such name")
 def test_hints_can_be_pasted_whatever_the_folder_is_called(tmp_path):
     repo = Repo.create(tmp_path / AWKWARD).adopt()
     hook = repo.path / ".git/hooks/commit-msg"

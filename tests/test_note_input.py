@@ -1,11 +1,9 @@
 """Odd names, damaged notes and text that is not UTF-8, through the command line."""
 
-import os
-
 import pytest
 
 OTHER = {"GIT_AUTHOR_NAME": "Other", "GIT_AUTHOR_EMAIL": "other@example.com"}
-LATIN = os.fsdecode(b"caf\xe9")
+LATIN = b"caf\xe9".decode(errors="surrogateescape")
 
 
 def stored(repo):

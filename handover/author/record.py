@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from handover import disk
+from handover import disk, portable
 from handover.base import shell
 from handover.base.config import CONFIG_FILE, handover_id
 from handover.base.errors import CannotJudge, ReadOnly, Refused
@@ -55,7 +55,7 @@ def save(reader: Reader, written: Written) -> None:
     if written.takes_unwritten:
         unwritten.clear(repository.top)
     for path in written.obsolete:
-        os.unlink(disk.inside(repository.top, path))
+        portable.remove(disk.inside(repository.top, path))
         if files.is_tracked(repository, path):
             recording.stage(repository, [path])
 

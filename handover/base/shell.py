@@ -3,6 +3,12 @@
 import re
 
 _PLAIN = r"[A-Za-z0-9_@%+=:,./-]+"
+# What PowerShell and cmd, too, take as it is: bare, and between double quotes.
+_BARE_ANYWHERE = r"[A-Za-z0-9_+=:./-]+"
+_QUOTABLE_ANYWHERE = r'(?:[^"$`%!\\\x00-\x1f\u201c-\u201e]|\\(?=[^\\]))+'
+
+# Set on Windows, where a hint may be pasted into any of three shells. It stays right for a POSIX one.
+prefers_double_quotes = False
 
 
 def command(*words: object) -> str:
@@ -33,12 +39,16 @@ _TOP = '"$(git rev-parse --show-toplevel)"'
 
 
 def _quoted(word: str) -> str:
-    import shlex  # which the commit hook doesn't pay for
-
     # KEY='some text' reads better than 'KEY=some text'.
     name, equals, value = word.partition("=")
-    return (
-        f"{name}={shlex.quote(value)}"
-        if equals and value and re.fullmatch(_PLAIN, name)
-        else shlex.quote(word)
-    )
+    if equals and value and re.fullmatch(_BARE_ANYWHERE if prefers_double_quotes else _PLAIN, name):
+        return f"{name}={_as_text(value)}"
+    return _as_text(word)
+
+
+def _as_text(word: str) -> str:
+    import shlex  # which the commit hook doesn't pay for
+
+    if prefers_double_quotes and re.fullmatch(_QUOTABLE_ANYWHERE, word):
+        return word if re.fullmatch(_BARE_ANYWHERE, word) else f'"{word}"'
+    return shlex.quote(word)

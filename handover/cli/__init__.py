@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from handover import __version__, terminal
+from handover import __version__, portable, terminal
 from handover.base.errors import CannotJudge, Refused
 from handover.cli.common import LazyGroup, print_json
 from handover.cli.guesses import GUESSES
@@ -69,11 +69,13 @@ def handover() -> None:
 def main() -> None:
     # History makes many small objects and no cycles, so collecting would only cost time.
     gc.disable()
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    portable.set_up_output()
     try:
         code = run(sys.argv[1:])
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError as error:
+        if not portable.is_closed_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         code = 141
     # Nothing is left to do but free those objects one by one.
@@ -94,11 +96,11 @@ def run(arguments: list[str]) -> int:
     except click.exceptions.NoArgsIsHelpError as request:
         request.show()
         return 2
-    except SystemExit as request:
-        # Click answers a closed pipe with exit 1, which here means a refusal.
-        if isinstance(request.__context__, BrokenPipeError):
-            return 141
-        raise
+    except SystemExit:
+        # Click exits by itself after completing, and on a closed pipe with 1, which here means a refusal.
+        if os.environ.get("_HANDOVER_COMPLETE"):
+            raise
+        return 141
     except click.Abort:
         return 130
     except click.ClickException as usage:
@@ -106,9 +108,9 @@ def run(arguments: list[str]) -> int:
         error = CannotJudge(
             usage.format_message(), f"{context.command_path if context else 'handover'} --help"
         )
-    except BrokenPipeError:
-        raise
     except (CannotJudge, OSError) as failure:
+        if portable.is_closed_pipe(failure):
+            raise
         error = explained(failure)
     if as_json:
         print_json(Failure(Problem(error.message, error.fix)))

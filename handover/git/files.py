@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 
+from handover import portable
 from handover.git import process
 from handover.git.repository import Repository
 
@@ -133,4 +134,4 @@ def uncommitted(repository: Repository, folder: str) -> list[str]:
 
 
 def _rows(output: bytes) -> list[str]:
-    return os.fsdecode(output).split("\0")[:-1]
+    return portable.decoded(output).split("\0")[:-1]

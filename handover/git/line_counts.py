@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import pygit2
 
+from handover import portable
 from handover.git.repository import Repository
 from handover.progress import progress
 
@@ -56,7 +57,7 @@ def _differences(
         one, other = before.get(name), after.get(name)
         if one is not None and other is not None and one.id == other.id:
             continue
-        path = folder + os.fsdecode(name)
+        path = folder + portable.decoded(name)
         yield from _differences(_as(pygit2.Tree, one), _as(pygit2.Tree, other), path + "/")
         blobs = _as(pygit2.Blob, one), _as(pygit2.Blob, other)
         if any(blob is not None for blob in blobs):

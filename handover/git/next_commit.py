@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from handover import portable
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
 from handover.git.quick import ask, ask_later
@@ -30,11 +31,11 @@ class NextCommit:
         paths, self.config_bytes, git_dir, settings = (answers or start_asking())()
         if git_dir is None:
             raise CannotJudge("this is not a git repository", "run it inside one")
-        self.git_dir = os.fsdecode(git_dir).rstrip("\n")
+        self.git_dir = portable.decoded(git_dir).rstrip("\n")
         # None where git can't compare, as before the first commit.
-        self.paths = None if paths is None else os.fsdecode(paths).split("\0")
+        self.paths = None if paths is None else portable.decoded(paths).split("\0")
         self.comment, self.cleanup = "#", "default"
-        for setting in os.fsdecode(settings or b"").split("\0")[:-1]:
+        for setting in portable.decoded(settings or b"").split("\0")[:-1]:
             name, _, value = setting.partition("\n")
             if name == "commit.cleanup":
                 self.cleanup = value

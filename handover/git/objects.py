@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, NamedTuple, NoReturn
 
+from handover import portable
 from handover.base.errors import CannotJudge
 from handover.base.text import SIZE_LIMIT
 from handover.git import files, process
@@ -41,7 +42,7 @@ class Objects:
             return None
         self.open()
         assert self._process and self._process.stdin and self._process.stdout
-        self._process.stdin.write(os.fsencode(name) + b"\n")
+        self._process.stdin.write(portable.encoded(name) + b"\n")
         self._process.stdin.flush()
         try:
             return _next_object(self._process.stdout)
@@ -71,7 +72,9 @@ class Objects:
             is_there = files.is_tracked(self._repository, name)
         elif is_there := bool(self.commit(revision)):
             tree = self.get(f"{revision}^{{tree}}")
-            is_there = not tree or bool(re.search(rb"\d{6} %s\0" % re.escape(os.fsencode(name)), tree.data))
+            is_there = not tree or bool(
+                re.search(rb"\d{6} %s\0" % re.escape(portable.encoded(name)), tree.data)
+            )
         return _missing(f"{name} in {revision[:12] or 'the index'}") if is_there else None
 
     def real_parents(self, sha: str) -> list[str]:

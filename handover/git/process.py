@@ -1,6 +1,5 @@
 """Starting git. Only this package may import it: the rest of the product asks named questions."""
 
-import os
 import queue
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from contextlib import nullcontext, suppress
 from functools import partial
 from typing import IO, Protocol
 
+from handover import portable
 from handover.base.errors import CannotJudge
 from handover.git.quick import environment, git_is_missing
 from handover.progress import paused
@@ -72,7 +72,7 @@ def later(place: Place, *words: str) -> Callable[[], bytes]:
 
 
 def text(place: Place, *words: str) -> str:
-    return os.fsdecode(run(place, *words)).removesuffix("\n")
+    return portable.decoded(run(place, *words)).removesuffix("\n")
 
 
 def maybe(place: Place, *words: str) -> str | None:

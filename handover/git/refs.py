@@ -1,10 +1,10 @@
 """Branches, and what HEAD has been."""
 
-import os
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from handover import portable
 from handover.git import process
 from handover.git.repository import Repository
 
@@ -64,7 +64,7 @@ def branches(repository: Repository) -> Callable[[], list[Branch]]:
     row = r"(?m)^(\w+) (\d+) refs/(?:heads/|remotes/([^/ ]+/))([^ ]+) $"
     return lambda: [
         Branch(name, remote + name, tip, int(time))
-        for tip, time, remote, name in re.findall(row, os.fsdecode(answer()))
+        for tip, time, remote, name in re.findall(row, portable.decoded(answer()))
     ]
 
 

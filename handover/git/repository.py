@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
+from handover import portable
 from handover.base.errors import CannotJudge
 from handover.base.text import require_utf8
 from handover.git import process
@@ -72,7 +73,7 @@ class Repository:
 
         def wait() -> tuple[str, str]:
             try:
-                identity = os.fsdecode(answer())
+                identity = portable.decoded(answer())
             except GitFailed:  # git doesn't know who the user is
                 identity = ""
             fix = "git config user.name 'Your Name'  # in a UTF-8 terminal; likewise user.email"

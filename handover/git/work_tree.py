@@ -1,9 +1,9 @@
 """Where the work tree stands: its branch, what is not committed, and what git is in the middle of."""
 
-import os
 from collections.abc import Callable
 from typing import NamedTuple
 
+from handover import portable
 from handover.git import process
 from handover.git.refs import BRANCHES
 from handover.git.repository import Repository
@@ -47,7 +47,7 @@ class Status(NamedTuple):
 def status(repository: Repository) -> Callable[[], Status]:
     """Starts git now, and returns the wait for its answer."""
     answer = process.later(repository, *_STATUS)
-    return lambda: _read_status(os.fsdecode(answer()).split("\0")[:-1])
+    return lambda: _read_status(portable.decoded(answer()).split("\0")[:-1])
 
 
 def _read_status(rows: list[str]) -> Status:
@@ -76,7 +76,9 @@ def stashes(repository: Repository) -> Callable[[], list[str]]:
     """Starts git now, and returns the wait for each stash's name, day and message, newest first."""
     options = ("-g", "-z", "--no-show-signature", "--format=(%cs): %gs")
     answer = process.later(repository, "log", *options, "refs/stash", "--")
-    return lambda: [f"stash@{{{n}}} {row}" for n, row in enumerate(os.fsdecode(answer()).split("\0")[:-1])]
+    return lambda: [
+        f"stash@{{{n}}} {row}" for n, row in enumerate(portable.decoded(answer()).split("\0")[:-1])
+    ]
 
 
 def distance(repository: Repository, branch: str, tip: str) -> Distance:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 
-from handover import disk
+from handover import disk, portable
 from handover.base.config import CONFIG_FILE, FORMAT
 from handover.git import walk
 from handover.git.refs import default_branch
@@ -22,7 +22,7 @@ def write_config(reader: Reader) -> str | None:
         disk.write_file(path, earlier)
         return f"restored {CONFIG_FILE} from history"
     branch = default_branch(reader.repository, None)
-    lines = [f"format: {FORMAT}", "directory: handovers"]
+    lines = [f"format: {FORMAT}", f"directory: {portable.as_spelt(reader.repository.top, 'handovers')}"]
     lines.append(
         f"default_branch: {branch if re.fullmatch(r'[a-z][a-z0-9/._-]*', branch) else json.dumps(branch)}"
     )

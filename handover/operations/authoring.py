@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from handover import locks
+from handover import locks, portable
 from handover.author import record
 from handover.author.changes import Changes
 from handover.author.join import join_heads
@@ -118,5 +118,5 @@ def _commit(reader: Reader, written: record.Written) -> None:
 
 
 def as_file(reader: Reader, written: record.Written) -> HandoverFile:
-    shown = os.path.relpath(os.path.join(reader.repository.top, written.path))
+    shown = portable.path_from(os.curdir, os.path.join(reader.repository.top, written.path))
     return HandoverFile(written.id, written.path, written.data.decode(), shown)

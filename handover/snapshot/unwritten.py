@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from typing import Any
 
-from handover import disk
+from handover import disk, portable
 from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge
 from handover.base.formatting import as_json
@@ -71,9 +71,9 @@ def write_ignored(top: str, path: str, data: bytes) -> None:
 def clear(top: str) -> None:
     if not os.path.lexists(os.path.join(top, _FILE)):
         return
-    os.unlink(disk.inside(top, _FILE))
+    portable.remove(disk.inside(top, _FILE))
     folder = disk.inside(top, FOLDER)
     with suppress(OSError):
         if os.listdir(folder) == [os.path.basename(_IGNORE)]:
-            os.unlink(os.path.join(top, _IGNORE))
+            portable.remove(os.path.join(top, _IGNORE))
             os.rmdir(folder)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 
+from handover import portable
 from handover.base.errors import CannotJudge
 from handover.chain.ledger import Ledger
 from handover.chain.timeline import Timeline
@@ -35,10 +36,8 @@ def commits_touching(reader: Reader, path: str) -> list[str]:
     """The commits that changed something at or under `path`."""
     repository = reader.repository
     folder, name = os.path.split(os.path.abspath(path))
-    inside = os.path.relpath(os.path.join(os.path.realpath(folder), name), repository.top).replace(
-        os.sep, "/"
-    )
-    if inside.partition("/")[0] == "..":
+    inside = portable.path_within(repository.top, os.path.join(os.path.realpath(folder), name))
+    if inside is None:
         raise CannotJudge(f"`{path}` is outside the repository", "give a path inside it")
     if not reader.parents:
         return []

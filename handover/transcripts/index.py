@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 import handover
-from handover import private
+from handover import portable, private
 from handover.transcripts.archive import Archive, Saved, file_name
 from handover.transcripts.messages import Message, messages
 from handover.transcripts.vocabulary import Sieve, vocabulary
@@ -118,7 +118,8 @@ def _made(archive: Archive, saved: Saved) -> Path:
             if archive.was_removed(saved.session.id):
                 raise FileNotFoundError(place)
             file.writelines(map(_packed, _in_blocks(_numbered(saved))))
-    return unfinished.replace(place)
+    portable.replace(unfinished, place)
+    return place
 
 
 def _in_blocks(numbered: Iterable[Numbered]) -> Iterator[list[Numbered]]:
