@@ -10,6 +10,7 @@ import sys
 
 import pytest
 from harness import slow
+from test_note_encryption import SECRET, encrypt, make_key, traces
 
 pytestmark = pytest.mark.any_git
 
@@ -123,6 +124,29 @@ def test_killed_at_each_write(stocked, sealed, command):
     assert outcomes[0] == old != new == outcomes[-1]
     assert all(outcome in (old, new) for outcome in outcomes)
     assert not [*stocked.path.glob("memory/.handover*"), *sealed.rglob(".handover*")]
+
+
+@pytest.mark.slow
+def test_a_killed_init_leaves_notes_off_or_on_with_their_log(repo, sealed):
+    for _ in killed_runs(repo, sealed, ["init"]):
+        assert not any(".handover" in path for path in repo.git("ls-files", "--others").split())
+        repo.note("init")
+        assert repo.read("memory/log.md").count("turn notes on") == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("command", ["--encrypt --identity ../new", "--decrypt", "a new key"])
+def test_a_killed_conversion_loses_nothing(notes, sealed, command):
+    notes.add_note(SECRET, type="user")
+    old, _ = make_key(notes), make_key(notes, "new")
+    if "--encrypt" not in command:
+        encrypt(notes, old).ok()
+    words = command.replace("a new key", "--encrypt --identity ../new").split()
+
+    for _ in killed_runs(notes, sealed, ["init", *words]):
+        listing = notes.json("note", "list")
+        assert ([note["slug"] for note in listing["notes"]], listing["findings"]) == ([SECRET], [])
+        assert bool(traces(sealed)) != bool(list(sealed.rglob("*.age")))
 
 
 def test_a_rerun_makes_no_second_copy(stocked, sealed):

@@ -5,7 +5,8 @@ import click
 from handover.cli.common import LazyGroup
 
 _PLACES = {
-    **{name: f"note_writing:{name}" for name in ("init", "add", "update", "confirm", "reject", "journal")},
+    "init": "note_setup:init",
+    **{name: f"note_writing:{name}" for name in ("add", "update", "confirm", "reject", "journal")},
     **{name: f"note_upkeep:{name}" for name in ("merge", "archive", "index")},
     "purge": "note_purge:purge",
     "list": "note_reading:list_notes",

@@ -7,11 +7,10 @@ from typing import Any, TypeVar
 import click
 
 from handover.base import shell
-from handover.base.config import CONFIG_FILE
 from handover.cli.common import command, read_text
 from handover.notes.note import TYPES
 from handover.operations.notes import writing as operation
-from handover.operations.notes.writing import Content, Decided, NeedsConsent, TurnedOn, Updated, Written
+from handover.operations.notes.writing import Content, Decided, NeedsConsent, Updated, Written
 from handover.terminal import say
 
 _Result = TypeVar("_Result")
@@ -41,23 +40,6 @@ def _content_options(function: Callable[..., _Result]) -> Callable[..., _Result]
 
 def show_path(written: Written) -> None:
     say(written.path)
-
-
-def _show_turned_on(result: TurnedOn) -> None:
-    say(f"notes are on, in {result.directory}/", f"; commit that and {CONFIG_FILE}" if result.changed else "")
-
-
-@command("init", _show_turned_on)
-@click.option("--directory", metavar="PATH", help="The shared folder, which may exist; memory unless told.")
-def init(directory: str | None) -> TurnedOn:
-    """Turn notes on.
-
-    \b
-    Examples:
-      handover note init
-      handover note init --directory .claude/memory
-    """
-    return operation.init(directory)
 
 
 @command("add", show_path)

@@ -21,7 +21,17 @@ STYLES: dict[str, Fields] = {
 
 
 def set_fields(reader: Reader, fields: Fields) -> bool:
-    """Returns whether the file changed. A fault that it has already is reported as by any command."""
+    """Returns whether the file changed."""
+    if new := planned_with(reader, fields):
+        disk.write_file(os.path.join(reader.repository.top, CONFIG_FILE), new)
+    return bool(new)
+
+
+def planned_with(reader: Reader, fields: Fields) -> bytes | None:
+    """The file with these fields, if that is a change. The reader goes by it from now on.
+
+    A fault that the file has already is reported as by any command.
+    """
     folders_before = reader.config.folders
     path = os.path.join(reader.repository.top, CONFIG_FILE)
     old = disk.read_if_there(path)
@@ -32,7 +42,7 @@ def set_fields(reader: Reader, fields: Fields) -> bool:
         raise CannotJudge(f"this sparse checkout leaves out {CONFIG_FILE}", fix)
     new = with_fields(old.decode(), fields).encode()
     if new == old:
-        return False
+        return None
     try:
         config = parse_config(new)
     except Malformed as fault:
@@ -40,9 +50,8 @@ def set_fields(reader: Reader, fields: Fields) -> bool:
         raise CannotJudge(cause, "set it there by hand") from None
     for folder in set(config.folders).difference(folders_before):
         disk.inside(reader.repository.top, folder)
-    disk.write_file(path, new)
     reader.config = config
-    return True
+    return new
 
 
 def commit_holds(reader: Reader, fields: Fields) -> bool:

@@ -5,14 +5,29 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from handover import disk
+from handover.base.errors import CannotJudge
 from handover.notes.transaction import SCRATCH, Changes
+
+# An encrypted store's one file and, beside the store, the record of where its key is.
+SEALED = "notes.tar.age"
+KEY_PLACE = "notes-key.json"
 
 
 class Files:
     """Plain files in a folder. Paths are within it."""
 
+    is_encrypted = False
+
     def __init__(self, root: Path) -> None:
         self.root = root
+
+    @property
+    def why_locked(self) -> CannotJudge | None:
+        return None
+
+    def plain_paths(self) -> list[str]:
+        """The files that should be encrypted, and are not."""
+        return []
 
     def listing(self) -> dict[str, bool]:
         """Every file, and whether it is a symbolic link."""

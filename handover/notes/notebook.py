@@ -1,12 +1,12 @@
 """The two stores together, and who is writing in them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from handover import disk, private
+from handover import private
 from handover.base import shell
 from handover.base.config import CONFIG_FILE, matches
 from handover.base.errors import CannotJudge, Refused
@@ -16,10 +16,12 @@ from handover.base.text import require_utf8, tidy
 from handover.chain.note_log import INDEX, JOURNAL, LOG, PURGED
 from handover.locks import locked
 from handover.notes import transaction
-from handover.notes.files import Files
+from handover.notes.files import KEY_PLACE, SEALED, Files
 from handover.notes.hints import hint
 from handover.notes.note import Note
+from handover.notes.sparse import TrackedFiles
 from handover.notes.store import Store
+from handover.notes.transaction import Changes
 from handover.snapshot.reader import Reader
 
 _PRIVATE = "memory"
@@ -36,6 +38,12 @@ class Placed(NamedTuple):
         return self.store.shown(self.note.path)
 
 
+class _Write(NamedTuple):
+    locks: ExitStack
+    others: dict[Path, Changes]
+    afterwards: list[Callable[[], None]]
+
+
 class Notebook:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
@@ -44,12 +52,11 @@ class Notebook:
         if reader.config.memory is None:
             raise CannotJudge("notes are off in this repository", "handover note init")
         folder, self._admins = reader.config.memory["directory"], reader.config.memory["admins"]
-        shared = Files(Path(disk.inside(self.repository.top, folder)))
-        self.shared = Store(shared, folder, self._settle, is_private=False)
+        self.shared = Store(TrackedFiles(reader, folder), folder, self._settle, is_private=False)
         self.private = self._private_store(private.folder(self.repository))
-        # The locks that this holds, while it writes.
-        self._locks: ExitStack | None = None
-        if any(transaction.is_unfinished(store.root) for store in self.stores):
+        self._write: _Write | None = None
+        # Even what a killed write only staged may be private notes in plain text.
+        if transaction.is_unfinished(self.shared.root) or transaction.has_leftovers(self.private.root):
             self._settle()
 
     @property
@@ -58,7 +65,7 @@ class Notebook:
 
     @property
     def faults(self) -> list[Finding]:
-        return [fault for store in self.stores for fault in store.faults.values()]
+        return [fault for store in self.stores for fault in store.faults.values()] + self.private.cautions()
 
     @cached_property
     def author(self) -> tuple[str, str]:
@@ -84,8 +91,10 @@ class Notebook:
             paths = " or ".join(shell.command(placed.shown) for placed in found)
             raise CannotJudge(f"`{name}` names several notes", f"give its path: {paths}")
         if not found:
-            for fault in (fault for fault in self.faults if name in (fault.path or "")):
+            for fault in (f for f in self.faults if f.line and name in (f.path or "")):
                 raise CannotJudge(f"{fault.path}:{fault.line}: {fault.message}", fault.fix)
+            if why := self.private.files.why_locked:
+                raise CannotJudge(f"no shared note is called `{name}`, and {why.message}", why.fix)
             guess = did_you_mean(name, [placed.note.slug for placed in notes])
             raise CannotJudge(f"no note is called `{name}`{guess}", "handover note list")
         if not (everything or found[0].note.is_live):
@@ -124,18 +133,29 @@ class Notebook:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """What is staged in both stores meanwhile is written at the end, all or nothing."""
-        with ExitStack() as self._locks:
+        with ExitStack() as locks:
+            self._write = write = _Write(locks, {}, [])
             try:
                 # One lock serves every worktree, and the other every clone that has this private folder.
-                self._locks.enter_context(locked(self.repository.common_dir))
+                locks.enter_context(locked(self.repository.common_dir))
                 self._take_private_folder()
                 transaction.finish(self.shared.root)
                 yield
-                self._commit()
+                self._commit(write)
             finally:
-                self._locks = None
+                self._write = None
                 for store in self.stores:
                     store.staged.clear()
+
+    def also_write(self, folder: Path, changes: Changes) -> None:
+        """Files to go into this write just as they are."""
+        assert self._write
+        self._write.others[folder] = changes
+
+    def afterwards(self, act: Callable[[], None]) -> None:
+        """Once this write is on disk."""
+        assert self._write
+        self._write.afterwards.append(act)
 
     def made_private(self) -> Store:
         folder = private.made_folder(self.repository)
@@ -145,24 +165,33 @@ class Notebook:
         return self.private
 
     def _take_private_folder(self) -> None:
-        if self._locks and self.private.root.parent.is_dir():
-            self._locks.enter_context(locked(self.private.root.parent))
-            transaction.finish(self.private.root)
+        root = self.private.root
+        if self._write and root.parent.is_dir():
+            self._write.locks.enter_context(locked(root.parent))
+            transaction.finish(root)
+            transaction.discard(root.parent)
+            # It may have been written, or converted, while this waited.
+            self.private.files = _private_files(root)
 
-    def _commit(self) -> None:
+    def _commit(self, write: _Write) -> None:
+        changes = write.others | {s.root: s.files.on_disk(s.staged) for s in self.stores if s.staged}
         # The private store comes last, so a plan that names its files is never in the repository.
-        changes = {store.root: store.files.on_disk(store.staged) for store in self.stores if store.staged}
-        transaction.commit(changes, owner_only=self.private.root)
+        if self.private.root in changes:
+            changes[self.private.root] = changes.pop(self.private.root)
+        transaction.commit(changes, owner_only=self.private.root.parent)
+        self.private.files = _private_files(self.private.root)
+        for act in write.afterwards:
+            act()
 
     def _settle(self) -> None:
         """Waits for a write that is under way, or finishes one that was killed, if it may write here."""
-        if not self._locks:
+        if not self._write:
             with suppress(OSError), self.writing():
                 pass
 
     def _private_store(self, folder: Path) -> Store:
         root = folder / _PRIVATE
-        return Store(Files(root), root.as_posix(), self._settle, is_private=True)
+        return Store(_private_files(root), root.as_posix(), self._settle, is_private=True)
 
     def ready(self, store: Store) -> None:
         if not store.is_private:
@@ -199,6 +228,14 @@ def turn_on(reader: Reader, directory: str | None) -> bool:
     reader.repository.author()
     set_fields(reader, {"memory": {"directory": directory or "memory"}})
     return True
+
+
+def _private_files(root: Path) -> Files:
+    if not ((root / SEALED).exists() or (root.parent / KEY_PLACE).exists()):
+        return Files(root)
+    from handover.notes.encrypted import EncryptedFiles
+
+    return EncryptedFiles(root)
 
 
 def _as_sought(name: str) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import quote
@@ -12,9 +11,10 @@ from handover.base.findings import WARNING, Finding
 from handover.base.text import count, decode, tidy
 from handover.chain.note_log import PURGED
 from handover.git import walk
+from handover.notes import search
+from handover.notes.files import SEALED
 from handover.notes.note import TYPES
 from handover.notes.notebook import Notebook
-from handover.notes.search import INDEXES
 from handover.notes.store import Store
 from handover.search import history
 from handover.snapshot.cache import stored
@@ -84,8 +84,7 @@ def find(book: Notebook, term: Term) -> list[Match]:
 def purge(book: Notebook, term: Term) -> None:
     for store in book.stores:
         _purge_store(book, store, term)
-    # Deleted whole: SQLite would keep the term in its free pages.
-    shutil.rmtree(book.private.root.parent / INDEXES, ignore_errors=True)
+    search.forget(book)
     history.forget(book.repository.common_dir)
     stored.forget(book.repository.common_dir)
 
@@ -125,7 +124,10 @@ def in_other_files(book: Notebook, term: Term) -> OutOfReach:
         for name, is_link in sorted(store.files.listing().items()):
             if name not in purgeable and not is_link:
                 others.append((store.shown(name), name, store.bytes_of(name)))
-    return _searched(others, term)
+    found = _searched(others, term)
+    return found._replace(
+        paths=found.paths + [book.private.shown(SEALED)] * bool(book.private.files.why_locked)
+    )
 
 
 def in_handovers(book: Notebook, term: Term) -> OutOfReach:

@@ -51,7 +51,7 @@ def relevant(book: Notebook, notes: list[Placed], ledger: Ledger) -> tuple[list[
     live = [*ledger.open, *ledger.pending]
     sought = words_in(" ".join(f"{key} {ledger.text_of(key)}" for key in live))
     described = {
-        index_line(note).replace(f"]({note.path})", f"]({store.shown(note.path)})"): (
+        index_line(note).replace(f"]({note.path})", _way_to(book, Placed(store, note))): (
             f"{note.name} {note.description} {' '.join(note.fields.items('tags'))}",
             not set(note.threads).isdisjoint(live),
         )
@@ -65,6 +65,13 @@ def relevant(book: Notebook, notes: list[Placed], ledger: Ledger) -> tuple[list[
         for entry in reversed(journal.entries_in(text))
     }
     return _best(described, sought, _RELEVANT_NOTES), _best(entries, sought, _RELEVANT_ENTRIES)
+
+
+def _way_to(book: Notebook, placed: Placed) -> str:
+    """The end of a link, or a command where there is no file to open."""
+    if not (placed.store.root / placed.note.path).exists():
+        return f"] (`{hint('show', book.name_of(placed))}`)"
+    return f"]({placed.shown})"
 
 
 def _best(candidates: dict[str, tuple[str, bool]], sought: set[str], count: int) -> list[str]:

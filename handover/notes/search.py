@@ -2,22 +2,24 @@
 
 import hashlib
 import os
+import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from handover import __version__, disk, private
+from handover import __version__, private
 from handover.base.errors import Malformed
 from handover.base.text import decode
 from handover.chain.note_log import ARCHIVE, is_kept
 from handover.notes.files import Files, is_markdown
 from handover.notes.note import Note
 from handover.notes.notebook import Notebook
+from handover.notes.sparse import TrackedFiles
 from handover.notes.store import is_note
 from handover.progress import progress
-from handover.search.engine import Corpus, Text, with_index
+from handover.search.engine import Corpus, Text, in_memory, with_index
 
 # It holds private notes' text, so it lives in the private folder.
 INDEXES = "search"
@@ -55,17 +57,43 @@ def _search(book: Notebook, text: str, limit: int, everything: bool, with_handov
     files = dict(_notes(book)) | dict(_handovers(book) if with_handovers else ())
     stamps = {path: file.files.stamp(file.path) for path, file in files.items()}
 
-    def use(database: sqlite3.Connection) -> Results:
-        corpus = Corpus(database, "notes_and_handovers" if with_handovers else "notes")
-        corpus.refresh(stamps, lambda paths: (_text(files[path]) for path in paths))
+    table = "notes_and_handovers" if with_handovers else "notes"
+    secret = {path for path, file in files.items() if file.files.is_encrypted}
+
+    def refreshed(database: sqlite3.Connection, paths: Iterable[str]) -> Corpus:
+        corpus = Corpus(database, table)
+        corpus.refresh(
+            {path: stamps[path] for path in paths}, lambda new: (_text(files[path]) for path in new)
+        )
+        return corpus
+
+    def ranked(database: sqlite3.Connection) -> Results:
+        corpus = refreshed(database, files)
         matches = corpus.best(text, limit, archived=everything)
         return Results(
             [Hit(path, files[path].kind, title, snippet) for path, title, snippet in matches],
-            [f"{path}: {fault}" for path, fault in corpus.faults().items()],
+            [f"{path}: {fault}" for path, fault in corpus.faults().items()]
+            + [why.message for why in [book.private.files.why_locked] if why],
         )
+
+    def use(database: sqlite3.Connection) -> Results:
+        if not secret:
+            return ranked(database)
+        refreshed(database, files.keys() - secret)
+        return in_memory(database, ranked)
 
     with private.owner_only():
         return with_index(partial(_index_file, book), use)
+
+
+def forget(book: Notebook) -> None:
+    """Deletes the indexes whole, since SQLite keeps old text in its free pages.
+
+    It is done before the write, which may be killed, and after, since a search may run meanwhile.
+    """
+    delete = partial(shutil.rmtree, book.private.root.parent / INDEXES, ignore_errors=True)
+    delete()
+    book.afterwards(delete)
 
 
 def _index_file(book: Notebook) -> Path:
@@ -87,7 +115,7 @@ def _notes(book: Notebook) -> Iterator[tuple[str, _File]]:
 
 def _handovers(book: Notebook) -> Iterator[tuple[str, _File]]:
     config = book.reader.config
-    files = Files(Path(disk.inside(book.repository.top, config.directory)))
+    files = TrackedFiles(book.reader, config.directory)
     for path, is_link in files.listing().items():
         shown = f"{config.directory}/{path}"
         if is_markdown(path) and config.is_handover(shown) and not is_link:

@@ -85,6 +85,16 @@ class Store:
                 self._fault(note.path, note.fault)
         return [note for note in found if everything or note.is_live]
 
+    def cautions(self) -> list[Finding]:
+        """What keeps an encrypted store from being read, or from being secret."""
+        if why := self.files.why_locked:
+            return [Finding("locked-notes", why.message, why.fix, severity=WARNING)]
+        cause, fix = "it is plain text in an encrypted store", "handover note init --encrypt"
+        return [
+            Finding("plain-note", cause, fix, severity=WARNING, path=self.shown(path))
+            for path in self.files.plain_paths()
+        ]
+
     def steadily(self, read: Callable[[], _Read]) -> _Read:
         """Readers take no lock, so one that a write overtakes waits for it, and reads again."""
         for _ in range(_REREADS):

@@ -45,7 +45,7 @@ def commit(changes: Mapping[Path, Changes], *, owner_only: Path) -> None:
     home, steps = folders[-1], []
     try:
         for folder in folders:
-            with private.owner_only() if folder == owner_only else nullcontext():
+            with private.owner_only() if folder.is_relative_to(owner_only) else nullcontext():
                 discard(folder)
                 folder.mkdir(parents=True, exist_ok=True)
                 Path(disk.inside(str(folder), _STAGE)).mkdir(parents=True)
@@ -59,10 +59,15 @@ def commit(changes: Mapping[Path, Changes], *, owner_only: Path) -> None:
             discard(folder)
         raise
     _carry_out(home, steps)
+    _discard_all(home, steps)
 
 
 def is_unfinished(folder: Path) -> bool:
     return os.path.exists(folder / _PLAN)
+
+
+def has_leftovers(folder: Path) -> bool:
+    return os.path.lexists(folder / SCRATCH)
 
 
 def finish(folder: Path) -> None:
@@ -72,11 +77,12 @@ def finish(folder: Path) -> None:
         steps = [_Step(*step) for step in json.loads(plan.read_bytes())]
         if any(_is_done(folder, step) for step in steps):
             _carry_out(folder, steps)
+        _discard_all(folder, steps)
     discard(folder)
 
 
 def discard(folder: Path) -> None:
-    if os.path.lexists(folder / SCRATCH):
+    if has_leftovers(folder):
         # The plan goes first, since a staged file that is gone counts as done.
         Path(disk.inside(str(folder), _PLAN)).unlink(missing_ok=True)
         shutil.rmtree(folder / SCRATCH)
@@ -92,7 +98,7 @@ def _stage(folder: Path, path: str, data: bytes | None, name: str) -> _Step:
     target.parent.mkdir(parents=True, exist_ok=True)
     mode = None if old is None else target.stat().st_mode & 0o777
     disk.create_file(str(folder / _STAGE / name), data, mode=mode, known_as=str(target))
-    added_from = len(old or b"") if data.startswith(old or b"") else None
+    added_from = len(old) if old is not None and data.startswith(old) else None
     return _Step(str(folder), path, name, _digest(old), added_from)
 
 
@@ -113,11 +119,15 @@ def _carry_out(home: Path, steps: list[_Step]) -> None:
         staged = folder / _STAGE / step.staged
         if _digest(now) != step.before:
             if step.added_from is None or now is None:
+                is_copied &= step.before is not None
                 continue
             _add_to(now, step, staged)
             staged = staged.with_suffix(".added")
         target.parent.mkdir(parents=True, exist_ok=True)
         os.replace(staged, target)
+
+
+def _discard_all(home: Path, steps: list[_Step]) -> None:
     for folder in dict.fromkeys([home, *(home / step.folder for step in steps)]):
         discard(folder)
 

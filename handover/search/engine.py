@@ -132,6 +132,15 @@ def with_index(place: Callable[[], Path], use: Callable[[sqlite3.Connection], _R
     return _used(sqlite3.connect(":memory:"), use)
 
 
+def in_memory(database: sqlite3.Connection, use: Callable[[sqlite3.Connection], _Result]) -> _Result:
+    """Uses a copy, for texts that must not reach the disk."""
+    database.commit()
+    copy = sqlite3.connect(":memory:")
+    copy.execute("PRAGMA temp_store = MEMORY")
+    database.backup(copy)
+    return _used(copy, use)
+
+
 def _used(database: sqlite3.Connection, use: Callable[[sqlite3.Connection], _Result]) -> _Result:
     with closing(database), database:
         # Two runs at once would otherwise both add what is new.

@@ -40,7 +40,7 @@ def archive(names: Sequence[str] = (), *, dry_run: bool = False) -> Archived:
 
 def index() -> Indexed:
     with opened() as book, book.writing():
-        stores = [store for store in book.stores if not store.is_private or store.root.exists()]
+        stores = [store for store in book.stores if not store.is_private or store.paths()]
         for store in stores:
             book.done(store)
         return Indexed(True, [store.shown(INDEX) for store in stores], book.faults)

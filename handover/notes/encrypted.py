@@ -1,0 +1,164 @@
+"""A private store as one tar archive in the age format, which hides the notes' names too."""
+
+import hashlib
+import io
+import json
+import os
+import posixpath
+import tarfile
+import time
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from handover import disk
+from handover.base.errors import CannotJudge
+from handover.chain.note_log import ARCHIVE, JOURNAL, LOG
+from handover.notes.age_keys import Key
+from handover.notes.files import KEY_PLACE, SEALED, Files
+from handover.notes.transaction import Changes
+
+_NAME_THE_KEY = "handover note init --encrypt --identity FILE  # with the key that encrypted them"
+
+
+class Held(NamedTuple):
+    data: bytes
+    modified: float
+
+
+class EncryptedFiles(Files):
+    """A plain file beside the archive is part of the store too, and the next write takes it in.
+
+    `key` is given only to try another than the one on record.
+    """
+
+    is_encrypted = True
+
+    def __init__(self, root: Path, key: Key | None = None) -> None:
+        super().__init__(root)
+        self._given_key = key
+
+    @cached_property
+    def key(self) -> Key:
+        if self._given_key:
+            return self._given_key
+        try:
+            record = json.loads(disk.read_file(str(self.root.parent / KEY_PLACE)))
+            return Key(record["identity"], record.get("public"))
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            raise CannotJudge("no key has been named", _NAME_THE_KEY) from None
+
+    @property
+    def why_locked(self) -> CannotJudge | None:
+        return self._opened if isinstance(self._opened, CannotJudge) else None
+
+    @cached_property
+    def held(self) -> dict[str, Held]:
+        """Every file. There are none while it is locked."""
+        if isinstance(self._opened, CannotJudge):
+            return {}
+        held = dict(self._opened)
+        for path in self.plain_paths():
+            _take_in(held, path, Held((self.root / path).read_bytes(), super().modified(path)))
+        return held
+
+    def plain_paths(self) -> list[str]:
+        return sorted(path for path, is_link in self._beside.items() if not is_link and path != SEALED)
+
+    def listing(self) -> dict[str, bool]:
+        return {path: True for path, is_link in self._beside.items() if is_link} | dict.fromkeys(
+            self.held, False
+        )
+
+    def has(self, path: str) -> bool:
+        if path.startswith("../"):
+            return super().has(path)
+        return path in self.held or any(other.startswith(f"{path}/") for other in self.held)
+
+    def read(self, path: str) -> bytes:
+        if path not in self.held:
+            raise FileNotFoundError(path)
+        return self.held[path].data
+
+    def stamp(self, path: str) -> str:
+        return _digest(self.held[path].data)
+
+    def modified(self, path: str) -> float:
+        return self.held[path].modified
+
+    def on_disk(self, changes: Changes) -> Changes:
+        return self.sealed_with(self.key_if_open(), changes)
+
+    def key_if_open(self) -> Key:
+        if self.why_locked:
+            raise self.why_locked
+        return self.key
+
+    def sealed_with(self, key: Key, changes: Changes) -> Changes:
+        held = {path: file for path, file in self.held.items() if path not in changes}
+        held |= {path: Held(data, time.time()) for path, data in changes.items() if data is not None}
+        return {SEALED: key.encrypt(_packed(held)), **dict.fromkeys(self.plain_paths())}
+
+    @cached_property
+    def _beside(self) -> dict[str, bool]:
+        return super().listing()
+
+    @cached_property
+    def _opened(self) -> dict[str, Held] | CannotJudge:
+        archive = self.root / SEALED
+        try:
+            key = self.key
+            if not archive.exists():
+                return {}
+            if (data := key.decrypt(archive.read_bytes())) is None:
+                cause = f"{key.path} doesn't open {archive}, so it is another key, or that file is damaged"
+                raise CannotJudge(cause, _NAME_THE_KEY)
+            return _unpacked(data, archive)
+        except CannotJudge as error:
+            return CannotJudge(f"private notes are locked: {error.message}", error.fix)
+
+
+def record_of(key: Key) -> bytes:
+    """Where the key is, and nothing secret."""
+    return json.dumps({"identity": key.path, "public": key.public}).encode() + b"\n"
+
+
+def _take_in(held: dict[str, Held], path: str, plain: Held) -> None:
+    """The plain file is the newer. The one that it displaces is kept."""
+    old = held.get(path)
+    if old and old.data != plain.data:
+        if path == LOG or path.startswith(f"{JOURNAL}/"):
+            known = set(old.data.splitlines())
+            added = [line + b"\n" for line in plain.data.splitlines() if line not in known]
+            plain = plain._replace(data=b"".join([old.data.rstrip(b"\n"), b"\n", *added]))
+        else:
+            held[f"{ARCHIVE}/replaced-{_digest(old.data)}/{path}"] = old
+    held[path] = plain
+
+
+def _packed(held: dict[str, Held]) -> bytes:
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w", encoding="utf-8") as archive:
+        for path, (data, modified) in sorted(held.items()):
+            member = tarfile.TarInfo(path)
+            member.size, member.mtime, member.mode = len(data), int(modified), 0o600
+            archive.addfile(member, io.BytesIO(data))
+    return buffer.getvalue()
+
+
+def _unpacked(data: bytes, place: Path) -> dict[str, Held]:
+    held = {}
+    try:
+        with tarfile.open(fileobj=io.BytesIO(data), mode="r:", encoding="utf-8") as archive:
+            for member in (member for member in archive if not member.isdir()):
+                path = posixpath.normpath(member.name)
+                if os.path.isabs(path) or path.startswith("../") or not member.isfile():
+                    raise tarfile.TarError
+                held[path] = Held(data[member.offset_data : member.offset_data + member.size], member.mtime)
+    except tarfile.TarError:
+        raise CannotJudge(f"{place} is not a tar archive of a store's files", "restore a backup") from None
+    return held
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]
