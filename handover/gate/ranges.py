@@ -63,8 +63,8 @@ def commits_in(reader: Reader, tip: str, exclusions: list[str], config: Config) 
     shas = hidden and _ancestors([tip], reader.commits, hidden)
     if not (hidden and shas):
         return reader.history.read(revisions, config)
-    # They were read nearly in order, which makes the sort cheap.
-    inside = [commit for sha, commit in reader.commits.items() if sha in shas and sha not in hidden]
+    # They were read nearly in the opposite order, which makes the sort cheap.
+    inside = [commit for sha, commit in reversed(reader.commits.items()) if sha in shas and sha not in hidden]
     return sorted(inside, key=attrgetter("rank"))
 
 

@@ -44,12 +44,19 @@ def messages_and_changes(
     repository: Repository, revisions: list[str], paths: list[str], meanwhile: Callable[[], object]
 ) -> tuple[list[Commit], Changes]:
     """One walk for both, since inflating the commits is most of git's cost. `meanwhile` runs beside it."""
+    commits, changes = start(repository, revisions, paths)
+    meanwhile()
+    return list(commits), changes
+
+
+def start(repository: Repository, revisions: list[str], paths: list[str]) -> tuple[Iterator[Commit], Changes]:
+    """The same, as git gives them. The changes are whole only once the last commit has been taken."""
     # `log.follow` would take hold with one path, and there are always two.
     chunks = process.stream(
         repository, *_LOG, *_CHANGES, "--full-history", "--sparse", *revisions, "--", *paths
     )
-    meanwhile()
-    return _read(chunks)
+    changes: Changes = {}
+    return _commits(chunks, changes), changes
 
 
 def ids(repository: Repository, revisions: list[str]) -> list[str]:
@@ -106,8 +113,12 @@ def _read_named(repository: Repository, shas: Iterable[str], *options: str) -> t
 
 
 def _read(chunks: Iterable[bytes]) -> tuple[list[Commit], Changes]:
-    commits: list[Commit] = []
     changes: Changes = {}
+    return list(_commits(chunks, changes)), changes
+
+
+def _commits(chunks: Iterable[bytes], changes: Changes) -> Iterator[Commit]:
+    sha = ""
     fields = chain.from_iterable(_fields_by_chunk(chunks))
     for field in fields:
         if field[:1] not in ":\n":
@@ -115,14 +126,13 @@ def _read(chunks: Iterable[bytes]) -> tuple[list[Commit], Changes]:
                 field = field.encode(errors="surrogateescape").decode(errors="replace")
             sha, time, parents, author, email, message = field.split("\n", 5)
             seconds = int(time) if time.isdigit() and len(time) < 12 else 0
-            commits.append(Commit(sha, parents.split(), seconds, author, email, message, keys_named(message)))
+            yield Commit(sha, parents.split(), seconds, author, email, message, keys_named(message))
         elif words := field.split():
             # One colon, mode and blob for each parent; then this commit's mode and blob.
             count = field.count(":")
             before = [blob for blob in words[count + 1 : 2 * count + 1] if blob.strip("0")]
             change = (next(fields), blob_for(words[count], words[2 * count + 1]), before)
-            changes.setdefault(commits[-1].sha, []).append(change)
-    return commits, changes
+            changes.setdefault(sha, []).append(change)
 
 
 def _fields_by_chunk(chunks: Iterable[bytes]) -> Iterator[list[str]]:

@@ -1,6 +1,8 @@
 """Commits, each with its own configuration and the handovers and notes that it changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import NamedTuple
 
 from handover.base.config import CONFIG_FILE, Config
 from handover.chain.commit import Commit
@@ -13,25 +15,33 @@ from handover.snapshot.store import Store
 _RANK_SHIFT = 20
 
 
+class History(NamedTuple):
+    # Parents first.
+    commits: list[Commit]
+    by_id: dict[str, Commit]
+
+
 def read_commits(
     repository: Repository,
     store: Store,
     revisions: list[str],
     expected: Config,
     meanwhile: Callable[[], object],
-) -> list[Commit]:
-    """Parents first. `expected` is the configuration that most of them are likely to have."""
+) -> History:
+    """`expected` is the configuration that most are likely to have. `meanwhile` runs beside git's walk."""
     paths = [CONFIG_FILE, *expected.folders]
-    commits, changes = walk.messages_and_changes(repository, revisions, paths, meanwhile)
-    commits = _parents_first(commits)
-    relocated = _set_configs(commits, changes, store)
-    blobs = {commit.config for commit in commits}
+    newest_first, changes = walk.start(repository, revisions, paths)
+    meanwhile()
+    history = _gathered(newest_first)
+    relocated = _set_configs(history, changes, store)
+    blobs = {commit.config for commit in history.commits}
     if others := {folder for blob in blobs if blob for folder in store.old_config(blob).folders} - set(paths):
         _, changes = walk.messages_and_changes(repository, revisions, [*paths, *others], meanwhile)
     note_reader = NoteChangeReader(store)
-    for commit in commits:
-        if commit.sha in changes and commit.config:
-            config, changed = store.old_config(commit.config), changes[commit.sha]
+    for sha, changed in reversed(changes.items()):
+        commit = history.by_id[sha]
+        if commit.config:
+            config = store.old_config(commit.config)
             commit.changed_handovers = tuple(
                 (path, blob) for path, blob, _ in changed if blob and config.is_handover(path)
             )
@@ -39,7 +49,7 @@ def read_commits(
                 commit.note_changes = note_reader.in_place(config.memory["directory"], changed)
     for commit in relocated:
         compare_with_parents(repository, store, commit)
-    return commits
+    return history
 
 
 def compare_with_parents(repository: Repository, store: Store, commit: Commit) -> None:
@@ -60,28 +70,36 @@ def compare_with_parents(repository: Repository, store: Store, commit: Commit) -
     commit.note_changes = NoteChangeReader(store).between(notes[0], notes[1:])
 
 
-def set_ranks(commits: list[Commit], known: dict[str, int]) -> None:
-    """`known` has the ranks of parents that are not among `commits`."""
-    ranks = dict(known)
-    for commit in commits:
+def set_ranks(history: History, known: dict[str, int]) -> None:
+    """`known` has the ranks of parents that were not read."""
+    find = history.by_id.get
+    for commit in history.commits:
         rank = commit.time << _RANK_SHIFT
-        for parent in commit.parents:
-            below = ranks.get(parent, 0)
+        for sha in commit.parents:
+            parent = find(sha)
+            below = parent.rank if parent else known.get(sha, 0)
             if below >= rank:
                 rank = below + 1
-        commit.rank = ranks[commit.sha] = rank
+        commit.rank = rank
 
 
-def _parents_first(newest_first: list[Commit]) -> list[Commit]:
-    waiting = {commit.sha: commit for commit in newest_first}
+def _gathered(newest_first: Iterable[Commit]) -> History:
+    """Git goes by the commits' clocks. While it walks, there is time to see whether they misled it."""
+    by_id: dict[str, Commit] = {}
+    is_in_order = True
+    for commit in newest_first:
+        by_id[commit.sha] = commit
+        for parent in commit.parents:
+            if parent in by_id:
+                is_in_order = False
+    oldest_first = list(reversed(by_id.values()))
+    return History(oldest_first if is_in_order else _parents_first(oldest_first, dict(by_id)), by_id)
+
+
+def _parents_first(commits: list[Commit], waiting: dict[str, Commit]) -> list[Commit]:
     ordered = []
-    for commit in reversed(newest_first):
-        if waiting.pop(commit.sha, None) is None:
-            continue
-        if len(commit.parents) == 1 and commit.parents[0] not in waiting:
-            ordered.append(commit)
-            continue
-        stack = [commit]
+    for commit in commits:
+        stack = [commit] if waiting.pop(commit.sha, None) else []
         while stack:
             for parent in stack[-1].parents:
                 if parent in waiting:
@@ -92,29 +110,25 @@ def _parents_first(newest_first: list[Commit]) -> list[Commit]:
     return ordered
 
 
-def _set_configs(commits: list[Commit], changes: walk.Changes, store: Store) -> list[Commit]:
+def _set_configs(history: History, changes: walk.Changes, store: Store) -> list[Commit]:
     """Returns the commits whose folders are not those of every parent."""
-    blobs: dict[str, str | None] = {}
     edits = {
         sha: blob for sha, changed in changes.items() for path, blob, _ in changed if path == CONFIG_FILE
     }
+    find, config_of_unread = history.by_id.get, cache(store.config_blob)
     relocated = []
-    for commit in commits:
+    for commit in history.commits:
         parents = commit.parents
-        if len(parents) == 1 and parents[0] in blobs and commit.sha not in edits:
-            commit.config = blobs[commit.sha] = blobs[parents[0]]
+        if len(parents) == 1 and commit.sha not in edits and (parent := find(parents[0])):
+            commit.config = parent.config
             continue
-        for parent in parents:
-            if parent not in blobs:
-                blobs[parent] = store.config_blob(parent)
-        inherited = {blobs[parent] for parent in parents}
+        inherited = {parent.config if (parent := find(sha)) else config_of_unread(sha) for sha in parents}
         if commit.sha in edits:
             commit.config = edits[commit.sha]
         elif len(inherited) > 1:
             commit.config = store.config_blob(commit.sha)
         else:
             commit.config = next(iter(inherited), None)
-        blobs[commit.sha] = commit.config
         if len({store.old_config(blob).folders if blob else () for blob in (commit.config, *inherited)}) > 1:
             relocated.append(commit)
     return relocated

@@ -91,7 +91,7 @@ def _read(reader: Reader, tips: set[str], known: Set[str]) -> dict[str, list[str
     """One walk for all the tips. A key stays known once it is named, so no tip needs a ledger."""
     named = list(tips) if len(tips) <= _MOST_TIPS_NAMED else ["--branches", "--remotes"]
     revisions = [*named, *(f"^{sha}" for sha in reader.parents)]
-    commits = history.read_commits(reader.repository, reader.store, revisions, reader.config, tuple)
+    commits, _ = history.read_commits(reader.repository, reader.store, revisions, reader.config, tuple)
     reader.store.prefetch(blob for commit in commits for _, blob in commit.changed_handovers)
     knows: dict[str, set[str]] = {}
     for commit in commits:

@@ -15,6 +15,7 @@ from handover.git.repository import Repository
 from handover.snapshot import history
 from handover.snapshot.cache import stored
 from handover.snapshot.cache.checkpoints import checkpoint_of, still_holds
+from handover.snapshot.history import History
 from handover.snapshot.store import Store
 
 # More commits than this get a checkpoint, all but the last LAG, which an amend or rebase may replace.
@@ -38,12 +39,14 @@ class HistoryReader:
         # Every commit read so far, so that a range within a history isn't read again.
         self.commits: dict[str, Commit] = {}
 
-    def read(
-        self, revisions: list[str], config: Config, meanwhile: Callable[[], object] = tuple
-    ) -> list[Commit]:
-        commits = history.read_commits(self._repository, self._store, revisions, config, meanwhile)
-        self.commits.update({commit.sha: commit for commit in commits})
-        return commits
+    def read(self, revisions: list[str], config: Config) -> list[Commit]:
+        """Parents first."""
+        return self._read(revisions, config, tuple).commits
+
+    def _read(self, revisions: list[str], config: Config, meanwhile: Callable[[], object]) -> History:
+        found = history.read_commits(self._repository, self._store, revisions, config, meanwhile)
+        self.commits.update(found.by_id)
+        return found
 
     def cached(
         self, tips: list[str], config: Config, meanwhile: Callable[[], object]
@@ -53,10 +56,10 @@ class HistoryReader:
         for since_commit, checkpoint in stored.recall(self._repository.common_dir, self._whole_ledger_at):
             if since_commit not in (None, since) or not self._objects.commit(checkpoint.tip):
                 continue
-            commits = self.read(
+            found = self._read(
                 [*tips, *(f"^{sha}" for sha in (checkpoint.tip, since_commit) if sha)], config, meanwhile
             )
-            below = _below(tips, commits)
+            below = _below(tips, found.commits)
             if checkpoint.tip not in below:
                 continue
             if (
@@ -65,18 +68,21 @@ class HistoryReader:
                 and any(self._repository.is_ancestor(since, tip) for tip in tips)
             ):
                 continue
-            ranks = _checkpointed_ranks(checkpoint, commits, below)
+            ranks = _checkpointed_ranks(checkpoint, found.commits, below)
             if ranks is not None:
-                yield _recent_history(checkpoint, commits, since_commit, ranks)
+                yield _recent_history(checkpoint, found, since_commit, ranks)
 
     def whole(self, tips: list[str], config: Config, meanwhile: Callable[[], object]) -> RecentHistory:
-        since_commit = self._since(config)
-        commits = self.read([*tips, f"^{since_commit}"], config, meanwhile) if tips and since_commit else []
-        if since_commit and since_commit in _below(tips, commits):
-            bottom = Commit(since_commit, [], config=self._store.config_blob(since_commit), is_since=True)
-            history.compare_with_parents(self._repository, self._store, bottom)
-            return _recent_history(NO_CHECKPOINT, [bottom, *commits], since_commit, {})
-        return _recent_history(NO_CHECKPOINT, self.read(tips, config, meanwhile) if tips else [], None, {})
+        if not tips:
+            return RecentHistory(NO_CHECKPOINT, [], None)
+        if since_commit := self._since(config):
+            commits, by_id = self._read([*tips, f"^{since_commit}"], config, meanwhile)
+            if since_commit in _below(tips, commits):
+                bottom = Commit(since_commit, [], config=self._store.config_blob(since_commit), is_since=True)
+                history.compare_with_parents(self._repository, self._store, bottom)
+                found = History([bottom, *commits], by_id | {since_commit: bottom})
+                return _recent_history(NO_CHECKPOINT, found, since_commit, {})
+        return _recent_history(NO_CHECKPOINT, self._read(tips, config, meanwhile), None, {})
 
     def shortened(
         self, recent: RecentHistory, tips: list[str], fits: Callable[[RecentHistory], bool]
@@ -139,10 +145,10 @@ def _checkpointed_ranks(
 
 
 def _recent_history(
-    checkpoint: Checkpoint, commits: list[Commit], since_commit: str | None, ranks: dict[str, int]
+    checkpoint: Checkpoint, found: History, since_commit: str | None, ranks: dict[str, int]
 ) -> RecentHistory:
-    history.set_ranks(commits, ranks)
-    return RecentHistory(checkpoint, _in_order(checkpoint.commits + commits), since_commit)
+    history.set_ranks(found, ranks)
+    return RecentHistory(checkpoint, _in_order(checkpoint.commits + found.commits), since_commit)
 
 
 def _in_order(commits: list[Commit]) -> list[Commit]:
