@@ -29,7 +29,8 @@ class Ancestry:
                 mask = after[commit.sha] = mask | bit[commit.sha]
             masks.append(mask)
             for parent in commit.parents:
-                after[parent] = after[parent] | mask if parent in after else mask
+                if after.setdefault(parent, mask) is not mask:
+                    after[parent] |= mask
         # The same, in the order of the commits.
         self.masks = masks[::-1]
         # Every form that each id has had, oldest first.
@@ -40,8 +41,11 @@ class Ancestry:
 
     def adders(self, name: str) -> list[Commit]:
         """The commits that hold the id when no ancestor did: several, if it was picked and then merged."""
+        versions = self.versions.get(name, ())
+        if len(versions) == 1:
+            return [versions[0].commit]
         found, held = [], 0
-        for version in self.versions.get(name, ()):
+        for version in versions:
             if not held & self.bit[version.commit.sha]:
                 found.append(version.commit)
                 held |= self.after[version.commit.sha]

@@ -32,6 +32,7 @@ class Handovers:
             else:
                 self.paths[name] = path
                 self.recent.append(name)
+        self._read: dict[str, Document] = {}
         self.load(self.recent)
         # What each of the recent ones follows.
         self._follows: dict[str, tuple[str, ...]] = {}
@@ -61,10 +62,12 @@ class Handovers:
         )
 
     def __getitem__(self, name: str) -> Document:
-        return self._documents[self.blob(name)]
+        if name not in self._read:
+            self._read[name] = self._documents[self.blob(name)]
+        return self._read[name]
 
     def load(self, names: list[str]) -> list[Document]:
-        self._documents.prefetch(self.blob(name) for name in names)
+        self._documents.prefetch(self.blob(name) for name in names if name not in self._read)
         return [self[name] for name in names]
 
     @cached_property

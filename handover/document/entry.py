@@ -57,7 +57,7 @@ class Entry(NamedTuple):
 
     def reads_as(self, other: "Entry") -> bool:
         """Whether a formatter could have made the one of the other."""
-        return self._replace(markdown=other.markdown) == other and reads_alike(self.markdown, other.markdown)
+        return reads_alike(self.markdown, other.markdown) and self._replace(markdown=other.markdown) == other
 
     def lines(self) -> list[str]:
         items = self.items if self.closed_on is None else (self.closed_on, *self.items)
