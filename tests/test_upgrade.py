@@ -167,6 +167,9 @@ def test_each_reading_has_every_field_and_value_that_the_release_gave(written, u
         if words == "boot":  # its text is for reading, so only the facts must stay
             assert [fact for fact in BOOT_FACTS if fact not in old["text"] or fact not in new["text"]] == []
             new["text"] = old["text"]
+        if words == "doctor":  # so is a gate's detail, which may say more
+            for gate in new["gates"]:
+                gate["detail"] = gate["detail"].partition("; ")[0]
         assert new == old, words
 
     assert upgraded.git("status", "--porcelain") == before
