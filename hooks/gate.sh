@@ -3,7 +3,7 @@
 name=@NAME@
 tool=@TOOL@
 kept=@KEPT@
-refs=
+refs= broken=
 case $0 in */*) here=${0%/*} ;; *) here=. ;; esac
 
 feed() {
@@ -12,16 +12,18 @@ feed() {
 
 # Returns only if this copy of the tool can't run.
 try() {
-    [ -x "$1" ] || return
-    read -r first_line <"$1"
-    case $first_line in '#!/'*) first_line=${first_line#??}; [ -x "${first_line% -*}" ] || return ;; esac
-    feed "$@"
+    [ -x "$1" ] && [ ! "$1" -ef "$broken" ] || return
+    # A script whose Python is gone would make the shell complain.
+    read -r line <"$1"
+    case $line in '#!/'*) line=${line#??}; [ -x "${line%% *}" ] || [ -x "${line% -*}" ] || return ;; esac
+    feed "$@" && exit
     status=$?
-    # The shell's own codes, for a script whose Python is gone.
-    [ $status = 126 ] || [ $status = 127 ] || exit $status
+    # A copy that can't even print its help has judged nothing.
+    ! "$1" --help >/dev/null 2>&1 || exit $status
+    broken=$1
 }
 
-judge() {
+try_each() {
     try "$tool" "$@"
     folders=$PATH:
     while [ -n "$folders" ]; do
@@ -32,19 +34,28 @@ judge() {
     read -r tool 2>/dev/null <"$(git rev-parse --git-common-dir)/@NOTED@" && try "$tool" "$@"
 }
 
+gate() {
+@SHORTCUT@    try_each "$name" "$@"
+
+    # Other repositories may share this folder of hooks.
+    [ -e .handover.yaml ] || [ "$name" = pre-receive ] || exit 0
+    # Quoted for pasting, whatever the folder's name holds.
+    here=\'$(cd "$here" && pwd | PATH=$PATH:/usr/bin:/bin sed "s/'/'\\\\''/g")\'
+    printf '%s\n' >&2 \
+        "handover: error: the $name hook can't run handover-hook, so it can't judge this" \
+        "  hint: reinstall it:     "@REINSTALL@ \
+        "        remove the hooks: (cd -P $here"' && for h in *; do [ ! -h "$h" ] && grep -qs "^# Written by .handover install" "$h" || continue; k=$(sed -n "s/^kept=//p" "$h"); rm "$h"; [ ! -e "$k" ] || mv "$k" "$h"; done; rm -rf "$PWD".*handover-mirror)'
+    exit 2
+}
+
 # `handover doctor` asks only whether the tool can be reached.
-[ -z "$HANDOVER_PROBE" ] || { judge --help; exit 2; }
+[ -z "$HANDOVER_PROBE" ] || { try_each --help; exit 2; }
 
-@RUN_KEPT@
-@SHORTCUT@
-judge "$name" "$@"
+# Another tool may have moved this hook into a subfolder, or be calling it from the mirror described below.
+case $here in *handover-mirror*) here=${HANDOVER_MIRRORED:-$here} ;; esac
+if [ ! -e "$here/$kept" ]; then
+    [ -e "$here/../$kept" ] || gate "$@"
+    here=$here/..
+fi
 
-# Other repositories may share this folder of hooks.
-[ -e .handover.yaml ] || [ "$name" = pre-receive ] || exit 0
-# Quoted for pasting, whatever the folder's name holds.
-here=\'$(cd "$here" && pwd | sed "s/'/'\\\\''/g")\'
-printf '%s\n' >&2 \
-    "handover: error: the $name hook can't run handover-hook, so it can't judge this" \
-    "  hint: reinstall it:     "@REINSTALL@ \
-    "        remove the hooks: (cd -P $here"' && for h in *; do [ ! -h "$h" ] && grep -qs "^# Written by .handover install" "$h" || continue; k=$(sed -n "s/^kept=//p" "$h"); rm "$h"; [ ! -e "$k" ] || mv "$k" "$h"; done; rm -rf "$PWD".*handover-mirror)'
-exit 2
+@RUN_KEPT@gate "$@"

@@ -1,5 +1,5 @@
 # The hook that was here may go by its own name, and may look for helpers beside itself or above. So it runs
-# under that name in a mirror of this folder, which lies beside the folder. A fresh mirror costs no process.
+# under that name in a mirror of this folder, which lies beside the folder. Only a stale mirror starts programs.
 suffix=${kept#*.}
 
 # Or a folder with one in it.
@@ -9,14 +9,20 @@ is_program() {
     return 1
 }
 
+is_fresh() { [ "$image" -ef "$original" ] && { [ -x "$image" ] || [ -h "$image" ]; }; }
+drop() { [ $how != check ] && rm -rf "$image"; }
+
 # Programs get hard links, since `find -type f` skips symbolic ones, and some languages name a script by its
-# target. The rest get symbolic links. Fails where a link can't be made.
+# target. The rest get symbolic links. `how` is check, link or copy, and a check fails if anything is stale.
 reflect() {
     for image in "$2"/* "$2"/.[!.]*; do
-        [ -e "$1/${image##*/}" ] || { [ ! -h "$image" ] && ! is_program "$image"; } || rm -rf "$image"
+        [ -e "$1/${image##*/}" ] || { [ ! -h "$image" ] && ! is_program "$image"; } || drop || return
     done
     for entry in "$1"/* "$1"/.[!.]*; do
-        case $entry in *.sample | */.gitignore | *.before-handover) continue ;; esac
+        case $entry in
+            "$real"/*/* | "$real/$name.sample") ;;
+            *.sample | */.gitignore | *.before-handover) continue ;;
+        esac
         image=$2/${entry##*/} original=$entry
         reflected="$reflected<$image>"
         [ ! -e "$entry.$suffix" ] || original=$entry.$suffix
@@ -26,24 +32,33 @@ reflect() {
             [ ! "$own" -ef "${other%."$suffix"}" ] || original=$other
         done
         if [ -d "$original" ] && is_program "$original"; then
-            [ -d "$image" ] && [ ! -h "$image" ] || { rm -f "$image" && mkdir "$image"; } || return
+            [ -d "$image" ] && [ ! -h "$image" ] || { drop && mkdir "$image"; } || return
             reflect "$entry" "$image" || return
-        elif [ -e "$original" ] && [ ! "$image" -ef "$original" ]; then
-            rm -rf "$image"
-            if [ -n "$is_copy" ] && [ ! -h "$original" ]; then
+        elif [ -e "$original" ] && ! is_fresh; then
+            drop || return
+            if [ $how = copy ] && [ ! -h "$original" ]; then
                 cp -RLp "$original" "$image"
             elif is_program "$original"; then
                 ln "$original" "$image"
-            elif [ -z "$is_copy" ] && [ -h "$original" ] && [ "$original" = "$own" ]; then
+            elif [ $how = link ] && [ -h "$original" ] && [ "$original" = "$own" ]; then
                 cp -P "$original" "$image" && [ "$image" -ef "$original" ] || ln -sfn "$original" "$image"
             else
                 # Git for Windows' `ln -s` makes a copy.
-                ln -s "$original" "$image" && [ -h "$image" ] || { rm -rf "$image"; false; }
+                ln -sn "$original" "$image" && [ -h "$image" ] || { drop; false; }
             fi || return
         fi
     done
     return 0
 }
+
+# Fails where a link can't be made, or while another run is at it.
+refresh() (
+    how=link
+    mkdir -p "$mirror" && mkdir "$mirror/..busy" || exit
+    trap 'rmdir "$mirror/..busy"' EXIT
+    trap 'exit 1' HUP INT TERM
+    echo '*' >"$mirror/.gitignore" && reflect "$real" "$mirror"
+)
 
 # What the hook wrote beside itself belongs in the real folder.
 bring_back() {
@@ -62,16 +77,15 @@ bring_back() {
 }
 
 run_kept() {
-    given_path=$PATH is_copy= reflected= ending=.${suffix%before-handover}handover-mirror
+    given_path=$PATH how=check reflected= ending=.${suffix%before-handover}handover-mirror
     PATH=$PATH:/usr/bin:/bin
     case $here in /* | ?:*) real=$here ;; *) real=$PWD/$here ;; esac
     case $real in */ | */. | */..) start= ;; *) start=$here$ending ;; esac
     [ -n "$start" ] && [ ! -h "$here" ] || real=$(CDPATH='' cd -P "$here" && pwd) || exit
     mirror=$real$ending
-    if ! { { [ -e "$mirror/.gitignore" ] || { mkdir -p "$mirror" && echo '*' >"$mirror/.gitignore"; }; } &&
-        reflect "$real" "$mirror"; } 2>/dev/null; then
+    if ! reflect "$real" "$mirror" && ! { refresh 2>/dev/null && reflect "$real" "$mirror"; }; then
         # Copies would go stale, so this mirror serves for one run.
-        is_copy=yes start=
+        how=copy start=
         mirror=$(mktemp -d "$mirror.XXXXXX" 2>/dev/null || mktemp -d "${TMPDIR:-/tmp}/handover-mirror.XXXXXX") || exit
         echo '*' >"$mirror/.gitignore"
         reflect "$real" "$mirror" || { rm -rf "$mirror"; exit 2; }
@@ -86,19 +100,17 @@ run_kept() {
     PATH=$given_path HANDOVER_MIRRORED=$real HANDOVER_RUNNING="$HANDOVER_RUNNING<$PWD/$kept>" "$called" "$@"
     status=$?
     bring_back "$real" "$mirror"
-    [ -z "$is_copy" ] || rm -rf "$mirror"
+    [ $how != copy ] || rm -rf "$mirror"
     trap - HUP INT TERM
     PATH=$given_path
     [ -z "$stopped" ] || exit 130
     return $status
 }
 
-case $here in *handover-mirror*) here=${HANDOVER_MIRRORED:-$here} ;; esac
-if [ ! -e "$here/$kept" ] && [ -e "$here/../$kept" ]; then here=$here/..; fi
 if [ ! "$0" -ef "$here/$name" ]; then
     # Another tool has moved this hook. The kept one may be that tool's own, and so may have called this.
     case $HANDOVER_RUNNING in *"<$PWD/$kept>"*) kept= ;; esac
-elif [ -h "$0" ] && [ "${0##*/}" != "$name" ] && [ -e "$here/$kept" ]; then
+elif [ -h "$0" ] && [ "${0##*/}" != "$name" ]; then
     # Another hook that was a link to the kept one now leads here.
     [ ! -x "$here/$kept" ] || run_kept "${0##*/}" "$@"
     exit

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -49,16 +50,37 @@ def test_doctor_knows_that_the_releases_pre_push_needs_cat(release, plain, only_
     assert off(plain, env=env) == {"pre-push": "handover install"}
 
 
-@pytest.mark.parametrize("start", ["#!/gone/python -E", *slow("#!/bin/sh\nexec /gone/python 2>/dev/null")])
-def test_a_copy_on_path_serves_when_the_hooks_python_is_gone(repo, start):
-    broken = repo.write("../broken/handover-hook", f"{start}\n")
-    broken.chmod(0o755)
+def point_the_hooks_at(repo, script):
+    tool = repo.write("../elsewhere/handover-hook", f"{script}\n")
+    tool.chmod(0o755)
     for hook in (repo.path / ".git/hooks").iterdir():
-        hook.write_text(re.sub(r"(?m)^tool=.*", f"tool={broken}", hook.read_text()))
-    env = {"PATH": f"{broken.parent}{os.pathsep}{os.environ['PATH']}"}
+        hook.write_text(re.sub(r"(?m)^tool=.*", f"tool={tool}", hook.read_text()))
+    return tool
 
-    assert repo.commit(env=env).ok().output == ""
-    assert "subject-shape" in repo.commit("No shape", env=env).refused_by
+
+@pytest.mark.parametrize(
+    ("script", "noise"),
+    [
+        ("#!/gone/python -E", ""),
+        *slow(
+            ("#!/bin/sh\nexec /gone/python 2>/dev/null", ""),
+            # As after an upgrade of Python, which leaves the packages behind.
+            ("#!/bin/sh\necho No module >&2; exit 1", "No module\n"),
+        ),
+    ],
+)
+def test_a_copy_on_path_serves_when_the_hooks_python_is_gone(repo, script, noise):
+    env = {"PATH": f"{point_the_hooks_at(repo, script).parent}{os.pathsep}{os.environ['PATH']}"}
+
+    assert repo.commit(env=env).ok().output == noise
+    assert repo.commit("No shape", env=env).output.count("error[subject-shape]") == 1
+
+
+@pytest.mark.slow
+def test_a_copy_that_starts_by_way_of_env_is_not_taken_for_broken(repo, only_git):
+    point_the_hooks_at(repo, f"#!/usr/bin/env {sys.executable}\nfrom handover.hook import main\nmain()")
+
+    assert "subject-shape" in repo.commit("No shape", env={"PATH": only_git}).refused_by
 
 
 @pytest.fixture

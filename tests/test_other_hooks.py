@@ -147,6 +147,38 @@ def test_a_kept_hook_that_is_switched_off_stays_off(bare):
     bare.commit().ok()
 
 
+@pytest.mark.slow
+def test_runs_at_the_same_time_each_see_the_whole_folder(bare):
+    script(bare, f"{HOOKS}/pre-commit", 'cd "${0%/*}" && cat a b c && exit 7')
+    for name in "abc":
+        bare.write(f"{HOOKS}/{name}", name)
+    bare.handover("install").ok()
+    race = f'for _ in 1 2 3 4; do echo "$({HOOKS}/pre-commit; echo $?)" & done; wait; rm -r {HOOKS}.*\n'
+
+    assert bare.paste(race * 10).output == "abc7\n" * 40
+
+
+@pytest.mark.slow
+def test_a_servers_own_hook_still_gets_the_refs(repo, server):
+    script(server, "hooks/pre-receive", '[ "${0##*/}" != pre-receive ] || ! grep -q forbidden')
+    before = files(server.path / "hooks")
+    server.handover("install", "--server").ok()
+
+    assert repo.run("git", "push", "origin", "main:forbidden").code == 1
+    repo.git("push", "origin", "main:allowed")
+    repo.commit("No shape", verify=False)
+    assert "subject-shape" in repo.run("git", "push", "--no-verify").refused_by
+    server.handover("uninstall").ok()
+    assert (files(server.path / "hooks"), list(server.path.glob("hooks.*"))) == (before, [])
+
+
+@pytest.mark.slow
+def test_a_later_link_to_our_hook_is_a_gate_too(repo):
+    (repo.path / HOOKS / "prepare-commit-msg").symlink_to("commit-msg")
+
+    assert "subject-shape" in repo.commit("No shape", verify=False).refused_by
+
+
 def move_aside(repo, aside):
     """As another tool does when it installs its own hook."""
     target = repo.path / HOOKS / aside

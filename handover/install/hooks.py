@@ -59,11 +59,7 @@ def install_hooks(repository: Repository, names: tuple[str, ...], *, shared: boo
         noted = os.path.join(repository.common_dir, NOTED_PROGRAM)
         disk.write_file(noted, os.fsencode(source.hook_program() + "\n"))
     if not is_allowed:
-        remark = f"{_WHOSE[reach]} {folder}, so nothing there is changed without --shared"
-        is_stale = any(hook._replace(is_portable=True).script() != content_of(hook.path) for hook in present)
-        return [
-            remark + f". To update them: {mend_command(repository, present[0].name)}" if is_stale else remark
-        ]
+        return _left_alone(repository, folder, reach, names, present)
     if reach == Reach.WORK_TREE:
         local_state.keep(repository.common_dir, _WROTE_UNTRACKED, True)
 
@@ -86,6 +82,15 @@ def install_hooks(repository: Repository, names: tuple[str, ...], *, shared: boo
     if reach == Reach.TRACKED and files.uncommitted(repository, str(folder.resolve())):
         remarks.append(f"commit the changes in {folder}; everyone who uses them will need handover installed")
     return remarks
+
+
+def _left_alone(
+    repository: Repository, folder: Path, reach: Reach, names: tuple[str, ...], present: list[OurHook]
+) -> list[str]:
+    remark = f"{_WHOSE[reach]} {folder}, so nothing there is changed without --shared"
+    if any(hook._replace(is_portable=True).script() != content_of(hook.path) for hook in present):
+        return [f"{remark}. To update them: {mend_command(repository, present[0].name)}"]
+    return [] if all(our_hook(place_for(folder, name)) for name in names) else [remark]
 
 
 def _name_to_keep(repository: Repository, place: Path, name: str, present: list[OurHook]) -> str:
