@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 
+from handover import portable
 from handover.base.errors import CannotJudge
 from handover.base.findings import Finding, has_errors
 
@@ -13,6 +14,7 @@ AGENT_HOOKS = ("session-start", "turn-end", "session-end")
 
 def main() -> None:
     gc.disable()
+    portable.set_up_output()
     code = run(sys.argv[1:])
     for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.flush()
@@ -107,7 +109,7 @@ def _pre_receive(_: list[str]) -> int:
 
 
 def _input_lines() -> list[str]:
-    return [os.fsdecode(line) for line in sys.stdin.buffer.read().splitlines() if line]
+    return [portable.decoded(line) for line in sys.stdin.buffer.read().splitlines() if line]
 
 
 def _report_branches(branches: dict[str, list[Finding]]) -> int:

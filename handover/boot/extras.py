@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from handover import disk
+from handover import disk, portable
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.findings import WARNING, Finding
 from handover.base.text import count, decode
@@ -48,9 +48,9 @@ def _files(reader: Reader, paths: tuple[str, ...]) -> tuple[list[Extra], list[Fi
     top = reader.repository.top
     extras, warnings = [], []
     for path in paths:
-        real = os.path.relpath(os.path.realpath(os.path.join(top, path)), top)
+        real = portable.path_within(top, os.path.realpath(os.path.join(top, path)))
         try:
-            if {"..", ".git"} & set(real.split(os.sep)):
+            if real is None or ".git" in real.split("/"):
                 raise Malformed(
                     0, "it links to a place outside the work tree", "replace the link with the file"
                 )
