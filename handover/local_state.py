@@ -1,6 +1,5 @@
 """What a clone remembers in `.git/handover/`, and must not lose with the cache or with an upgrade."""
 
-import json
 import marshal
 import os
 import zlib
@@ -17,6 +16,8 @@ def recall(git_dir: str, name: str) -> Any:
     path = os.path.join(git_dir, FOLDER, name)
     with suppress(OSError, ValueError):
         if (data := disk.read_if_there(f"{path}.json")) is not None:
+            import json  # which `boot` mostly does without
+
             return json.loads(data)
         return _as_the_first_release_kept_it(disk.read_file(path))
     return None
@@ -24,6 +25,8 @@ def recall(git_dir: str, name: str) -> Any:
 
 def keep(git_dir: str, name: str, value: object, *, mode: int | None = None) -> None:
     """`value` is anything that JSON can hold. Raises OSError where `.git` is read-only."""
+    import json
+
     disk.write_file(os.path.join(git_dir, FOLDER, f"{name}.json"), json.dumps(value).encode(), mode=mode)
 
 

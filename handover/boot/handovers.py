@@ -25,7 +25,7 @@ class Told(NamedTuple):
 
 def last_handovers(reader: Reader, handovers: Handovers) -> list[Told]:
     """The heads and those whose prose still stands, each group newest first."""
-    prose, heads = _last_prose(reader, handovers), handovers.chain.heads
+    prose, heads = _last_prose(reader, handovers), handovers.heads
     names = sorted(
         {*heads, *prose}, key=lambda n: (n in heads, handovers[n].front.time or 0, n), reverse=True
     )
@@ -57,20 +57,20 @@ def _label(handovers: Handovers, one: str) -> str:
     facts = [
         f"{moment:%Y-%m-%d %H:%M}" if moment else "no date",
         *["not committed"] * handovers.is_uncommitted(one),
-        *["earlier"] * (one not in handovers.chain.heads),
+        *["earlier"] * (one not in handovers.heads),
     ]
     return f"{one_line(document.title)} ({', '.join(facts)})"
 
 
 def _last_prose(reader: Reader, handovers: Handovers) -> dict[str, str]:
     """Back from each head to the first prose. That of a draft or a join hides none behind it."""
-    git_dir, chain = reader.repository.git_dir, handovers.chain
+    git_dir = reader.repository.git_dir
     cached = values.recall(git_dir, _CACHE)
     without: set[str] = cached if isinstance(cached, set) else set()
     known = len(without)
     found: dict[str, str] = {}
     ends: list[str] = []
-    seen, waiting = set(chain.heads), list(chain.heads)
+    seen, waiting = set(handovers.heads), list(handovers.heads)
     while waiting:
         one = waiting.pop()
         blob = handovers.blob(one)
@@ -78,12 +78,12 @@ def _last_prose(reader: Reader, handovers: Handovers) -> dict[str, str]:
             found[one] = prose
         elif ":" not in blob:  # what is only on disk has no id
             without.add(blob)
-        if prose and len(chain.follows[one]) < 2 and not handovers.is_uncommitted(one):
+        if prose and not handovers[one].is_join and not handovers.is_uncommitted(one):
             ends.append(one)
         else:
-            earlier = [
-                other for other in chain.follows[one] if other in handovers.paths and other not in seen
-            ]
+            # Loading the whole chain is far quicker than reading a long run of handovers without prose.
+            follows = handovers.chain.follows[one]
+            earlier = [other for other in follows if other in handovers.paths and other not in seen]
             seen.update(earlier)
             waiting += earlier
     if len(without) >= known + _WORTH_CACHING:
@@ -92,7 +92,7 @@ def _last_prose(reader: Reader, handovers: Handovers) -> dict[str, str]:
     return {
         one: prose
         for one, prose in found.items()
-        if not any(end != one and chain.leads_to(one, end) for end in ends)
+        if not any(end != one and handovers.chain.leads_to(one, end) for end in ends)
     }
 
 
