@@ -111,7 +111,7 @@ LN = {
 }
 
 
-@pytest.mark.parametrize("links", ["none", *slow("hard", "all")])
+@pytest.mark.parametrize("links", slow("none", "hard", "all"))
 def test_a_kept_hook_sees_its_folder_as_it_is_now(bare, links):
     body = 'cd "${0%/*}" && echo ran >>log && cat ../../.handover.yaml && [ ! -e stop ] && [ ! -e lib/stop ]'
     script(bare, f"{HOOKS}/pre-commit", body)
@@ -259,7 +259,7 @@ def test_a_folder_that_repositories_share_is_changed_only_when_asked(bare, how):
     assert files(bare.path.parent) == before
 
 
-@pytest.mark.parametrize("how", ["setting", *slow("link")])
+@pytest.mark.parametrize("how", slow("setting", "link"))
 def test_tracked_hooks_are_changed_only_when_asked_and_hold_no_local_path(bare, how):
     def use_the_tracked_hooks(repo):
         if how == "link":

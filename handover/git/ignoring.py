@@ -5,6 +5,7 @@ import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from handover import portable
 from handover.git import process
 from handover.git.repository import Repository
 
@@ -18,12 +19,12 @@ def rule_against(repository: Repository, path: str) -> Rule | None:
     """The path need not exist, and may be tracked."""
     words = ("--no-literal-pathspecs", "check-ignore", "--no-index", "--verbose", "-z", "--stdin")
     try:
-        answer = process.run(repository, *words, feed=os.fsencode(f"./{path}\0"))
+        answer = process.run(repository, *words, feed=portable.encoded(f"./{path}\0"))
     except process.GitFailed as error:
         if error.code != 1:
             raise
         return None
-    file, line, pattern = os.fsdecode(answer).split("\0")[:3]
+    file, line, pattern = portable.decoded(answer).split("\0")[:3]
     return None if pattern.startswith("!") else Rule(file, line)
 
 

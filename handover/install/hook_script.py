@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from handover import disk, local_state
+from handover import disk, local_state, portable
 from handover.base import shell
 from handover.install import source
 
@@ -44,7 +44,7 @@ class OurHook(NamedTuple):
             "SHORTCUT": source.filled("hooks/nothing-staged.sh", {}) if self.name == "pre-commit" else "",
             "REINSTALL": shell.command(reinstall),
         }
-        return os.fsencode(source.filled("hooks/gate.sh", values) + _MADE_FOLDER * self.made_folder)
+        return portable.encoded(source.filled("hooks/gate.sh", values) + _MADE_FOLDER * self.made_folder)
 
 
 def install_command(hook: str) -> str:
@@ -58,9 +58,10 @@ def content_of(path: Path) -> bytes:
 def our_hook(path: Path) -> OurHook | None:
     """A link to one of ours is the user's own."""
     content = b"" if path.is_symlink() or not path.is_file() else content_of(path)
-    text = os.fsdecode(content).replace("\r\n", "\n")
-    name = re.search(r"\bname=([a-z-]+)\n", text)
-    if _MARK not in content[:200] or not name:
+    if _MARK not in content[:200]:
+        return None
+    text = portable.decoded(content).replace("\r\n", "\n")
+    if not (name := re.search(r"\bname=([a-z-]+)\n", text)):
         return None
     # The first release spelt out no file name.
     kept = re.search(r"(?m)^kept=([\w.-]+)$", text)

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from handover import disk, local_state
+from handover import disk, local_state, portable
 from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.git import files
@@ -57,7 +57,7 @@ def install_hooks(repository: Repository, names: tuple[str, ...], *, shared: boo
     is_allowed = shared or reach not in _WHOSE
     if is_portable and (is_allowed or present):
         noted = os.path.join(repository.common_dir, NOTED_PROGRAM)
-        disk.write_file(noted, os.fsencode(source.hook_program() + "\n"))
+        disk.write_file(noted, portable.encoded(source.hook_program() + "\n"))
     if not is_allowed:
         return _left_alone(repository, folder, reach, names, present)
     if reach == Reach.WORK_TREE:
@@ -147,13 +147,13 @@ def _restore(folder: Path, ours: list[OurHook]) -> None:
     for hook in ours:
         kept, first = folder / hook.kept, folder / hook.name
         caller = b"" if our_hook(first) else content_of(first)
+        # What a caller must spell out, since it may work out the hook's own name.
+        ending = hook.path.relative_to(folder).as_posix().removeprefix(hook.name)
         if caller and hook.path != first and caller == content_of(kept):  # it would call itself
             kept.unlink()
         if os.path.lexists(kept):
-            os.replace(kept, hook.path)
-        elif (
-            caller and os.fsencode(hook.path.relative_to(folder).as_posix().removeprefix(hook.name)) in caller
-        ):
+            portable.replace(kept, hook.path)
+        elif caller and portable.encoded(ending) in caller:
             stub = f"#!/bin/sh\n# It does nothing, but {hook.name} calls it.\n"
             disk.write_file(str(hook.path), stub.encode())
         else:
