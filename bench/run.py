@@ -15,6 +15,12 @@ from timing import BARE_START, measure
 MESSAGE = "feat: do a thing\n\nBecause it was needed, as measured.\n\nThread: none\n"
 GIT_SETTINGS = "[user]\nname = B\nemail = b@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
 COMMITTED = 'style = "none"\nsubject_capitalized = false\nimperative_subject = false\n'
+# As `handover/git/walk.py` asks for it.
+WALK = (
+    *("env", "GIT_FLUSH=0", "git", "log", "-z", "--format=%H%n%at%n%P%n%an%n%ae%n%B", "--no-mailmap"),
+    *("--raw", "-c", "--root", "--no-renames", "--no-abbrev", "--full-history", "--sparse"),
+    *("HEAD", "--", ".handover.yaml", "handovers"),
+)
 FRAMEWORK = """\
 default_install_hook_types: [pre-commit, commit-msg]
 repos:
@@ -56,7 +62,11 @@ def added_by_hooks(folder: Path) -> float:
 def hooks(tiny: Path, large: Path) -> None:
     for folder, size in ((tiny, "100"), (large, "100,000")):
         run(folder, "handover", "install")
-        row(f"both hooks, on an ordinary commit; {size} commits", f"{added_by_hooks(folder):.1f} starts", "3")
+        row(
+            f"both hooks, on an ordinary commit; {size} commits",
+            f"{added_by_hooks(folder):.1f} starts",
+            "2.2",
+        )
     run(tiny, "handover", "uninstall")
     (tiny / ".pre-commit-config.yaml").write_text(FRAMEWORK)
     run(tiny, "git", "add", "-A")
@@ -80,7 +90,7 @@ def cold(small: Path, large: Path) -> None:
     row(
         "`check A..B`, 10,000 commits, no cache",
         f"{ours:.0f} starts, {ours / theirs:.1f} times committed",
-        "2 times",
+        "1.3 times",
     )
     row("committed, on the same", f"{theirs:.0f} starts")
     pattern = ["cz", "check", "--allowed-prefixes", "handover", "--rev-range", span]
@@ -88,7 +98,16 @@ def cold(small: Path, large: Path) -> None:
     starts, _, megabytes = check(large, 5)
     growth = starts / check(small, 7)[0]
     measured = f"{starts:.0f} starts, {megabytes:.0f} MB, {growth:.1f} times a tenth of it"
-    row("`check`, 100,000 commits and 5,000 handovers, no cache", measured, "150, 250 MB, 12 times")
+    row("`check`, 100,000 commits and 5,000 handovers, no cache", measured, "120, 250 MB, 12 times")
+
+
+def floors(small: Path, large: Path) -> None:
+    """What no tuning of the tool's own code can remove."""
+    for folder, size in ((small, "10,000"), (large, "100,000")):
+        row(f"git's walk alone, {size} commits", f"{measure(WALK, folder, 3).starts:.0f} starts")
+    for module in ("re", "click"):
+        command = [sys.executable, "-c", f"import os, {module}; os._exit(0)"]
+        row(f"starting Python and importing {module}", f"{measure(command, small, 21).starts:.1f} starts")
 
 
 def warm(large: Path, key: str) -> None:
@@ -96,16 +115,16 @@ def warm(large: Path, key: str) -> None:
         return f"{measure(command, large, 11, lambda: one_more_commit(large), feed).starts:.1f} starts"
 
     run(large, "handover", "status")
-    row("the same, warm, after one more commit: `status`", timed("handover", "status"), "12")
+    row("the same, warm, after one more commit: `status`", timed("handover", "status"), "8")
     pushed = f"refs/heads/main HEAD refs/heads/main {run(large, 'git', 'rev-parse', 'HEAD')}\n"
     row("a push's check", timed("handover-hook", "pre-push", "origin", feed=pushed), "12")
-    row("`boot`", timed("handover", "boot"), "12")
+    row("`boot`", timed("handover", "boot"), "8")
     row("`thread KEY`", timed("handover", "thread", key), "30")
     row("`next`", timed("handover", "next"), "12")
     row("`update KEY`", timed("handover", "update", key, "--owner", "kim"), "12")
     run(large, "handover", "search", "retry")
     row("`search WORDS`", timed("handover", "search", "retry", "cache"), "25")
-    row("`new`", timed("handover", "new"), "12")
+    row("`new`", timed("handover", "new"), "8")
 
 
 def idle_branches(large: Path) -> None:
@@ -171,6 +190,7 @@ def main() -> None:
         print(f"{machine}, {versions}; one start is {start:.1f} ms\n")
         print("| work | measured | target |\n| --- | --- | --- |")
         cold(small, large)
+        floors(small, large)
         hooks(tiny, large)
         warm(large, key)
         idle_branches(large)
