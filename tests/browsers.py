@@ -43,8 +43,9 @@ class Browser:
         self.driver.quit()
 
     def open(self, address, size=DESKTOP, *, dark=False, forced_colours=False):
-        """Loads the page afresh. What it then logs or throws is in `complaints`."""
+        """Loads the page afresh. What it then throws is in `complaints`."""
         self.driver.get("about:blank")
+        self.complaints.clear()
         self.set_colours(dark, forced_colours)
         self.driver.browsing_context.set_viewport(
             context=self.driver.current_window_handle, viewport={"width": size[0], "height": size[1]}
@@ -93,12 +94,27 @@ class Browser:
         getattr(self.driver, where)()
         self.settle()
 
+    def choose(self, field, label):
+        from selenium.webdriver.support.select import Select
+
+        Select(self.find(f"[name={field}]")).select_by_visible_text(label)
+        self.settle()
+
+    def is_in_sight(self, selector):
+        """Whether its middle is in the window, with nothing over it."""
+        return self.run(
+            "const box = arguments[0].getBoundingClientRect();"
+            "const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];"
+            "return arguments[0].contains(document.elementFromPoint(x, y))",
+            self.find(selector),
+        )
+
     def printed(self):
         """As a PDF, without backgrounds, which is how browsers print unless told otherwise."""
         return base64.b64decode(self.driver.print_page())
 
     def accessibility_faults(self):
-        self.run((node_module("axe-core") / "axe.min.js").read_text())
+        self.run((node_module("axe-core") / "axe.min.js").read_text())  # the page's policy forbids `eval`
         results = self.run("return axe.run({resultTypes: ['violations'], preload: false})")
         assert results["passes"]
         return [(rule["id"], node["html"]) for rule in results["violations"] for node in rule["nodes"]]

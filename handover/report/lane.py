@@ -9,6 +9,7 @@ import json
 from handover.base.text import count, safe
 from handover.chain.ledger import CLOSED, OPEN
 from handover.chain.timeline import CARRIED, COMMIT
+from handover.document.items import KINDS, name_of
 from handover.report.facts import Thread
 from handover.report.timeline import Axis, seconds_of
 from handover.stories.telling import Event, day_of, folded, is_draft, item_changes, label_of
@@ -21,8 +22,8 @@ def escaped(text: str) -> str:
 def lane(thread: Thread, axis: Axis) -> str:
     key = thread.summary.key
     return (
-        f'<details id="thread-{key}" class="lane {" ".join(thread.tags)}"{_data(thread)}>'
-        f'<summary>{_cells(thread)}<span class="track">'
+        f'<details class="lane {" ".join(thread.tags)}"{_data(thread)}>'
+        f'<summary id="thread-{key}">{_cells(thread)}<span class="track">'
         f"{axis.track(thread.events, thread.summary.state == CLOSED)}</span></summary>"
         f'<div class="story">{_facts(thread)}<ol>{_events(thread.events)}</ol></div></details>'
     )
@@ -32,6 +33,7 @@ def _data(thread: Thread) -> str:
     """What the page's script sorts and filters by."""
     times = [int(seconds_of(event)) for event in thread.events if event["kind"] != CARRIED] or [0]
     data = {
+        "key": thread.summary.key,
         "born": min(times),
         "changed": max(times),
         "idle": thread.summary.idle_days,
@@ -50,6 +52,11 @@ def _badge(tag: str) -> str:
 
 def _said(text: str) -> str:
     return f'<span class="said">{escaped(text)}</span>'
+
+
+def _item(item: str) -> str:
+    """The tool's own items are labels too. One such as `ticket PAY-12` is worth finding."""
+    return escaped(item) if name_of(item) in KINDS else _said(item)
 
 
 def _cell(name: str, content: str) -> str:
@@ -78,11 +85,11 @@ def _cells(thread: Thread) -> str:
 def _facts(thread: Thread) -> str:
     summary = thread.summary
     facts = [f"{count(summary.commits, 'commit')}, carried through {count(summary.carried, 'handover')}"]
-    facts += [escaped(", ".join(summary.items.items))] if summary.items.items else []
+    facts += [", ".join(map(_item, summary.items.items))] if summary.items.items else []
     facts += [f"{summary.closing[:7]} asks to close it"] if summary.closing else []
     for how, keys in thread.links.items():
         facts.append(f"{how} " + ", ".join(f'<a href="#thread-{key}">{key}</a>' for key in keys))
-    facts.append(f'<a href="#thread-{summary.key}">Link to this thread</a>')
+    facts.append(f'<a class="permalink" href="#thread-{summary.key}">Link to this thread</a>')
     return f'<p class="facts">{" ".join(f"<span>{fact}</span>" for fact in facts)}</p>'
 
 

@@ -5,6 +5,7 @@
 const find = (selector, within = document) => within.querySelector(selector);
 const findAll = (selector, within = document) => [...within.querySelectorAll(selector)];
 const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+const quoted = (text) => `“${text.length > 60 ? `${text.slice(0, 60)}…` : text}”`;
 const plain = (text) => text.normalize().toLowerCase();
 
 const form = find("form");
@@ -12,7 +13,7 @@ const fields = [...form.elements];
 const list = find("#lanes");
 const threads = findAll(".lane").map((lane) => ({
   lane,
-  key: lane.id.slice("thread-".length),
+  key: lane.dataset.key,
   is: (tag) => lane.classList.contains(tag),
   owners: JSON.parse(lane.dataset.owners ?? '["none"]'),
   due: lane.dataset.due ?? "~",
@@ -91,7 +92,9 @@ function sorted(chosen, { sort, words }) {
 
 function currentView() {
   const view = Object.fromEntries(fields.map((field) => [field.name, field.value]));
-  return { ...view, words: plain(view.q).split(/\s+/).filter(Boolean) };
+  // Changes are pointed out from this day on, even when they are not filtered by.
+  const newsDay = view.since || find("#overview").dataset.recently;
+  return { ...view, newsDay, words: plain(view.q).split(/\s+/).filter(Boolean) };
 }
 
 let drawn = threads;
@@ -110,15 +113,20 @@ function draw() {
   find("#no-match").hidden = shown.length > 0;
   drawStatus(view, matching.size, shown.length - matching.size);
   drawOverview(view);
+  drawShade(view.newsDay);
+}
+
+function drawShade(day) {
   const [start, end] = ["start", "end"].map((name) => Date.parse(find("#axis").dataset[name]));
-  list.style.setProperty("--since", view.since && `${(100 * (Date.parse(view.since) - start)) / (end - start)}%`);
+  list.style.setProperty("--since", `clamp(0%, ${(100 * (Date.parse(day) - start)) / (end - start)}%, 100%)`);
+  find("#shade").textContent = `since ${day}`;
 }
 
 // A line under the row says why it is there: where the words stand, or else what changed.
-function annotate(thread, { since, words }) {
-  const changes = since ? changesSince(thread, since) : [];
-  for (const change of thread.changes ?? []) change.item.toggleAttribute("data-new", changes.includes(change));
-  const parts = excerpt(thread, words) ?? (changes.length ? [summary(changes)] : []);
+function annotate(thread, { newsDay, words }) {
+  const changes = changesSince(thread, newsDay);
+  for (const { item, day } of thread.changes) item.toggleAttribute("data-new", day >= newsDay);
+  const parts = excerpt(thread, words) ?? (changes.length ? [`Changed: ${summary(changes)}`] : []);
   if (parts.length || thread.aside.firstChild) thread.aside.replaceChildren(...parts);
 }
 
@@ -133,18 +141,21 @@ function excerpt(thread, words) {
 }
 
 function summary(changes) {
-  const commits = changes.filter(({ kind }) => kind === "commit" || kind === "revert");
-  const others = changes.filter((change) => !commits.includes(change)).flatMap(({ item, kind }) => {
+  const isCommit = ({ kind }) => kind === "commit" || kind === "revert";
+  const commits = changes.filter(isCommit).length;
+  const others = changes.filter((change) => !isCommit(change)).flatMap(({ item, kind }) => {
     const items = kind === "updated" ? findAll(".item", item).map((one) => one.textContent) : [];
     return items.length ? items : [kind];
   });
-  return [...new Set(others), ...(commits.length ? [count(commits.length, "commit")] : [])].join(", ");
+  const latest = [...new Set(others.reverse())].reverse();
+  const told = latest.length > 3 ? ["…", ...latest.slice(-3)] : latest;
+  return [...told, ...(commits ? [count(commits, "commit")] : [])].join(", ");
 }
 
 function drawStatus({ q, state, owner, since, sort, words }, matching, extra) {
   const chosen = (name) => form.elements[name].selectedOptions[0].text;
   const filters = [
-    words.length && `with “${q.trim()}”`,
+    words.length && `with ${quoted(q.trim())}`,
     state && chosen("state"),
     owner && (owner === "none" ? chosen("owner") : `owned by ${owner}`),
     since && `changed since ${since}`,
@@ -157,7 +168,7 @@ function drawStatus({ q, state, owner, since, sort, words }, matching, extra) {
 }
 
 // Each count is of the threads that its link then shows.
-function drawOverview({ owner, since }) {
+function drawOverview({ owner, newsDay: day }) {
   const owned = threads.filter((thread) => hasOwner(thread, owner));
   const show = (element, number, address) => {
     find("b", element).textContent = number;
@@ -170,7 +181,6 @@ function drawOverview({ owner, since }) {
     const { state } = link.dataset;
     numbers[state] = show(link, owned.filter((thread) => hasState(thread, state)).length, { state });
   }
-  const day = since || find("#overview").dataset.recently;
   const news = owned.map((thread) => newsOf(thread, day)).filter(Boolean);
   show(find("#news a"), news.length, { since: day, sort: "changed" });
   for (const part of findAll("[data-news]")) show(part, news.filter((word) => word === part.dataset.news).length);
@@ -188,7 +198,7 @@ const parameters = (values) => String(new URLSearchParams(Object.entries(values)
 
 function addressOfScreen() {
   const filters = parameters(Object.fromEntries(new FormData(form)));
-  const stories = threads.filter(({ lane }) => lane.open).map(({ lane }) => lane.id);
+  const stories = threads.filter(({ lane }) => lane.open).map(({ key }) => `thread-${key}`);
   return `#${[filters, ...stories].filter(Boolean).join("&")}`;
 }
 
@@ -211,12 +221,12 @@ function followAddress() {
     const value = asked.get(field.name) ?? "";
     const option = [...(field.options ?? [])].find((option) => plain(option.value) === plain(value));
     field.value = field.options ? (option?.value ?? "") : value;
-    if (value && !field.value) unknown.push(`${field.type === "date" ? "date" : field.name} “${value}”`);
+    if (value && !field.value) unknown.push(`${field.type === "date" ? "date" : field.name} ${quoted(value)}`);
   }
   const stories = new Set([...asked.keys()].map(plain).filter((name) => name.startsWith("thread-")));
-  for (const { lane } of threads) lane.open = stories.delete(lane.id);
-  unknown.push(...[...stories].map((id) => `thread “${id.slice("thread-".length)}”`));
-  find("#notice").textContent = unknown.length ? `This report has no ${unknown.join(" and no ")}, so the link's request for that is ignored.` : "";
+  for (const { lane, key } of threads) lane.open = stories.delete(`thread-${key}`);
+  unknown.push(...[...stories].map((id) => `thread ${quoted(id.slice("thread-".length))}`));
+  find("#notice").textContent = unknown.length ? `The link names what this report lacks: ${unknown.slice(0, 5).join(", ")}.` : "";
   [recorded, typing] = [addressOfScreen(), null];
   draw();
   measureTop();
@@ -224,9 +234,12 @@ function followAddress() {
   if (history.state) return;
   history.replaceState("seen", "");
   const story = find(".lane[open]");
-  if (!story) return showResults();
-  story.scrollIntoView({ block: "nearest" });
-  find("summary", story).focus();
+  if (story) {
+    story.scrollIntoView({ block: "nearest" });
+    find("summary", story).focus();
+  } else if (location.hash || scrollY) {
+    showResults();
+  }
 }
 
 // Scrolling and keys
@@ -239,13 +252,17 @@ function measureTop() {
   document.documentElement.style.setProperty("--covered", `${covered}px`);
 }
 
+// The first one may be above the window or, on a phone, below it.
 function showResults() {
-  scrollBy(0, Math.min(find("#start").getBoundingClientRect().top, 0));
+  const { top } = find("#table").getBoundingClientRect();
+  const first = find("summary", list) ?? find("#no-match");
+  if (top < 0 || first.getBoundingClientRect().bottom > innerHeight) scrollBy(0, top);
 }
 
 function applyFilters(field) {
   const view = currentView();
   for (const thread of threads) if (thread.lane.open && !matches(thread, view)) thread.lane.open = false;
+  // First, so that Back returns to where the page was scrolled to.
   record(field);
   draw();
   showResults();
@@ -278,7 +295,10 @@ function onKey(event) {
   event.preventDefault();
 }
 
-form.addEventListener("input", ({ target }) => applyFilters(target.matches("input") ? target : null));
+for (const field of fields) {
+  if (field.options) field.addEventListener("change", () => applyFilters());
+  else field.addEventListener("input", () => applyFilters(field));
+}
 form.addEventListener("submit", (event) => event.preventDefault());
 for (const head of findAll("#heads button")) {
   head.addEventListener("click", () => {

@@ -13,7 +13,7 @@ _MOST_TICKS = 7
 # As percentages. A label outside them would be cut off, or run into "now".
 _FIRST_TICK, _LAST_TICK = 3, 90
 # A line of almost no length is drawn as its round cap: a dot that stays round at any width of the page.
-_STROKES = {CARRIED: "7v6", COMMIT: "10h.001", "entry": "10h.001", "closed": "3v14"}
+_STROKES = {CARRIED: "7.5v5", COMMIT: "10h.001", "entry": "10h.001", "closed": "6v8"}
 
 
 def seconds_of(event: Event) -> float:
@@ -43,7 +43,8 @@ class Axis:
             marks[event["kind"] if event["kind"] in _STROKES else "entry"].add(self.at(seconds_of(event)))
         places = set().union(*marks.values()) or {100.0}
         paths = {
-            "grid": "".join(f"M{place} 0v20" for place, _ in self.ticks),
+            # As tall as any row, which cuts it off.
+            "grid": "".join(f"M{place} 0v999" for place, _ in self.ticks),
             "life": f"M{min(places)} 10H{max(places) if is_closed else 100}",
         }
         return _drawing(paths, marks)
