@@ -90,8 +90,17 @@ class Browser:
         self.settle()
 
     def go(self, where):
-        """`back`, `forward` or `refresh`."""
+        """`back` or `forward`."""
         getattr(self.driver, where)()
+        self.settle()
+
+    def reload(self):
+        """As the button does. Firefox's driver would force a reload, which forgets the page's place."""
+        from selenium.webdriver.support.wait import WebDriverWait
+
+        self.run("window.isOld = true; setTimeout(() => location.reload())")
+        is_new = "return !window.isOld && document.readyState === 'complete'"
+        WebDriverWait(self.driver, 120, 0.1, [Exception]).until(lambda _: self.run(is_new))
         self.settle()
 
     def choose(self, field, label):

@@ -9,7 +9,8 @@ DAY = 86400
 
 
 def day(offset):
-    return str(datetime.date.today() + datetime.timedelta(days=offset))
+    """In UTC, where the tests' commands run."""
+    return str(datetime.datetime.now(datetime.UTC).date() + datetime.timedelta(days=offset))
 
 
 def _threads():

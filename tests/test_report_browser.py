@@ -53,7 +53,7 @@ def crowded(new_repo):
     entries = {f"key-{number:03}": "It needs the zoo." for number in range(997)}
     entries |= {"late": " (due 2020-01-01): It needs the zoo.", "zoo": "Animals.", "a-zoo-map": "Paths."}
     repo.write_handover(open=entries)
-    repo.commit_all(message("key-500").replace("needed.", "needed." + "\nA line." * 80), verify=False).ok()
+    repo.commit_all(verify=False).ok()
     repo.commit(message("key-500").replace("needed.", "needed." + "\nA line." * 80), verify=False).ok()
     return report_of(repo)
 
@@ -185,7 +185,7 @@ def test_reload_back_and_forward_restore_the_screen(page, shop):
     screen = (["rate-limits", "vat-rates"], ["vat-rates"])
     assert address(page) == "#q=rate&sort=key&thread-vat-rates"
 
-    page.go("refresh")
+    page.reload()
     assert (keys(page), stories(page), page.find("[name=q]").get_property("value")) == (*screen, "rate")
     page.click("[data-key=vat-rates] [href='#thread-release-2']")
     assert (len(keys(page)), stories(page)) == (8, ["release-2"])
@@ -241,7 +241,7 @@ def test_among_1000_threads_a_link_leads_to_its_story_and_arrows_scroll_through_
     page.press(*["ARROW_DOWN"] * 3)
     place = scrolled(page)
     assert (focused(), place) == ("thread-key-500", start + 180)
-    page.go("refresh")
+    page.reload()
     assert scrolled(page) == pytest.approx(place, abs=2)
     page.press("/", "997")
     page.go("back")
