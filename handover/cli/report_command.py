@@ -15,7 +15,7 @@ def _show(result: Report) -> None:
     "-o", "--output", required=True, type=click.Path(dir_okay=False, allow_dash=True), metavar="FILE|-"
 )
 def run(output: str) -> Report:
-    """Write one self-contained HTML page, with a lane over time for each thread.
+    """Write one self-contained HTML page, which shows what needs attention and what changed.
 
     \b
     Example:
