@@ -4,8 +4,10 @@ import json
 
 import pytest
 from formatters import FORMATTERS, prettier, reformat
+from hypothesis import given
+from hypothesis import strategies as st
 
-from handover.base.formatting import as_json, reads_alike
+from handover.base.formatting import as_json, gist, reads_alike
 
 pytestmark = pytest.mark.any_git
 
@@ -28,6 +30,13 @@ LONG = "A title that is long enough for two such ids to need more than a line"
 )
 def test_only_layout_is_overlooked(one, other, alike):
     assert reads_alike(one, other) == alike
+
+
+@given(st.lists(st.sampled_from(["a", "b", " ", "\n", "\\", "1. ", "&amp;", "\n```sh\n", "\n~~~b\n"])))
+def test_a_text_reads_as_its_gist_whenever_their_gists_agree(pieces):
+    text = "".join(pieces)
+
+    assert reads_alike(text, gist(text)) == (gist(text) == gist(gist(text)))
 
 
 @pytest.mark.slow

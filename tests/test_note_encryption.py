@@ -91,6 +91,7 @@ def test_every_command_works_and_leaves_no_plain_text(stocked, key, sealed, tmp_
     stocked.add_note("open", "Nothing to hide", "--private")
     stocked.note("update", SECRET, "--text", f"The {SECRET} eats clams.")
     stocked.note("journal", "--private", f"Washed the {SECRET}")
+    assert stocked.json("note", "lint")["findings"] == []
     stocked.note("merge", "twin", "--into", SECRET)
     stocked.note("archive", "old")
     stocked.note("update", "open", "--shared", "--yes")

@@ -20,7 +20,8 @@ def test_a_tag_reads_back_and_finds_its_note(notes):
 def test_a_damaged_claim_is_named_and_the_note_still_opens(notes):
     notes.add_note("a", "Mine")
     claim = notes.json("note", "update", "a", "-m", "Theirs", env=OTHER)["claim"]
-    notes.edit("memory/fact_a.md", f'"on": "{claim["on"]}"', '"on": "soon"')
+    [file] = notes.path.glob("memory/claims/*")
+    notes.edit(file, f'"on": "{claim["on"]}"', '"on": "soon"')
 
     assert notes.handover("note", "lint").refused_by == ["bad-note"]
     assert "no date" in notes.json("note", "confirm", "a")["error"]["message"]
@@ -28,7 +29,7 @@ def test_a_damaged_claim_is_named_and_the_note_still_opens(notes):
     listing = notes.json("note", "list")
     [note], [finding] = listing["notes"], listing["findings"]
     assert note["description"] == "Mine"
-    assert '"soon"' in notes.read("memory/fact_a.md").split("\n")[finding["line"] - 1]
+    assert '"soon"' in notes.read(finding["path"]).split("\n")[finding["line"] - 1]
 
 
 def test_a_week_at_the_end_of_the_calendar_is_not_due(notes):

@@ -28,6 +28,7 @@ def test_notes_are_seen_and_a_write_is_refused_until_they_are_checked_out(stocke
     assert stocked.slugs() == ["port"]
     assert "listens on 8443" in stocked.handover("boot").ok().stdout
     assert "memory/fact_port.md" in stocked.note("search", "staging")
+    assert stocked.json("note", "lint")["findings"] == []
     assert stocked.handover("note", "add", "port", "--type=fact", "-m", "Mine").refused_by == ["note-exists"]
     refused = stocked.handover("note", "add", "other", "--type=fact", "-m", "Mine")
     assert (refused.code, stocked.git("status", "--porcelain")) == (2, "")

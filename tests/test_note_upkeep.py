@@ -174,7 +174,7 @@ def test_lint_reports_each_kind_and_edits_nothing(notes):
     )
     notes.edit("memory/fact_pinned.md", f"pinned: {TODAY}", f"pinned: {days_ago(31)}")
     notes.note("update", "expired", "-m", "Claimed", env={"GIT_AUTHOR_EMAIL": "other@example.com"})
-    notes.edit("memory/fact_expired.md", f'"on": "{TODAY}"', f'"on": "{days_ago(15)}"')
+    notes.edit(next(notes.path.glob("memory/claims/*")), f'"on": "{TODAY}"', f'"on": "{days_ago(15)}"')
     notes.add_note("me", "Takes insulin before every long meeting", type="user")
     notes.add_note("twin-a", "Deploys need approval from two separate reviewers")
     notes.add_note("twin-b", "Deploys always need approval from two separate reviewers")

@@ -125,7 +125,7 @@ def test_the_index_is_bounded_says_what_it_leaves_out_and_keeps_own_lines(notes)
     own = "- [My way](fact_n0.md) — as I put it"
     notes.write("memory/MEMORY.md", f"# Mine\n{own}\n" + notes.read("memory/MEMORY.md") + "My last word\n")
     for number in range(250):
-        notes.write(f"memory/fact_n{number}.md", "Long. " * 60)
+        notes.write(f"memory/fact_n{number}.md", "Long. " * 60 if number < 9 else "Short.")
 
     notes.note("index")
 
@@ -133,7 +133,7 @@ def test_the_index_is_bounded_says_what_it_leaves_out_and_keeps_own_lines(notes)
     listed = sum("](fact_" in line for line in lines)
     assert (len(lines), max(map(len, lines)) < 150) == (200, True)
     assert (lines[1], lines[-1], "".join(lines).count("fact_n0.md")) == (own, "My last word", 1)
-    assert f"Left out: {250 - listed} " in lines[-3]
+    assert f"Left out: {250 - listed} " in lines[-5]
     notes.note("index")
     assert notes.read("memory/MEMORY.md").splitlines() == lines
 
@@ -240,7 +240,8 @@ def test_the_commands_that_write_say_what_they_did_in_json(repo):
 
     path = {"path": "memory/fact_a.md"}
     assert [did("init") for _ in range(2)] == [{"directory": "memory", "changed": it} for it in (True, False)]
-    assert did("add", "a", "--type", "fact", "-m", "A") == did("update", "a", "-m", "B") == path
+    assert did("add", "a", "--type", "fact", "-m", "A") == path
+    assert did("update", "a", "-m", "B") == path | {"revision": 2}
     for verb in ("confirm", "reject"):
         claim = did("update", "a", "-m", verb, env=OTHER)["claim"]
         assert did(verb, "a", claim["id"]) == path | {"claim": claim}

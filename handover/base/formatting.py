@@ -8,6 +8,7 @@ _WIDTH = 80
 # What mdformat makes of front matter when it lacks its plugin: a rule, and the fields as a heading or prose.
 _FLATTENED = rb"_{70}\r?\n\r?\n(?:## )?[\w\\-]+:\s"
 FLATTENED = "mdformat has turned the front matter into text, as it does without mdformat-frontmatter"
+UNFLATTEN = "put each field back on its own line, between two `---` lines"
 
 _BULLET = r"(?:[-*+]|\d{1,9}[.)])(?=\s)"
 _ESCAPE = r"\\([!-/:-@\[-`{-~])"
@@ -17,6 +18,7 @@ _DRAWN = r"(?m)^[ \t>]*+(?:[-=_*|: \t]{3,}+|(?:`{3,}|~{3,})[\w+-]*+)$"
 _LINE_MARKS = rf"(?m)^(?:[ \t>]++|{_BULLET}|#+(?=\s))++"
 # Scripts that use no spaces may be wrapped anywhere, so each of their letters stands alone.
 _TOKEN = r"[^\W_\u2e80-\U0010ffff]+|\S"
+_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 
 
 def unescaped(markdown: str) -> str:
@@ -43,7 +45,19 @@ def gist(markdown: str) -> str:
 
 
 def reads_alike(one: str, other: str) -> bool:
-    return one == other or gist(one) == gist(other)
+    return one == other or (not _surely_differ(one, other) and gist(one) == gist(other))
+
+
+def _surely_differ(one: str, other: str) -> bool:
+    """Far quicker than `gist`, which keeps every letter but those of an entity or a fence's language."""
+    both = one + other
+    if "&" in both or "```" in both or "~~~" in both:
+        return False
+    return _letters(one) != _letters(other)
+
+
+def _letters(text: str) -> bytes:
+    return text.encode("ascii", "ignore").translate(None, _NOT_LETTERS)
 
 
 def is_flattened(data: bytes) -> bool:

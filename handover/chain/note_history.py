@@ -1,10 +1,21 @@
 """What became of the shared notes and their log. Paths here are within the store."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from handover.base.errors import Malformed
-from handover.chain.note_log import LOG, filed_away, is_kept, not_blanked, renamed_by_purge
+from handover.base.formatting import is_flattened
+from handover.base.text import decode
+from handover.chain.note_log import (
+    LOG,
+    filed_away,
+    is_kept,
+    log_lines,
+    not_blanked,
+    not_reformatted,
+    places_of,
+    renamed_by_purge,
+)
 
 # What a commit holds and none of its parents do, in containers that can be cached: the store's folder (None
 # if it turns notes off), the blob (None if removed) at each path, the new paths, and the log's new lines.
@@ -17,8 +28,10 @@ class SharedNotes(NamedTuple):
     folder: str
     # The blob at each path, in the state that is judged.
     files: dict[str, str]
-    # The lines of a log's blob. Raises Malformed.
-    lines_of: Callable[[str], set[str]]
+    # Raises Malformed.
+    bytes_of: Callable[[str], bytes]
+    # Each of many blobs that can be read, with its content.
+    contents: Callable[[Iterable[str]], Iterator[tuple[str, bytes]]]
 
 
 class Held(NamedTuple):
@@ -31,7 +44,7 @@ class Held(NamedTuple):
 
 class NoteHistory:
     def __init__(self, steps: list[NoteStep], notes: SharedNotes) -> None:
-        self._notes = notes
+        self._notes, self._steps = notes, steps
         self.folder = notes.folder
         self._forget()
         for _, sha, (folder, written, created, logged) in steps:
@@ -42,10 +55,12 @@ class NoteHistory:
         # Why the log can't be read, if it can't.
         self.log_fault: Malformed | None = None
         try:
-            lines = notes.lines_of(notes.files[LOG]) if LOG in notes.files else set()
+            log = notes.bytes_of(notes.files[LOG]) if LOG in notes.files else b""
+            lines = log_lines(log)
         except Malformed as fault:
             self.log_fault, lines = fault, self._logged
-        self.lost_lines = not_blanked(self._logged - lines, lines)
+        missing = not_blanked(self._logged - lines, lines)
+        self.lost_lines = missing and not_reformatted(missing, lines, decode(log))
         self._take_the_state(lines - self._logged)
 
     @property
@@ -53,15 +68,28 @@ class NoteHistory:
         """Those that are gone, with nothing to account for it."""
         return dict(sorted(self._gone.items()))
 
-    def log_with_lost_lines(self) -> Held:
-        """The latest such version, so that restoring from it brings back nothing purged since."""
-        return next(log for log in reversed(self._logs) if self.lost_lines & self._readable_lines(log.blob))
+    def log_with_lost_lines(self) -> tuple[Held, list[range]]:
+        """The latest such version, so that restoring brings back nothing purged since, and their places."""
+        places = ((log, places_of(self.lost_lines, self._readable(log.blob))) for log in reversed(self._logs))
+        return next(found for found in places if found[1])
 
-    def _readable_lines(self, blob: str) -> set[str]:
+    def flattened_notes(self) -> dict[str, Held | None]:
+        """Those whose front matter a formatter has destroyed, each as it last was whole."""
+        notes = {path: blob for path, blob in sorted(self._notes.files.items()) if is_kept(path)}
+        flat = {blob for blob, data in self._notes.contents(notes.values()) if is_flattened(data)}
+        found: dict[str, Held | None] = {path: None for path, blob in notes.items() if blob in flat}
+        for _, sha, (folder, written, _, _) in reversed(self._steps) if found else ():
+            for path in found.keys() & written.keys():
+                blob = written[path]
+                if folder and blob and not found[path] and not is_flattened(self._readable(blob).encode()):
+                    found[path] = Held(sha, folder, blob)
+        return found
+
+    def _readable(self, blob: str) -> str:
         try:
-            return self._notes.lines_of(blob)
+            return decode(self._notes.bytes_of(blob))
         except Malformed:
-            return set()
+            return ""
 
     def _forget(self) -> None:
         self._present: dict[str, Held] = {}

@@ -1,19 +1,20 @@
-"""`handover note list` and `show`."""
+"""`handover note list`, `show` and `history`."""
 
 import sys
 
 import click
 
+from handover.base.text import one_line
 from handover.cli.common import command
 from handover.cli.note_command import all_option
 from handover.operations.notes import reading as operation
-from handover.operations.notes.reading import Listing, ShownNote, WholeNote
+from handover.operations.notes.reading import History, Listing, ShownNote, WholeNote
 from handover.terminal import say, show_findings, show_table
 
 
 def _show_listing(listing: Listing) -> None:
     if listing.notes:
-        show_table(["NOTE", "TYPE", "DESCRIPTION"], [_cells(note) for note in listing.notes])
+        show_table(["NOTE", "TYPE", "REV", "DESCRIPTION"], [_cells(note) for note in listing.notes])
     else:
         say("No such notes.")
     show_findings(listing.findings, to=sys.stderr)
@@ -23,7 +24,12 @@ def _cells(note: ShownNote) -> list[tuple[str, str]]:
     marks = {"private": note.private, "pinned": note.pinned, "claimed": bool(note.claims)}
     marks |= {"expired": note.expired, "archived": note.archived, "merged": note.merged}
     flags = "".join(f"[{mark}] " for mark, holds in marks.items() if holds)
-    return [(note.slug, "cyan"), (note.type, ""), (flags + " ".join(note.description.split()), "")]
+    return [
+        (note.slug, "cyan"),
+        (note.type, ""),
+        (str(note.revision), ""),
+        (flags + " ".join(note.description.split()), ""),
+    ]
 
 
 @command("list", _show_listing)
@@ -55,3 +61,31 @@ def show(name: str) -> WholeNote:
       handover note show port
     """
     return operation.show(name)
+
+
+def _show_history(history: History) -> None:
+    say(f"{history.path} is at revision {history.revision}")
+    for event in history.events:
+        parts = (
+            event.time and event.time[:16].replace("T", " "),
+            event.who,
+            event.summary,
+            f"revision {event.revision}" if event.revision else None,
+            event.commit and event.commit[:7],
+        )
+        say("  ".join(filter(None, parts)))
+        for field, before, after in event.changes:
+            values = [one_line(value, 60) or "(none)" for value in (before, after) if value is not None]
+            say(f"    {field}", f": {' -> '.join(values)}" if values else "")
+
+
+@command("history", _show_history)
+@click.argument("name", metavar="SLUG")
+def history(name: str) -> History:
+    """Tell who changed what in a note, from the log and git.
+
+    \b
+    Example:
+      handover note history port
+    """
+    return operation.history(name)

@@ -70,8 +70,9 @@ def _show_updated(updated: Updated) -> None:
 @command("update", _show_updated)
 @_slug
 @click.option("--shared", is_flag=True, help="Move a private note to the shared store.")
+@click.option("--expect", type=click.IntRange(1), metavar="N", help="Refuse unless it is at this revision.")
 @_content_options
-def update(name: str, shared: bool, yes: bool, **given: Any) -> Updated:
+def update(name: str, shared: bool, expect: int | None, yes: bool, **given: Any) -> Updated:
     """Change a note. A shared one keeps its old text, and a change to another's is only a claim.
 
     \b
@@ -79,7 +80,11 @@ def update(name: str, shared: bool, yes: bool, **given: Any) -> Updated:
       handover note update port -m 'Staging listens on 9443'
     """
     content = _content(**given)
-    return _asking(name, yes, lambda consent: operation.update(name, content, shared=shared, consent=consent))
+    return _asking(
+        name,
+        yes,
+        lambda consent: operation.update(name, content, shared=shared, consent=consent, expect=expect),
+    )
 
 
 def _show_decided(verb: str) -> Callable[[Decided], None]:

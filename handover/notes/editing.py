@@ -1,14 +1,16 @@
 """Adding and changing notes. A shared note's old text stays, and another's change is only a claim."""
 
-import hashlib
-
 from handover.base import keys
 from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import Finding
+from handover.base.formatting import FLATTENED, UNFLATTEN, is_flattened
 from handover.base.text import OVER_LIMIT, SIZE_LIMIT, require_utf8
+from handover.chain.note_log import claimed_note
+from handover.notes import claims
 from handover.notes.hints import hint
 from handover.notes.note import TEMPLATES, TEXT, Change, Claim, Note, today
 from handover.notes.notebook import Notebook, Placed
+from handover.notes.record import differences, revision_mark
 from handover.notes.store import Store
 
 
@@ -27,20 +29,28 @@ def add(book: Notebook, written: str, kind: str, change: Change, *, private: boo
     _apply(
         note, start | {"owner": book.author[1], "created": today(), "updated": today(), TEXT: text} | change
     )
-    return _save(book, Placed(store, note), f"add {note.path}")
+    return _added(book, Placed(store, note))
+
+
+def require_revision(book: Notebook, placed: Placed, expected: int) -> None:
+    record = placed.store.record()
+    if (revision := record.revision(placed.note)) != expected:
+        last = "".join(f"; {act.who} wrote it at {act.time}" for act in record.revisions(placed.note)[-1:])
+        cause = f"it is at revision {revision}, not {expected}{last}"
+        fix = f"{hint('show', book.name_of(placed))}  # then update it with --expect {revision}"
+        raise Refused(Finding("stale-revision", cause, fix, path=placed.shown))
 
 
 def update(book: Notebook, placed: Placed, change: Change) -> Claim | None:
     """Returns the claim, if that is all that it could be."""
-    note = placed.note
+    store, note = placed
     if book.may_change(placed):
-        _revise(book, placed, change)
-        _save(book, placed, f"update {note.path}")
+        _revise(book, placed, change, f"update {note.path}")
         return None
-    name = hashlib.sha256(ascii((book.author, note.fingerprint, change)).encode()).hexdigest()[:6]
-    claim = Claim(name, book.author[1], today(), note.fingerprint, change)
-    note.claims = [*(other for other in note.claims if other.id != name), claim]
-    _save(book, placed, f"claim {name} on {note.path}")
+    claim = claims.proposed(note, book.author[1], change)
+    # Its file is all that is written, so that no other claim can conflict with it in a merge.
+    if claim not in note.claims:
+        store.write(claims.path_of(note, claim), _within_limit(f"{claim.block()}\n".encode()))
     return claim
 
 
@@ -49,16 +59,17 @@ def decide(
 ) -> Claim:
     note, verb = placed.note, "confirm" if confirm else "reject"
     book.require_right(placed, f"{verb} a claim")
-    claims = [claim for claim in note.claims if claim_id in (None, claim.id)]
-    if not claims and note.fault:
-        raise note.fault.in_file(placed.shown)
-    if len(claims) != 1:
+    named = [claim for claim in note.claims if claim_id in (None, claim.id)]
+    for path, fault in () if named else placed.store.faults.items():
+        if note.path in (path, claimed_note(path)):
+            raise CannotJudge(f"{fault.path}:{fault.line}: {fault.message}", fault.fix)
+    if len(named) != 1:
         ids = ", ".join(claim.id for claim in note.claims) or "none"
         raise CannotJudge(
             f"name one of the open claims on `{note.slug}`: {ids}", hint("show", book.name_of(placed))
         )
-    [claim] = claims
-    if confirm and claim.against != note.fingerprint and not force:
+    [claim] = named
+    if confirm and not note.is_as_seen_by(claim) and not force:
         now = f"description: {note.description}\ntext: {note.text}"
         cause = f"the note has changed since this claim. It now says\n{now}\nThe claim says\n{claim.wording}"
         names = book.name_of(placed), claim.id
@@ -68,17 +79,21 @@ def decide(
         )
         raise Refused(Finding("stale-claim", cause, choices[0][1], path=placed.shown, choices=choices))
     note.claims.remove(claim)
+    if claim.id in note.claim_files:
+        placed.store.remove(note.claim_files[claim.id])
+    act = f"{verb} claim {claim.id} by {claim.by} on {note.path}"
     if confirm:
-        _revise(book, placed, claim.change)
+        _revise(book, placed, claim.change, act)
     else:
         note.strike(f"Claimed by {claim.by} on {claim.on}, and rejected on {today()}", claim.wording)
-    _save(book, placed, f"{verb} claim {claim.id} by {claim.by} on {note.path}")
+        _write(placed)
+        book.done(placed.store, act)
     return claim
 
 
 def share(book: Notebook, placed: Placed) -> Placed:
     _require_free(book, book.shared, placed.note, moving=True)
-    shared = _save(book, Placed(book.shared, placed.note), f"add {placed.note.path}")
+    shared = _added(book, Placed(book.shared, placed.note))
     placed.store.remove(placed.note.path)
     book.done(placed.store, f"share {placed.note.path}")
     return shared
@@ -96,6 +111,7 @@ def merge(book: Notebook, sources: list[Placed], target: Placed) -> None:
             fix = hint("show", book.name_of(source))
             raise CannotJudge(f"`{source.note.slug}` has an open claim to confirm or reject first", fix)
     note = target.note
+    before, revision = note.values(), target.store.record().revision(note)
     for _, other in sources:
         folded = f"## From {other.path}\n\n{other.description}\n\n{other.text}".rstrip()
         lists: Change = {
@@ -112,27 +128,31 @@ def merge(book: Notebook, sources: list[Placed], target: Placed) -> None:
                 "updated": today(),
             },
         )
-    book.require_log(target.store)
-    # The target first, so that a crash leaves the text twice and not nowhere.
-    _write(target)
+    written = _write(target)
+    changed = differences(before, written.values())
     for store, other in sources:
         link = "../" * other.path.count("/") + note.path
         _apply(other, {"merged_into": note.path, "pinned": None, TEXT: f"Merged into [{note.slug}]({link})."})
         _write(Placed(store, other))
-    book.done(target.store, *(f"merge {other.path} into {note.path}" for _, other in sources))
+    acts = (
+        f"merge {other.path} into {note.path}{revision_mark(number, written, changed)}"
+        for number, (_, other) in enumerate(sources, revision + 1)
+    )
+    book.done(target.store, *acts)
 
 
 def _require_free(book: Notebook, store: Store, note: Note, *, moving: bool = False) -> None:
     others = [Placed(store, other) for other in store.notes()] if moving else book.notes()
     taken = next((other for other in others if other.note.slug.lower() == note.slug.lower()), None)
-    if taken or (store.root / note.path).exists():
+    if taken or store.has(note.path):
         taken = taken or Placed(store, note)
         fix = f"{hint('show', book.name_of(taken, note.slug))}  # then update it, or choose another slug"
         raise Refused(Finding("note-exists", f"`{note.slug}` is taken", fix, path=taken.shown))
 
 
-def _revise(book: Notebook, placed: Placed, change: Change) -> None:
+def _revise(book: Notebook, placed: Placed, change: Change, act: str) -> None:
     note = placed.note
+    before, revision = note.values(), placed.store.record().revision(note) + 1
     # Read from the text, a description would otherwise change with it.
     change = {"description": note.description} | change if not note.fields.text("description") else change
     old = {"description": note.description, TEXT: note.text}
@@ -140,6 +160,8 @@ def _revise(book: Notebook, placed: Placed, change: Change) -> None:
     if replaced and not placed.store.is_private:
         note.strike(f"Until {today()}, when {book.author[1]} changed it", "\n\n".join(replaced))
     _apply(note, change | {"updated": today()})
+    written = _write(placed)
+    book.done(placed.store, act + revision_mark(revision, written, differences(before, written.values())))
 
 
 def _apply(note: Note, change: Change) -> None:
@@ -150,15 +172,22 @@ def _apply(note: Note, change: Change) -> None:
             note.fields.set(name, value)
 
 
-def _write(placed: Placed) -> None:
-    data = placed.note.render()
+def _added(book: Notebook, placed: Placed) -> Placed:
+    book.done(placed.store, f"add {placed.note.path}{revision_mark(1, _write(placed), [])}")
+    return placed
+
+
+def _write(placed: Placed) -> Note:
+    """Returns the note as it will be read."""
+    store, note = placed
+    if is_flattened(note.data):
+        raise CannotJudge(f"{placed.shown}:1: {FLATTENED}", UNFLATTEN)
+    data = _within_limit(note.render())
+    store.write(note.path, data)
+    return Note(note.path, data)
+
+
+def _within_limit(data: bytes) -> bytes:
     if len(data) > SIZE_LIMIT:
         raise CannotJudge(f"the note {OVER_LIMIT}", "put the bulk in a file, and link to that")
-    placed.store.write(placed.note.path, data)
-
-
-def _save(book: Notebook, placed: Placed, act: str) -> Placed:
-    book.require_log(placed.store)
-    _write(placed)
-    book.done(placed.store, act)
-    return placed
+    return data

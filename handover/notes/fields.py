@@ -10,6 +10,7 @@ from collections import Counter
 from textwrap import dedent
 
 from handover.base.errors import Malformed
+from handover.base.formatting import listed, quoted
 
 Value = str | list[str] | None
 
@@ -52,7 +53,7 @@ class Fields:
 
     def items(self, name: str) -> list[str]:
         """A comma separates them even within quotes, as in `tags: "a, b"`."""
-        texts = (_item(found) for found in _ITEM.finditer(self._written(name)))
+        texts = (_item(found) for found in _ITEM.finditer(_unfolded(self._written(name))))
         return [item for text in texts for part in text.split(",") if (item := part.strip())]
 
     def set(self, name: str, value: Value) -> None:
@@ -62,7 +63,7 @@ class Fields:
             nested.set(name, value)
             self._put(_NESTED, [f"{_NESTED}:", *(f"  {line}" for line in nested.lines())])
         elif isinstance(value, list):
-            self._put(name, [f"{name}: [{', '.join(map(_scalar, value))}]"] if value else [])
+            self._put(name, listed(name, list(map(_scalar, value))) if value else [])
         else:
             self._put(name, [f"{name}: {_scalar(value)}"] if value else [])
 
@@ -89,8 +90,15 @@ class Fields:
         return own if own is not None else self._nested()._own(name) or ""
 
 
+def _unfolded(items: str) -> str:
+    """A formatter may break a long item over lines. A new item follows a hyphen or a comma."""
+    if items.lstrip().startswith("[") and re.search(r"\]\s*$", items):
+        return re.sub(r"(?m)^((?:" + _QUOTED + r"|[^#\n])*+)\n\s*", r"\1 ", items)
+    return re.sub(r"\n +(?=[^\s#-]|-\S)", " ", items) if re.match(r"\s*- ", items) else items
+
+
 def _scalar(text: str) -> str:
-    return text if _PLAIN.fullmatch(text) else json.dumps(text, ensure_ascii=False)
+    return text if _PLAIN.fullmatch(text) else quoted(text)
 
 
 def is_storable(value: object) -> bool:

@@ -3,16 +3,22 @@
 import re
 from urllib.parse import quote, unquote
 
+from handover.base.formatting import blocks_of, unwrapped
 from handover.base.text import count, one_line
+from handover.document.front_matter import find_front_matter
 from handover.notes.note import Note
+from handover.notes.record import Record
 
-# Agents load this many lines of it.
+# Claude Code loads this much of it.
 MOST_LINES = 200
+MOST_BYTES = 25_000
 LONGEST_LINE = 149
 
 _START = "<!-- handover: index, rebuilt by `handover note index` -->"
 _END = "<!-- handover: end of index -->"
-_OURS = re.compile(r"- \[.*\]\([^:()\s]+\.md\)(?: — .*)?|- Left out: .*")
+# Wrapping would multiply the lines.
+_UNWRAPPED = "<!-- prettier-ignore -->"
+_OURS = re.compile(rf"- \[.*\]\([^:()\s]+\.md\)(?: ?—.*)?|- Left out: .*|{_UNWRAPPED}|")
 _LINK = re.compile(r"\]\(<?([^()<>#]+?)>?(?:#[^()]*)?(?: \"[^()]*\")?\)")
 
 
@@ -33,20 +39,46 @@ def index_line(note: Note) -> str:
     )
 
 
-def rebuilt(text: str, notes: list[Note]) -> str:
+def rebuilt(text: str, notes: list[Note], record: Record) -> str:
     """A note that a person's own line links to needs no line of ours."""
     above, below = _own_lines(text)
     listed = set(links_in("\n".join(above + below)))
     wanted = [note for note in notes if note.path not in listed]
-    wanted.sort(key=lambda note: (note.is_pinned, note.touched or "", note.path), reverse=True)
-    room = MOST_LINES - len(above) - len(below) - 2
-    shown = wanted if len(wanted) <= room else wanted[: max(room - 1, 0)]
-    lines = [index_line(note) for note in sorted(shown, key=lambda note: note.path)]
-    if len(shown) < len(wanted):
-        lines.append(
-            f"- Left out: {count(len(wanted) - len(shown), 'older note')}. `handover note list` has them all."
-        )
-    return "\n".join([*above, _START, *lines, _END, *below]) + "\n"
+    wanted.sort(key=lambda note: (note.touched or "", record.recency(note), note.path), reverse=True)
+    # The newest keeps its place at the front, even where pinned notes would fill the index.
+    wanted[1:] = sorted(wanted[1:], key=lambda note: not note.is_pinned)
+    lines = list(map(index_line, wanted[:MOST_LINES]))
+
+    def block(shown: int) -> list[str]:
+        ours = [lines[n] for n in sorted(range(shown), key=lambda n: wanted[n].path)]
+        if rest := len(wanted) - shown:
+            ours.append(f"- Left out: {count(rest, 'older note')}. `handover note list` has them all.")
+        return [_START, *([_UNWRAPPED, *ours, ""] if ours else []), _END]
+
+    most = len(lines)
+    shown = next((n for n in range(most, 1, -1) if _fits([*above, *block(n), *below])), min(most, 1))
+    if shown and not _fits(above + block(shown)):
+        above, below = _split_at_top(above, below)
+    return "\n".join([*above, *block(shown), *below]) + "\n"
+
+
+def _fits(lines: list[str]) -> bool:
+    """Two bytes end each line, since git may check the file out with CRLF."""
+    return len(lines) <= MOST_LINES and sum(len(line.encode()) + 2 for line in lines) <= MOST_BYTES
+
+
+def _split_at_top(above: list[str], below: list[str]) -> tuple[list[str], list[str]]:
+    """Moves the place for our lines up to the title, where an agent will load them."""
+    front = find_front_matter(above)
+    top = front.stop + 1 if front else 0
+    first = next((number for number in range(top, len(above)) if above[number]), top)
+    top = first + 1 if above[first : first + 1] and above[first].startswith("# ") else top
+    return _spaced(above[:top], "\n".join(above[top:]).strip("\n").split("\n") + below)
+
+
+def _spaced(above: list[str], below: list[str]) -> tuple[list[str], list[str]]:
+    """With a blank line next to each mark, as formatters want."""
+    return above + [""] * any(above[-1:]), [""] * any(below[:1]) + below
 
 
 def _own_lines(text: str) -> tuple[list[str], list[str]]:
@@ -54,9 +86,9 @@ def _own_lines(text: str) -> tuple[list[str], list[str]]:
     above: list[str] = []
     below: list[str] = []
     seen = inside = False
-    for line in text.rstrip("\n").split("\n") if text.strip() else ["# Memory", ""]:
-        if line.strip() in (_START, _END):
-            seen, inside = True, line.strip() == _START
-        elif not (inside and _OURS.fullmatch(line.rstrip())):
-            (below if seen else above).append(line)
-    return above, below
+    for block in blocks_of(text.rstrip("\n")) if text.strip() else ["# Memory"]:
+        if block.strip() in (_START, _END):
+            seen, inside = True, block.strip() == _START
+        elif not (inside and _OURS.fullmatch(unwrapped(block))):
+            (below if seen else above).extend(block.split("\n"))
+    return _spaced(above, below if any(below) else [])

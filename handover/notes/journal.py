@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from handover.base.formatting import blocks_of, unwrapped
 from handover.base.text import is_date
 from handover.chain.note_log import ARCHIVE, JOURNAL
 from handover.notes.store import Store
@@ -30,7 +31,7 @@ def write_entry(store: Store, text: str, source: str) -> str:
 
 
 def entries_in(text: str) -> list[str]:
-    return [line for line in text.split("\n") if line.startswith(("- ", "* "))]
+    return [unwrapped(block) for block in blocks_of(text) if block.startswith(("- ", "* ", "+ "))]
 
 
 def period_of(path: str) -> str | None:

@@ -1,28 +1,28 @@
 """What needs a person's attention in the notes. Nothing here edits."""
 
-import math
-import os
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
 
 from handover.base.findings import ERROR, WARNING, Finding
-from handover.chain.note_log import ARCHIVE, INDEX, LOG
+from handover.chain.note_log import ARCHIVE, INDEX, LOG, claimed_note
 from handover.notes import index, journal
 from handover.notes.hints import hint
+from handover.notes.history import changed_without_a_line
 from handover.notes.leaks import leaks
-from handover.notes.note import TEMPLATES, Note, days_since
+from handover.notes.note import HISTORY, TEMPLATES, Note, days_since
 from handover.notes.notebook import Notebook, Placed
 from handover.notes.recall import words_in
+from handover.notes.record import Record
 from handover.notes.store import Store
+from handover.notes.twins import twins
 from handover.progress import progress
 
 _OLD_CLAIM_DAYS = 14
 _OLD_PIN_DAYS = 30
 _MOST_ENTRIES = {"day": 50, "week": 30}
 _MOST_OF_A_TYPE = 50
-# The share of their words that near duplicates have in common.
-_ALIKE = 0.7
 
 
 @progress("reading notes")
@@ -30,14 +30,18 @@ def lint(book: Notebook) -> list[Finding]:
     findings: list[Finding] = []
     for store in book.stores:
         notes, texts = store.notes(), store.texts()
+        record = Record(texts.get(LOG, ""))
         findings += _ageing(book, store, notes)
-        findings += _unindexed(store, notes, texts)
+        findings += () if store.is_private else _unlogged(book, notes, record)
+        findings += _stray_claims(store, notes, texts)
+        findings += _unindexed(store, notes, texts.get(INDEX, ""), record)
         findings += _broken_links(store, notes, texts)
         findings += _near_duplicates(book, store, notes)
         findings += _limits(store, notes, texts)
     findings += leaks(book)
-    for fault in book.faults:
-        fault.severity = ERROR
+    for store in book.stores:
+        for fault in store.faults.values():
+            fault.severity = ERROR
     return book.faults + findings
 
 
@@ -67,10 +71,9 @@ def _signs_of_age(note: Note) -> Iterator[tuple[str, str, list[str]]]:
         yield "old-pin", f"it has been pinned since {since}", ["update", "--unpin"]
 
 
-def _unindexed(store: Store, notes: list[Note], texts: dict[str, str]) -> Iterator[Finding]:
-    text = texts.get(INDEX, "")
+def _unindexed(store: Store, notes: list[Note], text: str, record: Record) -> Iterator[Finding]:
     # Those for which even a rebuilt index has no room are its to mention.
-    absent = set(index.links_in(index.rebuilt(text, notes))) - set(index.links_in(text))
+    absent = set(index.links_in(index.rebuilt(text, notes, record))) - set(index.links_in(text))
     for note in (note for note in notes if note.path in absent):
         yield _warning(
             "unindexed-note", store, note.path, f"it is missing from {INDEX}", "handover note index"
@@ -81,15 +84,18 @@ def _broken_links(store: Store, notes: list[Note], texts: dict[str, str]) -> Ite
     names = {name.lower() for note in notes for name in (note.stem, note.slug, note.name)}
     names |= {path.rpartition("/")[2][:-3].lower() for path in texts}
     for path, text in texts.items():
-        if path == LOG or path.startswith(f"{ARCHIVE}/") or "\nmerged_into: " in text:
+        if path == LOG or claimed_note(path) or path.startswith(f"{ARCHIVE}/") or "\nmerged_into: " in text:
             continue
-        fenced = False
+        fenced, folder = False, posixpath.dirname(path)
         fix = "handover note index  # or correct a line of your own" if path == INDEX else "correct the link"
-        for number, line in enumerate(text.split("\n"), 1):
+        for number, line in enumerate(text.partition(HISTORY)[0].split("\n"), 1):
             fenced ^= line.lstrip().startswith("```")
             prose = "" if fenced or line.startswith("~~") else re.sub(r"`[^`]*`", "", line)
-            folder = (store.root / path).parent
-            broken = [link for link in index.links_in(prose) if not os.path.lexists(folder / link)]
+            broken = [
+                link
+                for link in index.links_in(prose)
+                if not store.has(posixpath.normpath(posixpath.join(folder, link)))
+            ]
             broken += [
                 name
                 for name in re.findall(r"\[\[([^\[\]|#]+)[^\[\]]*\]\]", prose)
@@ -102,24 +108,33 @@ def _broken_links(store: Store, notes: list[Note], texts: dict[str, str]) -> Ite
 def _near_duplicates(book: Notebook, store: Store, notes: list[Note]) -> Iterator[Finding]:
     boilerplate = words_in(" ".join(TEMPLATES.values()))
     words = [words_in(f"{note.description} {note.text}") - boilerplate for note in notes]
-    spread = Counter(word for found in words for word in found)
-    holders: dict[str, list[int]] = {}
-    for number, own in enumerate(words):
-        # Two sets this alike must share one of their rarest words, which spares comparing every pair.
-        rarest = sorted(own, key=lambda word: (spread[word], word))[
-            : len(own) - math.ceil(_ALIKE * len(own)) + 1
-        ]
-        others = dict.fromkeys(other for word in rarest for other in holders.get(word, ()))
-        twin = next((notes[n] for n in others if len(own & words[n]) >= _ALIKE * len(own | words[n])), None)
-        if twin and len(own) > 2:
-            name, into = (book.name_of(Placed(store, note)) for note in (notes[number], twin))
-            fix = hint("merge", name, options=["--into", into])
+    for number, first in twins(words):
+        name, into = (book.name_of(Placed(store, notes[n])) for n in (number, first))
+        cause, fix = (
+            f"it says much the same as {notes[first].path}",
+            hint("merge", name, options=["--into", into]),
+        )
+        yield _warning("near-duplicate", store, notes[number].path, cause, fix)
+
+
+def _unlogged(book: Notebook, notes: list[Note], record: Record) -> Iterator[Finding]:
+    for note in changed_without_a_line(book, [note for note in notes if note.owner], record):
+        name = book.name_of(Placed(book.shared, note))
+        accept = hint("update", name, options=[f"--description={note.description}"])
+        cause = f"its text has changed with no line in {LOG}, and {note.owner} owns it"
+        finding = _warning("unlogged-change", book.shared, note.path, cause, accept)
+        finding.choices = (("its owner accepts it", accept), ("see who changed it", hint("history", name)))
+        yield finding
+
+
+def _stray_claims(store: Store, notes: list[Note], texts: dict[str, str]) -> Iterator[Finding]:
+    known = {note.path for note in notes} | store.faults.keys()
+    for path in texts:
+        if (claimed := claimed_note(path)) and claimed not in known:
+            cause = f"it is a claim on {claimed}, which has been archived, merged or moved"
             yield _warning(
-                "near-duplicate", store, notes[number].path, f"it says much the same as {twin.path}", fix
+                "stray-claim", store, path, cause, "make the claim again if it holds, and delete it"
             )
-            continue
-        for word in rarest:
-            holders.setdefault(word, []).append(number)
 
 
 def _limits(store: Store, notes: list[Note], texts: dict[str, str]) -> Iterator[Finding]:
@@ -132,8 +147,13 @@ def _limits(store: Store, notes: list[Note], texts: dict[str, str]) -> Iterator[
         if number > _MOST_OF_A_TYPE:
             cause = f"too many notes of type {kind}: {number}>{_MOST_OF_A_TYPE}"
             yield _warning("note-limit", store, "", cause, "handover note archive  # or merge some")
-    if (lines := texts.get(INDEX, "").count("\n")) > index.MOST_LINES:
-        cause = f"agents won't load all its lines: {lines}>{index.MOST_LINES}"
-        yield _warning(
-            "note-limit", store, INDEX, cause, "handover note index  # then shorten your own lines"
-        )
+    data = store.bytes_of(INDEX) if INDEX in texts else b""
+    for unit, size, most in (
+        ("lines", data.count(b"\n"), index.MOST_LINES),
+        ("bytes", len(data), index.MOST_BYTES),
+    ):
+        if size > most:
+            cause = f"agents won't load all its {unit}: {size}>{most}"
+            yield _warning(
+                "note-limit", store, INDEX, cause, "handover note index  # then shorten your own lines"
+            )

@@ -4,11 +4,12 @@ import datetime
 import hashlib
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import PurePosixPath
 
 from handover.base.errors import Malformed
+from handover.base.formatting import FLATTENED, UNFLATTEN, gist, is_flattened, with_line_ends_of
 from handover.base.text import decode, is_date, tidy
 from handover.document.front_matter import find_front_matter
 from handover.notes.fields import Fields, Value, is_storable
@@ -22,8 +23,10 @@ TEMPLATES = {
 TEXT = "text"
 
 _MARK = "<!-- handover:"
-_HISTORY = f"{_MARK} earlier texts and open claims -->"
-_CLAIM = re.compile(rf"(?m)^{_MARK} claim (.*) -->\n?(?:>.*\n?)*")
+HISTORY = f"{_MARK} earlier texts and open claims -->"
+CLAIM = re.compile(rf"(?m)^{_MARK} claim (.*) -->[ \t]*\n*(?:>.*\n?)*")
+_CONFLICT = "<<<<<<< "
+_FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)")
 
 Change = dict[str, Value]
 
@@ -43,6 +46,24 @@ def as_text(text: str) -> str:
 
 def as_line(text: str) -> str:
     return as_text(" ".join(text.split()))
+
+
+def unfenced(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Those outside fenced code, with their indexes."""
+    fence = ""
+    for number, line in enumerate(lines):
+        found = _FENCE.match(line)
+        if line == HISTORY or (fence and found and found[1].startswith(fence) and not found[2].strip()):
+            fence = ""
+        elif found:
+            fence = fence or found[1]
+        elif not fence:
+            yield number, line
+
+
+def _conflicts(lines: list[str]) -> list[int]:
+    """Where each starts. A marker in fenced code is only quoted."""
+    return [n for n, line in unfenced(lines) if line.startswith(_CONFLICT)] if "=======" in lines else []
 
 
 def _is_day(value: object) -> bool:
@@ -89,17 +110,17 @@ class Claim:
                 raise Malformed(line, f"{cause}: it can't set {json.dumps(name)} to that", fix)
         return claim
 
+    def values(self) -> dict[str, str]:
+        return {name: ", ".join(it) if isinstance(it, list) else it or "" for name, it in self.change.items()}
+
     @property
     def wording(self) -> str:
-        return "\n".join(
-            f"{name}: {', '.join(value) if isinstance(value, list) else value or '(none)'}"
-            for name, value in self.change.items()
-        )
+        return "\n".join(f"{name}: {value or '(none)'}" for name, value in self.values().items())
 
     def block(self) -> str:
         record = json.dumps(asdict(self), ensure_ascii=False).replace(">", "\\u003e")
         lines = [f"**Unconfirmed claim {self.id}**, by {self.by} on {self.on}:", *self.wording.split("\n")]
-        return "\n".join([f"{_MARK} claim {record} -->", *(f"> {line}".rstrip() for line in lines)])
+        return "\n".join([f"{_MARK} claim {record} -->", "", *(f"> {line}".rstrip() for line in lines)])
 
 
 class Note:
@@ -109,11 +130,9 @@ class Note:
         self.path = path
         self.data = data
         lines = decode(data).split("\n")
-        if "=======" in lines and (
-            marked := [n for n, line in enumerate(lines, 1) if line.startswith("<<<<<<< ")]
-        ):
+        if marked := _conflicts(lines):
             raise Malformed(
-                marked[0],
+                marked[0] + 1,
                 "a merge conflict marker",
                 "keep both sides' claims and earlier texts, and delete it",
             )
@@ -121,12 +140,14 @@ class Note:
         self.fields = Fields(lines[front.start : front.stop] if front else [])
         if repeated := self.fields.repeated():
             raise Malformed(2, f"`{repeated}` is repeated in the front matter", "keep one of them")
-        text, _, history = "\n".join(lines[front.stop + 1 :] if front else lines).partition(_HISTORY)
+        text, _, history = "\n".join(lines[front.stop + 1 :] if front else lines).partition(HISTORY)
         self.text = text.strip("\n")
         self.claims: list[Claim] = []
-        # Of the first damaged claim. That stays among the earlier texts, and the rest of the note is read.
-        self.fault: Malformed | None = None
-        for found in _CLAIM.finditer(history):
+        # By id, for those of them that have a file of their own. The first release kept them all in the note.
+        self.claim_files: dict[str, str] = {}
+        # Damage past which the rest of the note is read. A damaged claim stays among the earlier texts.
+        self.fault = Malformed(1, FLATTENED, UNFLATTEN) if is_flattened(data) else None
+        for found in CLAIM.finditer(history):
             try:
                 self.claims.append(Claim.read(found[1], len(lines) - found.string.count("\n", found.start())))
                 history = history.replace(found[0], "", 1)
@@ -190,20 +211,42 @@ class Note:
 
     @property
     def fingerprint(self) -> str:
-        return hashlib.sha256(f"{self.description}\0{self.text}".encode()).hexdigest()[:12]
+        """Of its description and text. A formatter doesn't change it."""
+        return _digest(gist(self.description), gist(self.text))
+
+    def is_as_seen_by(self, claim: Claim) -> bool:
+        """The first release took a fingerprint of the exact text."""
+        return claim.against in (self.fingerprint, _digest(self.description, self.text))
+
+    def values(self) -> dict[str, str]:
+        """All that a change can touch, as text."""
+        return {
+            "description": self.description,
+            TEXT: self.text,
+            **{name: ", ".join(self.fields.items(name)) for name in ("tags", "threads")},
+            **{name: self.fields.text(name) for name in ("source", "expires", "pinned", "type", "owner")},
+        }
 
     def date(self, name: str) -> str | None:
         day = self.fields.word(name)[:10]
         return day if is_date(day) else None
 
     def strike(self, label: str, text: str) -> None:
-        # An escaped tilde can't end the stroke early.
-        lines = (line.strip().replace("~~", "\\~\\~") for line in text.split("\n"))
+        # An escaped tilde can't end the stroke early, or make a code fence of it.
+        lines = (re.sub(r"^~|~$|~(?=~)|(?<=~)~", r"\\~", line.strip()) for line in text.split("\n"))
         struck = "\n".join(line and f"~~{line}~~" for line in lines)
         self.earlier = f"{self.earlier}\n\n{label}:\n\n{struck}".strip()
 
     def render(self) -> bytes:
         blocks = ["\n".join(["---", *self.fields.lines(), "---"]), self.text]
-        if self.earlier or self.claims:
-            blocks += [_HISTORY, self.earlier, *(claim.block() for claim in self.claims)]
-        return ("\n\n".join(filter(None, blocks)) + "\n").encode()
+        claims = [claim.block() for claim in self.claims if claim.id not in self.claim_files]
+        if self.earlier or claims:
+            blocks += [HISTORY, self.earlier, *claims]
+        lines = "\n\n".join(filter(None, blocks)).split("\n")
+        for number in _conflicts(lines):
+            lines[number] = f"\\{lines[number]}"
+        return with_line_ends_of(self.data, "\n".join(lines) + "\n")
+
+
+def _digest(description: str, text: str) -> str:
+    return hashlib.sha256(f"{description}\0{text}".encode()).hexdigest()[:12]

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from handover import private
 from handover.base import shell
-from handover.base.config import CONFIG_FILE, matches
+from handover.base.config import matches
 from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import Finding
 from handover.base.keys import did_you_mean
-from handover.base.text import require_utf8, tidy
+from handover.base.text import require_utf8
 from handover.chain.note_log import INDEX, JOURNAL, LOG, PURGED
 from handover.locks import locked
 from handover.notes import transaction
@@ -210,24 +210,6 @@ class Notebook:
 def opened() -> Iterator[Notebook]:
     with Reader() as reader:
         yield Notebook(reader)
-
-
-def turn_on(reader: Reader, directory: str | None) -> bool:
-    """Returns whether the configuration changed."""
-    reader.repository.require_work_tree()
-    directory = directory and tidy(directory)
-    if (memory := reader.config.memory) is not None:
-        if directory not in (None, memory["directory"]):
-            raise CannotJudge(
-                f"notes are on already, in {memory['directory']}", f"change it in {CONFIG_FILE}"
-            )
-        return False
-    from handover.install.settings import set_fields
-
-    # The log will need it, and by then the configuration has been written.
-    reader.repository.author()
-    set_fields(reader, {"memory": {"directory": directory or "memory"}})
-    return True
 
 
 def _private_files(root: Path) -> Files:

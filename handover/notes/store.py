@@ -8,12 +8,14 @@ from typing import TypeVar
 from handover import disk
 from handover.base.errors import Malformed
 from handover.base.findings import WARNING, Finding
+from handover.base.formatting import with_line_ends_of
 from handover.base.text import decode
-from handover.chain.note_log import ARCHIVE, INDEX, JOURNAL, LOG, is_kept
-from handover.notes import index, transaction
+from handover.chain.note_log import ARCHIVE, INDEX, JOURNAL, LOG, claimed_note, is_kept
+from handover.notes import claims, index, transaction
 from handover.notes.fields import is_storable
 from handover.notes.files import Files, is_markdown
 from handover.notes.note import Note
+from handover.notes.record import Record
 
 _Read = TypeVar("_Read")
 _REREADS = 3
@@ -77,9 +79,11 @@ class Store:
 
     def notes(self, *, everything: bool = False) -> list[Note]:
         """With `everything`, archived notes and merged ones' pointers too."""
-        found = self._each(
-            lambda path: is_note(path) and (everything or not path.startswith(f"{ARCHIVE}/")), Note
-        ).values()
+
+        def is_wanted(path: str) -> bool:
+            return (everything or not path.startswith(f"{ARCHIVE}/")) and is_note(claimed_note(path) or path)
+
+        found = claims.notes_with_claims(self._each(is_wanted, claims.note_or_claim))
         for note in found:
             if note.fault:
                 self._fault(note.path, note.fault)
@@ -126,8 +130,12 @@ class Store:
 
     def rebuild_index(self) -> None:
         text = self.text_of(INDEX)
-        if (fresh := index.rebuilt(text, self.notes())) != text:
-            self.write(INDEX, fresh.encode())
+        if (fresh := index.rebuilt(text, self.notes(), self.record())) != text:
+            self.write(INDEX, with_line_ends_of(self.bytes_of(INDEX), fresh))
+
+    def record(self) -> Record:
+        """Empty if the log can't be read, which is then among the faults."""
+        return Record(self.texts(LOG).get(LOG, ""))
 
     def _read(self, path: str) -> bytes:
         return self.staged[path] or b"" if path in self.staged else self.files.read(path)

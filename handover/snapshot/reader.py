@@ -197,7 +197,9 @@ class Reader:
         if config.memory:
             folder = config.memory["directory"]
             found = found._replace(
-                notes=SharedNotes(folder, within(folder, listings[folder]()), self.store.log_lines)
+                notes=SharedNotes(
+                    folder, within(folder, listings[folder]()), self.store.bytes_of, self.store.contents
+                )
             )
         if found.checkpoint.tip:
             again = partial(self._snapshot, place, config, tips, start_listing, next_commit, whole=True)

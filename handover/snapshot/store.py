@@ -1,7 +1,8 @@
 """Handovers and configurations by blob, each read once."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from handover import disk
 from handover.base.config import CONFIG_FILE, Config
@@ -49,6 +50,16 @@ class Store:
         if blob.startswith(ON_DISK):
             return disk.read_file(path)
         return next(self._objects.blobs([blob])).data
+
+    def contents(self, blobs: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Each that can be read, with one request to git for all."""
+        wanted = dict.fromkeys(blobs)
+        for found in self._objects.blobs([blob for blob in wanted if ":" not in blob]):
+            yield found.id, found.data
+        for blob in (blob for blob in wanted if ":" in blob):
+            # A file on disk may have been archived since it was listed.
+            with suppress(Malformed, FileNotFoundError):
+                yield blob, self.bytes_of(blob)
 
     def log_lines(self, blob: str) -> set[str]:
         return log_lines(self.bytes_of(blob))

@@ -1,8 +1,9 @@
-"""Rules for shared notes: none is deleted, and the log only grows."""
+"""Rules for shared notes: none is deleted or destroyed, and the log only grows."""
 
 from collections.abc import Iterator
 
 from handover.base.findings import Finding
+from handover.base.formatting import FLATTENED, UNFLATTEN
 from handover.base.shell import at_top, chained, command, operands
 from handover.chain import mends
 from handover.chain.ledger import Ledger
@@ -30,12 +31,12 @@ def rewritten_log(ledger: Ledger) -> Iterator[Finding]:
             "rewritten-log", fault.cause, fault.fix, path=path, line=fault.line, identity=fault.cause
         )
     if notes.lost_lines:
-        earlier, here = notes.log_with_lost_lines(), f"./{path}"
+        (earlier, places), here = notes.log_with_lost_lines(), f"./{path}"
         show = command("git", "show", f"{earlier.commit[:12]}:{earlier.folder}/{LOG}")
+        ranges = ";".join(f"{place[0]},{place[-1]}p" for place in places)
         append = at_top(
             command("mkdir", "-p", f"./{notes.folder}"),
-            command("touch", here),
-            f"lost=$({show} | {command('grep', '-vxFf', here)})",
+            f"lost=$({show} | {command('sed', '-n', ranges)})",
             f"printf '\\n%s\\n' \"$lost\" >> {command(here)}",
             command("git", "--literal-pathspecs", "add", here),
         )
@@ -44,4 +45,16 @@ def rewritten_log(ledger: Ledger) -> Iterator[Finding]:
         yield Finding("rewritten-log", cause, fix, path=path, identity=frozenset(notes.lost_lines))
 
 
-RULES = {"deleted-note": deleted_note, "rewritten-log": rewritten_log}
+def flattened_note(ledger: Ledger) -> Iterator[Finding]:
+    if (notes := ledger.notes) is None:
+        return
+    for name, held in notes.flattened_notes().items():
+        path = f"{notes.folder}/{name}"
+        finding = Finding("flattened-note", FLATTENED, UNFLATTEN, path=path, line=1, identity=name)
+        if held:
+            finding.fix = mends.restore(ledger.place, "a note", held.commit, f"{held.folder}/{name}", path)
+            finding.choices = (("restore it", finding.fix), ("or to keep later edits", UNFLATTEN))
+        yield finding
+
+
+RULES = {"deleted-note": deleted_note, "flattened-note": flattened_note, "rewritten-log": rewritten_log}

@@ -1,11 +1,13 @@
-"""`handover note list` and `show`."""
+"""`handover note list`, `show` and `history`."""
 
 from typing import NamedTuple
 
 from handover.base.findings import Finding
 from handover.base.results import Date, Inline, TextOnly
+from handover.notes.history import Event, events_of
 from handover.notes.note import Claim, as_line
 from handover.notes.notebook import Placed, opened
+from handover.notes.record import Record
 
 
 class ShownClaim(NamedTuple):
@@ -30,6 +32,7 @@ class ShownNote(NamedTuple):
     created: Date | None
     updated: Date | None
     expires: Date | None
+    revision: int
     text: str
     claims: list[ShownClaim]
     expired: TextOnly[bool]
@@ -47,13 +50,21 @@ class WholeNote(NamedTuple):
     markdown: str
 
 
+class History(NamedTuple):
+    path: str
+    revision: int
+    # Oldest first.
+    events: list[Event]
+
+
 def list_notes(
     *, kind: str | None = None, tag: str | None = None, thread: str | None = None, everything: bool = False
 ) -> Listing:
     kind, tag, thread = (word and as_line(word).lower() for word in (kind, tag, thread))
     with opened() as book:
+        records = {store: store.record() for store in book.stores}
         notes = [
-            _shown(placed)
+            _shown(placed, records[placed.store])
             for placed in book.notes(everything=everything)
             if kind in (None, placed.note.type)
             and (tag is None or tag in map(str.lower, placed.note.fields.items("tags")))
@@ -65,14 +76,23 @@ def list_notes(
 def show(name: str) -> WholeNote:
     with opened() as book:
         placed = book.find(name, everything=True)
-        return WholeNote(_shown(placed), placed.store.text_of(placed.note.path))
+        store, note = placed
+        texts = map(store.text_of, [note.path, *note.claim_files.values()])
+        return WholeNote(_shown(placed, store.record()), "\n".join(texts))
+
+
+def history(name: str) -> History:
+    with opened() as book:
+        placed = book.find(name, everything=True)
+        record = placed.store.record()
+        return History(placed.shown, record.revision(placed.note), events_of(book, placed, record))
 
 
 def shown_claim(claim: Claim) -> ShownClaim:
     return ShownClaim(claim.id, claim.by, claim.on, claim.wording)
 
 
-def _shown(placed: Placed) -> ShownNote:
+def _shown(placed: Placed, record: Record) -> ShownNote:
     note = placed.note
     return ShownNote(
         name=note.name,
@@ -89,6 +109,7 @@ def _shown(placed: Placed) -> ShownNote:
         created=note.date("created"),
         updated=note.date("updated"),
         expires=note.date("expires"),
+        revision=record.revision(note),
         text=note.text,
         claims=[shown_claim(claim) for claim in note.claims],
         expired=note.is_expired,

@@ -13,9 +13,8 @@ from handover.notes import editing
 from handover.notes.hints import hint
 from handover.notes.journal import write_entry
 from handover.notes.note import TEXT, TYPES, Change, as_line, as_text, today
-from handover.notes.notebook import Notebook, opened, turn_on
+from handover.notes.notebook import opened
 from handover.operations.notes.reading import ShownClaim, shown_claim
-from handover.snapshot.reader import Reader
 
 
 class Content(NamedTuple):
@@ -40,13 +39,6 @@ class NeedsConsent(Refused):
         super().__init__(Finding("private-note", cause, "run it again with --yes"))
 
 
-class TurnedOn(NamedTuple):
-    ok: Literal[True]
-    directory: str
-    # False if notes were on already.
-    changed: bool
-
-
 class Written(NamedTuple):
     ok: Literal[True]
     path: str
@@ -55,6 +47,7 @@ class Written(NamedTuple):
 class Updated(NamedTuple):
     ok: Literal[True]
     path: str
+    revision: int
     # Present if the note is another's, so that the change awaits its owner.
     claim: ShownClaim | None
     owner: TextOnly[str]
@@ -65,15 +58,6 @@ class Decided(NamedTuple):
     ok: Literal[True]
     path: str
     claim: ShownClaim
-
-
-def init(directory: str | None = None) -> TurnedOn:
-    with Reader() as reader:
-        changed = turn_on(reader, directory)
-        book = Notebook(reader)
-        with book.writing():
-            book.done(book.shared, *["turn notes on"] * changed)
-        return TurnedOn(True, book.shared.shown("").removesuffix("/"), changed)
 
 
 def add(
@@ -91,21 +75,26 @@ def add(
         return Written(True, placed.shown)
 
 
-def update(name: str, content: Content, *, shared: bool = False, consent: bool = False) -> Updated:
+def update(
+    name: str, content: Content, *, shared: bool = False, consent: bool = False, expect: int | None = None
+) -> Updated:
     change = _change(content, "update")
     if not change and not shared:
         raise _misused("update", "give something to change")
     with opened() as book, book.writing():
         placed = book.find(name)
+        if expect is not None:
+            editing.require_revision(book, placed, expect)
         sharing = shared and placed.store.is_private
         if sharing and not consent:
             raise NeedsConsent(name)
         claim = editing.update(book, placed, change) if change else None
         placed = editing.share(book, placed) if sharing else placed
+        revision = placed.store.record().revision(placed.note)
         if claim is None:
-            return Updated(True, placed.shown, None, placed.note.owner, None)
+            return Updated(True, placed.shown, revision, None, placed.note.owner, None)
         how = hint("confirm", book.name_of(placed, placed.note.slug), claim.id)
-        return Updated(True, placed.shown, shown_claim(claim), placed.note.owner, how)
+        return Updated(True, placed.shown, revision, shown_claim(claim), placed.note.owner, how)
 
 
 def confirm(name: str, claim_id: str | None = None, *, force: bool = False) -> Decided:
