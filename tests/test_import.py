@@ -1,7 +1,11 @@
-import pytest
+import json
+import os
+import pty
+import select
+import signal
+import subprocess
 
-from handover.importer.choice import choose
-from handover.importer.source import Source
+import pytest
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
@@ -68,32 +72,6 @@ def test_a_dry_run_writes_nothing_and_json_lists_the_sections(repo):
 
 
 @pytest.mark.parametrize(
-    ("heading", "is_open"),
-    [
-        *(
-            (h, True)
-            for h in (
-                "4. What\u2019s next",
-                "Noticed but deferred",
-                "Not done yet",
-                "Billing: pending review",
-                "后续事项",
-                "未完成",
-            )
-        ),
-        *((h, False) for h in ("Next steps (done)", "Open source", "Where we left off", "已解决的风险")),
-    ],
-)
-def test_a_heading_is_judged_by_its_words(heading, is_open):
-    parts = choose(
-        Source(f"# T\n\n## {heading}\n\n- Mend the gate\n\n## TODO\n\n- Paint it\n"), "HANDOFF.md", ()
-    )
-
-    taken = [item.text for part in parts if part.taken for item in part.items]
-    assert taken == ["Mend the gate"] * is_open + ["Paint it"]
-
-
-@pytest.mark.parametrize(
     "text",
     [
         "## Next\n\nIn order:\n\n1. Mend gate\n2) Paint fence\n3) DONE 2026-01-02: Dig hole\n",
@@ -154,9 +132,9 @@ def test_section_overrides_the_choice(repo):
     assert list(repo.texts()) == ["runner-disk-again", "run-make-first"]
 
 
-@pytest.mark.parametrize("flags", [(), ("--section", "Kims idea")])
+@pytest.mark.parametrize("flags", [(), ("--section", "Kims yard")])
 @pytest.mark.parametrize(
-    "text", ["# T\n\n## Kim's `$ideas`\n\n- Mend gate\n\n## Log\n\nHi.\n", "- Mend gate\n"]
+    "text", ["# T\n\n## Kim's `$yard`\n\n- Mend gate\n\n## Log\n\nHi.\n", "- Mend gate\n"]
 )
 def test_without_a_section_to_take_the_hint_works(repo, text, flags):
     result = take(repo, text, *flags, name="my notes.md")
@@ -232,3 +210,120 @@ def test_the_draft_is_not_imported_into_itself(repo):
 
 def test_control_characters_do_not_reach_the_terminal(repo):
     assert "\x1b" not in take(repo, "## Next \x1b[2J\n\n- Mend \x1b[2J gate\n", "--dry-run").ok().output
+
+
+UNSURE = """\
+# Garden
+
+## Next steps
+
+- Read PLAN.md first
+- Mend gate
+- Dig hole
+
+## Limitations
+
+- The hose is short,
+  by a metre.
+
+"""
+
+
+def test_doubtful_items_are_listed_with_their_lines_and_stay_as_prose(repo):
+    result = take(repo, UNSURE).ok()
+
+    assert list(repo.texts()) == ["mend-gate", "dig-hole"]
+    assert "doubt  line 5: Read PLAN.md first (reads as advice)" in result.stderr
+    assert "doubt  lines 11-12: The hose is short, by a metre." in result.stderr
+    assert "- The hose is short,\n  by a metre." in repo.read(result.stdout.strip())
+
+
+def test_the_plan_writes_what_import_would(repo):
+    repo.write("HANDOFF.md", UNSURE)
+    data = repo.json("import", "HANDOFF.md", "--dry-run")
+
+    for changes in (data["plan"], data):
+        result = repo.handover("new", "--changes", "-", "--dry-run", stdin=json.dumps(changes)).ok()
+        assert result.stdout.split("\n---\n")[1] == data["markdown"].split("\n---\n")[1]
+    assert "plan" not in repo.json("import", "HANDOFF.md")
+
+
+def test_an_edited_plan_stands_when_the_file_is_imported_again(repo):
+    repo.write("HANDOFF.md", UNSURE)
+    data = repo.json("import", "HANDOFF.md", "--dry-run")
+    threads, hose = data["plan"]["open"], data["doubtful"][1]
+    threads |= {hose["key"]: hose["text"], "gate": threads.pop("mend-gate")}
+    del threads["dig-hole"]
+
+    repo.handover("new", "--changes", "-", stdin=json.dumps(data["plan"])).ok()
+    again = repo.json("import", "HANDOFF.md")
+
+    assert set(repo.texts()) == {"gate", "hose-short-metre"}
+    assert again["path"] is None
+    assert [(item["line"], item["text"]) for item in again["doubtful"]] == [
+        (5, "Read PLAN.md first"),
+        (7, "Dig hole"),
+    ]
+
+
+def on_a_terminal(repo, *answers, flags=(), stdout=None):
+    """Types each answer when it is asked for, and gives the exit code and all that was shown."""
+    repo.write("HANDOFF.md", UNSURE)
+    ours, theirs = pty.openpty()
+    words = ["handover", "import", "HANDOFF.md", *flags]
+    with subprocess.Popen(
+        words, cwd=repo.path, stdin=theirs, stdout=stdout or theirs, stderr=theirs
+    ) as child:
+        shown, typed = "", 0
+        while (running := child.poll() is None) or select.select([ours], [], [], 0)[0]:
+            if select.select([ours], [], [], 0.05 * running)[0]:
+                shown += os.read(ours, 4096).decode()
+            if shown.count("Enter to go on") > typed:
+                answer = answers[typed] if typed < len(answers) else signal.SIGKILL
+                typed += 1
+                os.write(ours, answer) if isinstance(answer, bytes) else child.send_signal(answer)
+    os.close(ours), os.close(theirs)
+    return child.returncode, shown
+
+
+def test_on_a_terminal_the_user_ticks_and_unticks(repo):
+    code, shown = on_a_terminal(repo, b"11\n", b"2-4\n", b"3\n", b"\n")
+
+    assert code == 0
+    assert "1 [x] line 6: Mend gate" in shown
+    assert "4 [ ] lines 11-12: The hose" in shown
+    assert "from 1 to 4" in shown
+    assert list(repo.texts()) == ["mend-gate", "hose-short-metre"]
+    assert "- Dig hole" in handovers(repo)[0]
+    assert repo.json("import", "HANDOFF.md")["path"] is None
+
+
+@pytest.mark.parametrize("stop", [b"\x04", signal.SIGINT])
+def test_stopping_at_the_question_writes_nothing(repo, stop):
+    code, shown = on_a_terminal(repo, b"all\n", stop)
+
+    assert code > 0
+    assert "4 [x]" in shown
+    assert "Traceback" not in shown
+    assert handovers(repo) == []
+
+
+@pytest.mark.parametrize("how", [{"flags": ["--json"]}, {"stdout": subprocess.DEVNULL}])
+def test_a_script_on_a_terminal_is_asked_nothing(repo, how):
+    assert on_a_terminal(repo, **how)[0] == 0
+    assert list(repo.texts()) == ["mend-gate", "dig-hole"]
+
+
+def test_a_next_line_that_a_log_repeats_is_one_thread(repo):
+    log = "## Session 1\n\nNext: mend gate\n\n"
+    take(repo, log).ok()
+    take(repo, log + "## Session 2\n\nNext: mend gate\n").ok()
+
+    assert list(repo.texts()) == ["mend-gate"]
+
+
+def test_the_hint_of_a_dry_run_writes_nothing(repo):
+    result = take(repo, "## Yard\n\n- Mend gate\n", "--dry-run")
+
+    assert "- `mend-gate`:" in repo.paste(result.hint).stdout
+    assert handovers(repo) == []

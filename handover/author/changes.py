@@ -53,7 +53,9 @@ class Changes:
         try:
             text = decode(data)
             fields = json.loads(text, object_pairs_hook=lambda pairs: _without_repeats(pairs, text))
-            self._add_fields(fields, text)
+            # All that `import --dry-run --json` printed is as good as its plan.
+            is_import = isinstance(fields, dict) and {"plan", "sections"} <= fields.keys()
+            self._add_fields(fields["plan"] if is_import else fields, text)
         except json.JSONDecodeError as error:
             raise Malformed(error.lineno, f"not valid JSON: {error.msg}", _EXAMPLE).in_file(source) from None
         except (RecursionError, ValueError):

@@ -11,11 +11,17 @@ from handover.snapshot.reader import Reader
 from handover.snapshot.squash import squashed
 
 _RECEIPT = re.compile(r"Imported as (.*)\. <!-- ([0-9a-f ]+) -->")
+_REFUSAL = re.compile(r"<!-- not imported: ([0-9a-f ]+) -->")
 
 
 def receipt(marks: dict[str, str]) -> str:
     """Stands in the prose where items were. It outlives their texts, which `new` may reword or close."""
     return f"Imported as {', '.join(f'`{key}`' for key in marks.values())}. <!-- {' '.join(marks)} -->"
+
+
+def refusal(marks: list[str]) -> str:
+    """Remembers the items that were unticked, so that a second import doesn't take them unasked."""
+    return f"<!-- not imported: {' '.join(marks)} -->"
 
 
 class Earlier:
@@ -26,6 +32,8 @@ class Earlier:
         self.used = set(ledger.known)
         # The key of each item that is a thread already, by fingerprint.
         self.keys: dict[str, str] = {}
+        # The fingerprints of those that were unticked, or taken out of a plan or a draft.
+        self.refused: set[str] = set()
         self._placed: set[tuple[str, str]] = set()
         for key, text in sorted(
             {(e.key, e.text) for name in handovers.recent for e in handovers[name].entries.values()}
@@ -38,6 +46,7 @@ class Earlier:
             except Malformed:
                 # Writing the handover refuses, and names the file.
                 continue
+        self.refused -= self.keys.keys()
         self._lines = {line for _, line in self._placed}
 
     def _read(self, lines: list[str]) -> None:
@@ -45,6 +54,9 @@ class Earlier:
         for match in filter(None, map(_RECEIPT.match, lines)):
             marked = zip(match[2].split(), re.findall("`(.+?)`", match[1]), strict=False)
             self.keys.update((mark, key) for mark, key in marked if key in self.used)
+            self.refused.update(match[2].split())
+        for match in filter(None, map(_REFUSAL.match, lines)):
+            self.refused.update(match[1].split())
 
     def holds(self, lines: list[str]) -> bool:
         """Whether each of these lines is in a handover, under the same heading if it has one."""

@@ -2,12 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Container, Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 from handover.base import keys
-from handover.importer import vocabulary
-from handover.importer.source import plain
+from handover.importer import headings, marks
+from handover.importer.markup import plain
 
 # Standards are written like tickets, but name no work.
 ID = re.compile(
@@ -19,6 +20,13 @@ _SMALL_WORDS = re.compile(
     r"a|an|the|and|or|but|of|to|in|on|at|for|from|by|with|as|is|are|was|were|be|been|it|its|this|that|these"
     r"|we|i|you|our|should|still|also|when|so|if|has|have|into|then|s"
 )
+_COUNTER = re.compile(
+    r"(?i)^\W*(?:task|step|phase|story|session|module|item|issue|bug|feature|option|sprint|milestone|part"
+    r"|fase|paso|passo|tarea|tarefa|étape|schritt|шаг|этап|görev|ad\u0131m) #?(?:\d+(?:\.\d+)*[a-z]?"
+    r"|[a-z])\b\W*"
+)
+# Signs would be spelt by their names, and how Han characters sound depends on the language.
+_UNSPELT = re.compile(r"[^\w\x00-\x7f\u0900-\u0e7f]|[\u3040-\u30ff\u3400-\u9fff]")
 _WORDS = 4
 _LENGTH = 32
 
@@ -30,25 +38,35 @@ def fingerprint(text: str, repeat: int) -> str:
 
 def id_of(text: str) -> str | None:
     """An id further into the text is usually a reference to other work."""
-    line = _subject(text)
+    line = subject_of(text)
     if found := ID.search(_LEAD_END.split(line)[0].partition(" (")[0]):
         return found[0].lower()
     bracketed = _BRACKETED_ID.search(line.partition(". ")[0])
     return bracketed[1].lower() if bracketed else None
 
 
-def key_for(text: str, mark: str, used: Container[str]) -> str:
-    return next(key for key in _candidates(text, mark) if key not in used and key != keys.NONE)
+class Keys:
+    def __init__(self, used: Iterable[str]) -> None:
+        self._used = {*used, keys.NONE}
+        # Equal items go on from where the last one stopped, so that a log of them takes linear time.
+        self._left: dict[str, Iterator[str]] = {}
+
+    def take(self, text: str, mark: str) -> str:
+        key = next(
+            key for key in self._left.setdefault(mark, _candidates(text, mark)) if key not in self._used
+        )
+        self._used.add(key)
+        return key
 
 
 def _candidates(text: str, mark: str) -> Iterator[str]:
-    line = _subject(text)
-    lead = _words(_LEAD_END.split(line)[0].partition(" (")[0])
-    words = (lead if len(lead) > 1 else _words(line))[:_WORDS]
+    line = subject_of(text)
+    lead = telling_words(_LEAD_END.split(line)[0].partition(" (")[0])
+    words = (lead if len(lead) > 1 else telling_words(line))[:_WORDS]
     stem = keys.slug(" ".join(words), _LENGTH)
     if ticket := id_of(text):
         yield ticket
-        stem = keys.slug(" ".join([ticket, *_words(ID.sub("", line))[:2]]), _LENGTH)
+        stem = keys.slug(" ".join([ticket, *telling_words(ID.sub("", line))[:2]]), _LENGTH)
         yield stem
     elif re.search("[a-z]{2}", stem) and (len(words) > 1 or line.isascii()):
         yield stem
@@ -58,14 +76,28 @@ def _candidates(text: str, mark: str) -> Iterator[str]:
     yield from (f"{stem}-{number}" for number in count(2))
 
 
-def _subject(text: str) -> str:
-    """The first paragraph, less an opening such as `TODO:`, which would name every item alike."""
-    line = plain(text.partition("\n\n")[0])
-    opening, *rest = _LEAD_END.split(line, maxsplit=1)
-    is_empty = vocabulary.says_only_open(opening) or vocabulary.says_nothing(opening)
-    return rest[0].strip() if rest and is_empty and not ID.search(opening) else line
+def subject_of(text: str) -> str:
+    """The first paragraph, less openings such as `TODO:` and `Task 3.3`, which say nothing of the work."""
+    first, *others = re.split(r"\n\s*(?:\n|[-*+] )", text, maxsplit=2)
+    line = plain(first)
+    if others and not _LEAD_END.search(line.rstrip(":")) and headings.says_only_open(line):
+        line = plain(others[0])
+    for _ in range(3):
+        opening, *rest = _LEAD_END.split(line, maxsplit=1)
+        is_empty = (
+            headings.says_only_open(opening) or headings.only_ranks(opening) or marks.says_nothing(opening)
+        )
+        shorter = rest[0].strip() if rest and is_empty and not ID.search(opening) else _COUNTER.sub("", line)
+        line = shorter if re.search(r"[^\W\d]{2}", _COUNTER.sub("", shorter)) else line
+    return line
 
 
-def _words(text: str) -> list[str]:
-    words = keys.slug(re.sub(r"(?<=\w)['\u2019](?=t\b)", "", text), 400).split("-")
-    return list(dict.fromkeys(word for word in words if word and not _SMALL_WORDS.fullmatch(word)))
+def telling_words(text: str) -> list[str]:
+    from anyascii import anyascii
+
+    spelt = anyascii(
+        _UNSPELT.sub(" ", re.sub(r"(?<=\w)['\u2019](?=t\b)", "", unicodedata.normalize("NFC", text)))
+    )
+    words = keys.slug(re.sub(r"(?<![a-zA-Z])'|'(?=s\b)", " ", spelt).replace("'", ""), 400).split("-")
+    telling = [word for word in words if word and not _SMALL_WORDS.fullmatch(word)]
+    return [word for at, word in enumerate(telling) if word.isdigit() or word not in telling[:at]]

@@ -2,18 +2,19 @@
 
 import os
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from handover.author.changes import Changes
-from handover.base import shell
-from handover.base.errors import CannotJudge
-from handover.base.keys import nearest
 from handover.base.text import safe
-from handover.importer.choice import Part, choose, names
-from handover.importer.earlier import Earlier
-from handover.importer.naming import fingerprint, id_of, key_for
+from handover.importer.earlier import Earlier, refusal
+from handover.importer.naming import Keys, fingerprint, id_of
+from handover.importer.parts import Item, Part
 from handover.importer.prose import Named, prose
 from handover.importer.source import Source
+
+# The user's word on items, each by its first line, counted from 1, and its text.
+Ticks = Mapping[tuple[int, str], bool]
 
 
 class Plan(NamedTuple):
@@ -21,63 +22,49 @@ class Plan(NamedTuple):
     changes: Changes | None
     # Each part, with the keys of its items.
     parts: list[tuple[Part, list[str]]]
+    # The items that are no threads yet, in order, each with its key. Those with a doubt are not taken.
+    new: list[tuple[Item, str]]
     remarks: list[str]
 
 
-def parts_of(source: Source, path: str, asked: tuple[str, ...]) -> list[Part]:
-    parts = choose(source, os.path.basename(path), asked)
-    if not parts:
-        raise CannotJudge(f"{path} is empty", "handover new")
-    for wanted in asked:
-        if not any(names(wanted, part.heading) for part in parts):
-            every = choose(source, os.path.basename(path), ())
-            close = nearest(wanted, [part.heading for part in every])
-            raise _no_section(f"{path} has no section `{wanted}`", source, path, every, close)
-    if not any(part.taken for part in parts):
-        raise _no_section(f"no section of {path} looks like open work", source, path, parts, None)
-    return parts
-
-
-def _no_section(cause: str, source: Source, path: str, parts: list[Part], close: str | None) -> CannotJudge:
-    listed = [part for part in parts if part.heading]
-    with_items = (part for part in listed if part.items)
-    lists = {section.start + 1 for section in source.root.family if section.has_list}
-    likely = next(with_items, None) or next((part for part in listed[::-1] if part.line in lists), None)
-    heading = close or (likely.heading if likely else listed[-1].heading if listed else "")
-    file = os.path.join(".", path) if path.startswith("-") else path
-    headings = "".join(f"\n  {part.heading}" for part in listed)
-    words = ("import", file, "--section", heading) if heading else ("new", "--notes", file)
-    fix = shell.command("handover", *words)
-    return CannotJudge(f"{cause}. Its headings are:{headings}", fix)
-
-
-def plan(source: Source, path: str, parts: list[Part], earlier: Earlier) -> Plan:
+def plan(source: Source, path: str, parts: list[Part], earlier: Earlier, ticks: Ticks) -> Plan:
     changes = Changes()
-    used = set(earlier.used)
+    keys = Keys(earlier.used)
     seen: Counter[str] = Counter()
+    keyed: dict[Part, list[str]] = {part: [] for part in parts}
     named: list[Named] = []
-    keyed, remarks = [], []
-    for part in parts:
-        first = len(named)
-        for item in part.items:
-            same = fingerprint(item.text, 0)
-            mark = fingerprint(item.text, seen[same])
-            seen[same] += 1
-            key = earlier.keys.get(mark)
-            if key is None:
-                key = key_for(item.text, mark, used)
-                used.add(key)
-                changes.add("open", key, item.text)
-                if (ticket := id_of(item.text)) in earlier.used:
-                    remarks.append(
-                        f"`{ticket}` is a thread already, so line {item.lines.start + 1} is `{key}`"
-                    )
-            named.append((item, mark, key))
-        keyed.append((part, [key for _, _, key in named[first:]]))
-    if notes := prose(source, named, earlier):
-        changes.notes.append(notes)
+    new, refused, unticked, remarks = [], [], [], []
+    found = [(item, part) for part in parts for item in part.items]
+    # The sure ones go first, and so get the plainer keys.
+    for item, part in sorted(found, key=lambda pair: bool(pair[0].doubt)):
+        same = fingerprint(item.text, 0)
+        mark = same if item.doubt else fingerprint(item.text, seen[same])
+        seen[same] += 1
+        line = item.lines.start + 1
+        key = earlier.keys.get(mark)
+        if key is None:
+            key, tick = keys.take(item.text, mark), ticks.get((line, item.text))
+            if mark in earlier.refused:
+                refused.append(item)
+                item = item._replace(doubt="was left out of an earlier import")
+            if tick is False and not item.doubt:
+                unticked.append(mark)
+                continue
+            item = item._replace(doubt=None) if tick else item
+            new.append((item, key))
+            if item.doubt:
+                continue
+            changes.add("open", key, item.text)
+            if (ticket := id_of(item.text)) in earlier.used:
+                remarks.append(f"`{ticket}` is a thread already, so line {line} is `{key}`")
+        named.append((item, mark, key))
+        keyed[part].append(key)
+    changes.notes += filter(
+        None, [prose(source, named, refused, earlier), refusal(unticked) if unticked else ""]
+    )
     if not earlier.has_draft:
         changes.title = (
             source.title.heading if source.title else f"Imported from {safe(os.path.basename(path))}"
         )
-    return Plan(changes if changes.states or notes else None, keyed, remarks)
+    new.sort(key=lambda pair: pair[0].lines.start)
+    return Plan(changes if changes.states or changes.notes else None, list(keyed.items()), new, remarks)

@@ -3,18 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Block
 
-_INLINE = MarkdownIt("commonmark").enable("strikethrough")
-# Only blocks are needed of the whole file, and inline parsing is most of the cost.
-_BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
+from handover.importer.markup import MARKER, blocks_of, lines_of, plain, text_of
+
 _FRONT_MATTER = re.compile(r"---\n[\w-]+:.*\n(?:.*\n){0,200}?(?:---|\.\.\.)$", re.MULTILINE)
-# Markers that a reader takes for a list's, and CommonMark doesn't.
-_LOOSE_MARKER = r"(?:[\u2022\u25e6\u25aa\u2013]\s*|[-*+]\xa0|\d{1,3}[\u3001\uff09]\s*|-?(?=\[[ xX]\]\s))"
-_LOOSE_BULLET = re.compile(rf"^([ \t]*+){_LOOSE_MARKER}")
-_MARKER = re.compile(rf"\s*+(?:(?:[-*+]|\d{{1,9}}[.)])(?:[ \t]+|$)|{_LOOSE_MARKER})")
-_LOOSE_HEADING = re.compile(r"^(#{2,6}+|#(?=\xa0))\xa0?(?=\S)")
 
 
 @dataclass(eq=False)
@@ -35,10 +28,6 @@ class Section:
         return plain(self.markdown)
 
     @property
-    def has_list(self) -> bool:
-        return any(map(is_list, self.blocks))
-
-    @property
     def family(self) -> list["Section"]:
         return [self, *(section for child in self.children for section in child.family)]
 
@@ -50,10 +39,9 @@ class Source:
         if front := _FRONT_MATTER.match(text):
             # Fenced, since Markdown reads the last field as a heading.
             self.lines[0], self.lines[front[0].count("\n")] = "```yaml", "```"
-        regular = (_LOOSE_HEADING.sub(r"\1 ", _LOOSE_BULLET.sub(r"\1- ", line)) for line in self.lines)
         self.root = Section("", 0, 0, 0, len(self.lines))
         path = [self.root]
-        for block in Block(_BLOCKS.parse("\n".join(regular))).children:
+        for block in blocks_of(self.lines):
             if block.type != "heading":
                 path[-1].blocks.append(block)
                 continue
@@ -67,10 +55,14 @@ class Source:
         top = self.root.children
         self.title = top[0] if top and top[0].level == 1 else None
 
-    def item_text(self, item: Block) -> str:
+    def last_line(self, lines: range) -> int:
+        """Of those that are not blank, counted from 1."""
+        return next((number for number in reversed(lines) if self.lines[number]), lines.start) + 1
+
+    def item_text(self, lines: range) -> str:
         """A list item as it was typed, without its marker and indent."""
-        first, *rest = (self.lines[number] for number in lines_of(item))
-        marker = _MARKER.match(first)
+        first, *rest = self.lines[lines.start : lines.stop]
+        marker = MARKER.match(first)
         start = marker.end() if marker else 0
         width = len(first[:start].expandtabs(4))
         return "\n".join([first[start:], *(_dedent(line, width) for line in rest)]).strip()
@@ -79,23 +71,3 @@ class Source:
 def _dedent(line: str, width: int) -> str:
     text = line.lstrip(" \t")
     return " " * (len(line[: len(line) - len(text)].expandtabs(4)) - width) + text
-
-
-def lines_of(block: Block) -> range:
-    return range(*block.map or (0, 0))
-
-
-def text_of(block: Block) -> str:
-    """The Markdown of a paragraph or a heading."""
-    return block.children[0].content
-
-
-def is_list(block: Block) -> bool:
-    return block.type in ("bullet_list", "ordered_list")
-
-
-def plain(markdown: str) -> str:
-    """How the start of some Markdown reads, on one line."""
-    tokens = _INLINE.parseInline(markdown[:600])[0].children or []
-    words = (" " if t.type.endswith("break") else t.content for t in tokens if t.type != "html_inline")
-    return " ".join("".join(words).split())

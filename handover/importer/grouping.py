@@ -1,0 +1,75 @@
+"""Whether a heading is one item with its details, or the name of a group of items."""
+
+import re
+
+from handover.importer import headings, marks, words
+from handover.importer.naming import ID
+from handover.importer.outline import Kind, Node
+from handover.importer.run_in import run_in
+
+_ONE_OF_MANY = re.compile(
+    r"\W*(?:issue|bug|task|step|option|problem|question|feature|priority) #?\w{1,3}: *\w"
+)
+_SINGLE = re.compile(r"\W*(?:(?:current|next) (?:task|focus|step|action|feature|issue)\b|pick up)")
+_DETAILS = re.compile(
+    r"\W*(?:to (?:test|run|verify|reproduce|start|resume)\b|acceptance|expected|estimated|benefits)"
+)
+_STAGE = re.compile(r"\W*(?:phase|fase|week|sprint|milestone|stage|v)\W?\d")
+_CHECKS = re.compile(
+    r"\b(?:test\w*|verif\w+|qa|acceptance) (?:\w+ )?checklist|manual (?:test|verif)|success criteria"
+)
+
+
+def is_one_item(node: Node, *, in_list_of_work: bool) -> bool:
+    """For a heading or label among open work. In a file that is all one list, headings are mostly topics."""
+    title = node.words
+    if ID.search(title):
+        return True
+    listed = [inner for inner in node.below() if inner.kind in (Kind.ITEM, Kind.ROW)]
+    if any(inner.is_marked_open or inner.is_done for inner in listed):
+        return False
+    is_numbered = headings.unnumbered(title) != title or bool(_ONE_OF_MANY.match(words.folded(title)))
+    if node.kind is not Kind.HEADING:
+        is_bold = node.markdown.startswith("**") and not marks.is_field(node.markdown)
+        return is_bold and (is_numbered or marks.is_order(title))
+    if in_list_of_work:
+        return bool(node.children) and not listed and not node.has_sections
+    if not node.children:
+        return not headings.only_ranks(title)
+    first = node.children[0]
+    if first.section:
+        return is_numbered
+    if headings.only_ranks(title) and not is_numbered:
+        return first.kind is Kind.PARAGRAPH and len(headings.clauses(title)[-1].split()) > 3
+    if _STAGE.match(words.folded(title)) and listed:
+        return False
+    if first.kind in (Kind.PARAGRAPH, Kind.LABEL) or any(marks.is_field(n.markdown) for n in node.children):
+        return not run_in(first.markdown)
+    return is_numbered or marks.is_order(title) or len(headings.clauses(title)[0].split()) > 4
+
+
+def is_one_check(node: Node) -> bool:
+    """The boxes of a testing checklist are the steps of one job."""
+    boxes = (inner for inner in node.below() if marks.UNCHECKED.match(inner.markdown))
+    return bool(_CHECKS.search(words.folded(node.words))) and any(boxes)
+
+
+def is_one_task(node: Node) -> bool:
+    """Under `Current task`, a first paragraph names the work, and the lists after it are its details."""
+    if len(node.children) < 2 or node.children[0].kind is not Kind.PARAGRAPH:
+        return False
+    has_own = any(inner.is_marked_open or inner.section for inner in node.below())
+    return bool(_SINGLE.match(words.folded(node.words))) and not has_own
+
+
+def gives_details(label: Node) -> bool:
+    """`Files:` and `To test:` do, so what they list is no work of its own."""
+    is_how = _DETAILS.match(words.folded(label.words)) or marks.is_field(label.markdown)
+    return label.kind is Kind.LABEL and bool(is_how)
+
+
+def is_unfinished(node: Node) -> bool:
+    """A heading that names one piece of work, and whose own words or `Status:` line say that it is open."""
+    if headings.judge(node.words) is headings.Says.ADVICE:
+        return False
+    return headings.is_unfinished(node.words) or any(map(marks.is_open_state, node.states))

@@ -1,0 +1,26 @@
+"""What import finds in a document."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Item(NamedTuple):
+    text: str
+    lines: range
+    # Why it may be no open work. None if it plainly is.
+    doubt: str | None = None
+    # Whether its lines hold other words too, and so stay in the prose.
+    shares_lines: bool = False
+
+
+@dataclass(eq=False)
+class Part:
+    """A section, or a label such as `Next steps:` that stands for one. Lines count from 1."""
+
+    heading: str
+    line: int
+    # Whether it is a place for open work, though it may hold none.
+    is_open: bool
+    items: list[Item] = field(default_factory=list)
+    # A line such as `Next: mend it`, away from any list of work.
+    is_one_line: bool = False
