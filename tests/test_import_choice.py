@@ -74,6 +74,9 @@ def test_only_the_open_item_is_taken(text):
         ("## Testing checklist\n\n- [ ] It opens\n- [ ] It shuts\n", "Testing checklist"),
         ("## Current task\n\nMend gate.\n\n- Lift it\n- Screw it\n", "Current task"),
         ("## Next\n\n**Gate**: it sags\n- Lift it\n- Screw it\n", "**Gate**: it sags"),
+        ("## Open\n\n- **Next: mend gate**\n  - Lift it\n  - Screw it\n", "**Next: mend gate**"),
+        ("## Current issue\n\n### Problem:\n\nIt sags.\n\n### Steps\n\n- Lift\n- Screw\n", "Current issue"),
+        ("## Next\n\nRun the mower:\n\n```\nmow\n```\n", "Run the mower:"),
         ("## Limitations\n\n- Locks are not implemented\n", "Locks are not implemented"),
     ],
 )
@@ -189,8 +192,8 @@ class NothingEarlier:
         return False
 
 
-SHAPES = """## Next|### W|#### W|# W|## Done W|- W|  - W|- [ ] W|- [x] W|1. W|W|NEXT: W|**W**|**W**: W|W:|Next:
-|> Next: W|---|=====|```|⏳ W|W · W · W|## W (pending)|## Session 1 W|## Session 2 W
+SHAPES = """## Next|### W|#### W|# W|## Done W|- W|  - W|- [ ] W|- [x] W|1. W|W|NEXT: W|**W**|**W**: W
+|W:|Next:|> Next: W|---|=====|```|⏳ W|W · W · W|## W (pending)|## Session 1 W|## Session 2 W
 |## Testing checklist W|||"""
 
 

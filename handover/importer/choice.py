@@ -149,9 +149,7 @@ class _Chooser:
         label, rest = label_of(node.markdown)
         name = label if label and not rest else node.words
         marked = sum(child.is_marked_open for child in node.children)
-        if node.children and (
-            headings.says_only_open(name) or headings.only_ranks(name) or self._is_asked(name)
-        ):
+        if node.children and (grouping.names_a_group(name) or self._is_asked(name)):
             self._group(node, place)
         elif node.is_done or (node.children and len(name.split()) < 4 and headings.judge(name) is Says.DONE):
             self._children(node, place._replace(says=Says.NOTHING))

@@ -12,11 +12,13 @@ _ONE_OF_MANY = re.compile(
 )
 _SINGLE = re.compile(r"\W*(?:(?:current|next) (?:task|focus|step|action|feature|issue)\b|pick up)")
 _DETAILS = re.compile(
-    r"\W*(?:to (?:test|run|verify|reproduce|start|resume)\b|acceptance|expected|estimated|benefits)"
+    r"\W*(?:to (?:test|run|verify|reproduce|start|resume)\b|steps\b|after |requirements|files to|acceptance"
+    r"|expected|estimated|benefits)"
 )
 _STAGE = re.compile(r"\W*(?:phase|fase|week|sprint|milestone|stage|v)\W?\d")
 _CHECKS = re.compile(
-    r"\b(?:test\w*|verif\w+|qa|acceptance) (?:\w+ )?checklist|manual (?:test|verif)|success criteria"
+    r"\b(?:test\w*|verif\w+|qa|acceptance|review|deploy\w*|release|start) (?:\w+ )?checklist|manual (?:test"
+    r"|verif)|success criteria"
 )
 
 
@@ -31,6 +33,10 @@ def is_one_item(node: Node, *, in_list_of_work: bool) -> bool:
     is_numbered = headings.unnumbered(title) != title or bool(_ONE_OF_MANY.match(words.folded(title)))
     if node.kind is not Kind.HEADING:
         is_bold = node.markdown.startswith("**") and not marks.is_field(node.markdown)
+        if not listed:
+            return marks.is_order(title) or (
+                is_bold and bool(node.children) and not headings.only_ranks(title)
+            )
         return is_bold and (is_numbered or marks.is_order(title))
     if in_list_of_work:
         return bool(node.children) and not listed and not node.has_sections
@@ -39,7 +45,7 @@ def is_one_item(node: Node, *, in_list_of_work: bool) -> bool:
     first = node.children[0]
     if first.section:
         return is_numbered
-    if headings.only_ranks(title) and not is_numbered:
+    if headings.only_ranks(title) and not _ONE_OF_MANY.match(words.folded(title)):
         return first.kind is Kind.PARAGRAPH and len(headings.clauses(title)[-1].split()) > 3
     if _STAGE.match(words.folded(title)) and listed:
         return False
@@ -56,10 +62,17 @@ def is_one_check(node: Node) -> bool:
 
 def is_one_task(node: Node) -> bool:
     """Under `Current task`, a first paragraph names the work, and the lists after it are its details."""
-    if len(node.children) < 2 or node.children[0].kind is not Kind.PARAGRAPH:
+    if len(node.children) < 2 or not _SINGLE.match(words.folded(node.words)):
         return False
-    has_own = any(inner.is_marked_open or inner.section for inner in node.below())
-    return bool(_SINGLE.match(words.folded(node.words))) and not has_own
+    first = node.children[0]
+    is_described = marks.is_field(first.markdown) or (first.kind is Kind.PARAGRAPH and not node.has_sections)
+    return is_described and not any(inner.is_marked_open for inner in node.below())
+
+
+def names_a_group(name: str) -> bool:
+    """For a list item with others below it: `Later (Q4)` does, and `Next: mend the gate` doesn't."""
+    has_more = re.search(r"(?::|\s[-\u2013\u2014]) *\w", name)
+    return not has_more and (headings.says_only_open(name) or headings.only_ranks(name))
 
 
 def gives_details(label: Node) -> bool:

@@ -133,9 +133,9 @@ LIST_OF_WORK = _any_of(r"""
 
 DONE = _any_of(r"""
     done, resolved, fixed, closed, completed?, finished, shipped, merged, landed, cleared, unblocked, solved
-    answered, addressed, archived, cancell?ed, dropped, obsolete, superseded, won'?t (?:fix|do), implemented
-    accomplish\w+, completad[oa]s?, hechos?, resuelt[oa]s?, terminad[oa]s?, conclu[ií]d[oa]s?, feitos?
-    resolvid[oa]s?, terminée?s?, faite?s?, résolue?s?, erledigt\w*, abgeschlossen\w*, behoben\w*
+    answered, addressed, archived, settled, cancell?ed, dropped, obsolete, superseded, won'?t (?:fix|do)
+    implemented, accomplish\w+, completad[oa]s?, hechos?, resuelt[oa]s?, terminad[oa]s?, conclu[ií]d[oa]s?
+    feitos?, resolvid[oa]s?, terminée?s?, faite?s?, résolue?s?, erledigt\w*, abgeschlossen\w*, behoben\w*
     completat[oaie], выполнен\w*, сделано, готово, решен[оы], исправлен[оы], завершен\w*, zrobione
     tamamlan[ad]\w*, selesai, hoàn thành, 已?完成, 已(?:解决|解決|修复|修復|关闭|处理|解除|合并), 完了
     済み?, 완료, 해결됨, เสร็จ
@@ -162,9 +162,9 @@ FAULTS = _any_of(r"""
 ADVICE = _any_of(r"""
     notes?, prompt, tips?, lessons?, context, references?, links, see also, how to, setup, commands?, usage
     files, instructions?, quick ?start, troubleshooting, resources, guide(?:lines)?, reminders?
-    read(?:ing)?, rules, conventions?, template, examples?, out[ -]of[ -]scope, non-goals, info(?:rmation)?
-    getting started, notas?, cómo, como, comandos, comment, hinweise?, заметки, как, 备注, 備註, 提示, 参考
-    注意, メモ, 참고, 방법, 메모
+    read(?:ing)?, rules, conventions?, invariants, principles, legend, template, examples?
+    out[ -]of[ -]scope, non-goals, info(?:rmation)?, getting started, notas?, cómo, como, comandos, comment
+    hinweise?, заметки, как, 备注, 備註, 提示, 参考, 注意, メモ, 참고, 방법, 메모
 """)
 
 FILLER = _any_of(r"""
@@ -183,11 +183,11 @@ SESSION = _any_of("""
 """)
 
 VERB = _any_of(r"""
-    add, adjust, apply, ask, audit, build, change, check, choose, clean, complete, configure, confirm
-    connect, consider, continue, convert, create, debug, decide, define, delete, deploy, design, document
-    enable, ensure, evaluate, expand, explore, extend, extract, finali[sz]e, find, finish, fix, generate
-    get, handle, implement, improve, install, integrate, investigate, make, merge, migrate, monitor, move
-    optimi[sz]e, polish, port, prepare, publish, push, refactor, release, remove, rename, replace, resolve
-    review, rewrite, run, send, set ?up, ship, start, support, switch, test, try, update, upgrade, validate
-    verify, wire, write
+    add, adjust, apply, ask, audit, build, change, check, choose, clean, commit, complete, enhance, execute
+    provide, reduce, configure, confirm, connect, consider, continue, convert, create, debug, decide, define
+    delete, deploy, design, document, enable, ensure, evaluate, expand, explore, extend, extract
+    finali[sz]e, find, finish, fix, generate, get, handle, implement, improve, install, integrate
+    investigate, make, merge, migrate, monitor, move, optimi[sz]e, polish, port, prepare, publish, push
+    refactor, release, remove, rename, replace, resolve, review, rewrite, run, send, set ?up, ship, start
+    support, switch, test, try, update, upgrade, validate, verify, wire, write
 """)
