@@ -298,6 +298,8 @@ def test_on_a_terminal_the_user_ticks_and_unticks(repo):
     assert repo.json("import", "HANDOFF.md")["path"] is None
 
 
+@pytest.mark.slow
+@pytest.mark.any_git
 @pytest.mark.parametrize("stop", [b"\x04", signal.SIGINT])
 def test_stopping_at_the_question_writes_nothing(repo, stop):
     code, shown = on_a_terminal(repo, b"all\n", stop)
@@ -308,6 +310,8 @@ def test_stopping_at_the_question_writes_nothing(repo, stop):
     assert handovers(repo) == []
 
 
+@pytest.mark.slow
+@pytest.mark.any_git
 @pytest.mark.parametrize("how", [{"flags": ["--json"]}, {"stdout": subprocess.DEVNULL}])
 def test_a_script_on_a_terminal_is_asked_nothing(repo, how):
     assert on_a_terminal(repo, **how)[0] == 0

@@ -152,6 +152,7 @@ def test_a_restatement_is_doubtful_but_a_series_is_not():
         ("Task 3.3: Mend the gate", "mend-gate"),
         ("Next: Task 3.3 \u2014 mend gate", "mend-gate"),
         ("**Step 2** Mend gate", "mend-gate"),
+        ("**[W.I.P]** Mend gate", "mend-gate"),
         ("Optional: mend gate", "mend-gate"),
         ("Current task\n\nMend gate.", "mend-gate"),
         ("Task 3.3", "task-3-3"),

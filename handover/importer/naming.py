@@ -27,6 +27,7 @@ _COUNTER = re.compile(
 )
 # Signs would be spelt by their names, and how Han characters sound depends on the language.
 _UNSPELT = re.compile(r"[^\w\x00-\x7f\u0900-\u0e7f]|[\u3040-\u30ff\u3400-\u9fff]")
+_STATE_TAG = re.compile(r"(?i)^\[(?:todo|w\.?i\.?p\.?|pending|in progress)\] (?=\w)")
 _WORDS = 4
 _LENGTH = 32
 
@@ -60,7 +61,7 @@ class Keys:
 
 
 def _candidates(text: str, mark: str) -> Iterator[str]:
-    line = subject_of(text)
+    line = _STATE_TAG.sub("", subject_of(text))
     lead = telling_words(_LEAD_END.split(line)[0].partition(" (")[0])
     words = (lead if len(lead) > 1 else telling_words(line))[:_WORDS]
     stem = keys.slug(" ".join(words), _LENGTH)
