@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import termios
+import time
 from contextlib import suppress
 
 import pytest
@@ -31,7 +32,7 @@ def slow_git(repo, at):
 
 
 def on_a_terminal(repo, command, env=None, *, columns=80, echo=True):
-    """All that a shell command writes there."""
+    """All that a shell command writes there. A question gets a yes, after some thought."""
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, columns))
     if not echo:
@@ -45,6 +46,9 @@ def on_a_terminal(repo, command, env=None, *, columns=80, echo=True):
     with suppress(OSError):  # how Linux says that the other end has closed
         while chunk := os.read(ours, 9999):
             written += chunk
+            if written.endswith(b"[y/N]: "):
+                time.sleep(DELAY + 0.8)
+                os.write(ours, b"y\n")
     os.close(ours)
     assert process.wait() == 0, written
     return written.decode()
@@ -104,6 +108,14 @@ def test_nothing_is_drawn_over_an_editor(repo):
     assert "handover: reading history..." in written
     assert "opened\r\nclosed" in written
     assert screen(written).startswith("opened\n")
+
+
+def test_nothing_is_drawn_over_a_question(notes):
+    notes.add_note("me", type="user")
+
+    written = on_a_terminal(notes, "handover note update me --shared")
+
+    assert "[y/N]: y" in written
 
 
 def test_nothing_is_drawn_while_input_is_awaited(repo):

@@ -11,6 +11,7 @@ from handover.cli.common import command, read_text
 from handover.notes.note import TYPES
 from handover.operations.notes import writing as operation
 from handover.operations.notes.writing import Content, Decided, NeedsConsent, Updated, Written
+from handover.progress import paused
 from handover.terminal import say
 
 _Result = TypeVar("_Result")
@@ -144,7 +145,9 @@ def _asking(name: str, yes: bool, write: Callable[[bool], _Result]) -> _Result:
         return write(yes)
     except NeedsConsent as refusal:
         question = f"Share {shell.command(name)} with everyone who can read this repository?"
-        if sys.stdin.isatty() and click.confirm(question, err=True):
+        with paused():
+            consents = sys.stdin.isatty() and click.confirm(question, err=True)
+        if consents:
             return write(True)
         words = sys.argv[1:]
         # After `--`, it would be taken for a name.
