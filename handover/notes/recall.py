@@ -11,6 +11,7 @@ from handover.notes import journal
 from handover.notes.hints import hint
 from handover.notes.index import index_line
 from handover.notes.notebook import Notebook, Placed
+from handover.search.scripts import pairs_in
 
 _PINNED_LINES = 80
 _PINNED_BYTES = 25_000
@@ -23,7 +24,10 @@ _COMMON = frozenset(
 
 
 def words_in(text: str) -> set[str]:
-    return {word.removesuffix("s") for word in re.findall(r"[^\W_]{3,}", text.lower()) if word not in _COMMON}
+    pairs, spaced = pairs_in(text.lower())
+    return pairs | {
+        word.removesuffix("s") for word in re.findall(r"[^\W_]{3,}", spaced) if word not in _COMMON
+    }
 
 
 def pinned(notes: list[Placed]) -> tuple[list[str], int]:

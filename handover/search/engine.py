@@ -3,31 +3,33 @@
 import os
 import re
 import sqlite3
+import string
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from handover.search import scripts
 from handover.snapshot.cache import values
 
 _Result = TypeVar("_Result")
 
+# In each table's name. It changes with the way in which texts are split into words.
+_FORMAT = 2
+# Many scripts write vowels as marks, so those are part of a word, unless they only style an emoji.
+_WORDS = "porter unicode61 remove_diacritics 2 categories 'L* N* Co Mc Mn' separators '\ufe0e\ufe0f'"
 _SCHEMA = (
     """CREATE TABLE IF NOT EXISTS {0} (id INTEGER PRIMARY KEY, name BLOB UNIQUE, stamp TEXT,
       weight REAL, is_archived INTEGER, fault TEXT)""",
-    """CREATE VIRTUAL TABLE IF NOT EXISTS {0}_texts USING fts5(title, body,
-      tokenize = 'porter unicode61 remove_diacritics 2')""",
+    f'CREATE VIRTUAL TABLE IF NOT EXISTS {{0}}_texts USING fts5(title, body, tokenize = "{_WORDS}")',
 )
 _SOURCE = """FROM {0}_texts CROSS JOIN {0} ON id = {0}_texts.rowid
   WHERE {0}_texts MATCH :query AND {0}_texts.rowid >= :oldest"""
 _BEST = f"""SELECT id, name {_SOURCE} AND is_archived <= :archived
   ORDER BY bm25({{0}}_texts, 4, 1) * weight, name DESC LIMIT :limit"""
 _OLDEST = "SELECT rowid FROM {0}_texts WHERE {0}_texts MATCH ? ORDER BY rowid DESC LIMIT 1 OFFSET ?"
-_SNIPPET = """SELECT title, snippet({0}_texts, 1, '', '', '...', 24)
+_SNIPPET = """SELECT title, snippet({0}_texts, 1, '', '', '...', ?)
   FROM {0}_texts WHERE {0}_texts MATCH ? AND rowid = ?"""
-# These scripts put no spaces between words, so each character is indexed as one.
-_UNSPACED = re.compile(r"([\u3040-\u30ff\u3400-\u9fff])")
-_JOINER = "\u200b"
 _MOST_WORDS = 64
 
 
@@ -50,7 +52,7 @@ class Corpus:
     """Named texts that are ranked against each other. A text's stamp changes whenever the text does."""
 
     def __init__(self, database: sqlite3.Connection, table: str) -> None:
-        self._database, self._table = database, table
+        self._database, self._table = database, f"{table}_{_FORMAT}"
         for statement in _SCHEMA:
             self._run(statement)
 
@@ -76,7 +78,7 @@ class Corpus:
     def add(self, name: str, text: Text, stamp: str = "") -> None:
         facts = (os.fsencode(name), stamp, text.weight, text.is_archived, text.fault)
         row = self._run("INSERT INTO {0} VALUES (NULL, ?, ?, ?, ?, ?)", facts).lastrowid
-        words = (row, _spaced(text.title), _spaced(text.body))
+        words = (row, scripts.as_indexed(text.title), scripts.as_indexed(text.body))
         self._run("INSERT INTO {0}_texts (rowid, title, body) VALUES (?, ?, ?)", words)
 
     def remove(self, names: Iterable[str]) -> None:
@@ -92,11 +94,12 @@ class Corpus:
         self, typed: str, limit: int, *, archived: bool = False, among_last: int | None = None
     ) -> list[Match]:
         """Texts with all the words come first. `among_last` ranks only so many matches, the last added."""
-        # Each word is quoted, so nothing typed is read as syntax.
-        phrases = ['"{}"'.format(word.replace('"', '""')) for word in _spaced(typed).split()[:_MOST_WORDS]]
+        words = typed.split()[:_MOST_WORDS]
         found: dict[int, Match] = {}
-        for query in dict.fromkeys((" ".join(phrases), " OR ".join(phrases))):
-            if not query or len(found) >= limit:
+        # A snippet's length is in words, of which some scripts have one for each character.
+        length = 64 if scripts.is_by_character(typed) else 24
+        for query, is_a_guess in _queries(words).items():
+            if not query or len(found) >= limit or (found and is_a_guess):
                 break
             oldest = among_last and self._run(_OLDEST, (query, max(among_last, limit) - 1)).fetchone()
             given = {
@@ -107,8 +110,8 @@ class Corpus:
             }
             for row, name in self._run(_BEST, given).fetchall():
                 if row not in found and len(found) < limit:
-                    parts = self._run(_SNIPPET, (query, row)).fetchone()
-                    found[row] = Match(os.fsdecode(name), *map(_plain, parts))
+                    parts = self._run(_SNIPPET, (length, query, row)).fetchone()
+                    found[row] = Match(os.fsdecode(name), *map(scripts.as_written, parts))
         return list(found.values())
 
     def _run(self, statement: str, given: tuple[object, ...] | Mapping[str, object] = ()) -> sqlite3.Cursor:
@@ -157,9 +160,24 @@ def _copy_of(path: Path) -> sqlite3.Connection:
     return copy
 
 
-def _spaced(text: str) -> str:
-    return text if text.isascii() else _UNSPACED.sub(rf"{_JOINER}\1{_JOINER}", text)
+def _queries(words: list[str]) -> dict[str, bool]:
+    """From the most exact to the least, each with whether to try it only if nothing else is found."""
+    starts = list(map(_start, words))
+    guesses = [_start(scripts.without_ending(word)) for word in words]
+    queries = dict.fromkeys((" ".join(map(_phrase, words)), " ".join(starts), " OR ".join(starts)), False)
+    queries.setdefault(" OR ".join(guesses), True)
+    return queries
 
 
-def _plain(text: str) -> str:
-    return " ".join(text.replace(_JOINER, "").split())
+def _phrase(word: str) -> str:
+    """Quoted, so that nothing typed is read as syntax."""
+    return '"{}"'.format(scripts.as_sought(word).replace('"', '""'))
+
+
+def _start(word: str) -> str:
+    """Matches the word with any ending."""
+    last = re.split(r"[\W_]+", word.rstrip(string.punctuation))[-1] if word.isascii() else word
+    if len(last) < (3 if word.isascii() else 2) or last.isdigit() or scripts.is_by_character(word[-1]):
+        return _phrase(word)
+    # The English stemmer would turn a last y into an i.
+    return _phrase(word[:-1] if len(last) > 4 and word[-1] in "yY" else word) + "*"
