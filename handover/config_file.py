@@ -14,6 +14,8 @@ from handover.chain.rules import CHAIN_RULES
 from handover.message.rules import DEFAULT_SEVERITY, LANE
 
 Json = dict[str, object]
+# The rules whose level a project may choose.
+_SETTABLE = (*DEFAULT_SEVERITY, "purged-term")
 
 
 class Field(NamedTuple):
@@ -35,9 +37,9 @@ def parse_config(data: bytes) -> Config:
             values[name] = defaults | _known(_mapping(name, fields[name]), readers, f"{name}.", unknown)
     if "rules" in values:
         unknown += [
-            (node.line, f"unknown rule `{rule}`{did_you_mean(rule, DEFAULT_SEVERITY)}")
+            (node.line, f"unknown rule `{rule}`{did_you_mean(rule, _SETTABLE)}")
             for rule, node in _mapping("rules", fields["rules"]).items()
-            if rule not in DEFAULT_SEVERITY
+            if rule not in _SETTABLE
         ]
     config = Config({**values, "unknown_fields": tuple(unknown)})
     if config.memory and (
@@ -173,7 +175,7 @@ FIELDS: dict[str, Field] = {
     "lanes": _list_of_text(LANE, "lower-case lanes", "[auth, docs]"),
     "subject_max": _number(1, 72),
     "exempt_authors": _AUTHORS,
-    "rules": Field(_rules, {"type": "object", "properties": dict.fromkeys(DEFAULT_SEVERITY, _LEVEL)}),
+    "rules": Field(_rules, {"type": "object", "properties": dict.fromkeys(_SETTABLE, _LEVEL)}),
     "subject_pattern": Field(_pattern, {"type": "string", "format": "regex"}),
     "joins": _choice("automatic", "manual"),
     "squash_merges": Field(_boolean, {"type": "boolean"}),

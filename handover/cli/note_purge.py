@@ -25,13 +25,16 @@ def _show(result: Purge) -> None:
 
 
 @command("purge", _show)
-@click.argument("text", metavar="TERM")
+@click.argument("text", metavar="TERM", required=False)
+@click.option("--again", is_flag=True, help="In place of TERM, the terms that were purged before.")
 @click.option("--yes", is_flag=True, help="Really remove it.")
-def purge(text: str, yes: bool) -> Purge:
+def purge(text: str | None, again: bool, yes: bool) -> Purge:
     """List where a term stands in the notes or, with --yes, take it out.
 
     \b
     Example:
       handover note purge 'Jo Example' --yes
     """
+    if again == (text is not None):
+        raise click.UsageError("give either TERM or --again", click.get_current_context())
     return operation.purge(text, remove=yes)

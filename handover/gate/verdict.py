@@ -8,6 +8,7 @@ from handover.chain import mends
 from handover.chain.ledger import Ledger
 from handover.chain.rules import judge_chain
 from handover.chain.state import Place
+from handover.gate.purges import returned_terms
 from handover.git import refs
 from handover.snapshot.reader import Reader
 
@@ -23,15 +24,19 @@ def judge(
     ledger, config = ledger.written, ledger.config
     if config.unchained_branches and config.is_unchained(refs.name_of(reader.repository, branch)):
         return []
-    findings = judge_chain(ledger)
+    findings = _findings(reader, ledger)
     excusable = [finding for finding in findings if finding.severity == ERROR and not is_own(finding)]
     for before in filter(None, map(reader.ledger_at, dict.fromkeys(earlier()) if excusable else ())):
-        inherited = {finding.identity for finding in judge_chain(before)}
+        inherited = {finding.identity for finding in _findings(reader, before)}
         adds_a_head = len(ledger.heads) > len(before.heads) and not config.joins_automatically
         for finding in excusable:
             if finding.identity in inherited and not (adds_a_head and finding.rule == "two-heads"):
                 finding.severity = WARNING
     return findings
+
+
+def _findings(reader: Reader, ledger: Ledger) -> list[Finding]:
+    return [*judge_chain(ledger), *returned_terms(reader, ledger)]
 
 
 def judge_without_config(reader: Reader, place: Place, earlier: Iterable[str]) -> list[Finding]:

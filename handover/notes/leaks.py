@@ -1,7 +1,7 @@
 """Private notes' text and likely secrets in the shared store. A finding never repeats what it found."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from handover.base.findings import Finding
 from handover.base.secrets import LIKELY_SECRET
@@ -17,15 +17,9 @@ def leaks(book: Notebook) -> Iterator[Finding]:
     lengths = {len(run) for run in runs}
     for path, text in book.shared.texts().items():
         shown = book.shared.shown(path)
-        for found in LIKELY_SECRET.finditer(text):
+        for line in line_numbers(text, LIKELY_SECRET.finditer(text)):
             fix = "revoke it, then: handover note purge 'THE SECRET' --yes"
-            yield Finding(
-                "likely-secret",
-                "this looks like a secret",
-                fix,
-                path=shown,
-                line=text.count("\n", 0, found.start()) + 1,
-            )
+            yield Finding("likely-secret", "this looks like a secret", fix, path=shown, line=line)
         words = _words(text)
         copied = {
             runs.get(words[start : start + length]) for length in lengths for start in range(len(words))
@@ -33,6 +27,15 @@ def leaks(book: Notebook) -> Iterator[Finding]:
         for slug in sorted(filter(None, copied)):
             fix = "handover note purge 'THE TEXT'  # which also takes it out of the private note"
             yield Finding("private-text", f"it has text from the private note `{slug}`", fix, path=shown)
+
+
+def line_numbers(text: str, matches: Iterable[re.Match[str]]) -> Iterator[int]:
+    """Where each match starts, in one pass over the text."""
+    line, counted = 1, 0
+    for match in matches:
+        line += text.count("\n", counted, match.start())
+        counted = match.start()
+        yield line
 
 
 def _private_runs(book: Notebook) -> dict[tuple[str, ...], str]:

@@ -1,18 +1,21 @@
 """Taking one term out of everything that notes hold."""
 
-import json
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 from urllib.parse import quote
 
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.findings import WARNING, Finding
 from handover.base.text import count, decode, tidy
-from handover.chain.note_log import PURGED
+from handover.chain.note_log import JOURNAL, LOG, PURGED
+from handover.chain.purged_terms import pattern_of
+from handover.gate.purges import PURGE_ACT, purged_terms
 from handover.git import walk
 from handover.notes import search
 from handover.notes.files import SEALED
+from handover.notes.leaks import line_numbers
 from handover.notes.note import TYPES
 from handover.notes.notebook import Notebook
 from handover.notes.store import Store
@@ -29,6 +32,7 @@ _STRUCTURE = " ".join(
         f"archive journal highlights merge into purge renamed index, rebuilt end memory.md log.md {PURGED}",
     )
 )
+_LINK = re.compile(r"(\]\((?:\.\.?/)*)([^()\s]+)(?=\))")
 _PART_OF_A_DATE = re.compile(r"(?:20\d\d?|0\d\d)(?:-\d\d){0,2}-?|-?\d\d?(?:-\d\d)*-?")
 
 
@@ -46,25 +50,27 @@ class OutOfReach(NamedTuple):
 
 
 class Term:
-    """Found in any letter case, across a line's end, and as a slug, a link or a quoted field spells it."""
+    """One or, when earlier purges are repeated, several."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text = tidy(text)
+    def __init__(self, *texts: str) -> None:
+        self.texts = texts
+        self.pattern = pattern_of(*texts)
+
+    @classmethod
+    def typed(cls, text: str) -> "Term":
+        text = tidy(text)
         if len(text) < 3 or text.lower() in _STRUCTURE or _PART_OF_A_DATE.fullmatch(text):
             raise CannotJudge(
                 f"`{text}` is too short, or part of how notes are written", "give a longer term"
             )
-        spellings = {
-            text,
-            json.dumps(text, ensure_ascii=False)[1:-1],
-            json.dumps(text)[1:-1],
-            text.replace(">", "\\u003e"),
-            quote(text),
-        }
-        gap = r"(?:[\s~>_-]|\\n)+"
-        self.pattern = re.compile(
-            "|".join(gap.join(map(re.escape, one.split())) for one in sorted(spellings)), re.IGNORECASE
-        )
+        return cls(text)
+
+    @classmethod
+    def purged_before(cls, book: Notebook) -> "Term":
+        if terms := purged_terms(book.reader, book.reader.as_written()):
+            return cls(*terms)
+        cause = "this branch's history shows no purge that took a term out of committed notes"
+        raise CannotJudge(cause, "handover note purge 'THE TERM'")
 
 
 def find(book: Notebook, term: Term) -> list[Match]:
@@ -74,10 +80,8 @@ def find(book: Notebook, term: Term) -> list[Match]:
             if term.pattern.search(path):
                 matches.append(Match(store.shown(path), 0, "in its name"))
             lines = text.split("\n")
-            numbers = dict.fromkeys(
-                text.count("\n", 0, found.start()) for found in term.pattern.finditer(text)
-            )
-            matches += [Match(store.shown(path), number + 1, lines[number].strip()) for number in numbers]
+            numbers = dict.fromkeys(line_numbers(text, term.pattern.finditer(text)))
+            matches += [Match(store.shown(path), number, lines[number - 1].strip()) for number in numbers]
     return matches
 
 
@@ -90,30 +94,51 @@ def purge(book: Notebook, term: Term) -> None:
 
 
 def _purge_store(book: Notebook, store: Store, term: Term) -> None:
-    texts = store.texts()
-    renames: dict[str, str] = {}
-    for path in (path for path in texts if term.pattern.search(path)):
-        numbers = ("", *range(2, len(texts) + 2))
-        names = (term.pattern.sub(f"purged{number}", path[:-3]) + ".md" for number in numbers)
-        renames[path] = next(name for name in names if name not in texts and name not in renames.values())
+    # As they are, with their own line ends.
+    texts = {path: store.bytes_of(path).decode() for path in store.texts()}
+    renames = _renames(texts, term)
+    links = {quote(old): quote(new) for old, new in renames.items()}
     changed = 0
     for path, text in texts.items():
-        clean = text
-        for old, new in renames.items():
-            clean = clean.replace(f"]({quote(old)})", f"]({quote(new)})")
-        clean = term.pattern.sub(PURGED, clean)
-        if clean != text or path in renames:
-            book.require_log(store)
-            changed += 1
-            store.write(renames.get(path, path), clean.encode())
+        clean = term.pattern.sub(PURGED, _LINK.sub(lambda link: link[1] + links.get(link[2], link[2]), text))
+        if clean == text and path not in renames:
+            continue
+        changed += 1
+        if path == LOG or path.startswith(f"{JOURNAL}/"):
+            clean = _without_twins(clean, text)
+        store.write(renames.get(path, path), clean.encode())
+    for path in renames:
+        store.remove(path)
     if changed:
-        store.log(
-            term.pattern.sub(PURGED, book.who),
-            f"purge a term from {count(changed, 'file')}",
-        )
-        for path in renames:
-            store.remove(path)
+        store.log(term.pattern.sub(PURGED, book.who), f"{PURGE_ACT} from {count(changed, 'file')}")
         book.done(store)
+
+
+def _renames(paths: Collection[str], term: Term) -> dict[str, str]:
+    renames, taken = {}, set(paths)
+    # The last number given to the names that are blanked alike.
+    numbers: Counter[str] = Counter()
+    for path in filter(term.pattern.search, paths):
+        name = blanked = term.pattern.sub("purged", path[:-3]) + ".md"
+        while name in taken and name != path:
+            numbers[blanked] += 1
+            name = term.pattern.sub(f"purged{numbers[blanked] + 1}", path[:-3]) + ".md"
+        if name != path:
+            renames[path] = name
+            taken.add(name)
+    return renames
+
+
+def _without_twins(clean: str, text: str) -> str:
+    """A merge keeps both a line and its blanked form, and blanking it again would double it."""
+    blanked = Counter(line for line in text.split("\n") if PURGED in line)
+    seen: Counter[str] = Counter()
+    kept = []
+    for line in clean.split("\n"):
+        seen[line] += 1
+        if line not in blanked or seen[line] <= blanked[line]:
+            kept.append(line)
+    return "\n".join(kept)
 
 
 def in_other_files(book: Notebook, term: Term) -> OutOfReach:
@@ -138,7 +163,7 @@ def in_handovers(book: Notebook, term: Term) -> OutOfReach:
 def commits_with(book: Notebook, term: Term) -> int:
     """The number of commits whose notes, handovers or message have the term."""
     folders = [book.shared.shown(""), book.reader.config.directory]
-    return len(walk.ids_mentioning(book.repository, term.text, folders))
+    return len({sha for text in term.texts for sha in walk.ids_mentioning(book.repository, text, folders)})
 
 
 def _searched(files: Iterable[tuple[str, str, bytes]], term: Term) -> OutOfReach:

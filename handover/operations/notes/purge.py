@@ -27,9 +27,10 @@ class Purge(NamedTuple):
     findings: list[Finding]
 
 
-def purge(text: str, *, remove: bool = False) -> Purge:
-    term = purging.Term(text)
+def purge(text: str | None, *, remove: bool = False) -> Purge:
+    """With no text, the terms of the purges in this branch's history."""
     with opened() as book, progress("searching"):
+        term = purging.Term.purged_before(book) if text is None else purging.Term.typed(text)
         handovers, files = purging.in_handovers(book, term), purging.in_other_files(book, term)
         transcripts = _in_transcripts(Archive(book.repository), term)
         remains = Remains(

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from handover.base.findings import Finding, has_errors
 from handover.chain.note_log import INDEX
+from handover.gate.purges import returned_terms
 from handover.notes import archiving, editing
 from handover.notes.lint import lint as examine
 from handover.notes.notebook import Notebook, Placed, opened
@@ -48,7 +49,7 @@ def index() -> Indexed:
 
 def lint() -> Linted:
     with opened() as book:
-        findings = examine(book)
+        findings = [*examine(book), *returned_terms(book.reader, book.reader.as_written())]
         return Linted(not has_errors(findings), findings)
 
 
