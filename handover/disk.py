@@ -4,6 +4,7 @@ import errno
 import os
 from contextlib import suppress
 
+from handover import portable
 from handover.base.errors import CannotJudge
 from handover.base.text import SIZE_LIMIT
 
@@ -12,8 +13,13 @@ _REFUSED = (errno.EROFS, errno.EACCES, errno.EPERM)
 
 def read_file(path: str) -> bytes:
     """At most one byte past the limit, which is enough to refuse the file."""
-    with open(path, "rb") as file:
-        return file.read(SIZE_LIMIT + 1)
+    try:
+        with open(path, "rb") as file:
+            return file.read(SIZE_LIMIT + 1)
+    except PermissionError:
+        if os.path.isdir(path):  # as Windows reports it
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path) from None
+        raise
 
 
 def read_if_there(path: str) -> bytes | None:
@@ -58,7 +64,7 @@ def _replace(path: str, data: bytes, mode: int | None, folder: str) -> None:
     temporary = os.path.join(folder, f".handover-{os.urandom(6).hex()}.tmp")
     try:
         create_file(temporary, data, mode=mode, known_as=path)
-        os.replace(temporary, path)
+        portable.replace(temporary, path)
     except OSError as error:
         error.filename = path
         raise
@@ -93,4 +99,7 @@ def inside(top: str, path: str) -> str:
     if os.path.normcase(os.path.realpath(full)) != os.path.normcase(full):
         fix = "replace the link with a real file or folder, or change the path in .handover.yaml"
         raise CannotJudge(f"`{path}` leads through a link, which could leave the repository", fix)
+    if os.path.isdir(full) and (spelt := portable.as_spelt(top, path)) != path:
+        cause = f"`{path}` is spelt `{spelt}` on this disk, and to git that is another folder"
+        raise CannotJudge(cause, f"rename it to `{path}`, or name `{spelt}` in .handover.yaml")
     return full

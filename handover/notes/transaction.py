@@ -13,7 +13,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from handover import disk, private
+from handover import disk, portable, private
 
 SCRATCH = ".handover-write"
 # git neither adds nor checks out anything under this name, so what a kill leaves can't be committed, and
@@ -114,7 +114,7 @@ def _carry_out(home: Path, steps: list[_Step]) -> None:
         now = _content(target)
         if step.staged is None:
             if is_copied and _digest(now) == step.before:
-                target.unlink()
+                portable.remove(target)
             continue
         staged = folder / _STAGE / step.staged
         if _digest(now) != step.before:
@@ -124,7 +124,7 @@ def _carry_out(home: Path, steps: list[_Step]) -> None:
             _add_to(now, step, staged)
             staged = staged.with_suffix(".added")
         target.parent.mkdir(parents=True, exist_ok=True)
-        os.replace(staged, target)
+        portable.replace(staged, target)
 
 
 def _discard_all(home: Path, steps: list[_Step]) -> None:
