@@ -15,14 +15,12 @@ _HELD = "HANDOVER_LOCKS_HELD"
 @contextmanager
 def locked(folder: str | os.PathLike[str]) -> Iterator[None]:
     """Waits its turn. It writes nothing in the folder, which may be read-only."""
-    import filelock
-
     name, held = _name_of(folder), os.environ.get(_HELD, "")
     descriptor = _open(folder, name)
     try:
-        if not filelock.lock_descriptor(descriptor, blocking=False) and name not in held.split():
+        if not _take(descriptor, wait=False) and name not in held.split():
             with progress("waiting for another handover command"):
-                filelock.lock_descriptor(descriptor, poll_interval=0.01)
+                _take(descriptor, wait=True)
         os.environ[_HELD] = f"{held} {name}"
         yield
     finally:
@@ -33,6 +31,21 @@ def locked(folder: str | os.PathLike[str]) -> Iterator[None]:
 def is_held_by_a_parent(folder: str | os.PathLike[str]) -> bool:
     """To be asked before taking the lock."""
     return _name_of(folder) in os.environ.get(_HELD, "").split()
+
+
+def _take(descriptor: int, *, wait: bool) -> bool:
+    if sys.platform == "win32":
+        import filelock
+
+        return filelock.lock_descriptor(descriptor, blocking=wait, poll_interval=0.01)
+    # The call that filelock makes here. Importing that would be a sixth of the time of `new`.
+    import fcntl
+
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+    except BlockingIOError:
+        return False
+    return True
 
 
 def _name_of(folder: str | os.PathLike[str]) -> str:
