@@ -105,10 +105,12 @@ def test_doctor_says_that_jj_runs_no_hooks(repo, jj):
 def test_a_repository_that_jj_hides_from_git(tmp_path, jj):
     repo = Repo(tmp_path)
     repo.run(jj, "git", "init", "--no-colocate").ok()
+    repo.run(jj, "commit", "-m", "Made by jj").ok()
 
     repo.paste(repo.handover("init").hint, env={"PATH": f"{Path(jj).parent}{os.pathsep}{os.environ['PATH']}"})
 
     repo.handover("init").ok()
+    assert repo.git("log", "-1", "--format=%s") == "Made by jj"
 
 
 @pytest.mark.parametrize(

@@ -149,13 +149,15 @@ def test_a_kept_hook_that_is_switched_off_stays_off(bare):
 
 @pytest.mark.slow
 def test_runs_at_the_same_time_each_see_the_whole_folder(bare):
-    script(bare, f"{HOOKS}/pre-commit", 'cd "${0%/*}" && cat a b c && exit 7')
+    script(
+        bare, f"{HOOKS}/pre-commit", 'cd "${0%/*}" && for _ in 1 2 3 4 5; do cat a b c || exit; done; exit 7'
+    )
     for name in "abc":
         bare.write(f"{HOOKS}/{name}", name)
     bare.handover("install").ok()
     race = f'for _ in 1 2 3 4; do echo "$({HOOKS}/pre-commit; echo $?)" & done; wait; rm -r {HOOKS}.*\n'
 
-    assert bare.paste(race * 10).output == "abc7\n" * 40
+    assert bare.paste(race * 10).output == ("abc" * 5 + "7\n") * 40
 
 
 @pytest.mark.slow
