@@ -84,7 +84,7 @@ class History:
                 kind = "closed" if is_closed else "reopened" if "reopened" in items else "open"
                 entries[key] = Entry(kind, words.strip())
         base, date = re.search(r"(?m)^base: (.*)", text), re.search(r"(?m)^date: (.*)", text)
-        follows = tuple(re.findall(r"[^ ,]+", re.search(r"follows: \[(.*)\]", text)[1]))
+        follows = follows_in(text)[1]
         return Handover(
             follows, base and base[1], date and datetime.datetime.fromisoformat(date[1]).timestamp(), entries
         )
@@ -122,3 +122,9 @@ def _requests(message):
             yield Request(key, tuple(subjects.values()))
         else:
             subjects[depth] = subject
+
+
+def follows_in(text):
+    """The field as it is written, in brackets or with a line for each id, and its ids."""
+    field = re.search(r"follows:( \[.*\]|(?:\n  - .*)+)", text)
+    return field[0], tuple(re.findall(r"\w[^\s,\]]*", field[1]))

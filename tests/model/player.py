@@ -10,6 +10,7 @@ from itertools import product
 import pygit2
 from harness import NO_HOOKS, handover_text, message
 from model.forge import PullRequest
+from model.history import follows_in
 from model.oracle import Oracle
 from model.referee import Referee
 from model.views import errors_in, in_process
@@ -333,6 +334,6 @@ class Player:
         else:
             assert finding["rule"] == "broken-link"
             there = {path.stem for path in self.files()}
-            follows = re.search(r"follows: \[(.*)\]", self.repo.read(finding["path"]))
-            kept = [name for name in follows[1].split(", ") if name in there]
-            self.repo.edit(finding["path"], follows[0], f"follows: [{', '.join(kept)}]")
+            field, follows = follows_in(self.repo.read(finding["path"]))
+            kept = [name for name in follows if name in there]
+            self.repo.edit(finding["path"], field, f"follows: [{', '.join(kept)}]")
