@@ -68,9 +68,7 @@ class MessageGate:
                 from handover.disk import write_file
 
                 write_file(self.path, content.encode(errors="surrogateescape"))
-                self.remarks.append(
-                    "handover: put the Thread: lines in the final trailer block, one key a line"
-                )
+                self.remarks.append("handover: the message now ends with one Thread: line for each key")
         return Message(file.text)
 
     def _judge_message(self, message: Message, config: Config, merging: bool) -> list[Finding]:
