@@ -148,3 +148,16 @@ def test_another_plugin_of_that_name_is_kept(repo):
     assert "is another plugin" in repo.handover("install", "--agent", "opencode").output
     repo.handover("uninstall").ok()
     assert repo.read(PLUGIN) == "// mine\n"
+
+
+def test_nothing_counts_as_told_while_the_session_is_idle(repo):
+    def fire(name, **more):
+        stdin = json.dumps({"session_id": "ses_1", "cwd": str(repo.path)} | more)
+        return repo.run("handover-hook", name, "--agent", "opencode", stdin=stdin).ok().stdout
+
+    fire("session-start")
+    repo.commit("wip\n\nThread: a", verify=False).ok()
+
+    assert "subject-shape" in fire("turn-end")
+    fire("turn-end", stop_hook_active=True)
+    assert "A handover is due" in fire("turn-end")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from handover import portable
 from handover.agents.shared import records
 from handover.agents.shared.agent import Agent, TranscriptReader
 from handover.agents.shared.records import (
@@ -106,7 +106,7 @@ class Gemini(Agent):
 
     def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
         for marker in home.glob("tmp/*/.project_root"):
-            if os.fsdecode(marker.read_bytes()).strip() == str(top):
+            if portable.decoded(marker.read_bytes()).strip() == str(top):
                 yield from marker.parent.glob("chats/session-*.json*")
 
     def is_blank(self, transcript: Path) -> bool:

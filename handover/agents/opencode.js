@@ -2,7 +2,15 @@
 import { execFile } from "node:child_process";
 
 // These change nothing that a hook judges.
-const READING_TOOLS = new Set(["read", "glob", "grep", "list", "webfetch", "websearch", "skill"]);
+const READING_TOOLS = new Set([
+  "read",
+  "glob",
+  "grep",
+  "list",
+  "webfetch",
+  "websearch",
+  "skill",
+]);
 
 export const Handover = async ({ client, directory }) => {
   const bootLoads = new Map();
@@ -14,12 +22,22 @@ export const Handover = async ({ client, directory }) => {
   const hook = (name, session, more) => {
     const run = (done) => {
       const options = { cwd: directory, timeout: 30_000 };
-      const child = execFile("handover-hook", [name, "--agent", "opencode"], options, (_, out) => done(out));
+      const child = execFile(
+        "handover-hook",
+        [name, "--agent", "opencode"],
+        options,
+        (_, out) => done(out),
+      );
       child.stdin.on("error", () => {});
-      child.stdin.end(JSON.stringify({ session_id: session, cwd: directory, ...more }));
+      child.stdin.end(
+        JSON.stringify({ session_id: session, cwd: directory, ...more }),
+      );
     };
     seen.add(session);
-    lastHook = lastHook.then(() => new Promise(run)).then((out) => JSON.parse(out).text).catch(() => {});
+    lastHook = lastHook
+      .then(() => new Promise(run))
+      .then((out) => JSON.parse(out).text)
+      .catch(() => {});
     return lastHook;
   };
 
@@ -28,7 +46,8 @@ export const Handover = async ({ client, directory }) => {
     const parent = (await client.session.get({ path: { id } })).data?.parentID;
     return parent ? rootOf(parent) : id;
   };
-  const isRoot = async (id) => id && (seen.has(id) || (await rootOf(id)) === id);
+  const isRoot = async (id) =>
+    id && (seen.has(id) || (await rootOf(id)) === id);
 
   return {
     // The system prompt is not stored, so even a resumed session starts without the boot load.
@@ -48,10 +67,12 @@ export const Handover = async ({ client, directory }) => {
 
     // `opencode run` exits as the turn ends, so a tool's result is the last place that the model is sure to read.
     "tool.execute.after": async ({ tool, sessionID }, output) => {
-      if (!output || READING_TOOLS.has(tool) || !(await isRoot(sessionID))) return;
+      if (!output || READING_TOOLS.has(tool) || !(await isRoot(sessionID)))
+        return;
       const text = await hook("turn-end", sessionID);
       if (!text) return;
-      if (Array.isArray(output.content)) output.content.push({ type: "text", text }); // from an MCP server
+      if (Array.isArray(output.content))
+        output.content.push({ type: "text", text }); // from an MCP server
       else output.output += `\n\n${text}`;
     },
 
@@ -60,9 +81,11 @@ export const Handover = async ({ client, directory }) => {
       if (!seen.has(session)) return;
       if (event.type === "session.compacted") compacted.add(session);
       // Only to save the transcript: nothing may count as told, since the model would not see it.
-      if (event.type === "session.idle") await hook("turn-end", session, { stop_hook_active: true });
+      if (event.type === "session.idle")
+        await hook("turn-end", session, { stop_hook_active: true });
     },
 
-    dispose: () => Promise.all([...seen].map((session) => hook("session-end", session))),
+    dispose: () =>
+      Promise.all([...seen].map((session) => hook("session-end", session))),
   };
 };

@@ -103,6 +103,10 @@ class Opencode(Agent):
     def transcript_of_event(self, event: Record) -> str:
         return str(self.home_folder / _EXPORTS / f"{self.session_of_event(event)}.jsonl")
 
+    def may_go_on(self, event: Record) -> bool:
+        """Its plugin sets this flag where the model would not see the answer."""
+        return not self.was_asked_for(event)
+
     def context(self, text: str) -> Record:
         return {"text": text}
 
