@@ -10,6 +10,7 @@ _PLACES = {
     **{name: f"note_upkeep:{name}" for name in ("merge", "archive", "index")},
     "purge": "note_purge:purge",
     "list": "note_reading:list_notes",
+    "history": "note_reading:history",
     "show": "note_reading:show",
     "search": "note_search:search",
     "lint": "note_upkeep:lint",

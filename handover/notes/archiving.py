@@ -34,6 +34,9 @@ def archive(book: Notebook, named: list[Placed], *, dry_run: bool) -> list[Move]
                 target = f"{target[:-3]}.{digest[:8]}.md"
             moves.append(Move(store.shown(note.path), store.shown(target)))
             if not dry_run:
+                # Its open claims go with it, inside it.
+                while note.claim_files:
+                    store.remove(note.claim_files.popitem()[1])
                 note.fields.set("origin", note.path)
                 note.fields.set("sha256", digest)
                 store.write(target, note.render())
