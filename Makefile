@@ -5,8 +5,9 @@ PYTEST := $(BIN)/python -m pytest -n auto
 # A folder that holds a current git. Unless you name your own, micromamba installs one.
 NEWEST_GIT ?= $(CURDIR)/.tools/newest-git
 AGENTS := .tools/agents
+LOWEST := .venv-lowest
 
-.PHONY: demo test test-slow test-newest-git test-all test-agents lint schemas bench
+.PHONY: demo test test-slow test-newest-git test-all test-lowest test-agents lint schemas bench
 
 $(VENV)/.run: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -31,6 +32,16 @@ test-newest-git: $(VENV)/.dev $(NEWEST_GIT)/git
 	PATH="$(NEWEST_GIT):$$PATH" $(PYTEST) -m 'not real_agents and not any_git' --thorough $(ARGS)
 
 test-all: test test-slow test-newest-git
+
+test-lowest: $(LOWEST)/.installed
+	$(LOWEST)/bin/python -m pip install --quiet --no-deps --no-build-isolation .
+	tests=$$($(PYTHON) tools/lowest.py tests) && $(LOWEST)/bin/pytest $$tests $(ARGS)
+
+$(LOWEST)/.installed: pyproject.toml
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(PYTHON) tools/lowest.py pins >$(LOWEST)/pins.txt
+	$(LOWEST)/bin/python -m pip install --quiet --no-compile -r $(LOWEST)/pins.txt hypothesis jsonschema pytest
+	touch $@
 
 test-agents: $(VENV)/.dev $(AGENTS)/.installed
 	$(PYTEST) -m real_agents tests/real_agents $(ARGS)
