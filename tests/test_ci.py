@@ -147,7 +147,7 @@ def test_outside_ci_is_exit_2(repo):
     assert repo.handover("check", "--ci").code == 2
 
 
-def test_the_workflow_and_the_action_pass_actionlint(plain):
+def test_the_workflows_and_the_action_pass_actionlint(plain):
     actionlint = need(shutil.which("actionlint"), "actionlint")
     plain.handover("init", "--ci", "github", "--source", "git+https://example.com/h.git@v1").ok()
     plain.write("action/action.yml", (ROOT / "action.yml").read_text())
@@ -158,6 +158,7 @@ def test_the_workflow_and_the_action_pass_actionlint(plain):
     plain.write(".github/workflows/action.yml", yaml.safe_dump(lent))
 
     plain.run(actionlint).ok()
+    plain.run(actionlint, str(ROOT / ".github/workflows/systems.yml")).ok()
 
     assert {"HANDOVER_SOURCE": "git+https://example.com/h.git@v1"} in [
         s.get("env") for s in workflow["jobs"]["handover"]["steps"]

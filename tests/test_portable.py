@@ -11,8 +11,9 @@ from harness import Repo, need
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handover import portable
+from handover import disk, portable
 from handover.base import shell
+from handover.base.errors import CannotJudge
 
 pytestmark = pytest.mark.any_git
 
@@ -29,6 +30,15 @@ ORDINARY = [
     "é \u2018x\u2019",
 ]
 AWKWARD = ["$HOME", "`x`", 'say "hi"', "%PATH% x", "a\\", r"\\server", "no!", "", "two\nlines", "“x”"]
+COUNT = """
+import time
+from handover import disk, locks
+for _ in range(10):
+    with locks.locked("."):
+        count = int(disk.read_file("count"))
+        time.sleep(0.01)
+        disk.write_file("count", b"%d" % (count + 1))
+"""
 ECHO = "import sys; print(ascii(sys.argv[1:]))"
 
 
@@ -64,7 +74,7 @@ def test_another_drive_is_outside(path):
     assert portable.path_from(r"C:\project", path) == path.replace("\\", "/")
 
 
-@pytest.mark.parametrize("program", ["handover"])
+@pytest.mark.parametrize("program", ["handover", "handover-hook"])
 def test_output_into_a_pipe_is_utf8_with_plain_newlines(folder, program):
     said = folder.run(program, "été-日本", env={"PYTHONIOENCODING": "cp1252"}).stderr
 
@@ -147,3 +157,32 @@ def test_a_hint_for_windows_is_right_in_powershell(folder, hint_on_windows):
     said = folder.run(pwsh, "-NoProfile", "-File", "hint.ps1", env=quiet).ok().stdout
 
     assert said.strip() == ascii([*ORDINARY, *AWKWARD])
+
+
+def test_a_folder_is_not_read_as_a_file(tmp_path):
+    assert disk.read_if_there(str(tmp_path)) is None
+    with pytest.raises(IsADirectoryError):
+        disk.read_file(str(tmp_path))
+
+
+def test_a_file_is_written_while_a_reader_has_it_open(folder):
+    path = folder.write("a.md", "old")
+    threading.Timer(0.1, path.open().close).start()
+
+    disk.write_file(str(path), b"new")
+
+    assert [(file.name, file.read_bytes()) for file in folder.path.iterdir()] == [("a.md", b"new")]
+
+
+def test_a_folder_under_another_spelling_is_refused(ignoring_case):
+    assert disk.inside(str(ignoring_case.path), "docs/Handovers")
+    with pytest.raises(CannotJudge, match="is spelt `docs/Handovers`"):
+        disk.inside(str(ignoring_case.path), "docs/handovers")
+
+
+def test_writers_take_turns(folder):
+    folder.write("count", "0")
+    writers = [subprocess.Popen([sys.executable, "-c", COUNT], cwd=folder.path) for _ in range(3)]
+
+    assert [writer.wait() for writer in writers] == [0] * 3
+    assert folder.read("count") == "30"

@@ -19,9 +19,9 @@ TESTS = {
         "test_reading.py::test_completion_offers_keys",
         "test_portable.py::test_a_closed_pipe_is_no_error",
     ],
-    # Only Windows installs it.
-    "colorama": [],
-    "filelock": ["test_changing.py::test_runs_at_once_lose_nothing"],
+    # Only Windows installs these two.
+    "colorama": ["test_portable.py::test_output_into_a_pipe_is_utf8_with_plain_newlines"],
+    "filelock": ["test_portable.py::test_writers_take_turns"],
     # It builds the copy that the tests run, and this test reads a template from that.
     "hatchling": ["test_ci_jobs.py::test_the_printed_commit_holds_the_job[plain-github]"],
     "markdown-it-py": ["test_import.py::test_items_are_found_in_every_shape_and_only_once"],
