@@ -201,3 +201,10 @@ def test_it_names_only_the_rules_that_are_on(repo, settings, said, unsaid):
     how_to = boot(repo).partition("## How to work here")[2]
 
     assert [part for part in said + unsaid if part in how_to] == said
+
+
+def test_the_reason_for_holding_a_thread_is_said_once(repo):
+    repo.hand_over(open={"flaky-ci": "Fails one run in ten."})
+    repo.commit("ci: pin the runner\n\nWhy.\n\nCloses-Thread: flaky-ci").ok()
+
+    assert f"| flaky-ci (held: closing, as {repo.head[:7]} asks): Fails" in boot(repo)

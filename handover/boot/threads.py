@@ -50,6 +50,6 @@ class Threads:
 def _marks(thread: ThreadStatus, held: str | None) -> str:
     marks = [*[PENDING] * (thread.state == PENDING), *thread.marks]
     if held:
-        marks = [f"held: {held}", *(mark for mark in marks if mark != held)]
+        marks = [f"held: {held}", *(mark for mark in marks if mark not in held.split(", "))]
     shown = [one_line(mark, _LONGEST_MARKS) for mark in marks]
     return f" ({', '.join(shown)})" if shown else ""
