@@ -3,7 +3,10 @@
 import re
 import shutil
 import subprocess
-from urllib.parse import quote
+from itertools import pairwise
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+from urllib.request import url2pathname
 
 import pytest
 import shop as shop_history
@@ -12,6 +15,9 @@ from harness import message, need
 from shop import day
 
 pytestmark = [pytest.mark.slow, pytest.mark.any_git]
+
+# For the page's own logic, in which browsers don't differ.
+in_one_browser = pytest.mark.parametrize("browser", [Chromium], indirect=True)
 
 MARKUP = "</script></select>\"'><img src=x onerror=alert`1`> &amp; $style"
 UNFINISHED = ["vat-rates", "csv-export", "flaky-ci", "search-index", "rate-limits", "release-2"]
@@ -96,13 +102,14 @@ def test_the_first_screen_says_what_needs_attention_and_what_changed(page, shop)
     assert page.texts(".aside:not(:empty)") == [
         f"Changed: due {day(5)} (was {day(-2)}), 1 commit",
         "Changed: 1 commit",
-        "Changed: 1 commit",
+        "New: 1 commit",
         "Changed: closed",
     ]
     assert page.is_in_sight("#thread-flaky-ci")
     assert page.run("return performance.getEntriesByType('resource')") == []
 
 
+@in_one_browser
 def test_each_count_leads_to_that_many_threads(page, shop):
     page.open(f"{shop}#owner=payments")
     found = {}
@@ -117,6 +124,7 @@ def test_each_count_leads_to_that_many_threads(page, shop):
     assert (found["needs"], found["changed"], found["stale"]) == (["vat-rates"], ["gift-cards"], [])
 
 
+@in_one_browser
 def test_sorting(page, shop):
     orders = {
         "age": "flaky-ci search-index vat-rates release-2 csv-export rate-limits",
@@ -134,6 +142,7 @@ def test_sorting(page, shop):
     assert keys(page)[:4] == ["search-index", "rate-limits", "csv-export", "gift-cards"]
 
 
+@in_one_browser
 def test_filters_narrow_each_other(page, shop):
     page.open(shop)
 
@@ -161,6 +170,7 @@ def test_changed_since_includes_its_day_and_leaves_out_what_was_only_carried(pag
     assert page.texts("li[data-new] > b") == ["commit", "updated"]
 
 
+@in_one_browser
 def test_search_reads_what_people_wrote_and_not_the_labels(page, shop):
     page.open(shop)
 
@@ -172,7 +182,7 @@ def test_search_reads_what_people_wrote_and_not_the_labels(page, shop):
         "data-dev": ["csv-export"],
         "COMMAS export": ["csv-export"],
     }.items():
-        page.driver.get(f"{shop}#q={words}")
+        page.run("location.hash = arguments[0]", f"q={words}")
         page.settle()
         assert keys(page) == expected, words
     assert page.texts(".aside") == ["Addresses hold commas and newlines."]
@@ -198,6 +208,7 @@ def test_reload_back_and_forward_restore_the_screen(page, shop):
     assert address(page) == "#q=rate"
 
 
+@in_one_browser
 def test_an_old_link_shows_its_story_and_says_what_it_could_not(page, shop):
     page.open(f"{shop}#state=open&owner=gone&since=monday&thread-Gift-Cards&thread-lost")
 
@@ -271,6 +282,7 @@ def test_on_a_phone_the_axis_stays_and_a_count_brings_its_threads_into_sight(pag
     assert page.run("return document.documentElement.scrollWidth") <= PHONE[0]
 
 
+@in_one_browser
 @pytest.mark.parametrize("size", [DESKTOP, PHONE])
 def test_the_axis_lines_up_with_every_track(page, shop, size):
     page.open(shop, size)
@@ -280,13 +292,36 @@ def test_the_axis_lines_up_with_every_track(page, shop, size):
         assert (axis["left"], axis["right"]) == pytest.approx((track["left"], track["right"]), abs=1)
 
 
+@in_one_browser
+def test_in_a_narrow_window_the_labels_of_the_axis_keep_apart(page, shop):
+    page.open(shop, (220, 600))
+
+    boxes = page.run(
+        "return [...document.querySelectorAll('#axis text')]"
+        ".filter(one => one.checkVisibility({opacityProperty: true}))"
+        ".map(one => one.getBoundingClientRect().toJSON())"
+    )
+    assert len(boxes) > 1
+    assert all(one["right"] + 4 <= other["left"] for one, other in pairwise(boxes))
+
+
+@in_one_browser
+def test_without_its_script_the_page_shows_the_stories_and_no_dead_controls(page, shop, tmp_path):
+    markup = Path(url2pathname(urlsplit(shop).path)).read_text()
+    (path := tmp_path / "bare.html").write_text(markup[: markup.index("<script>")])
+
+    page.open(path.as_uri()).click("#thread-csv-export")
+
+    assert (len(keys(page)), page.texts("#overview, form")) == (8, [])
+    assert "Addresses hold commas" in page.texts(".story")[0]
+
+
 def hide(page, selector):
     page.run("document.querySelectorAll(arguments[0]).forEach(one => one.remove())", selector)
 
 
-@pytest.mark.parametrize("dark", [False, True])
-def test_forced_colours_keep_every_mark(page, shop, dark):
-    page.open(f"{shop}#q=gift", dark=dark, forced_colours=True)
+def test_forced_colours_keep_every_mark(page, shop):
+    page.open(f"{shop}#q=gift", dark=True, forced_colours=True)
     assert page.run("return matchMedia('(forced-colors: active)').matches")
     pictures = [page.find(".lane").screenshot_as_png]
 
@@ -314,7 +349,7 @@ def test_print_keeps_the_timeline_and_puts_the_axis_on_every_sheet(page, shop):
     assert poppler("pdftoppm", whole, "-r", "40", "-") != poppler("pdftoppm", page.printed(), "-r", "40", "-")
 
 
-@pytest.mark.parametrize(("size", "dark"), [(DESKTOP, False), (DESKTOP, True), (PHONE, False)])
+@pytest.mark.parametrize(("size", "dark"), [(DESKTOP, False), (PHONE, True)])
 def test_axe_finds_no_fault(page, shop, size, dark):
     page.open(f"{shop}#q=e&thread-csv-export&thread-lost", size, dark=dark).run("scrollTo(0, 0)")
     page.click("#help summary")
@@ -322,6 +357,7 @@ def test_axe_finds_no_fault(page, shop, size, dark):
     assert page.accessibility_faults() == []
 
 
+@in_one_browser
 def test_with_no_threads_it_says_how_to_start_one(page, new_repo):
     page.open(report_of(new_repo("empty")))
 

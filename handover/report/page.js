@@ -122,11 +122,23 @@ function drawShade(day) {
   find("#shade").textContent = `since ${day}`;
 }
 
+// In a narrow window, a label gives way to the next one on its right.
+function thinAxis() {
+  let taken = Infinity;
+  for (const label of findAll("#axis text").reverse()) {
+    const { left, right } = label.getBoundingClientRect();
+    const fits = right + 4 <= taken;
+    label.style.opacity = Number(fits);
+    if (fits) taken = left;
+  }
+}
+
 // A line under the row says why it is there: where the words stand, or else what changed.
 function annotate(thread, { newsDay, words }) {
   const changes = changesSince(thread, newsDay);
   for (const { item, day } of thread.changes) item.toggleAttribute("data-new", day >= newsDay);
-  const parts = excerpt(thread, words) ?? (changes.length ? [`Changed: ${summary(changes)}`] : []);
+  const news = newsOf(thread, newsDay);
+  const parts = excerpt(thread, words) ?? (news ? [news === "opened" ? "New: " : "Changed: ", summary(changes)] : []);
   if (parts.length || thread.aside.firstChild) thread.aside.replaceChildren(...parts);
 }
 
@@ -310,5 +322,6 @@ list.addEventListener("toggle", () => record(), { capture: true });
 document.addEventListener("keydown", onKey);
 addEventListener("popstate", followAddress);
 new ResizeObserver(measureTop).observe(find("main"));
+new ResizeObserver(thinAxis).observe(find("#heads"));
 document.documentElement.classList.add("has-script");
 followAddress();
