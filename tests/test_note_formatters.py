@@ -24,13 +24,13 @@ def written(notes):
     for slug in ("old", "twin"):
         notes.add_note(slug, f"The {slug} one", type="reflection")
     notes.note("journal", "Staging was down for an hour, and nobody knew why")
-    notes.commit_all(verify=False).ok()
     notes.note("update", "a_b", "--text", "Check the disk first.")
     notes.note("update", "port", "-m", "Not so", env=OTHER)
     notes.note("reject", "port")
     notes.note("update", "port", "-m", "Staging listens on 9443 since the move", env=OTHER)
     notes.note("archive", "old")
     notes.note("merge", "twin", "--into", "rule")
+    notes.commit_all(verify=False).ok()
     return notes
 
 
