@@ -9,7 +9,7 @@ from handover.document.front_matter import find_front_matter
 from handover.notes.note import Note
 from handover.notes.record import Record
 
-# Claude Code loads this much of it.
+# An agent that reads the index by itself loads this much of it.
 MOST_LINES = 200
 MOST_BYTES = 25_000
 LONGEST_LINE = 149
