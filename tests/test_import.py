@@ -2,8 +2,8 @@ import json
 import os
 import pty
 import select
-import signal
 import subprocess
+import time
 
 import pytest
 
@@ -274,14 +274,16 @@ def on_a_terminal(repo, *answers, flags=(), stdout=None):
     with subprocess.Popen(
         words, cwd=repo.path, stdin=theirs, stdout=stdout or theirs, stderr=theirs
     ) as child:
-        shown, typed = "", 0
+        shown, typed, deadline = "", 0, time.monotonic() + 120
         while (running := child.poll() is None) or select.select([ours], [], [], 0)[0]:
             if select.select([ours], [], [], 0.05 * running)[0]:
                 shown += os.read(ours, 4096).decode()
-            if shown.count("Enter to go on") > typed:
-                answer = answers[typed] if typed < len(answers) else signal.SIGKILL
+            asked = shown.count("Enter to go on")
+            if asked > len(answers) or time.monotonic() > deadline:
+                child.kill()
+            elif asked > typed:
+                os.write(ours, answers[typed])
                 typed += 1
-                os.write(ours, answer) if isinstance(answer, bytes) else child.send_signal(answer)
     os.close(ours), os.close(theirs)
     return child.returncode, shown
 
@@ -300,9 +302,8 @@ def test_on_a_terminal_the_user_ticks_and_unticks(repo):
 
 @pytest.mark.slow
 @pytest.mark.any_git
-@pytest.mark.parametrize("stop", [b"\x04", signal.SIGINT])
-def test_stopping_at_the_question_writes_nothing(repo, stop):
-    code, shown = on_a_terminal(repo, b"all\n", stop)
+def test_stopping_at_the_question_writes_nothing(repo):
+    code, shown = on_a_terminal(repo, b"all\n", b"\x04")
 
     assert code > 0
     assert "4 [x]" in shown

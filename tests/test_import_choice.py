@@ -195,7 +195,7 @@ class NothingEarlier:
 
 SHAPES = """## Next|### W|#### W|# W|## Done W|- W|  - W|- [ ] W|- [x] W|1. W|W|NEXT: W|**W**|**W**: W
 |W:|Next:|> Next: W|---|=====|```|⏳ W|W · W · W|## W (pending)|## Session 1 W|## Session 2 W
-|## Testing checklist W|||"""
+|W · W · ~~W~~|## Testing checklist W|||"""
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
@@ -205,6 +205,7 @@ SHAPES = """## Next|### W|#### W|# W|## Done W|- W|  - W|- [ ] W|- [x] W|1. W|W|
         max_size=12,
     )
 )
+@example(["## Next", "W · W · ~~W~~"])
 def test_no_word_is_lost_whatever_is_ticked(shapes):
     first, *rest = "\n".join(shapes).split("W")
     source = Source(first + "".join(f"w{number}x{after}" for number, after in enumerate(rest)))
