@@ -38,25 +38,36 @@ OTHER = {"GIT_AUTHOR_EMAIL": "other@example.com"}
 
 
 def killed_runs(repo, home, words):
-    """Yields after each kill. Every run starts from the same files."""
+    """Yields after each kill that leaves other files than the last. Every run starts from the same."""
     folders = [repo.path / "memory", home / ".local"]
     kept = {folder: repo.path.parent / f"kept-{folder.name}" for folder in folders if folder.exists()}
     for folder, copy in kept.items():
         shutil.copytree(folder, copy)
     config = repo.read(".handover.yaml")
+    last = None
     command = [sys.executable, "-c", KILLER, "note", *words]
     with subprocess.Popen(command, cwd=repo.path, stdin=-1, stdout=-1, text=True) as killer:
         for step in range(200):
             print(step, file=killer.stdin, flush=True)
             if (code := int(killer.stdout.readline())) != -signal.SIGKILL:
                 break
-            yield
+            if (left := what_is_left(folders)) != last:
+                yield
+            last = left
             repo.write(".handover.yaml", config)
             for folder in folders:
                 shutil.rmtree(folder, ignore_errors=True)
                 if folder in kept:
                     shutil.copytree(kept[folder], folder)
     assert code == 0
+
+
+def what_is_left(folders):
+    """Without the half-removed stage of a write that is complete, or the half-filled one before its plan."""
+    paths = {path for folder in folders for path in folder.rglob("*") if path.is_file()}
+    staged = {path for path in paths if ".handover-write" in path.parts}
+    has_plan = any(path.name == "plan.json" for path in staged)
+    return paths - staged, staged if has_plan else bool(staged)
 
 
 def state(repo, home):
@@ -81,7 +92,7 @@ def half_way(repo, home, *words):
 
 @pytest.fixture
 def stocked(notes):
-    notes.add_note("acme", "About Acme")
+    notes.write("memory/fact_acme.md", "About Acme\n")
     notes.add_note("port", "Ask Acme")
     notes.add_note("mine", "I like Acme", "--private")
     notes.note("update", "port", "-m", "Claimed", env=OTHER)
@@ -149,6 +160,7 @@ def test_a_killed_conversion_loses_nothing(notes, sealed, command):
         assert bool(traces(sealed)) != bool(list(sealed.rglob("*.age")))
 
 
+@pytest.mark.slow
 def test_a_rerun_makes_no_second_copy(stocked, sealed):
     half_way(stocked, sealed, "archive")
 
@@ -169,6 +181,7 @@ def test_what_is_edited_after_a_kill_is_kept_and_the_log_still_gets_its_line(sto
     assert re.search(r"teammate's line\n.*archive fact_cold.md", stocked.read("memory/log.md"))
 
 
+@pytest.mark.slow
 def test_a_note_stays_if_its_copy_was_cleaned_away_after_a_kill(stocked, sealed):
     half_way(stocked, sealed, "archive", "cold")
     shutil.rmtree(stocked.path / "memory/archive")

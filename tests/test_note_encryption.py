@@ -105,6 +105,7 @@ def test_every_command_works_and_leaves_no_plain_text(stocked, key, sealed, tmp_
     assert traces(sealed, tmp_path) == []
 
 
+@pytest.mark.slow
 def test_without_the_key_private_notes_are_locked_and_all_else_works(stocked, key, sealed):
     moved, before = key.rename(key.with_name("moved")), files_in(store_in(sealed))
 

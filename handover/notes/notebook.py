@@ -126,10 +126,6 @@ class Notebook:
             fix = f"ask {shell.command(placed.note.owner)} to run this"
             raise Refused(Finding("not-owner", cause, fix, path=placed.shown))
 
-    def require_log(self, store: Store) -> None:
-        """Before the first write, so that no change is made that can't then be logged."""
-        _ = self.author, store.text_of(LOG)
-
     @contextmanager
     def writing(self) -> Iterator[None]:
         """What is staged in both stores meanwhile is written at the end, all or nothing."""

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.findings import WARNING, Finding
+from handover.base.formatting import blocks_of
 from handover.base.text import count, decode, tidy
 from handover.chain.note_log import JOURNAL, LOG, PURGED
 from handover.chain.purged_terms import pattern_of
@@ -28,7 +29,7 @@ _STRUCTURE = " ".join(
         *TYPES,
         "name: description: type: tags: owner: created: updated: expires: source: threads: pinned: metadata:",
         "merged_into: origin: sha256: ---",
-        "<!-- handover: earlier texts and open claims --> claim against change",
+        "<!-- handover: earlier texts and open claims --> claims against changed revision text",
         f"archive journal highlights merge into purge renamed index, rebuilt end memory.md log.md {PURGED}",
     )
 )
@@ -131,10 +132,10 @@ def _renames(paths: Collection[str], term: Term) -> dict[str, str]:
 
 def _without_twins(clean: str, text: str) -> str:
     """A merge keeps both a line and its blanked form, and blanking it again would double it."""
-    blanked = Counter(line for line in text.split("\n") if PURGED in line)
+    blanked = Counter(line for line in blocks_of(text) if PURGED in line)
     seen: Counter[str] = Counter()
     kept = []
-    for line in clean.split("\n"):
+    for line in blocks_of(clean):
         seen[line] += 1
         if line not in blanked or seen[line] <= blanked[line]:
             kept.append(line)
