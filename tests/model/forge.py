@@ -17,7 +17,8 @@ class PullRequest:
         self.base, self.head = objects.branches["main"].target, objects.branches[branch].target
         walk = objects.walk(self.head, SortMode.TOPOLOGICAL | SortMode.REVERSE)
         walk.hide(self.base)
-        self.commits = [commit for commit in walk if len(commit.parent_ids) == 1]
+        self.with_merges = list(walk)
+        self.commits = [commit for commit in self.with_merges if len(commit.parent_ids) == 1]
         self.title = f"work: request {number}"
         lines = (re.findall(r"(?m)^ *((?:Closes-)?Thread: .*)", commit.message) for commit in self.commits)
         self.trailers = sorted(set().union(*lines) - {"Thread: none"})

@@ -121,12 +121,15 @@ class Referee:
         if not errors:
             agree(self._brought(str(request.base), trial), set())
         if button.startswith("squash"):
-            commits = [asked(str(commit.id)) for commit in request.commits]
-            loses_a_line = not all(
-                commit.keys <= made.keys
-                and {r.key for r in commit.requests} <= {r.key for r in made.requests}
-                for commit in commits
-            )
+            # Only a description has a place for a merge commit's lines.
+            carried = request.with_merges if button == "squash_description" else request.commits
+            commits = [asked(str(commit.id)) for commit in carried]
+            reverted = set().union(*(commit.reverts for commit in commits))
+            standing = {
+                r.key for commit in commits for r in commit.requests if reverted.isdisjoint(r.subjects)
+            }
+            keys = set().union(*(commit.keys for commit in commits))
+            loses_a_line = not (keys <= made.keys and standing <= {r.key for r in made.requests})
             assert errors or not loses_a_line, "a line was lost in the squash"
             names_nothing = not any("Thread:" in commit.message for commit in request.commits)
             if loses_a_line or names_nothing or self.oracle.judge(landed).faults:
