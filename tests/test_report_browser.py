@@ -259,18 +259,21 @@ def test_among_1000_threads_a_link_leads_to_its_story_and_arrows_scroll_through_
     assert (stories(page), scrolled(page)) == (["key-500"], pytest.approx(place, abs=2))
 
 
-def test_the_keyboard_reaches_every_story(page, shop):
+def test_the_arrows_show_all_of_a_story_before_they_leave_it(page, shop):
+    def sights_until_focus_moves(key, selector):
+        row, sights = page.driver.switch_to.active_element, []
+        while page.driver.switch_to.active_element == row and len(sights) < 20:
+            sights.append(page.is_in_sight(f"[data-key=vat-rates] {selector}"))
+            page.press(key)
+        return sights[0], sights[-1]
+
     page.open(shop, (1280, 520)).press("/", "ARROW_DOWN", "ENTER")
-    assert stories(page) == ["vat-rates"]
-    assert not page.is_in_sight("[data-key=vat-rates] li:last-child")
 
-    for _ in range(20):
-        if page.run("return document.activeElement.matches('[data-key=vat-rates] *')"):
-            page.press("ARROW_DOWN")
-
-    assert page.is_in_sight("[data-key=vat-rates] li:last-child")
-    page.press("ENTER")
-    assert stories(page) == ["vat-rates", "csv-export"]
+    assert sights_until_focus_moves("ARROW_DOWN", "li:last-child") == (False, True)
+    assert page.driver.switch_to.active_element == page.find("#thread-csv-export")
+    page.run("scrollBy(0, 200)")
+    assert sights_until_focus_moves("ARROW_UP", "li:first-child") == (False, True)
+    assert page.driver.switch_to.active_element == page.find("#thread-vat-rates")
 
 
 def test_on_a_phone_the_axis_stays_and_a_count_brings_its_threads_into_sight(page, shop):

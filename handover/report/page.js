@@ -247,8 +247,8 @@ function followAddress() {
   history.replaceState("seen", "");
   const story = find(".lane[open]");
   if (story) {
-    story.scrollIntoView({ block: "nearest" });
-    find("summary", story).focus();
+    reveal(story);
+    goTo(story);
   } else if (location.hash || scrollY) {
     showResults();
   }
@@ -280,6 +280,18 @@ function applyFilters(field) {
   showResults();
 }
 
+// After it has scrolled to an element itself, Firefox can undo the scrolling that the arrow keys then ask for.
+function reveal(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  scrollBy(0, Math.min(top - covered, Math.max(bottom - innerHeight, 0)));
+}
+
+function goTo(lane) {
+  const row = find("summary", lane);
+  row.focus({ preventScroll: true });
+  reveal(row);
+}
+
 // Whether a part of an open story is out of sight on the way from this row to the next one in that direction.
 function hasStoryToScroll(lane, step) {
   if (step > 0) return lane.open && lane.getBoundingClientRect().bottom > innerHeight + 1;
@@ -295,12 +307,13 @@ function onKey(event) {
     search.focus();
     search.select();
   } else if (event.target === search && (step > 0 || event.key === "Enter")) {
-    find("summary", list)?.focus();
+    if (list.firstElementChild) goTo(list.firstElementChild);
   } else if (step && lane && hasStoryToScroll(lane, step)) {
     scrollBy(0, step * 60);
   } else if (step && lane) {
     const next = step > 0 ? lane.nextElementSibling : lane.previousElementSibling;
-    (next ? find("summary", next) : step < 0 ? search : event.target).focus();
+    if (next) goTo(next);
+    else if (step < 0) search.focus();
   } else {
     return;
   }
