@@ -2,6 +2,7 @@
 
 import os
 
+from handover import portable
 from handover.base import shell
 from handover.git import process
 from handover.git.repository import Repository
@@ -14,7 +15,7 @@ def may_be_sparse(repository: Repository) -> bool:
 
 def left_out(repository: Repository, folder: str) -> dict[str, str]:
     """The blob of each plain file under the folder that git holds, and has not checked out."""
-    listing = os.fsdecode(process.run(repository, "ls-files", "-z", "-t", "--stage", "--", folder))
+    listing = portable.decoded(process.run(repository, "ls-files", "-z", "-t", "--stage", "--", folder))
     rows = (row.partition("\t") for row in listing.split("\0") if row.startswith("S 100"))
     return {
         path: head.split()[2]
