@@ -43,7 +43,7 @@ def test_items_and_an_unwritten_change_are_shown(repo):
     assert '"Unwritten changes<br/>updated#58; a"]\n  n0 --> n1' in repo.handover("graph").stdout
     page = repo.handover("report", "-o", "-").stdout
     assert ">unwritten</span>" in page
-    assert "size &lt;L&gt;, owner kim" in page
+    assert "size &lt;L&gt;</span>, owner kim" in page
 
 
 def test_both_ends_of_a_fold_link_to_each_other(repo):
