@@ -17,7 +17,7 @@ pytestmark = pytest.mark.any_git
 # Runs the real command in a fork for each line that it is given, and kills it at that many writes.
 KILLER = """
 import os, signal, sys
-import filelock, handover.cli, handover.notes.notebook, handover.operations.notes.upkeep
+import handover.cli, handover.notes.notebook, handover.operations.notes.upkeep
 sys.dont_write_bytecode = True
 def audit(event, arguments):
     global left
