@@ -12,6 +12,7 @@ PHONE = (375, 667)
 _CHROMIUM_FLAGS = [
     "--headless",
     "--disable-gpu",
+    "--disable-smooth-scrolling",
     "--disable-quic",
     "--no-first-run",
     "--disable-background-networking",

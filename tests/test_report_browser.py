@@ -249,9 +249,12 @@ def test_among_1000_threads_a_link_leads_to_its_story_and_arrows_scroll_through_
     start = scrolled(page)
     assert page.is_in_sight("#thread-key-500")
 
-    page.press(*["ARROW_DOWN"] * 3)
+    for _ in range(3):
+        page.press("ARROW_DOWN")
+    page.settle()
     place = scrolled(page)
-    assert (focused(), place) == ("thread-key-500", start + 180)
+    assert focused() == "thread-key-500"
+    assert place > start + 100
     page.reload()
     assert scrolled(page) == pytest.approx(place, abs=2)
     page.press("/", "997")

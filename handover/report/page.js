@@ -280,7 +280,7 @@ function applyFilters(field) {
   showResults();
 }
 
-// After it has scrolled to an element itself, Firefox can undo the scrolling that the arrow keys then ask for.
+// After it has scrolled to an element itself, Firefox can undo a script's later scrolling.
 function reveal(element) {
   const { top, bottom } = element.getBoundingClientRect();
   scrollBy(0, Math.min(top - covered, Math.max(bottom - innerHeight, 0)));
@@ -309,7 +309,7 @@ function onKey(event) {
   } else if (event.target === search && (step > 0 || event.key === "Enter")) {
     if (list.firstElementChild) goTo(list.firstElementChild);
   } else if (step && lane && hasStoryToScroll(lane, step)) {
-    scrollBy(0, step * 60);
+    return; // the browser scrolls
   } else if (step && lane) {
     const next = step > 0 ? lane.nextElementSibling : lane.previousElementSibling;
     if (next) goTo(next);
