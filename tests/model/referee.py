@@ -152,9 +152,22 @@ class Referee:
         ):
             self.tally["excused: a rebased closing below a commit from the future"] += 1
             return
+        if button == "rebase" and self._repeats_a_handover_of_main(request):
+            self.tally["excused: a rebase of work that had landed before"] += bool(brought)
+            brought = {(rule, key) for rule, key in brought if rule != "erased-thread"}
+            in_ci = False
         assert not brought, f"main is red after a green pull request: {brought}"
         if in_ci and not self.oracle.judge(base).faults:
             agree(request.errors_on_main(self.repo, landed), set())
+
+    def _repeats_a_handover_of_main(self, request):
+        """The rebase drops that commit, which may be the one that mended an erasure on the branch."""
+        commit = self.oracle.commit
+        on_main = commit(str(request.base)).handovers.keys()
+        return any(
+            on_main & commit(str(each.id)).handovers.keys() - commit(str(each.parent_ids[0])).handovers.keys()
+            for each in request.commits
+        )
 
     def _holds_an_id_twice(self, sha):
         """As a merge can leave it, once both sides have put the same handover in different folders."""
