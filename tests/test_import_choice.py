@@ -29,6 +29,7 @@ OPEN = """4. What\u2019s next|Noticed but deferred|Not done yet|Current Focus|�
 |后续事项|未完成|Próximos pasos|Tareas pendientes|PENDÊNCIAS|Reste à faire|Nächste Schritte|YAPILACAKLAR
 |Sonraki Ad\u0131mlar|Следующие шаги|다음 단계|남은 작업들|次にやること|Langkah selanjutnya"""
 DOUBTFUL = "Known limitations|Recommendations|Notes for the next session|Job queue|Status and next steps"
+DOUBTFUL += "|Tips for future sessions|For the next maintainer (or future me)"
 LEFT = "Next steps (done)|Open source|已解决的风险|What we tried to fix|What is working on CI|Next.js setup"
 
 
@@ -55,6 +56,10 @@ def test_a_heading_is_judged_by_its_words(heading, expected):
         "## Open\n\n- Mend gate\n\n## Known issues\n\nNo known issues.\n\n## Bugs\n\n- None yet 🎉\n",
         "## Next\n\n- Mend gate\n- Dig hole ✅\n- Sow (hecho)\n- Rake\n  - Status: done\n",
         "## Next\n\n### Mend gate\n\n**Problem:** It sags.\n\n- Lift it\n- Screw it\n",
+        "## Open\n\n- Mend gate\n\n### Gaps in the hedge\n\nNone currently.\n",
+        "## Open\n\n- Mend gate\n\n## Results\n\n- Blockers: **-5%** since May\n",
+        "## Notes\n\nNext actions:\n- Mend gate\n",
+        "## Checklist\n\n### Woodwork (planned)\n\n- Mend gate\n",
         "## Next\n\n- Mend gate\n  - ✅ Lift it\n  - Screw it\n",
     ],
 )
@@ -99,6 +104,8 @@ def test_a_file_named_todo_is_all_work_but_for_what_is_done():
         "It squeaks, by design",
         "And much more",
         "Effort: 2h",
+        "Reading the plan",
+        "Review this handoff",
     ],
 )
 def test_what_may_be_no_work_is_doubtful(item):
@@ -115,6 +122,7 @@ def test_what_may_be_no_work_is_doubtful(item):
         "## Сессия от {n:02}.03.2026\n\n### Следующие шаги\n\n- {job}\n\n",
         "[Session {n}]\nNEXT:\n  - {job}\n---\n\n",
         "Session {n}: yard\n\nNEXT STEPS\n----------\n- {job}\n\n",
+        "## Session {n}\n## Date: 2026-03-01\n\n### Next\n\n- {job}\n\n",
         "# Yard log, session {n}\n\n## Next\n\n- {job}\n\n",
     ],
 )
@@ -129,6 +137,80 @@ def test_a_section_beside_a_log_and_sessions_that_are_planned_are_not_older():
     plan = "## Next\n\n### Session 3\n\n- Mend gate\n\n### Session 4\n\n- Dig hole\n"
 
     assert (found(log), found(plan)) == ((["Mend gate"], []), (["Mend gate", "Dig hole"], []))
+
+
+def test_dated_headings_in_different_sections_do_not_hold_what_stands_between():
+    text = "## Work\n### 2026-03-01\nRain.\n## Next\n- Mend gate\n## Diary\n### 2026-03-02\nSun.\n"
+
+    assert found(text) == (["Mend gate"], [])
+
+
+def test_an_entry_with_nothing_below_it_holds_the_sections_beside_it():
+    text = "## Session 2\n\n### Next\n\n- Mend gate\n\n## Session 1\n\n## To do\n\n- Dig hole\n"
+
+    assert found(text) == (["Mend gate"], ["Dig hole"])
+
+
+@pytest.mark.parametrize("heading", ["Some tips for future sessions", "Why in this order?"])
+def test_an_aside_among_open_work_is_doubtful(heading):
+    assert found(f"## To do\n\n- Mend gate\n\n### {heading}\n\n- Clay is slow\n") == (
+        ["Mend gate"],
+        ["Clay is slow"],
+    )
+
+
+@pytest.mark.parametrize("heading", ["Before we launch", "Recommendations"])
+def test_a_list_of_orders_is_a_plan_where_one_of_facts_is_not(heading):
+    orders, facts = ["Fix gate", "Test hose", "Signs"], ["Fix gate", "Clay is slow", "Signs"]
+
+    assert found("\n- ".join([f"## {heading}", *orders])) == (orders, [])
+    assert found("\n- ".join([f"## {heading}", *facts])) == ([], facts)
+
+
+@pytest.mark.parametrize(
+    ("done", "item", "is_stale"),
+    [
+        ("## Yard\n- [x] Oak gate: hung on Monday", "Build the oak gate", True),
+        ("## Done\n- Oak gate", "Build the oak gate", True),
+        ("## Yard\n- ✅ Task 2.1: woodwork", "Task 2.1: Hang it", True),
+        ("## Yard\n- ✅ Task 2.1: oak gate", "Task 2.2: oak gate", False),
+        ("## Done\n- Oak gate", "Test the oak gate", False),
+        ("## Shed\n- [x] Sweep floor", "⏳ Sweep floor", False),
+    ],
+)
+def test_what_the_file_elsewhere_calls_done_is_doubtful(done, item, is_stale):
+    assert found(f"{done}\n\n## Next\n\n- {item}\n") == (([], [item]) if is_stale else ([item], []))
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_outdated"),
+    [("> **Superseded by** YARD.md", True), ("This plan is obsolete.", True), ("Archived: see old/", False)],
+)
+def test_a_file_that_calls_itself_outdated_is_all_doubtful(opening, is_outdated):
+    taken, doubtful = found(f"# Yard\n\n{opening}\n\n## Next\n\n- Mend gate\n")
+
+    assert (doubtful if is_outdated else taken) == ["Mend gate"]
+
+
+@pytest.mark.parametrize(
+    ("first", "again"),
+    [
+        ("The north gate latch sticks after heavy rain", "Oil north gate latch before winter"),
+        ("Buy a longer garden hose for the far beds", "**Garden hose**: ours leaks badly near one end"),
+    ],
+)
+def test_a_rewording_is_doubtful_in_a_second_list_but_not_within_one(first, again):
+    two = f"## Known issues\n\n- {first}\n\n## Next\n\n- {again}\n"
+    one = f"## Next\n\n### Soon\n\n- {first}\n\n### Later\n\n- {again}\n"
+
+    assert (found(two), found(one)) == (([first], [again]), ([first, again], []))
+
+
+def test_a_list_that_mostly_repeats_another_is_all_doubtful():
+    jobs = ["Mend gate", "Dig hole", "Sow beans"]
+    text = "\n- ".join(["## Backlog", *jobs]) + "\n- ".join(["\n## Next", *jobs, "Planting"])
+
+    assert found(text) == (jobs, [*jobs, "Planting"])
 
 
 def test_a_log_without_dates_is_all_doubtful():

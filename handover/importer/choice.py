@@ -6,7 +6,7 @@ from typing import NamedTuple
 from handover.base.text import safe
 from handover.importer import grouping, headings, marks, words
 from handover.importer.headings import Says
-from handover.importer.log import older_lines, starts_entry
+from handover.importer.log import starts_entry
 from handover.importer.markup import label_of
 from handover.importer.outdated import doubt_the_outdated
 from handover.importer.outline import Kind, Node, outline
@@ -15,7 +15,7 @@ from handover.importer.run_in import run_in
 from handover.importer.source import Source
 
 # `Remaining: 12 tests` counts work, and names none.
-_COUNT = re.compile(r"~?\d+\W*(?:$|tests|features|tasks|items|\d)")
+_COUNT = re.compile(r"[*~+-]*\d+(?:%|\W*(?:$|tests|features|tasks|items|\d))")
 
 
 class _Place(NamedTuple):
@@ -60,18 +60,22 @@ class _Chooser:
         self._title = tops[0] if source.title and not is_section else None
         self._group(root, _Place(Part(name, 1, False), Says.NOTHING))
         if not asked:
-            doubt_the_outdated(self.parts, older_lines(root, self._title))
+            doubt_the_outdated(self.parts, root, self._title)
 
     def _group(self, node: Node, outer: _Place) -> None:
         heading = node.words if node.section else node.words.rstrip(":\uff1a")
         place, first = self._inside(node, outer), len(self.parts)
         part = Part(heading, node.lines.start + 1, place.says is Says.OPEN)
+        if outer.says is Says.OPEN or place.says is Says.NOTHING:
+            part.within = outer.part.whole_list
         is_named = node.section or place.says is not outer.says or (node.children and len(heading) <= 60)
         if is_named and (node is not self._root or self._source.root.blocks):
             self.parts.append(part)
             place = place._replace(part=part)
         if node in (self._root, self._title) or place.says is Says.DONE or self._holds_asked(node):
             self._children(node, place)
+        elif grouping.holds_nothing(node):
+            return
         elif grouping.is_one_check(node):
             self._add(node, place, is_marked=True)
         elif place.says is Says.OPEN and grouping.is_one_task(node):
@@ -101,12 +105,17 @@ class _Chooser:
             return outer
         if is_top:
             return self._inside_top(node, outer)
-        if says is Says.OPEN:
-            return _Place(outer.part, Says.MAYBE if outer.says is Says.ADVICE and not node.section else says)
+        is_plan = says is Says.MAYBE and outer.says is Says.NOTHING and grouping.is_plan(node)
+        if says is Says.OPEN or is_plan:
+            is_advice = not node.section and _may_be_advice(node.words, outer)
+            return _Place(outer.part, Says.MAYBE if is_advice else Says.OPEN)
         if outer.says is Says.OPEN:
             is_aside = says is Says.ADVICE and not marks.is_order(node.words) and len(node.words.split()) < 4
+            is_aside = is_aside or headings.is_for_reader(node.words) or headings.gives_reasons(node.words)
             is_aside = is_aside and not re.match(r"\W*\d", node.words)
             return _Place(outer.part, Says.MAYBE) if is_aside or grouping.gives_details(node) else outer
+        if outer.says is Says.MAYBE and node.section and headings.is_unfinished(node.words):
+            return _Place(outer.part, Says.OPEN)
         if says is Says.NOTHING and node.section and headings.WAITING_SIGN.match(node.words):
             is_one = headings.CLAUSE_END.search(node.words) or any(n.is_done for n in node.below())
             return _Place(outer.part, Says.NOTHING if is_one else Says.OPEN)
@@ -182,8 +191,7 @@ class _Chooser:
             part = Part(label, node.lines.start + 1, True, is_one_line=place.says is not Says.OPEN)
             self.parts.append(part)
             if not (marks.says_nothing(rest) or marks.is_done(rest) or _COUNT.match(rest)):
-                is_link = place.says is Says.ADVICE and not re.search("(?i)next|to.?do", label)
-                doubt = "reads as advice" if is_link else marks.doubt_about(rest, rest)
+                doubt = "reads as advice" if _may_be_advice(label, place) else marks.doubt_about(rest, rest)
                 self._add(node, _Place(part, Says.OPEN), doubt=None if self._asked else doubt)
             return True
         hints = any(map(marks.hints_at_work, (node.markdown, *node.states)))
@@ -238,6 +246,11 @@ class _Chooser:
     def _holds_asked(self, node: Node) -> bool:
         groups = (inner for inner in (node, *node.below()) if inner.is_group) if self._asked else ()
         return any(self._is_asked(group.words) for group in groups)
+
+
+def _may_be_advice(label: str, place: _Place) -> bool:
+    """Under `References`, `Roadmap:` leads to a document. `Next steps:` is work anywhere."""
+    return place.says is Says.ADVICE and not re.search("(?i)next|to.?do", label)
 
 
 def _names_work(node: Node) -> bool:

@@ -15,6 +15,7 @@ _DETAILS = re.compile(
     r"\W*(?:to (?:test|run|verify|reproduce|start|resume)\b|steps\b|after |requirements|files to|acceptance"
     r"|expected|estimated|benefits)"
 )
+_AHEAD = re.compile(rf"{words.MILESTONE.pattern}|{words.PROPOSALS.pattern}")
 _STAGE = re.compile(r"\W*(?:phase|fase|week|sprint|milestone|stage|v)\W?\d")
 _CHECKS = re.compile(
     r"\b(?:test\w*|verif\w+|qa|acceptance|review|deploy\w*|release|start) (?:\w+ )?checklist|manual (?:test"
@@ -69,6 +70,22 @@ def is_one_task(node: Node) -> bool:
     return is_described and not any(inner.is_marked_open for inner in node.below())
 
 
+def is_plan(node: Node) -> bool:
+    """`Before launch` heads work if it lists things to do, and facts or routines if it doesn't."""
+    listed = [child for child in node.children if child.kind is Kind.ITEM]
+    orders = sum(marks.is_order(item.words) and not marks.doubt_about(item.words, "") for item in listed)
+    return bool(_AHEAD.search(words.folded(node.words))) and orders * 2 >= len(listed) > 1
+
+
+def holds_nothing(node: Node) -> bool:
+    """A heading with only `None at present` below it."""
+    return (
+        len(node.children) == 1
+        and not node.children[0].children
+        and marks.says_nothing(node.children[0].markdown)
+    )
+
+
 def names_a_group(name: str) -> bool:
     """For a list item with others below it: `Later (Q4)` does, and `Next: mend the gate` doesn't."""
     has_more = re.search(r"(?::|\s[-\u2013\u2014]) *\w", name)
@@ -83,6 +100,6 @@ def gives_details(label: Node) -> bool:
 
 def is_unfinished(node: Node) -> bool:
     """A heading that names one piece of work, and whose own words or `Status:` line say that it is open."""
-    if headings.judge(node.words) is headings.Says.ADVICE:
+    if headings.judge(node.words) is headings.Says.ADVICE or headings.is_for_reader(node.words):
         return False
     return headings.is_unfinished(node.words) or any(map(marks.is_open_state, node.states))

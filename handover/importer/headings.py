@@ -18,6 +18,10 @@ DONE_STATE = re.compile(
     r"(?:$|[:.!,)\]]| [-\u2013\u2014(]| (?:in |on )?#?\d| ?[^\w\s]+$))"
 )
 _SUCCESSOR = re.compile(r"(?:(?:for|in) (?:the )?)?next (?:session|agent|time|developer)s?\W*$")
+_READER = re.compile(
+    r"\b(?:for|to) (?:\w+ ){0,2}(?:next|future|new) (?:(?:agent|dev(?:eloper)?|maintainer|person|self)s?\b"
+    r"|(?P<time>sessions?))"
+)
 _CONDITION = re.compile(r"\W*(?:if|when) ")
 _TO_DO_FEATURE = re.compile(r"to-?do (?:app|list \w|item \w|component|page|model|api).*")
 _NEED = re.compile(r"\w (?:still )?needs (?!to know)\w")
@@ -47,6 +51,8 @@ def judge(heading: str, *, is_label: bool = False) -> Says:
     first, *rest = clauses(heading)
     if _says_done(first, rest):
         return Says.DONE
+    if is_for_reader(heading):
+        return Says.MAYBE
     others = _other_words(first)
     firmly = _SUCCESSOR.sub("", first)
     is_aside = words.ADVICE.search(first) or words.HISTORY.search(first) or _CONDITION.match(first)
@@ -71,6 +77,21 @@ def judge(heading: str, *, is_label: bool = False) -> Says:
     if found or (words.MAYBE.search(first) and others < 5):
         return Says.MAYBE if others < 5 else Says.NOTHING
     return Says.NOTHING
+
+
+def is_for_reader(heading: str) -> bool:
+    """`For the next developer` and `Tips for future sessions` say who should read on, and name no work."""
+    first = clauses(heading)[0]
+    reader = _READER.search(first)
+    before = first[: reader.start()] if reader else ""
+    if not reader or words.OPEN.search(before) or words.OPEN_ALONE.search(before) or "task" in before:
+        return False
+    return not reader["time"] or bool(words.ADVICE.search(before))
+
+
+def gives_reasons(heading: str) -> bool:
+    """`Why this order?` explains the work above it."""
+    return bool(words.REASONS.match(clauses(heading)[0].lstrip("¿")))
 
 
 def _says_done(first: str, rest: list[str]) -> bool:

@@ -43,7 +43,7 @@ def older_lines(root: Node, title: Node | None) -> set[int]:
         if node.kind is Kind.HEADING and node is not title and _EARLIER.match(words.folded(node.words))
         for line in node.lines
     }
-    entries = list(_entries(root))
+    entries = _joined(list(_entries(root)))
     levels = Counter(level for level, *_ in {(_level(entry), entry.date, entry.number) for entry in entries})
     level = min(levels, key=lambda level: (-levels[level], level), default=None)
     entries = [entry for entry in entries if _level(entry) == level]
@@ -109,12 +109,35 @@ def _newest(entries: list[Entry]) -> Entry:
     return last_first[0]
 
 
-def _spans(entries: list[Entry]) -> list[range]:
+def _joined(entries: list[Entry]) -> list[Entry]:
+    """A session's number with its date on the next line heads one entry, and not two."""
+    joined: list[Entry] = []
+    for entry in entries:
+        above = joined[-1] if joined else None
+        is_right_below = above and not above.node.children and above.node.lines.stop == entry.node.lines.start
+        if (
+            above
+            and is_right_below
+            and not (above.date and entry.date)
+            and not (above.number and entry.number)
+        ):
+            joined[-1] = entry._replace(date=above.date or entry.date, number=above.number or entry.number)
+        else:
+            joined.append(entry)
+    return joined
+
+
+def _spans(entries: list[Entry]) -> Iterator[range]:
     """Where an entry's sections are its siblings, and not its children, it runs up to the next entry."""
     nodes = [entry.node for entry in entries]
-    gaps = sum(one.lines.stop < other.lines.start for one, other in pairwise(nodes))
-    if nodes[0].kind is Kind.HEADING and gaps * 2 < len(nodes):
-        return [node.lines for node in nodes]
-    starts = [node.lines.start for node in nodes]
+    gaps = sum(
+        one.parent is other.parent and one.node.lines.stop < other.node.lines.start
+        for one, other in pairwise(entries)
+    )
+    are_nested = nodes[0].kind is Kind.HEADING and gaps * 2 < len(nodes)
     end = max(entry.parent.lines.stop for entry in entries)
-    return [range(start, stop) for start, stop in pairwise([*starts, end])]
+    for entry, stop in zip(entries, [*(node.lines.start for node in nodes[1:]), end], strict=True):
+        if are_nested and entry.node.children:
+            yield entry.node.lines
+        else:
+            yield range(entry.node.lines.start, stop)

@@ -8,7 +8,7 @@ from handover.importer.markup import label_of, plain
 from handover.importer.words import folded
 
 UNCHECKED = re.compile(r"\[[ ~/]?\]\s+|\u2610\s*")
-_CHECKED = re.compile(r"\[[xX\u2713\u2714]\](?![(\[])")
+CHECKED = re.compile(r"\[[xX\u2713\u2714]\](?![(\[])")
 _STRUCK = re.compile(r"(?:\[ \]\s*)?[*_]*(?:~~|<(?:del|s)>)(.*?)(?:~~|</(?:del|s)>)[*_]*\s*(.?)", re.DOTALL)
 _NOTHING = re.compile(
     r"\W*(?:(?:none|nothing|n/?a|nil|no (?:\w+ ){0,3}?(?:blockers?|issues?|items|questions|risks|bugs"
@@ -35,12 +35,15 @@ _FIELD = re.compile(
     r"|문제|원인)"
 )
 _ROUTINE = re.compile(
-    r"(?:re-?)?read\b|see\b|refer to|consult|skim|cd |git (?:pull|status|log|checkout)|\./|tell me|(?:open"
-    r"|visit|go to|navigate to):? (?:https?:|localhost)|(?:review|check|open|start with"
-    r"|look at) (?:the )?(?:this (?:file|doc)|\S+\.(?:md|txt)\b|git (?:log|status))"
+    r"(?:re-?)?read(?:ing)?\b|see\b|refer to|consult|skim|cd |git (?:pull|status|log|checkout)|\./"
+    r"|tell me|(?:open|visit|go to|navigate to):? (?:https?:|localhost)|(?:review|check|open|start with"
+    r"|look at) (?:the )?(?:\S+\.(?:md|txt)\b|git (?:log|status))"
     r"|(?:run:? )?(?:\S*init\.sh|(?:npm|pnpm|yarn|bun) (?:install|start|run dev|dev)(?:\W*$| to (?:start"
     r"|install)))|(?:re)?start (?:the |both )?(?:dev\w* |backend |frontend )?servers?|leer?\b|leia\b|lire\b"
     r"|прочита|阅读|先读"
+)
+_THIS_FILE = re.compile(
+    r"(?:review|check|open|use|reference|follow|start with|look at) this (?:\S+ )?(?:file|doc|hando|note)"
 )
 _ADVICE = re.compile(r"(?:do not|don't|never|always|remember|note|keep in mind|be careful|avoid)\b")
 _REPORT = re.compile(
@@ -64,7 +67,7 @@ _VAGUE = re.compile(
 
 def is_done_state(text: str) -> bool:
     state = folded(plain(text))
-    return bool(_CHECKED.match(text) or text.startswith("~~") or DONE_STATE.match(state))
+    return bool(CHECKED.match(text) or text.startswith("~~") or DONE_STATE.match(state))
 
 
 def is_open_state(text: str) -> bool:
@@ -132,9 +135,11 @@ def is_order(text: str) -> bool:
 
 def doubt_about(markdown: str, details: str) -> str | None:
     """Why an item that stands among open work may be none."""
+    text = _bare(plain(UNCHECKED.sub("", markdown, 1)))
+    if _THIS_FILE.match(text):
+        return "reads as advice"
     if UNCHECKED.match(markdown):
         return None
-    text = _bare(plain(markdown))
     if _ROUTINE.match(text) or _ADVICE.match(text):
         return "reads as advice"
     if _REPORT.match(text):

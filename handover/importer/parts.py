@@ -24,3 +24,9 @@ class Part:
     items: list[Item] = field(default_factory=list)
     # A line such as `Next: mend it`, away from any list of work.
     is_one_line: bool = False
+    # The outermost part whose list it carries on, such as `Roadmap` for `Phase 2`.
+    within: "Part | None" = None
+
+    @property
+    def whole_list(self) -> "Part":
+        return self.within or self

@@ -116,11 +116,18 @@ RANK = _any_of(r"""
     [高中低]?[优優]先[级級度順位]*, [紧緊]急, [短中长長]期, 우선 ?순위, 높음, 중간, 낮음, [단중장]기
 """)
 
+_MILESTONE = r"""
+    before (?:\w+ )?(?:production|prod|launch\w*|go(?:ing)?[ -]live|shipping), pre-?launch
+"""
+MILESTONE = _any_of(_MILESTONE)
+_PROPOSALS = r"recommend\w+, suggestions?, ideas, improvements?, enhancements?"
+PROPOSALS = _any_of(_PROPOSALS)
+
 # What stands under these may be work, or may only be worth knowing.
-MAYBE = _any_of(r"""
-    limitations?, caveats?, considerations?, recommend\w+, suggestions?, ideas, issues, problems, bugs, gaps
-    questions?, concerns?, improvements?, enhancements?, tasks?, goals?, plans?, checklist, resum(?:e|ing)
-    before (?:production|launch|release|deploy\w*|going live), required, stubs, needed, continue, left off
+MAYBE = _any_of(rf"""
+    {_MILESTONE}, {_PROPOSALS}, limitations?, caveats?, considerations?, issues, problems, bugs, gaps
+    questions?, concerns?, tasks?, goals?, plans?, checklist, resum(?:e|ing)
+    before (?:release|deploy\w*), required, stubs, needed, continue, left off
     limitaciones, limitações, problemas, recomenda\w+, mejoras, melhorias, tareas, tarefas, problèmes
     améliorations?, tâches, probleme, aufgaben, ideen, проблемы, рекомендации, задачи, ограничения
     [问問][题題], 建[议議], 限制, 任[务務], [计計][划劃], 制限, 제약, 문제, 이슈, 개선, 계획
@@ -166,6 +173,8 @@ ADVICE = _any_of(r"""
     out[ -]of[ -]scope, non-goals, info(?:rmation)?, getting started, notas?, cómo, como, comandos, comment
     hinweise?, заметки, как, 备注, 備註, 提示, 参考, 注意, メモ, 참고, 방법, 메모
 """)
+
+REASONS = _any_of("why, rationale, reasoning, por qué, pourquoi, warum, perché, почему, 为什么, 理由, 이유")
 
 FILLER = _any_of(r"""
     what'?s?, is, are, still, also, other, and, or, for, up, the, to, be, of, my, our, steps?, items?, work
