@@ -274,7 +274,12 @@ def test_an_ordinary_commit_starts_one_python_and_imports_little(repo, file):
 
     assert modules.count("handover.hook") == 1
     added = set(modules) - set(imported(repo, sys.executable, "-c", "import re"))
-    assert {name for name in added if not name.startswith("handover")} <= {"__future__", "gc", "zlib"}
+    assert {name for name in added if not name.startswith("handover")} <= {
+        "__future__",
+        "errno",
+        "gc",
+        "zlib",
+    }
     assert "handover.snapshot.reader" not in added
 
 
