@@ -1,6 +1,7 @@
 """A purged term doesn't come back unnoticed."""
 
 import pytest
+from formatters import reformat
 from harness import slow
 
 from handover.chain.purged_terms import pattern_of, terms_blanked
@@ -81,6 +82,7 @@ def test_a_project_may_refuse_the_merge_or_allow_the_term(forked, level, refusal
         ("Acme and Jo Zyx", ["Acme", "Jo Zyx"]),
         ("Acme hired Jo Zyx", ["Acme", "Jo Zyx"]),
         ("서버를 켠다", ["서버를"]),
+        (r"It is hun\*ter2.", ["hun*ter2"]),
     ],
 )
 def test_the_terms_are_read_back_from_the_change(before, terms):
@@ -101,3 +103,45 @@ def test_a_purge_keeps_line_ends_and_numbers_names_that_collide(notes):
     files = {path.name: path.read_bytes() for path in notes.path.glob("memory/purged*")}
     text = b"About (purged)\r\n[next](./purged3.md)\r\n"
     assert files == dict.fromkeys(("purged.md", "purged2.md", "purged3.md"), text)
+
+
+@pytest.mark.any_git
+@pytest.mark.parametrize(
+    ("term", "written"),
+    [
+        ("hun*ter_[2]", r"hun\*ter\_\[2\]"),
+        ("_token", r"\_token"),
+        ("__init__", "**init**"),
+        (r"CORP\j*s", r"CORP\\j\*s"),
+        ("Jo Zyx", r"jo\_zyx"),
+        ("Ren\u00e9e", "Rene\u0301e"),
+        ("Rene\u0301e", "Ren\u00e9e"),
+        ("王小明", "王\n> 小~~\r\n~~明"),
+    ],
+)
+def test_a_term_is_found_however_a_file_spells_it(term, written):
+    assert pattern_of(term).sub("(purged)", f"Ask {written} now") == "Ask (purged) now"
+
+
+@pytest.mark.any_git
+def test_a_purge_leaves_a_claim_readable_after_a_backslash(notes):
+    notes.add_note("login")
+    notes.note("update", "login", "-m", r"Use \*ter2", env={"GIT_AUTHOR_EMAIL": "other@example.com"})
+
+    notes.note("purge", "*ter2", "--yes")
+
+    assert notes.json("note", "show", "login")["claims"][0]["text"] == "description: Use (purged)"
+
+
+@pytest.mark.slow
+@pytest.mark.any_git
+@pytest.mark.parametrize("formatter", ["prettier", "mdformat"])
+def test_a_purge_finds_what_a_formatter_has_escaped(notes, formatter):
+    terms = ("hun*ter_[2]", "tok_en__x_", "__token__")
+    notes.add_note("login", "Login", "--text", "\n\n".join(f"It is {term}" for term in terms))
+    reformat(notes, formatter)
+
+    for term in terms:
+        notes.note("purge", term, "--yes")
+
+    assert notes.json("note", "show", "login")["text"].split() == ["It", "is", "(purged)"] * 3

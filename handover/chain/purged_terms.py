@@ -2,12 +2,18 @@
 
 import json
 import re
+import string
+import unicodedata
 from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
+from handover.base.formatting import unescaped
 from handover.chain.note_log import PURGED
 
-_GAP = r"(?:[\s~>_-]|\\n)+"
+_GAP = r"(?:[\s~>_-]|\\[n~>_-])+"
+# Text without spaces may be wrapped between any two letters, even where it is quoted or struck through.
+_WRAP = r"(?:~*\r?\n[ \t>~]*)?"
+_ESCAPABLE = frozenset(string.punctuation) - {'"', "\\"}
 _ANY_BLANK = re.compile(r"\(purged\)|purged\d*")
 _LONGEST = 4000
 # Each try reads all the removed lines.
@@ -15,10 +21,11 @@ _MOST_TRIES = 200
 
 
 def pattern_of(*terms: str) -> re.Pattern[str]:
-    """In any letter case, across a line's end, and as a slug, a link or a quoted field spells it."""
+    """In any letter case, across a line's end, and as a slug, a link, a field or a formatter spells it."""
     spellings = {
         spelling
-        for term in terms
+        for typed in terms
+        for term in (typed, unicodedata.normalize("NFC", typed), unicodedata.normalize("NFD", typed))
         for spelling in (
             term,
             json.dumps(term, ensure_ascii=False)[1:-1],
@@ -28,9 +35,18 @@ def pattern_of(*terms: str) -> re.Pattern[str]:
         )
     }
     longest_first = sorted(spellings, key=lambda one: (-len(one), one))
-    return re.compile(
-        "|".join(_GAP.join(map(re.escape, one.split())) for one in longest_first), re.IGNORECASE
-    )
+    return re.compile("|".join(_GAP.join(map(_word, one.split())) for one in longest_first), re.IGNORECASE)
+
+
+def _word(word: str) -> str:
+    pattern = ""
+    for letter in word:
+        if letter in _ESCAPABLE:
+            # A formatter adds one backslash, which a claim's JSON doubles. It also swaps marks of emphasis.
+            pattern += r"\\{0,2}" + ("[*_]" if letter in "*_" else re.escape(letter))
+        else:
+            pattern += _WRAP * bool(pattern and letter >= "\u2e80") + re.escape(letter)
+    return pattern
 
 
 def terms_blanked(before: str, after: str) -> list[str]:
@@ -72,5 +88,6 @@ def _candidates(line: str, removed: str) -> Iterable[str]:
         starts = (found.end() for found in re.finditer(re.escape(start), removed))
         places = ((at, removed.find(end, at + 3, at + _LONGEST + len(end))) for at in starts)
         span = min((removed[at:stop] for at, stop in places if stop > 0), key=len, default=PURGED)
-        if PURGED not in span and len(term := " ".join(re.split(_GAP, unquote(span))).strip()) >= 3:
+        term = " ".join(re.split(_GAP, unescaped(unquote(span)))).strip()
+        if PURGED not in span and len(term) >= 3:
             yield term
