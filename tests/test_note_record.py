@@ -132,6 +132,28 @@ def test_what_a_purge_took_out_is_in_no_history_and_no_finding(port):
     assert "Zyx" not in port.note("history", "port")
 
 
+@pytest.mark.parametrize("terms", [["port"], ["staging", "Port 1"]])
+def test_a_purge_is_not_told_as_an_edit_by_hand(port, terms):
+    for term in terms:
+        port.note("purge", term, "--yes")
+        save(port)
+
+    [slug] = port.slugs()
+
+    assert [event[0] for event in told(port, slug)] == ["add"]
+
+
+def test_a_note_inherits_no_edits_from_an_archived_one_of_its_name(port):
+    port.note("archive", "port")
+    port.add_note("port", "Another")
+    before = told(port)
+    save(port)
+
+    [(act, _, _, changes)] = told(port)
+
+    assert (act, changes[0], before) == ("add", {"field": "description", "after": "Another"}, told(port))
+
+
 @pytest.mark.parametrize("logged", [True, False])
 def test_lint_reports_an_owned_note_that_changed_with_no_line_in_the_log(port, logged):
     path = PORT if logged else "memory/by-hand.md"

@@ -55,7 +55,7 @@ def events_of(book: Notebook, placed: Placed, record: Record) -> list[Event]:
     commits = _commits_of_acts(steps)
     known: dict[Act, list[FieldChange]] = {}
     edits = []
-    for version in [] if placed.store.is_private else _versions(book, placed, steps, record):
+    for version in [] if placed.store.is_private else _versions(book, placed, steps, record, commits):
         writers = [act for act in acts if commits.get(act.identity) == version.commit]
         unlogged = []
         for change in version.changes:
@@ -137,14 +137,18 @@ def _commits_of_acts(steps: list[NoteStep]) -> dict[object, str]:
     }
 
 
-def _versions(book: Notebook, placed: Placed, steps: list[NoteStep], record: Record) -> list[_Version]:
+def _versions(
+    book: Notebook, placed: Placed, steps: list[NoteStep], record: Record, commits: dict[object, str]
+) -> list[_Version]:
     note, repository = placed.note, book.repository
     path = note.fields.text("origin") if note.is_archived else note.path
+    # Where it was added, with None for the work tree. What had its path until then was another note.
+    starts = {commits.get(act.identity) for act in record.acts(note) if act.verb == "add"}
     paths: dict[str, str] = {}
-    for _, sha, (folder, written, created, _) in steps:
+    for _, sha, (folder, written, created, _) in [] if None in starts else steps:
         if note.is_archived and note.path in created:
             break
-        if path in created:
+        if path in created or (sha in starts and written.get(path)):
             paths.clear()
         if written.get(path):
             paths[sha] = f"{folder}/{path}"
@@ -153,32 +157,33 @@ def _versions(book: Notebook, placed: Placed, steps: list[NoteStep], record: Rec
         time = datetime.datetime.fromtimestamp(commit.time).astimezone().isoformat()
         for changed, blob, parents in changes.get(commit.sha, ()):
             if changed == paths[commit.sha] and (after := _at(book, path, blob)):
-                version = _version(commit.sha, [_at(book, path, parent) for parent in parents], after)
+                earlier = [] if commit.sha in starts else [_at(book, path, parent) for parent in parents]
+                version = _version(commit.sha, earlier, after)
                 versions.append(version._replace(time=time, who=f"{commit.author} <{commit.email}>"))
     if not note.is_archived:
         heads = (files.in_commit(repository, sha, placed.shown)() for sha in book.reader.parents)
         committed = [_at(book, path, head[placed.shown]) for head in heads if placed.shown in head]
-        versions.append(_version(None, committed, note))
+        versions.append(_version(None, [] if None in starts else committed, note))
     return _without_purged(versions) if record.has_purge else versions
 
 
 def _without_purged(versions: list[_Version]) -> list[_Version]:
     """A purge doesn't reach git, but what it took out must not show here: no value up to it does."""
-    for number, version in reversed(list(enumerate(versions))):
-        if version.blanks:
-            nameless = [
-                v._replace(changes=[FieldChange(c.field) for c in v.changes]) for v in versions[:number]
-            ]
-            changes = [FieldChange(c.field) for c in version.changes if "purged" not in (c.after or "")]
-            return [*nameless, version._replace(changes=changes), *versions[number + 1 :]]
-    return versions
+    hidden = max((number for number, version in enumerate(versions, 1) if version.blanks), default=0)
+
+    def without_values(version: _Version) -> _Version:
+        changes = (c for c in version.changes if not (version.blanks and "purged" in (c.after or "")))
+        return version._replace(changes=[FieldChange(change.field) for change in changes])
+
+    return [*map(without_values, versions[:hidden]), *versions[hidden:]]
 
 
 def _version(commit: str | None, parents: list[Note | None], after: Note) -> _Version:
     blanks = (
         after.data.count(b"purged") > (parent.data.count(b"purged") if parent else 0) for parent in parents
     )
-    return _Version(commit, _changes(parents, after), after.fingerprint, any(blanks))
+    is_renamed = not parents and "purged" in after.path
+    return _Version(commit, _changes(parents, after), after.fingerprint, is_renamed or any(blanks))
 
 
 def _changes(parents: list[Note | None], after: Note) -> list[FieldChange]:
