@@ -203,6 +203,23 @@ def test_lint_reports_each_kind_and_edits_nothing(notes):
     assert (report["ok"], "AKIA" in str(report), notes.git("status", "--porcelain")) == (False, False, "")
 
 
+@pytest.mark.any_git
+def test_private_text_is_noticed_in_scripts_without_spaces(notes):
+    notes.add_note("doctor", "我每个星期三下午都要去医院看心脏科医生", "--private")
+    notes.add_note("thai", "ฉันต้องไปพบแพทย์ที่โรงพยาบาลทุกวันพุธตอนบ่าย", "--private")
+    notes.add_note("short", "家里养了两只猫和狗", "--private")
+    notes.add_note("copy", "他说每个星期三下午都要去医院看心脏病")
+    notes.add_note("copy-short", "听说他家里养了两只猫和狗呢")
+    notes.add_note("copy-thai", "เขาต้องไปพบแพทย์ที่โรงพยาบาลทุกวันพุธ")
+    notes.add_note("chance", "会议在每个星期三下午举行 ประชุมทุกวันพุธตอนบ่าย")
+
+    findings = notes.json("note", "lint")["findings"]
+
+    assert [f["path"] for f in findings if f["rule"] == "private-text" and "fact_" in f["path"]] == [
+        f"memory/fact_{slug}.md" for slug in ("copy-short", "copy-thai", "copy")
+    ]
+
+
 def test_purge_lists_then_removes_and_says_what_remains(notes, sealed, tmp_path):
     notes.add_note("ask-jo-zyx", "Ask Jo Zyx", "--text", "Only JO\nZYX knows")
     notes.note(

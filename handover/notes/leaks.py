@@ -1,15 +1,21 @@
 """Private notes' text and likely secrets in the shared store. A finding never repeats what it found."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 
 from handover.base.findings import Finding
 from handover.base.secrets import LIKELY_SECRET
 from handover.notes.note import TEMPLATES
 from handover.notes.notebook import Notebook
+from handover.search.scripts import pieces_in
 
 # This many words in a row are taken for a copy.
 _RUN = 6
+# A shorter passage must be copied whole, and have this many words and bytes.
+_FEWEST_WORDS = 3
+_FEWEST_BYTES = 16
 
 
 def leaks(book: Notebook) -> Iterator[Finding]:
@@ -20,7 +26,7 @@ def leaks(book: Notebook) -> Iterator[Finding]:
         for line in line_numbers(text, LIKELY_SECRET.finditer(text)):
             fix = "revoke it, then: handover note purge 'THE SECRET' --yes"
             yield Finding("likely-secret", "this looks like a secret", fix, path=shown, line=line)
-        words = _words(text)
+        words = tuple(piece for piece, _ in pieces_in(text.lower()))
         copied = {
             runs.get(words[start : start + length]) for length in lengths for start in range(len(words))
         }
@@ -45,13 +51,17 @@ def _private_runs(book: Notebook) -> dict[tuple[str, ...], str]:
     runs: dict[tuple[str, ...], str] = {}
     for note in book.private.notes():
         for passage in (note.description, *labels.sub("", note.text).split("\n\n")):
-            words = _words(passage)
-            if len(words) > 2 and len("".join(words)) >= 16:
-                runs |= {
-                    words[start : start + _RUN]: note.slug for start in range(max(len(words) - _RUN, 0) + 1)
-                }
+            runs |= dict.fromkeys(_runs_in(passage), note.slug)
     return runs
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"\w+", text.lower()))
+def _runs_in(passage: str) -> list[tuple[str, ...]]:
+    sized = pieces_in(passage.lower())
+    pieces = tuple(piece for piece, _ in sized)
+    before = list(accumulate((size for _, size in sized), initial=0.0))
+    if _FEWEST_WORDS <= before[-1] < _RUN:
+        runs = [pieces]
+    else:
+        stops = (bisect_left(before, words + _RUN) for words in before)
+        runs = [pieces[start:stop] for start, stop in enumerate(stops) if stop < len(before)]
+    return runs if len("".join(pieces).encode()) >= _FEWEST_BYTES else []

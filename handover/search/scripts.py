@@ -16,6 +16,7 @@ _UNSPACED = (
 _JOINING = "\uac00-\ud7a3\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3"
 _CHARACTER = re.compile(f"[{_UNSPACED}{_JOINING}]")
 _RUN = re.compile(f"[{_UNSPACED}{_JOINING}]+")
+_PIECE = re.compile(rf"([{_UNSPACED}])|([^\W_{_UNSPACED}]+)")
 _WORD_END = re.compile(f"(?<=[{_JOINING}])(?![{_JOINING}])")
 # Hebrew and Arabic are written with their vowel signs or without, and Arabic may be stretched.
 _OPTIONAL = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u065f\u0670]")
@@ -59,3 +60,11 @@ def pairs_in(text: str) -> tuple[set[str], str]:
     text = _OPTIONAL.sub("", unicodedata.normalize("NFC", text))
     pairs = {run[start : start + 2] for run in _RUN.findall(text) for start in range(len(run) - 1)}
     return pairs, _RUN.sub(" ", text)
+
+
+def pieces_in(text: str) -> list[tuple[str, float]]:
+    """Its words or, where no spaces mark them, its characters, each with about how much of a word it is."""
+    return [
+        (word, 1) if word else (character, 0.5 if character >= "\u3005" else 0.25)
+        for character, word in _PIECE.findall(unicodedata.normalize("NFC", text))
+    ]
