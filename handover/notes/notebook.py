@@ -14,6 +14,7 @@ from handover.base.findings import Finding
 from handover.base.keys import did_you_mean
 from handover.base.text import require_utf8
 from handover.chain.note_log import INDEX, JOURNAL, LOG, PURGED
+from handover.git.repository import Repository
 from handover.locks import locked
 from handover.notes import transaction
 from handover.notes.files import KEY_PLACE, SEALED, Files
@@ -190,6 +191,7 @@ class Notebook:
         return Store(_private_files(root), root.as_posix(), self._settle, is_private=True)
 
     def ready(self, store: Store) -> None:
+        store.sweep()
         if not store.is_private:
             attributes = store.text_of(".gitattributes").split("\n")
             if missing := [line for line in _UNION if line not in attributes]:
@@ -206,6 +208,11 @@ class Notebook:
 def opened() -> Iterator[Notebook]:
     with Reader() as reader:
         yield Notebook(reader)
+
+
+def why_locked(repository: Repository) -> CannotJudge | None:
+    """Of the private notes. Unlike opening a notebook, it finishes no killed write."""
+    return _private_files(private.folder(repository) / _PRIVATE).why_locked
 
 
 def _private_files(root: Path) -> Files:

@@ -88,6 +88,7 @@ def find(book: Notebook, term: Term) -> list[Match]:
 
 def purge(book: Notebook, term: Term) -> None:
     for store in book.stores:
+        store.sweep()
         _purge_store(book, store, term)
     search.forget(book)
     history.forget(book.repository.common_dir)
@@ -146,7 +147,7 @@ def in_other_files(book: Notebook, term: Term) -> OutOfReach:
     """The files in the stores that are no Markdown in UTF-8."""
     others: list[tuple[str, str, bytes]] = []
     for store in book.stores:
-        purgeable = store.texts()
+        purgeable = {*store.texts(), *store.files.strays()}
         for name, is_link in sorted(store.files.listing().items()):
             if name not in purgeable and not is_link:
                 others.append((store.shown(name), name, store.bytes_of(name)))

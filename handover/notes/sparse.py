@@ -24,6 +24,9 @@ class TrackedFiles(Files):
     def listing(self) -> dict[str, bool]:
         return dict.fromkeys(self._left_out, False) | super().listing()
 
+    def strays(self) -> list[str]:
+        return [path for path in super().strays() if path not in self._left_out]
+
     def has(self, path: str) -> bool:
         if super().has(path) or path in self._left_out:
             return True

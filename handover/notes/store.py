@@ -124,6 +124,9 @@ class Store:
     def remove(self, path: str) -> None:
         self.staged[path] = None
 
+    def sweep(self) -> None:
+        self.staged |= dict.fromkeys(self.files.strays())
+
     def log(self, who: str, *acts: str) -> None:
         now = datetime.datetime.now().astimezone().isoformat(timespec="seconds")
         self.append(LOG, [" ".join(f"- {now} {who}: {act}".split()) for act in acts])
