@@ -101,6 +101,22 @@ def test_doctor_says_that_jj_runs_no_hooks(repo, jj):
     assert "only the CI job judges" in repo.handover("doctor").ok().stdout
 
 
+@pytest.mark.any_git
+def test_doctor_follows_a_gitlab_job_into_its_own_file(repo):
+    (repo.path / ".jj").mkdir()
+    repo.write(".gitlab-ci.yml", "build:\n  script: [make]\n")
+    repo.paste(f"{off(repo)['jj']} --source git+https://example.com/handover")
+
+    lines = off(repo)["ci"].partition("\n")[2]
+    repo.write(".gitlab-ci.yml", f"{repo.read('.gitlab-ci.yml')}{lines}\n")
+
+    assert off(repo) == {}
+    repo.edit(".gitlab-ci.yml", "handover.yml", "*.yml")
+    assert off(repo) == {}
+    repo.edit(".gitlab/handover.yml", 'GIT_DEPTH: "0"', 'GIT_DEPTH: "5"')
+    assert "GIT_DEPTH" in off(repo)["ci"]
+
+
 @pytest.mark.slow
 def test_a_repository_that_jj_hides_from_git(tmp_path, jj):
     repo = Repo(tmp_path)

@@ -125,6 +125,18 @@ def test_without_the_key_private_notes_are_locked_and_all_else_works(stocked, ke
     assert SECRET in stocked.slugs()
 
 
+def test_doctor_reports_locked_notes(stocked, key):
+    stocked.handover("doctor").ok()
+    moved = key.rename(key.with_name("moved"))
+
+    report = stocked.handover("doctor")
+
+    assert (report.code, "private-notes: private notes are locked" in report.stdout) == (1, True)
+    [fix] = (gate["fix"] for gate in stocked.json("doctor")["gates"] if not gate["fires"])
+    stocked.paste(fix.replace("FILE", str(moved)))
+    stocked.handover("doctor").ok()
+
+
 @pytest.mark.slow
 def test_a_new_key_replaces_the_old_and_serves_every_clone(stocked, key, sealed):
     stocked.commit_all().ok()

@@ -14,8 +14,9 @@ from handover.install.ci_source import EXAMPLE, Source, obstacle
 SERVICES = ("github", "gitlab")
 
 _GITHUB = ".github/workflows/handover.yml"
-_GITLAB_MAIN = ".gitlab-ci.yml"
-_GITLAB_PART = ".gitlab/handover.yml"
+GITLAB_MAIN = ".gitlab-ci.yml"
+GITLAB_PART = ".gitlab/handover.yml"
+_INCLUDED = re.compile(r"(?m)^[^#\n]*\.gitlab/(?:handover|\*+)\.yml")
 _JOINING = ".post # Every pipeline has this stage, and GitLab starts none for it alone."
 _SOURCE = re.compile(r'(?m)(?<=HANDOVER_SOURCE: )"(?:[^"\\\n]|\\["\\]|\\u[0-9a-f]{4})*"$')
 # The SHA-256 of each template that a release had and `hooks/` no longer has.
@@ -34,12 +35,12 @@ def write_job(top: str, service: str, wanted: Source, default_branch: str) -> Jo
         data = disk.read_if_there(os.path.join(top, path))
         return None if data is None else data.decode(errors="replace").replace("\r\n", "\n")
 
-    pipeline = text_of(_GITLAB_MAIN) if service == "gitlab" else None
+    pipeline = text_of(GITLAB_MAIN) if service == "gitlab" else None
     is_included = pipeline is not None and "handover check --ci" not in pipeline
-    path = _GITHUB if service == "github" else _GITLAB_PART if is_included else _GITLAB_MAIN
+    path = _GITHUB if service == "github" else GITLAB_PART if is_included else GITLAB_MAIN
     present = text_of(path)
     if present is not None and not _is_unedited(present, path, default_branch):
-        return Job(_about_an_edited_job(path, wanted) + _how_to_include(pipeline, path), [path])
+        return Job(_about_an_edited_job(path, wanted) + how_to_include(pipeline, path), [path])
     requirement = wanted.requirement
     if present and not wanted.is_given and not obstacle(earlier := _source_in(present), top):
         requirement = earlier
@@ -51,7 +52,7 @@ def write_job(top: str, service: str, wanted: Source, default_branch: str) -> Jo
     if why := obstacle(requirement, top):
         again = shell.command("handover", "init", "--ci", service, "--source", EXAMPLE)
         remarks.append(f"that {why}, so CI may fail to install it. Name another, as in:\n  {again}")
-    return Job(remarks + _how_to_include(pipeline, path), [path, _GITLAB_MAIN] if is_included else [path])
+    return Job(remarks + how_to_include(pipeline, path), [path, GITLAB_MAIN] if is_included else [path])
 
 
 def _text(path: str, quoted_source: str, default_branch: str) -> str:
@@ -59,7 +60,7 @@ def _text(path: str, quoted_source: str, default_branch: str) -> str:
         return source.filled(
             "hooks/ci-github.yml", {"SOURCE": quoted_source, "BRANCH": json.dumps(default_branch)}
         )
-    if path == _GITLAB_PART:
+    if path == GITLAB_PART:
         return source.filled("hooks/ci-gitlab.yml", {"SOURCE": quoted_source, "STAGE": _JOINING})
     job = source.filled("hooks/ci-gitlab.yml", {"SOURCE": quoted_source, "STAGE": "test"})
     return job + source.filled("hooks/ci-gitlab-workflow.yml", {})
@@ -80,17 +81,17 @@ def _source_in(job: str) -> str:
 
 def _about_an_edited_job(path: str, wanted: Source) -> list[str]:
     # The main file may hold the user's whole pipeline.
-    ours = "its `handover` job" if path == _GITLAB_MAIN else "it"
+    ours = "its `handover` job" if path == GITLAB_MAIN else "it"
     remarks = [f"left your {path} as it is; to have a fresh job, delete {ours} and run this again"]
     if wanted.is_given:
         remarks.append(f"or set this in it yourself: HANDOVER_SOURCE: {json.dumps(wanted.requirement)}")
     return remarks
 
 
-def _how_to_include(pipeline: str | None, path: str) -> list[str]:
-    if pipeline is None or path != _GITLAB_PART or re.search(rf"(?m)^[^#\n]*{re.escape(path)}", pipeline):
+def how_to_include(pipeline: str | None, path: str) -> list[str]:
+    if pipeline is None or path != GITLAB_PART or _INCLUDED.search(pipeline):
         return []
     # A second `include` would silently replace the first.
     has_one = re.search(r"(?m)^include *:", pipeline)
-    where = f"the `include` list in {_GITLAB_MAIN}:" if has_one else f"{_GITLAB_MAIN}:\ninclude:"
+    where = f"the `include` list in {GITLAB_MAIN}:" if has_one else f"{GITLAB_MAIN}:\ninclude:"
     return [f"the job won't run until you add this to {where}\n  - local: {path}"]

@@ -16,6 +16,7 @@ from handover.git import files, ignoring, recording
 from handover.git.hooks import are_off_in_this_shell, hooks_folder, output_of, unset_hooks_path
 from handover.git.repository import Repository
 from handover.install import agent_settings, source
+from handover.install.ci_jobs import GITLAB_MAIN, GITLAB_PART, how_to_include
 from handover.install.hook_script import (
     CLIENT_HOOKS,
     SERVER_HOOKS,
@@ -130,7 +131,7 @@ def _jujutsu(top: Path, jobs: list[Gate]) -> list[Gate]:
         return []
     if any(job.fires for job in jobs):
         return [Gate("jj", "it runs no git hooks, so only the CI job judges what it commits and pushes")]
-    service = "gitlab" if (top / ".gitlab-ci.yml").exists() else "github"
+    service = "gitlab" if (top / GITLAB_MAIN).exists() else "github"
     cause = "it runs no git hooks, and no CI job judges what it commits and pushes"
     return [Gate("jj", cause, f"handover init --ci {service}")]
 
@@ -234,17 +235,22 @@ def _answers(repository: Repository, hook: Path) -> bool:
 
 
 def _ci_jobs(top: Path) -> list[Gate]:
+    depth = (r"GIT_DEPTH: *['\"]?0", 'set `GIT_DEPTH: "0"` in the job\'s variables')
     places = {
         ".github/workflows/*.y*ml": (r"fetch-depth: *['\"]?0", "set `fetch-depth: 0` on actions/checkout"),
-        ".gitlab-ci.yml": (r"GIT_DEPTH: *['\"]?0", 'set `GIT_DEPTH: "0"` in the job\'s variables'),
+        **dict.fromkeys((GITLAB_MAIN, GITLAB_PART), depth),
     }
+    pipeline = content_of(top / GITLAB_MAIN).decode(errors="replace")
     gates = []
     for pattern, (whole_history, fix) in places.items():
         for path in sorted(top.glob(pattern)):
             text, name = content_of(path).decode(errors="replace"), path.relative_to(top).as_posix()
-            if re.search(r"handover\"? check --ci|uses: *\S+/handover@", text):
-                shallow = not re.search(whole_history, text)
-                gates.append(
-                    Gate("ci", f"{name} makes a shallow clone", fix) if shallow else Gate("ci", name)
-                )
+            if not re.search(r"handover\"? check --ci|uses: *\S+/handover@", text):
+                continue
+            if missing := how_to_include(pipeline, name):
+                gates.append(Gate("ci", f"{GITLAB_MAIN} doesn't include {name}", missing[0]))
+            elif not re.search(whole_history, text):
+                gates.append(Gate("ci", f"{name} makes a shallow clone", fix))
+            else:
+                gates.append(Gate("ci", name))
     return gates

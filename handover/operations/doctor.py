@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from handover.install.doctor import Gate, examine
+from handover.notes.notebook import why_locked
 from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
 
@@ -17,6 +18,13 @@ def doctor() -> Diagnosis:
     try:
         with Reader() as reader:
             gates = examine(reader)
+            if any(gate.name == "configuration" and gate.fires for gate in gates):
+                gates += _locked_notes(reader)
     finally:
         values.writable = writable
     return Diagnosis(all(gate.fires for gate in gates), gates)
+
+
+def _locked_notes(reader: Reader) -> list[Gate]:
+    why = reader.config.memory and why_locked(reader.repository)
+    return [Gate("private-notes", why.message, why.fix)] if why else []
