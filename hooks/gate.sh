@@ -51,6 +51,12 @@ gate() {
 # `handover doctor` asks only whether the tool can be reached.
 [ -z "$HANDOVER_PROBE" ] || { try_each --help; exit 2; }
 
+# Reached through a hook that another of ours has kept, this leaves the judging to that one, which comes after.
+case $HANDOVER_RUNNING in *"<$PWD/$name."*)
+    outer=$HANDOVER_MIRRORED/$name
+    [ "$0" -ef "$outer" ] || ! grep -qs "^# Written by .handover install" "$outer" || gate() { exit 0; } ;;
+esac
+
 # Another tool may have moved this hook into a subfolder, or be calling it from the mirror described below.
 case $here in *handover-mirror*) here=${HANDOVER_MIRRORED:-$here} ;; esac
 if [ ! -e "$here/$kept" ]; then

@@ -206,6 +206,22 @@ def test_another_tool_moves_our_hook_and_calls_it(bare, aside):
     assert not list(bare.path.glob(".git/**/*handover*"))
 
 
+@pytest.mark.parametrize("aside", ["commit-msg.old", *slow("old-hooks/commit-msg")])
+@pytest.mark.parametrize("folder", ["${0%/*}", *slow(HOOKS)])
+def test_a_hook_of_ours_that_another_of_ours_reaches_judges_nothing_twice(bare, aside, folder):
+    bare.configure("rules: {subject-shape: warning}\n")
+    bare.git("add", ".")
+    bare.handover("install").ok()
+    move_aside(bare, aside)
+    script(bare, f"{HOOKS}/commit-msg", f'exec "{folder}/{aside}" "$@"')
+    no_shape = message(subject="No shape")
+    assert bare.commit(no_shape).ok().stderr.count("[subject-shape]") == 1
+
+    bare.handover("install").ok()
+
+    assert bare.commit(no_shape).ok().stderr.count("[subject-shape]") == 1
+
+
 @pytest.mark.parametrize("installed_again", slow(False, True))
 def test_another_tool_that_we_kept_installs_itself_over_us(bare, installed_again):
     # By its full path, so that each call reaches the same two files.
