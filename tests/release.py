@@ -53,3 +53,12 @@ class _UnderRelease(Repo):
     def json(self, *words, **options):
         """Not held to today's schemas, which may ask for more."""
         return json.loads(self.handover(*words, "--json", **options).stdout)
+
+
+def as_far_as(old, new):
+    """`new` without the fields that were added since `old`."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {name: as_far_as(old[name], part) for name, part in new.items() if name in old}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(as_far_as, old, new))
+    return new

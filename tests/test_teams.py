@@ -5,6 +5,7 @@ from itertools import product
 
 import pytest
 from harness import NO_HOOKS, message, slow
+from release import as_far_as
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
@@ -126,7 +127,7 @@ def test_the_release_reads_every_handover_that_this_writes(repo, release, button
     assert {handover["id"] for handover in old.json("log")["handovers"]} == handovers(repo)
     for name in handovers(repo):
         shown, today = old.json("show", name), repo.json("show", name)
-        assert shown == {field: today[field] for field in shown}
+        assert shown == as_far_as(shown, today)
 
     old.commit(message("later"), env=NO_HOOKS).ok()
     old.hand_over()

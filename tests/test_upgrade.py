@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pytest
 from harness import Repo, message, seal
-from release import Release
+from release import Release, as_far_as
 
 pytestmark = pytest.mark.slow
 
@@ -148,15 +148,6 @@ def upgraded(written, monkeypatch):
     repo = Repo(written.folder / "repo")
     repo.git("update-index", "-q", "--refresh")
     return repo
-
-
-def as_far_as(old, new):
-    """`new` without the fields that were added since `old`."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        return {name: as_far_as(old[name], part) for name, part in new.items() if name in old}
-    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        return list(map(as_far_as, old, new))
-    return new
 
 
 def test_each_reading_has_every_field_and_value_that_the_release_gave(written, upgraded):
