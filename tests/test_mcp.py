@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from anyio.from_thread import start_blocking_portal
 from harness import ROOT, validator
+from test_note_encryption import encrypt, make_key
 
 from handover.document.items import KINDS
 
@@ -116,6 +117,20 @@ def test_notes_are_offered_once_they_are_on_and_no_model_can_share_a_private_one
         mcp.call("note_add", **about_kim)
         assert mcp.call("note_show", slug="kim")["private"]
         assert [path.name for path in repo.path.rglob("*.md") if "short answers" in path.read_text()] == []
+
+
+@pytest.mark.slow
+def test_a_search_says_that_it_left_out_locked_notes(notes):
+    notes.add_note("kim", "Likes short answers.", type="user")
+    key = make_key(notes)
+    encrypt(notes, key).ok()
+    with serving(notes) as mcp:
+        assert "unread" not in mcp.call("search", query="answers")
+        key.unlink()
+
+        found = mcp.call("search", query="answers")
+
+        assert (found["results"], "private notes are locked" in found["unread"][0]) == ([], True)
 
 
 @pytest.mark.slow

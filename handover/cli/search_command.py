@@ -48,6 +48,6 @@ def run(words: tuple[str, ...], limit: int) -> Found:
       handover search clock skew
     """
     found = search(" ".join(words), limit=limit)
-    for problem in found.unread:
+    for problem in found.unread or ():
         terminal.note(f"not searched: {problem}")
     return found

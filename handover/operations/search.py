@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from handover.base.results import CommitId, Key, TextOnly
+from handover.base.results import CommitId, Key
 from handover.base.text import tidy
 from handover.chain.ledger import State
 from handover.search import history
@@ -25,8 +25,8 @@ class Hit(NamedTuple):
 
 class Found(NamedTuple):
     results: list[Hit]
-    # A line for each note that could not be read.
-    unread: TextOnly[list[str]]
+    # Present if notes were left out: a line for each that could not be read, and one if they are locked.
+    unread: list[str] | None
 
 
 def search(query: str, *, limit: int = 5) -> Found:
@@ -44,7 +44,7 @@ def search(query: str, *, limit: int = 5) -> Found:
             *(Hit("commit", subject, snippet, commit=sha) for sha, subject, snippet in commits),
         ]
         notes, unread = _in_notes(reader, query, limit)
-    return Found(hits + notes, unread)
+    return Found(hits + notes, unread or None)
 
 
 def _in_notes(reader: Reader, query: str, limit: int) -> Found:
