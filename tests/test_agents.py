@@ -20,7 +20,7 @@ AGENTS = {
     "cursor": (".cursor/hooks.json", "sessionStart", "stop", "sessionEnd"),
 }
 START, TURN, END = 1, 2, 3
-every_agent = pytest.mark.parametrize("name", AGENTS)
+every_agent = pytest.mark.parametrize("name", ["claude", *slow("codex", "gemini", "cursor")])
 
 
 class Agent:
@@ -135,6 +135,7 @@ def test_there_is_no_reminder(repo, case):
     assert agent.fire(TURN) == {}
 
 
+@pytest.mark.slow
 def test_cursor_running_claudes_hooks_too_boots_once(repo):
     cursor, claude = Agent(repo, "cursor"), Agent(repo, "claude")
 
@@ -142,6 +143,7 @@ def test_cursor_running_claudes_hooks_too_boots_once(repo):
     assert cursor.fire(START) == {}
 
 
+@pytest.mark.slow
 def test_the_next_start_picks_up_what_a_crash_missed(repo):
     crashed = Agent(repo, "codex", "crashed")
     crashed.fire(START)
@@ -184,6 +186,7 @@ def test_whatever_goes_wrong_it_exits_0_and_doctor_says_why(repo, words, stdin, 
     assert said in repo.handover("doctor").stdout
 
 
+@pytest.mark.slow
 def test_with_no_private_folder_it_still_boots_and_never_nags(repo):
     repo.configure("remind_after: 0\n")
     repo.git("config", "handover.privateDir", str(repo.path / "inside"))
@@ -281,6 +284,7 @@ AGENT = Pilot()
 """
 
 
+@pytest.mark.slow
 def test_a_new_agent_is_one_new_module(repo, sealed, tmp_path):
     shutil.copytree(ROOT / "handover", tmp_path / "copy/handover")
     shutil.copytree(ROOT / "hooks", tmp_path / "copy/hooks")
@@ -337,6 +341,7 @@ def go_back_to_the_first_releases_files(repo):
 
 
 @pytest.mark.parametrize("upset", [delete_the_cache, go_back_to_the_first_releases_files])
+@pytest.mark.slow
 def test_backups_sessions_and_failures_outlast_the_cache_and_an_upgrade(repo, upset):
     original = '\ufeff{ "model":"é" }'
     repo.write(".claude/settings.json", original)

@@ -39,6 +39,7 @@ def test_views_show_the_join_and_new_commits_it_with_the_handover(forked):
     assert forked.git("status", "--short") == ""
 
 
+@pytest.mark.slow
 def test_an_uncommitted_join_is_rewritten_with_the_draft(forked):
     forked.hand_over(open={"d": "Drafted."}, commit=False)
     [first] = joins(forked)
@@ -52,6 +53,7 @@ def test_an_uncommitted_join_is_rewritten_with_the_draft(forked):
     assert (forked.texts(), forked.git("status", "--short")) == ({"b": "Reworded.", "d": "Drafted."}, "")
 
 
+@pytest.mark.slow
 def test_a_join_that_was_edited_is_kept(forked):
     forked.edit(forked.json("merge")["path"], "Reworded.", "By hand.")
 
@@ -79,6 +81,7 @@ def test_the_default_stays_and_its_hint_names_the_setting(forked):
     assert (result.refused_by, "joins: automatic" in result.stdout) == (["two-heads"], True)
 
 
+@pytest.mark.slow
 def test_a_join_that_keeps_both_texts_does_not_end_a_request(forked):
     land(forked, "third", "fork", open={"b": "Reworded otherwise."})
     forked.commit("work: finish\n\nDone.\n\nCloses-Thread: b\n", verify=False).ok()

@@ -102,6 +102,7 @@ def test_a_half_finished_repository_can_be_resumed(repo, limit):
     assert len(text) <= limit
 
 
+@pytest.mark.slow
 def test_each_side_and_a_draft_have_their_prose_and_replaced_prose_is_gone(repo):
     hand_over_with_prose(repo, "Replaced.")
     for side in ("quiet", "left", "right"):

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import Repo, handover_text, message
+from harness import Repo, handover_text, message, slow
 from history import generate
 from model.views import assert_the_cache_changes_nothing
 
@@ -63,7 +63,7 @@ def lose_the_ranks(repo):
     merge_an_old_fork(repo)
 
 
-def erase_a_old_handover(repo):
+def erase_an_old_handover(repo):
     sorted(repo.path.glob("handovers/*/*.md"))[2].unlink()
 
 
@@ -76,13 +76,15 @@ def move_since(repo):
     [
         lambda repo: repo.work("one-more"),
         damage(lambda data: data[: len(data) // 2]),
-        damage(lambda data: data.replace(b"retry", b"wrong")),
-        damage(lambda data: b"9" + data),
-        lose_the_ranks,
-        rewrite_old_history,
-        merge_an_old_fork,
-        erase_a_old_handover,
-        move_since,
+        *slow(
+            damage(lambda data: data.replace(b"retry", b"wrong")),
+            damage(lambda data: b"9" + data),
+            lose_the_ranks,
+            rewrite_old_history,
+            merge_an_old_fork,
+            erase_an_old_handover,
+            move_since,
+        ),
     ],
     ids=[
         "stale",
@@ -180,6 +182,7 @@ def test_what_lies_behind_a_checkpoint_is_still_reported(notes):
     ]
 
 
+@pytest.mark.slow
 def test_skewed_clocks_make_no_old_commit_new(plain):
     plain.write(".handover.yaml", "")
     plain.commit_all(message("a")).ok()
@@ -204,6 +207,7 @@ def test_the_first_releases_checkpoints_go_and_its_backups_stay(long):
     assert (old.exists(), backup.exists()) == (False, True)
 
 
+@pytest.mark.slow
 def test_a_deepened_clone(long):
     clone = long.clone("shallow", "--depth=250")
     clone.key = long.key
@@ -214,6 +218,7 @@ def test_a_deepened_clone(long):
     assert views(clone) == views(long)
 
 
+@pytest.mark.slow
 def test_worktrees_at_once(long, tmp_path):
     trees = {tmp_path / f"tree-{number}": back for number, back in enumerate((0, 0, 30, 60))}
     for tree, back in trees.items():
@@ -239,6 +244,7 @@ def git_commands(repo, *command):
     ]
 
 
+@pytest.mark.slow
 def test_the_number_of_git_processes_does_not_grow_with_history(tmp_path):
     counts = []
     for size in (1200, 3600):

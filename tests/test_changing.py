@@ -315,6 +315,7 @@ def test_none_clears_an_item_that_repeats(value):
     assert ItemChange().then("after", value).applied_to(("after a", "waiting")) == ("waiting",)
 
 
+@pytest.mark.slow
 def test_reopening_what_the_draft_closed_blames_nobody(two):
     do(two, "new", "--close", "bravo=Done.")
     do(two, "open", "--reopen", "bravo", "Back.")

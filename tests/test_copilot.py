@@ -38,6 +38,7 @@ def fire(repo, hook, installed_for, **more):
 
 
 @pytest.mark.parametrize("installed", [["claude"], ["claude", "copilot"]])
+@pytest.mark.slow
 def test_everything_happens_once_whichever_hooks_it_runs(repo, installed):
     repo.handover("install", *(f"--agent={name}" for name in installed)).ok()
 

@@ -100,6 +100,7 @@ AWKWARD = """it's "x$(touch ran)`touch ran`" \\n"""
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such name")
+@pytest.mark.slow
 def test_hints_can_be_pasted_whatever_the_folder_is_called(tmp_path):
     repo = Repo.create(tmp_path / AWKWARD).adopt()
     hook = repo.path / ".git/hooks/commit-msg"

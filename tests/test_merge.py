@@ -92,6 +92,7 @@ def test_a_thread_reopened_on_one_side_is_open(repo):
     assert repo.texts() == {"a": "Back."}
 
 
+@pytest.mark.slow
 def test_two_people_write_the_same_join_and_can_merge_each_other(repo, fork):
     fork(lambda: repo.hand_over(open={"a": "Ours."}), lambda: repo.hand_over(open={"a": "Theirs."}))
     other = repo.clone("other")
@@ -106,6 +107,7 @@ def test_two_people_write_the_same_join_and_can_merge_each_other(repo, fork):
     assert repo.errors("HEAD") == []
 
 
+@pytest.mark.slow
 def test_three_heads(repo):
     repo.hand_over(open={"a": "Base."})
     for branch, changes in (("one", {}), ("two", {"open": {"a": "New."}}), ("three", {"open": {"b": "B."}})):
@@ -134,6 +136,7 @@ def test_a_draft_is_left_out_of_the_join_and_its_commit(repo, fork):
     assert "id" not in repo.json("merge")
 
 
+@pytest.mark.slow
 def test_a_squash_of_several_handovers_onto_a_moved_main(repo, fork):
     fork(repo.hand_over, lambda: (repo.work("c"), repo.hand_over(), repo.hand_over(close={"b": "Done."})))
     repo.git("merge", "--squash", "side")

@@ -172,6 +172,7 @@ def test_ones_own_work_withdraws_nothing(repo, closing):
     assert repo.states()["a"] == "closed"
 
 
+@pytest.mark.slow
 def test_runs_at_once_lose_nothing(repo):
     keys = [f"key{letter}" for letter in "abcdef"]
     runs = [subprocess.Popen(["handover", "new", "--open", f"{key}=x"], cwd=repo.path) for key in keys]

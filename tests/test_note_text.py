@@ -28,6 +28,7 @@ CHANGES = ["description", "source", "text", "tags", "threads", "expires", "pinne
 @patient
 @given(st.lists(items, max_size=4), lines, st.sampled_from([b"", b"---\nmetadata:\n  tags: [old]\n---\n"]))
 @example(["bug #12", "dogs'", "[x]", "- y", 'a"b', "c\\d", "null"], "\x7f\\", b"")
+@pytest.mark.slow
 def test_what_a_command_writes_reads_back(tags, description, before):
     note = Note("a.md", before)
     note.fields.set("tags", tags)

@@ -138,6 +138,7 @@ def test_the_index_is_bounded_says_what_it_leaves_out_and_keeps_own_lines(notes)
     assert notes.read("memory/MEMORY.md").splitlines() == lines
 
 
+@pytest.mark.slow
 def test_two_clones_add_notes_and_merge_without_a_conflict(notes):
     other = notes.clone("other")
     for repo, slug in ((notes, "ours"), (other, "theirs")):
@@ -217,6 +218,7 @@ def test_an_admin_needs_no_claim(claimed):
     assert claimed.json("note", "show", "port")["description"] == "Port 4"
 
 
+@pytest.mark.slow
 def test_writers_at_once_lose_nothing(notes):
     commands = [["journal", f"Entry {n}\n## x"] for n in range(5)] + [
         ["add", f"n{n}", "--type", "fact", "-m", "x"] for n in range(3)

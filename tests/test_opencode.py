@@ -75,6 +75,7 @@ def through_the_plugin(repo, command, **options):
     return json.loads(repo.run(shutil.which("node"), "../host.mjs", command, **options).ok().stdout)
 
 
+@pytest.mark.slow
 def test_the_plugin_boots_and_tells_of_a_commit_only_where_the_model_reads(repo, database):
     bad_commit = "git commit --allow-empty --no-verify -m wip"
 
@@ -150,6 +151,7 @@ def test_another_plugin_of_that_name_is_kept(repo):
     assert repo.read(PLUGIN) == "// mine\n"
 
 
+@pytest.mark.slow
 def test_nothing_counts_as_told_while_the_session_is_idle(repo):
     def fire(name, **more):
         stdin = json.dumps({"session_id": "ses_1", "cwd": str(repo.path)} | more)

@@ -54,6 +54,7 @@ def test_a_fixup_may_go_to_a_topic_and_from_there_not_to_main(repo, push):
     assert push("main").refused_by == ["unsquashed"]
 
 
+@pytest.mark.slow
 def test_a_topic_inherits_faults_as_warnings_even_once_main_is_mended(repo, server, push):
     drop_a_thread(repo)
     repo.commit("Somebody's bad message", verify=False)

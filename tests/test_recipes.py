@@ -11,6 +11,7 @@ def follow(repo, heading):
     repo.paste("set -e\n" + "".join(re.findall(r"(?s)```sh\n(.*?)```", section)))
 
 
+@pytest.mark.slow
 def test_a_team_with_pull_requests(plain):
     server = Repo.create(plain.path.parent / "server.git", "--bare")
     plain.commit("From before").ok()

@@ -86,6 +86,7 @@ def test_a_partial_clone_fetches_its_handovers_together(upstream):
     assert len(list(copy.path.glob(".git/objects/pack/*.pack"))) == packs + 1
 
 
+@pytest.mark.slow
 def test_a_shallow_clone_warns_and_cannot_judge_a_range(upstream):
     copy = upstream.clone("copy", "--depth=1")
 
@@ -96,6 +97,7 @@ def test_a_shallow_clone_warns_and_cannot_judge_a_range(upstream):
 
 
 @pytest.mark.parametrize("depth", ["2", "3"])
+@pytest.mark.slow
 def test_a_boundary_at_since_hides_nothing(plain, depth):
     for _ in range(3):
         plain.commit("Old history").ok()

@@ -62,6 +62,7 @@ def test_a_revert_and_its_revert_are_in_the_story(repo):
     assert kinds(repo, "b") == ["commit"]
 
 
+@pytest.mark.slow
 def test_a_commit_that_only_hands_over_is_told_once(repo):
     repo.hand_over(open={"a": "Open."}, commit=False)
     repo.commit_all(message("a")).ok()
