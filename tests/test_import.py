@@ -134,7 +134,7 @@ def test_section_overrides_the_choice(repo):
 
 @pytest.mark.parametrize("flags", [(), ("--section", "Kims yard")])
 @pytest.mark.parametrize(
-    "text", ["# T\n\n## Kim's `$yard`\n\n- Mend gate\n\n## Log\n\nHi.\n", "- Mend gate\n"]
+    "text", ["# T\n\n## Kim's `$yard` notes\n\n- Mend gate\n\n## Log\n", "Notes:\n- Mend gate\n"]
 )
 def test_without_a_section_to_take_the_hint_works(repo, text, flags):
     result = take(repo, text, *flags, name="my notes.md")
@@ -266,9 +266,9 @@ def test_an_edited_plan_stands_when_the_file_is_imported_again(repo):
     ]
 
 
-def on_a_terminal(repo, *answers, flags=(), stdout=None):
+def on_a_terminal(repo, *answers, flags=(), stdout=None, text=UNSURE):
     """Types each answer when it is asked for, and gives the exit code and all that was shown."""
-    repo.write("HANDOFF.md", UNSURE)
+    repo.write("HANDOFF.md", text)
     ours, theirs = pty.openpty()
     words = ["handover", "import", "HANDOFF.md", *flags]
     with subprocess.Popen(
@@ -300,6 +300,26 @@ def test_on_a_terminal_the_user_ticks_and_unticks(repo):
     assert repo.json("import", "HANDOFF.md")["path"] is None
 
 
+UNKNOWN = "## Soil\n\n- Clay\n\n## For Kim\n\n- Oil hinge\n- The key is lost\n- Sweep floor\n"
+
+
+def test_items_under_an_unknown_heading_share_a_line_but_are_apart_in_json(repo):
+    result = take(repo, UNKNOWN, "--dry-run").ok()
+
+    assert 'doubt  lines 7-9: 3 other items under "For Kim"' in result.stderr
+    assert "Oil hinge" not in result.stderr
+    assert [item["line"] for item in repo.json("import", "HANDOFF.md")["doubtful"]] == [3, 7, 8, 9]
+    assert repo.texts() == {}
+
+
+def test_ticking_a_heading_offers_its_items(repo):
+    code, shown = on_a_terminal(repo, b"2\n", b"\n", b"2\n", b"\n", text=UNKNOWN)
+
+    assert code == 0
+    assert "2 [x] line 8: The key is lost" in shown
+    assert list(repo.texts()) == ["oil-hinge", "sweep-floor"]
+
+
 @pytest.mark.slow
 @pytest.mark.any_git
 def test_stopping_at_the_question_writes_nothing(repo):
@@ -328,7 +348,7 @@ def test_a_next_line_that_a_log_repeats_is_one_thread(repo):
 
 
 def test_the_hint_of_a_dry_run_writes_nothing(repo):
-    result = take(repo, "## Yard\n\n- Mend gate\n", "--dry-run")
+    result = take(repo, "## Notes\n\n- Mend gate\n", "--dry-run")
 
     assert "- `mend-gate`:" in repo.paste(result.hint).stdout
     assert handovers(repo) == []

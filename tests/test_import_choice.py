@@ -10,6 +10,7 @@ from handover.base.errors import CannotJudge
 from handover.base.text import safe
 from handover.importer.choice import choose
 from handover.importer.naming import Keys
+from handover.importer.parts import UNJUDGED
 from handover.importer.prose import prose
 from handover.importer.sections import parts_of
 from handover.importer.source import Source
@@ -18,11 +19,16 @@ pytestmark = pytest.mark.any_git
 
 
 def found(text, name="HANDOFF.md"):
-    """The first lines of the items that are taken, and of those that are doubtful."""
-    items = [item for part in choose(Source(text), name, ()) for item in part.items]
+    """The first lines of the items that are taken, and of those doubted for a reason of their own."""
+    items = [item for part in choose(Source(text), name, ()) for item in part.items if item.doubt != UNJUDGED]
     return tuple(
         [i.text.partition("\n")[0] for i in items if bool(i.doubt) == doubt] for doubt in (False, True)
     )
+
+
+def unjudged(text):
+    parts = choose(Source(text), "HANDOFF.md", ())
+    return [(part.heading, item.text) for part in parts for item in part.items if item.doubt == UNJUDGED]
 
 
 OPEN = """4. What\u2019s next|Noticed but deferred|Not done yet|Current Focus|🎯 NEXT|Areas for improvement
@@ -76,7 +82,6 @@ def test_only_the_open_item_is_taken(text):
         ("## Yard\n\n- Dig hole\n- 대문 수리 (예정)\n", "대문 수리 (예정)"),
         ("|Job|Estado|\n|-|-|\n|Dig|Hecho|\n|Mend|En curso|\n", "Mend; Estado: En curso"),
         ("## Gate (in progress)\n\nIt sags.\n\n## Soil\n\nClay.\n", "Gate (in progress)"),
-        ("## Testing checklist\n\n- [ ] It opens\n- [ ] It shuts\n", "Testing checklist"),
         ("## Current task\n\nMend gate.\n\n- Lift it\n- Screw it\n", "Current task"),
         ("## Next\n\n**Gate**: it sags\n- Lift it\n- Screw it\n", "**Gate**: it sags"),
         ("## Open\n\n- **Next: mend gate**\n  - Lift it\n  - Screw it\n", "**Next: mend gate**"),
@@ -87,6 +92,53 @@ def test_only_the_open_item_is_taken(text):
 )
 def test_work_is_found_whole_without_a_list_under_a_heading(text, taken):
     assert found(text) == ([taken], [])
+
+
+@pytest.mark.parametrize(
+    ("body", "listed"),
+    [
+        ("- Oil hinge\n  - Top one\n- [x] Dig hole\n- None\n", ["Oil hinge\n- Top one"]),
+        ("|Job|Who|\n|-|-|\n|Oil hinge|Kim|\n", ["Oil hinge; Who: Kim"]),
+        ("Rain.\n\nSun.\n\nHail.\n", ["Rain.", "Sun.", "Hail."]),
+        ("Rain.\n\nSun.\n\nHail.\n\nFog.\n\n- Oil hinge\n", ["Oil hinge"]),
+        ("- Shed\n  - [ ] Sweep\n  - Oil hinge\n", ["Oil hinge"]),
+    ],
+)
+def test_what_stands_under_an_unknown_heading_is_listed(body, listed):
+    assert unjudged(f"# Notes\n\n## For Kim\n\n{body}") == [("For Kim", text) for text in listed]
+
+
+@pytest.mark.parametrize("heading", ["Done", "References", "Next"])
+def test_what_is_finished_or_background_or_taken_is_not_listed(heading):
+    assert unjudged(f"## {heading}\n\n- Oil hinge\n\n### Shed\n\n- Sweep floor\n") == []
+
+
+def test_a_long_checklist_is_one_thread_unless_a_heading_calls_it_work():
+    jobs = ["It opens", "It shuts", "It locks", "Rain runs off"]
+    boxes = [f"- [ ] {job}\n" for job in jobs]
+
+    assert found("## Trial plan\n### Gate\n{}{}### Roof\n{}{}".format(*boxes)) == (["Trial plan"], [])
+    assert found("".join(["## Trial plan\n", *boxes[:3]])) == (jobs[:3], [])
+    assert found("".join(["## Backlog\n", *boxes])) == (jobs, [])
+    assert found("".join(["## Trial plan\n### Backlog\n", *boxes])) == (jobs, [])
+
+
+def test_in_a_todo_file_with_boxes_an_item_without_one_is_doubtful():
+    text = "## Soil\n\n- It is clay\n\n## Wood\n\n- [ ] Mend gate\n\n## Next\n\n- Dig hole\n"
+
+    assert found(text, "TODO.md") == (["Mend gate", "Dig hole"], ["It is clay"])
+
+
+def test_a_known_issue_is_taken_only_if_it_asks_for_work():
+    wanted = ["Fix the latch", "The roof still leaks"]
+    items = "".join(f"- {item}\n" for item in [*wanted, "The hose is short"])
+
+    assert found(f"## Known issues\n{items}") == (wanted, ["The hose is short"])
+    assert (
+        found(f"## Open issues\n{items}")
+        == found(f"## Bugs\n{items}")
+        == ([*wanted, "The hose is short"], [])
+    )
 
 
 def test_a_file_named_todo_is_all_work_but_for_what_is_done():
@@ -101,7 +153,6 @@ def test_a_file_named_todo_is_all_work_but_for_what_is_done():
         "Read PLAN.md",
         "Don't prune in May",
         "Added a latch",
-        "It squeaks, by design",
         "And much more",
         "Effort: 2h",
         "Reading the plan",
@@ -200,7 +251,7 @@ def test_a_file_that_calls_itself_outdated_is_all_doubtful(opening, is_outdated)
     ],
 )
 def test_a_rewording_is_doubtful_in_a_second_list_but_not_within_one(first, again):
-    two = f"## Known issues\n\n- {first}\n\n## Next\n\n- {again}\n"
+    two = f"## Open issues\n\n- {first}\n\n## Next\n\n- {again}\n"
     one = f"## Next\n\n### Soon\n\n- {first}\n\n### Later\n\n- {again}\n"
 
     assert (found(two), found(one)) == (([first], [again]), ([first, again], []))

@@ -10,9 +10,10 @@ from handover.importer.log import starts_entry
 from handover.importer.markup import label_of
 from handover.importer.outdated import doubt_the_outdated
 from handover.importer.outline import Kind, Node, outline
-from handover.importer.parts import Item, Part
+from handover.importer.parts import UNJUDGED, Item, Part
 from handover.importer.run_in import run_in
 from handover.importer.source import Source
+from handover.importer.unjudged import unjudged
 
 # `Remaining: 12 tests` counts work, and names none.
 _COUNT = re.compile(r"[*~+-]*\d+(?:%|\W*(?:$|tests|features|tasks|items|\d))")
@@ -54,6 +55,7 @@ class _Chooser:
         self.parts: list[Part] = []
         self._taken = 0
         self._root = root = outline(source, name)
+        self._has_boxes = any(marks.UNCHECKED.match(node.markdown) for node in root.below())
         tops = [node for node in root.children if node.section and node.section.level == 1]
         # The first of several such headings is a section like the rest, if it names work.
         is_section = len(tops) > 1 and headings.says_only_open(tops[0].words)
@@ -61,6 +63,8 @@ class _Chooser:
         self._group(root, _Place(Part(name, 1, False), Says.NOTHING))
         if not asked:
             doubt_the_outdated(self.parts, root, self._title)
+            for node, part in unjudged(root, self._title, self.parts):
+                part.items.append(Item(self._text(node), node.lines, UNJUDGED))
 
     def _group(self, node: Node, outer: _Place) -> None:
         heading = node.words if node.section else node.words.rstrip(":\uff1a")
@@ -76,7 +80,7 @@ class _Chooser:
             self._children(node, place)
         elif grouping.holds_nothing(node):
             return
-        elif grouping.is_one_check(node):
+        elif place.says is Says.MAYBE and grouping.is_checklist(node):
             self._add(node, place, is_marked=True)
         elif place.says is Says.OPEN and grouping.is_one_task(node):
             self._add(node, place)
@@ -108,7 +112,8 @@ class _Chooser:
         is_plan = says is Says.MAYBE and outer.says is Says.NOTHING and grouping.is_plan(node)
         if says is Says.OPEN or is_plan:
             is_advice = not node.section and _may_be_advice(node.words, outer)
-            return _Place(outer.part, Says.MAYBE if is_advice else Says.OPEN)
+            are_faults = headings.only_admits_faults(node.words)
+            return _Place(outer.part, Says.MAYBE if is_advice else Says.OPEN, are_faults=are_faults)
         if outer.says is Says.OPEN:
             is_aside = says is Says.ADVICE and not marks.is_order(node.words) and len(node.words.split()) < 4
             is_aside = is_aside or headings.is_for_reader(node.words) or headings.gives_reasons(node.words)
@@ -215,6 +220,7 @@ class _Chooser:
                 re.fullmatch(rf"[\W\d]*{re.escape(cell)}", text.partition(";")[0]) for cell in node.cells
             )
             doubt = doubt or ("is vague" if is_nameless else marks.doubt_about(node.markdown, text))
+            doubt = doubt or (None if is_marked else self._doubt_about_unmarked(node, place))
         parts = run_in(text) if node.kind is Kind.PARAGRAPH else []
         if not parts:
             items = [Item(text, node.lines, doubt)]
@@ -224,6 +230,12 @@ class _Chooser:
             items = [Item(text, node.lines, doubt, shares_lines=True) for text in texts]
         place.part.items += items
         self._taken += not doubt
+
+    def _doubt_about_unmarked(self, node: Node, place: _Place) -> str | None:
+        if place.is_whole_file and self._has_boxes:
+            return "has no box, where other items have"
+        is_wanted = node.section or marks.is_order(node.words) or marks.asks_for_work(node.markdown)
+        return "may be an accepted limit" if place.are_faults and not is_wanted else None
 
     def _text(self, node: Node) -> str:
         if node.section:

@@ -17,10 +17,7 @@ _DETAILS = re.compile(
 )
 _AHEAD = re.compile(rf"{words.MILESTONE.pattern}|{words.PROPOSALS.pattern}")
 _STAGE = re.compile(r"\W*(?:phase|fase|week|sprint|milestone|stage|v)\W?\d")
-_CHECKS = re.compile(
-    r"\b(?:test\w*|verif\w+|qa|acceptance|review|deploy\w*|release|start) (?:\w+ )?checklist|manual (?:test"
-    r"|verif)|success criteria"
-)
+_MANY_BOXES = 4
 
 
 def is_one_item(node: Node, *, in_list_of_work: bool) -> bool:
@@ -55,10 +52,12 @@ def is_one_item(node: Node, *, in_list_of_work: bool) -> bool:
     return is_numbered or marks.is_order(title) or len(headings.clauses(title)[0].split()) > 4
 
 
-def is_one_check(node: Node) -> bool:
-    """The boxes of a testing checklist are the steps of one job."""
-    boxes = (inner for inner in node.below() if marks.UNCHECKED.match(inner.markdown))
-    return bool(_CHECKS.search(words.folded(node.words))) and any(boxes)
+def is_checklist(node: Node) -> bool:
+    """Under a heading that may not mean work, this many boxes are most often the steps of one job."""
+    groups = (inner for inner in node.below() if inner.is_group)
+    if any(headings.judge(group.words, is_label=not group.section) is headings.Says.OPEN for group in groups):
+        return False
+    return sum(bool(marks.UNCHECKED.match(inner.markdown)) for inner in node.below()) >= _MANY_BOXES
 
 
 def is_one_task(node: Node) -> bool:

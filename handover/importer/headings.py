@@ -89,6 +89,13 @@ def is_for_reader(heading: str) -> bool:
     return not reader["time"] or bool(words.ADVICE.search(before))
 
 
+def only_admits_faults(heading: str) -> bool:
+    """`Known issues` doesn't say that anyone means to mend them. `Open issues` and `Bugs` do."""
+    whole = folded(unnumbered(heading))
+    rest = words.FAULTS.sub("", whole)
+    return rest != whole and bool(_WORD.search(rest)) and judge(rest) is not Says.OPEN
+
+
 def gives_reasons(heading: str) -> bool:
     """`Why this order?` explains the work above it."""
     return bool(words.REASONS.match(clauses(heading)[0].lstrip("¿")))

@@ -52,10 +52,6 @@ _REPORT = re.compile(
     r"|(?:the )?(?:\w+ ){1,2}is (?:now |fully |feature.)?(?:complete|ready|done|live|finished)"
     r"|no \w+ \w+ (?:needed|required)"
 )
-_ACCEPTED = re.compile(
-    r"\b(?:by design|intentional(?:ly)?|on purpose|is (?:expected|normal)|expected behaviou?r|not a bug"
-    r"|harmless|(?:can be|safe(?:ly)? (?:to )?) ?ignored?|no action)\b"
-)
 _WANTS = re.compile(
     rf"{words.UNFINISHED.pattern}|\b(?:not yet|yet to|needs? (?:to|a|fix\w*|work)|still|is broken|crashes)\b"
 )
@@ -146,8 +142,6 @@ def doubt_about(markdown: str, details: str) -> str | None:
         return "reads as done"
     if is_field(markdown) and not re.match(r"issue|problem|fix|goal", text):
         return "may be a remark"
-    if _ACCEPTED.search(folded(details[:600])):
-        return "reads as accepted"
     return "is vague" if _VAGUE.match(text) or re.fullmatch(r"`[^`]*`", details) else None
 
 

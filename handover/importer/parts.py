@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+# The doubt about an item for which nothing speaks but that it is not ruled out.
+UNJUDGED = "has no sign of being open or done"
+
 
 class Item(NamedTuple):
     text: str

@@ -12,17 +12,11 @@ from handover.base.findings import Finding
 from handover.base.results import Key, Nullable, TextOnly
 from handover.base.text import decode
 from handover.importer.earlier import Earlier
+from handover.importer.parts import UNJUDGED
 from handover.importer.plan import Ticks, plan
 from handover.importer.sections import parts_of
 from handover.importer.source import Source
 from handover.operations.authoring import HandoverFile, as_file, writing
-
-
-class Section(NamedTuple):
-    heading: str
-    line: int
-    taken: bool
-    keys: list[Key]
 
 
 class Candidate(NamedTuple):
@@ -34,6 +28,15 @@ class Candidate(NamedTuple):
     text: str
     # Why it was not taken, in words for a reader.
     reason: str
+
+
+class Section(NamedTuple):
+    heading: str
+    line: int
+    taken: bool
+    keys: list[Key]
+    # Its doubtful items with no sign either way. They are many, so a reader is shown them as one.
+    unjudged: TextOnly[tuple[Candidate, ...]] = ()
 
 
 class ImportPlan(NamedTuple):
@@ -80,10 +83,19 @@ def import_file(
             Candidate(item.lines.start + 1, source.last_line(item.lines), key, item.text, item.doubt or "")
             for item, key in planned.new
         ]
+        unjudged = {
+            item: one for (item, _), one in zip(planned.new, new, strict=True) if item.doubt == UNJUDGED
+        }
         result = Imported(
             True,
             [
-                Section(part.heading, part.line, part.is_open or bool(keys), keys)
+                Section(
+                    part.heading,
+                    part.line,
+                    part.is_open or bool(keys),
+                    keys,
+                    tuple(unjudged[item] for item in part.items if item in unjudged),
+                )
                 for part, keys in planned.parts
             ],
             [candidate for candidate in new if candidate.reason],
