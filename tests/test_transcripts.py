@@ -1,4 +1,5 @@
 import csv
+import glob
 import io
 import json
 import random
@@ -211,7 +212,10 @@ def test_saves_at_once_and_kills_lose_nothing(repo, tmp_path, sealed):
         ]
 
     runs = start()
-    while not any(sealed.rglob("transcripts.git/objects/??/*")):
+    # Unlike pathlib's, this walk passes over a folder that is renamed meanwhile.
+    while not glob.glob(
+        "**/transcripts.git/objects/??/*", root_dir=sealed, recursive=True, include_hidden=True
+    ):
         time.sleep(0.01)
     for run in runs:
         run.kill(), run.wait()
