@@ -25,6 +25,8 @@ class Commit(NamedTuple):
     reverts: frozenset
     automatic: bool
     handovers: dict
+    # As after a merge, once both sides have put the same handover in different folders.
+    holds_an_id_twice: bool
 
 
 class Entry(NamedTuple):
@@ -54,7 +56,7 @@ class Handover(NamedTuple):
 class History:
     def __init__(self, path):
         self._git = subprocess.Popen(["git", "cat-file", "--batch"], cwd=path, stdin=-1, stdout=-1)
-        for name in ("commit", "ancestors", "_read", "_tree", "_handover"):
+        for name in ("commit", "ancestors", "_read", "_files", "_handover"):
             setattr(self, name, cache(getattr(self, name)))
 
     def close(self):
@@ -70,10 +72,10 @@ class History:
         rows = re.findall(rb"(?s)(\d+) ([^\0]+)\0(.{20})", self._read(tree))
         return {name.decode(): (mode == b"40000", child.hex()) for mode, name, child in rows}
 
-    def _tree(self, sha):
-        found = {}
+    def _files(self, sha):
+        found = []
         for name, (is_folder, child) in self._entries(sha).items():
-            found |= self._tree(child) if is_folder else {name[:-3]: self._handover(child)}
+            found += self._files(child) if is_folder else [(name[:-3], self._handover(child))]
         return found
 
     def _handover(self, sha):
@@ -95,6 +97,7 @@ class History:
         config = self._read(top[".handover.yaml"][1]).decode()
         folder = re.search(r"(?m)^directory: (.*)", config)[1]
         reverts = re.findall(r'(?m)^[ *]*(?:Revert "(.*)"|This reverts commit (\w+))', message)
+        files = self._files(top[folder][1]) if folder in top else []
         return Commit(
             parents=tuple(re.findall(r"(?m)^parent (\w+)", header)),
             authored=int(re.search(r"(?m)^author .* (\d+) ", header)[1]),
@@ -103,7 +106,8 @@ class History:
             requests=tuple(_requests(message)),
             reverts=frozenset(subject or sha for subject, sha in reverts),
             automatic="joins: automatic" in config.splitlines(),
-            handovers=self._tree(top[folder][1]) if folder in top else {},
+            handovers=dict(files),
+            holds_an_id_twice=len(dict(files)) < len(files),
         )
 
     def ancestors(self, sha):

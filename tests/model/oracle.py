@@ -6,6 +6,7 @@ from typing import NamedTuple
 from model.history import Entry, Handover, History
 
 BROKEN_LINK = ("broken-link", None)
+BAD_HANDOVER = ("bad-handover", None)
 # The id of the join that `merge` would write, and of the commit that would add it.
 UNWRITTEN = "unwritten"
 
@@ -34,6 +35,8 @@ class Oracle(History):
 
     def judge(self, tip):
         last = self.commit(tip)
+        if last.holds_an_id_twice:
+            return Verdict({BAD_HANDOVER})
         if any(other not in last.handovers for each in last.handovers.values() for other in each.follows):
             return Verdict({BROKEN_LINK})
         ancestors = {sha: self.ancestors(sha) for sha in self.ancestors(tip)}

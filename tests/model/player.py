@@ -331,6 +331,8 @@ class Player:
     def edit_as_told(self, finding):
         if finding["rule"] == "reused-key":
             self.repo.edit(finding["path"], f"- `{finding['key']}`:", f"- `{finding['key']}` (reopened):")
+        elif finding["rule"] == "bad-handover":
+            (self.repo.path / finding["path"]).unlink()
         else:
             assert finding["rule"] == "broken-link"
             there = {path.stem for path in self.files()}

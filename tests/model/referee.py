@@ -4,7 +4,7 @@ import os
 from unittest.mock import patch
 
 from harness import NO_HOOKS
-from model.oracle import BROKEN_LINK
+from model.oracle import BAD_HANDOVER, BROKEN_LINK
 from model.views import assert_the_cache_changes_nothing, faults_in, in_process
 
 
@@ -82,7 +82,7 @@ class Referee:
 
     def _brought(self, before, after):
         had, has = self.oracle.judge(before).faults, self.oracle.judge(after).faults
-        return set() if BROKEN_LINK in had else has - had
+        return set() if had & {BAD_HANDOVER, BROKEN_LINK} else has - had
 
     def assert_the_gate_let_nothing_in(self, before, after):
         # No hook can tell a commit from an amend, which may erase.
@@ -134,8 +134,6 @@ class Referee:
             names_nothing = not any("Thread:" in commit.message for commit in request.commits)
             if loses_a_line or names_nothing or self.oracle.judge(landed).faults:
                 return
-        if ("bad-handover", None) in errors and self._holds_an_id_twice(trial):
-            return
         assert not errors or self.oracle.judge(trial).faults, f"refused for no reason: {errors}"
 
     def assert_main_is_no_worse(self, request, button, landed, in_ci):
@@ -168,12 +166,6 @@ class Referee:
             on_main & commit(str(each.id)).handovers.keys() - commit(str(each.parent_ids[0])).handovers.keys()
             for each in request.commits
         )
-
-    def _holds_an_id_twice(self, sha):
-        """As a merge can leave it, once both sides have put the same handover in different folders."""
-        paths = self.repo.git("ls-tree", "-r", "--name-only", sha).split("\n")
-        names = [(path.partition("/")[0], path.rpartition("/")[2]) for path in paths]
-        return len(set(names)) < len(names)
 
     def _is_closed_before_its_time(self, landed, rule, key):
         """Once it is moved, a closing covers no commit whose clock was ahead of it."""
