@@ -51,7 +51,8 @@ def published(plain, source, request):
 def test_the_published_hooks(published):
     published.handover("init").ok()
 
-    assert [path.name for path in published.path.glob(".git/hooks/*.legacy")] == ["pre-push.legacy"]
+    ours = [path for path in published.path.glob(".git/hooks/*") if "handover install" in path.read_text()]
+    assert [path.stem for path in ours] == ["pre-push"]
     assert_every_gate_fires(published)
 
 

@@ -45,6 +45,14 @@ def hooks_folder(repository: Repository) -> Path:
     return Path(repository.top, _usual_setting(repository)[1])
 
 
+def configured_hooks(repository: Repository, event: str) -> list[str]:
+    """The names of those that git would run from its `hook.*` settings."""
+    try:
+        return process.text(repository, "hook", "list", event).splitlines()
+    except process.GitFailed:  # there are none, or this git knows no such settings
+        return []
+
+
 def reach_of(repository: Repository, folder: Path) -> Reach:
     folder, top = folder.resolve(), Path(repository.top).resolve()
     scope, value = _usual_setting(repository)

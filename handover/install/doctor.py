@@ -13,7 +13,13 @@ from handover.base import shell
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
 from handover.git import files, ignoring, recording
-from handover.git.hooks import are_off_in_this_shell, hooks_folder, output_of, unset_hooks_path
+from handover.git.hooks import (
+    are_off_in_this_shell,
+    configured_hooks,
+    hooks_folder,
+    output_of,
+    unset_hooks_path,
+)
 from handover.git.repository import Repository
 from handover.install import agent_settings, source
 from handover.install.ci_jobs import GITLAB_MAIN, GITLAB_PART, how_to_include
@@ -167,7 +173,9 @@ def run_by_framework(repository: Repository, folder: Path, name: str) -> bool:
     listed = name in _FRAMEWORK_IDS and re.search(
         rf"(?m)^[^#\n]*\bid: *['\"]?{_FRAMEWORK_IDS[name]}\b", settings
     )
-    return is_frameworks(folder / name) and bool(listed) and not filtered
+    if filtered or not listed:
+        return False
+    return is_frameworks(folder / name) or f"prek-managed-{name}" in configured_hooks(repository, name)
 
 
 def _configuration(reader: Reader) -> Gate:
