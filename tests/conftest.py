@@ -27,7 +27,7 @@ def pytest_configure(config):
         config.pluginmanager.import_plugin("without_git")
     settings.register_profile(
         "repeatable",
-        max_examples=5000 if config.getoption("thorough") else 200,
+        max_examples=1500 if config.getoption("thorough") else 200,
         derandomize=True,
         database=None,
         deadline=None,

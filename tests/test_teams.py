@@ -112,6 +112,7 @@ def test_five_pull_requests_land_in_any_order(repo, button, content, order):
 
 
 @pytest.mark.slow
+@pytest.mark.any_git
 @pytest.mark.parametrize("content", [TRAILER, HANDOVER_AFTER, HANDOVER_BEFORE])
 @pytest.mark.parametrize("button", BUTTONS)
 def test_the_release_reads_every_handover_that_this_writes(repo, release, button, content):
