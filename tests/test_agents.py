@@ -86,6 +86,7 @@ def started(repo):
 
 
 @pytest.mark.usefixtures("quick_setup")
+@pytest.mark.slow
 def test_a_short_session_is_reminded_of_the_thread_that_it_named(repo):
     repo.work("earlier")
     agent = started(repo)
@@ -154,6 +155,7 @@ def test_the_next_start_picks_up_what_a_crash_missed(repo):
     assert repo.handover("transcript", "show", "crashed", "--raw").stdout == "Written before the crash.\n"
 
 
+@pytest.mark.slow
 def test_a_handover_and_a_thread_know_their_session(repo):
     agent = Agent(repo, "cursor")
     agent.fire(START)
@@ -180,6 +182,7 @@ def test_a_handover_and_a_thread_know_their_session(repo):
         ("turn-end --agent=claude", '{"session_id": "s", "transcript_path": "/absent"}', "/absent"),
     ],
 )
+@pytest.mark.slow
 def test_whatever_goes_wrong_it_exits_0_and_doctor_says_why(repo, words, stdin, said):
     assert repo.paste(f"handover-hook {words}", stdin=stdin).stdout == ""
 

@@ -159,6 +159,7 @@ def test_a_merge_adds_a_handover_that_the_other_sides_directory_brings_into_view
     assert repo.json("new")["id"] != "one"
 
 
+@pytest.mark.slow
 def test_what_lies_behind_a_checkpoint_is_still_reported(notes):
     notes.add_note("kept")
     notes.add_note("lost")

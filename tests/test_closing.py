@@ -103,6 +103,7 @@ def reverted_merge(repo):
         (reverted_merge, "reverted"),
     ],
 )
+@pytest.mark.slow
 def test_it_lapses_and_new_says_why_once(opened, event, why):
     opened.commit(ASKS, verify=False).ok()
 

@@ -102,6 +102,7 @@ def test_doctor_says_that_jj_runs_no_hooks(repo, jj):
 
 
 @pytest.mark.any_git
+@pytest.mark.slow
 def test_doctor_follows_a_gitlab_job_into_its_own_file(repo):
     (repo.path / ".jj").mkdir()
     repo.write(".gitlab-ci.yml", "build:\n  script: [make]\n")

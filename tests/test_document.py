@@ -191,6 +191,7 @@ any_text = made_of(PIECES, most=12)
     notes=any_text,
     more=any_text,
 )
+@pytest.mark.slow
 def test_any_text_reads_back_as_one_entry(texts, author, title, notes, more):
     texts = dict(zip("abc", texts, strict=True))
     entries = [

@@ -12,6 +12,7 @@ def commit_as_printed(repo, result):
     assert repo.errors("HEAD") == []
 
 
+@pytest.mark.slow
 def test_team_changes_a_committed_configuration_and_prints_the_commit_until_it_is_made(repo):
     saved = b"# Ours.\r\nlanes: [work]  # few\r\njoins: manual  # so far\r\n"
     repo.configure(saved)

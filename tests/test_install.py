@@ -42,6 +42,7 @@ def test_init_restores_the_configuration_that_history_holds(repo):
 
 
 @pytest.mark.parametrize("folder", [".git/hooks", "my hooks"])
+@pytest.mark.slow
 def test_an_existing_hook_still_runs_and_comes_back_byte_for_byte(plain, folder):
     plain.git("config", "core.hooksPath", folder)
     own_hook(plain, f"{folder}/commit-msg", 'echo "ran $(basename "$0")"; ! grep -q forbidden "$1"')

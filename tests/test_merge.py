@@ -121,6 +121,7 @@ def test_three_heads(repo):
     assert repo.errors("HEAD") == []
 
 
+@pytest.mark.slow
 def test_a_draft_is_left_out_of_the_join_and_its_commit(repo, fork):
     fork(repo.hand_over, repo.hand_over)
     draft = repo.hand_over(open={"mine": "Drafted."}, commit=False)
@@ -159,6 +160,7 @@ def test_a_rebased_handover_is_moved_and_no_fault(repo):
     assert repo.states() == {"beneath": "pending"}
 
 
+@pytest.mark.slow
 def test_commit_takes_a_join_that_was_written_earlier(repo, fork):
     fork(repo.hand_over, repo.hand_over)
     repo.git("merge", "--no-verify", "--no-edit", "side")

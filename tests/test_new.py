@@ -157,6 +157,7 @@ def test_a_draft_moves_onto_the_new_head(repo, closing):
 
 
 @pytest.mark.parametrize("how", ["named", "reworded"])
+@pytest.mark.slow
 def test_a_drafted_closing_is_withdrawn_after_someone_elses_work(repo, closing, how):
     closing.work("a") if how == "named" else closing.hand_over(open={"a": "More to do."})
     repo.git("pull", "-q", str(closing.path))
@@ -258,6 +259,7 @@ def test_a_draft_takes_anothers_text_where_it_has_typed_none_and_says_where_it_h
     assert "(due 2099-01-01)" in repo.handover("show").stdout
 
 
+@pytest.mark.slow
 def test_work_after_a_drafted_closing_is_not_closed_by_the_hint(repo, closing):
     repo.work("a", env={"GIT_AUTHOR_DATE": "2099-01-01T00:00Z"})
 
@@ -289,6 +291,7 @@ def test_a_drafts_entries_stay_under_their_headings(repo):
 
 
 @pytest.mark.parametrize(("flags", "said"), [("", "handovers/"), ("--commit", "would never end")])
+@pytest.mark.slow
 def test_a_hook_of_its_own_commit_may_run_it_again(repo, flags, said):
     repo.write(".git/hooks/post-commit", f"#!/bin/sh\nhandover new {flags}\n").chmod(0o755)
 

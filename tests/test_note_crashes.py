@@ -170,6 +170,7 @@ def test_a_rerun_makes_no_second_copy(stocked, sealed):
     assert stocked.read("memory/log.md").count("archive fact_cold.md") == 1
 
 
+@pytest.mark.slow
 def test_what_is_edited_after_a_kill_is_kept_and_the_log_still_gets_its_line(stocked, sealed):
     half_way(stocked, sealed, "archive", "cold")
     stocked.edit("memory/fact_cold.md", "Cold.", "Edited since.")
@@ -230,6 +231,7 @@ def test_a_reader_that_an_archive_overtakes_sees_every_note(stocked, command):
 
 @pytest.mark.any_git
 @pytest.mark.parametrize("command", ["index", f"purge {SECRET} --yes"])
+@pytest.mark.slow
 def test_a_write_removes_the_temporary_files_that_the_release_left(notes, sealed, command):
     notes.add_note("me", type="user")
     [private] = sealed.glob(".local/share/handover/*/memory")

@@ -125,6 +125,7 @@ def test_without_the_key_private_notes_are_locked_and_all_else_works(stocked, ke
     assert SECRET in stocked.slugs()
 
 
+@pytest.mark.slow
 def test_doctor_reports_locked_notes(stocked, key):
     stocked.handover("doctor").ok()
     moved = key.rename(key.with_name("moved"))

@@ -125,6 +125,7 @@ def test_hints_work_when_pasted_whatever_the_name(notes, stem):
     assert not (notes.path / "y").exists()
 
 
+@pytest.mark.slow
 def test_hints_tell_two_notes_of_one_name_apart(notes):
     for folder in ("one", "two"):
         notes.write(f"memory/{folder}/a.md", f"---\nexpires: 2020-01-01\n---\n{folder}\n")

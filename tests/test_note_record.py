@@ -109,6 +109,7 @@ def test_an_edit_by_hand_is_not_put_down_to_the_update_beside_it(port):
     ]
 
 
+@pytest.mark.slow
 def test_an_archived_note_keeps_its_history_and_its_claims_from_a_new_one(port):
     port.note("update", "port", "-m", "Port 2")
     port.note("update", "port", "-m", "Claimed", env=OTHER)
@@ -121,6 +122,7 @@ def test_an_archived_note_keeps_its_history_and_its_claims_from_a_new_one(port):
     assert [event[0] for event in told(port, move["target"])] == ["add", "update", "archive"]
 
 
+@pytest.mark.slow
 def test_what_a_purge_took_out_is_in_no_history_and_no_finding(port):
     port.note("update", "port", "--text", "Ask Zyx.")
     save(port)
@@ -133,6 +135,7 @@ def test_what_a_purge_took_out_is_in_no_history_and_no_finding(port):
 
 
 @pytest.mark.parametrize("terms", [["port"], ["staging", "Port 1"]])
+@pytest.mark.slow
 def test_a_purge_is_not_told_as_an_edit_by_hand(port, terms):
     for term in terms:
         port.note("purge", term, "--yes")
@@ -143,6 +146,7 @@ def test_a_purge_is_not_told_as_an_edit_by_hand(port, terms):
     assert [event[0] for event in told(port, slug)] == ["add"]
 
 
+@pytest.mark.slow
 def test_a_note_inherits_no_edits_from_an_archived_one_of_its_name(port):
     port.note("archive", "port")
     port.add_note("port", "Another")
@@ -173,6 +177,7 @@ def test_lint_reports_an_owned_note_that_changed_with_no_line_in_the_log(port, l
     assert linted(port) == []
 
 
+@pytest.mark.slow
 def test_claims_from_two_clones_merge_with_no_merge_driver(port):
     port.git("rm", "-q", "memory/.gitattributes")
     save(port)

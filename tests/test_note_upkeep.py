@@ -4,7 +4,7 @@ import datetime
 import hashlib
 
 import pytest
-from harness import Repo
+from harness import Repo, slow
 
 TODAY = datetime.datetime.now(datetime.UTC).date()
 
@@ -21,7 +21,7 @@ def days_ago(days):
         ("rm memory/log.md", "rewritten-log"),
     ],
 )
-@pytest.mark.parametrize("gate", ["commit", "push"])
+@pytest.mark.parametrize("gate", ["commit", *slow("push")])
 def test_the_gates_refuse_a_loss_and_the_hint_mends_it(notes, server, damage, rule, gate):
     notes.add_note("a")
     notes.commit_all().ok()
@@ -160,6 +160,7 @@ def test_search_is_ranked_fresh_and_survives_its_index(notes, sealed):
     "query",
     ['port"', "port AND", "NEAR(port", "-port*", "title:port ^", "port'; DROP TABLE files--", "port " * 999],
 )
+@pytest.mark.slow
 def test_any_text_is_a_valid_query(notes, query):
     notes.add_note("a", "The title port, near port")
 
@@ -254,6 +255,7 @@ def test_purge_lists_then_removes_and_says_what_remains(notes, sealed, tmp_path)
     assert notes.handover("note", "purge", "type", "--yes").code == 2
 
 
+@pytest.mark.slow
 def test_a_purge_accounts_for_its_own_renames_and_no_other_loss(notes, server):
     for slug in ("acme-old", "acme-live", "keep"):
         notes.add_note(slug)
@@ -272,6 +274,7 @@ def test_a_purge_accounts_for_its_own_renames_and_no_other_loss(notes, server):
     notes.git("push", "-q")
 
 
+@pytest.mark.slow
 def test_a_term_that_a_merge_brings_back_can_be_purged_again(notes):
     notes.add_note("acme-q")
     notes.commit_all().ok()

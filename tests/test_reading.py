@@ -34,6 +34,7 @@ def test_status_show_and_log(repo):
     assert "several ids" in repo.json("show", "20")["error"]["message"]
 
 
+@pytest.mark.slow
 def test_control_characters_never_reach_the_terminal(repo):
     nasty = "\x1b]0;owned\x07\x9b2J\u202e"
     repo.work("a", f"work: {nasty}")

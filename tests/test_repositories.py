@@ -3,7 +3,7 @@
 import os
 
 import pytest
-from harness import Repo, slow
+from harness import Repo
 
 
 def a_days_work(repo):
@@ -45,7 +45,8 @@ def upstream(repo, quick_setup):
     return repo
 
 
-@pytest.mark.parametrize("option", ["--object-format=sha256", *slow("--ref-format=reftable", "--quiet")])
+@pytest.mark.parametrize("option", ["--object-format=sha256", "--ref-format=reftable", "--quiet"])
+@pytest.mark.slow
 def test_a_new_repository_under_an_awkward_path(tmp_path, option):
     if Repo(tmp_path).run("git", "init", option, "trial").code:
         pytest.skip("this git is too old for that format")

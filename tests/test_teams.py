@@ -4,7 +4,7 @@ import json
 from itertools import product
 
 import pytest
-from harness import NO_HOOKS, message, slow
+from harness import NO_HOOKS, message
 from release import as_far_as
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
@@ -18,7 +18,6 @@ ALL_CLOSED = dict.fromkeys(KEYS, "closed") | BYSTANDER
 TRAILER, HANDOVER_AFTER, HANDOVER_BEFORE = "trailer", "trailer-then-handover", "handover-then-trailer"
 BUTTONS = ["merge", "squash", "rebase"]
 CASES = list(product(BUTTONS, [TRAILER, HANDOVER_AFTER, HANDOVER_BEFORE], ["01234", "43210", "20413"]))
-QUICK = ("squash", HANDOVER_AFTER, "20413")
 
 
 def title(key):
@@ -87,7 +86,8 @@ def handovers(repo):
     return {path.stem for path in (repo.path / "handovers").rglob("*.md")}
 
 
-@pytest.mark.parametrize(("button", "content", "order"), [QUICK, *slow(*sorted(set(CASES) - {QUICK}))])
+@pytest.mark.parametrize(("button", "content", "order"), CASES)
+@pytest.mark.slow
 def test_five_pull_requests_land_in_any_order(repo, button, content, order):
     forge = open_requests(repo, button, content)
     waiting = [KEYS[int(digit)] for digit in order]

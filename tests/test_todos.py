@@ -116,6 +116,7 @@ def test_they_are_shown_until_a_handover_and_enter_it_only_if_asked(repo):
     assert repo.states() == {"mend-lexer": "open", "add-test": "open"}
 
 
+@pytest.mark.slow
 def test_a_crash_and_a_compaction_lose_nothing(repo):
     crashed = Agent(repo, "codex", "crashed")
     assert "todo" not in json.dumps(crashed.fire(START))

@@ -144,6 +144,7 @@ def test_unknown_and_broken_records_are_kept_and_found(repo, save):
     assert "regular expression" in repo.json("transcript", "search", "(")["error"]["message"]
 
 
+@pytest.mark.slow
 def test_any_bytes_come_back_and_growth_costs_what_was_added(repo, save, sealed):
     rng = random.Random(1)
     first = rng.randbytes(2_500_000)
@@ -171,6 +172,7 @@ def test_subagents_files_are_kept_even_once_the_agent_deletes_them(repo, save, t
 
 
 @pytest.mark.parametrize("session", ["../../x", "A b.lock", "é" * 200])
+@pytest.mark.slow
 def test_any_id_is_only_an_id(repo, save, session):
     save("x", "s.jsonl", "--session", session)
 
@@ -202,6 +204,7 @@ def test_a_session_saved_before_the_first_commit_stays_found(plain, tmp_path):
     assert list(tmp_path.glob("elsewhere/*/transcripts.git"))
 
 
+@pytest.mark.slow
 def test_saves_at_once_and_kills_lose_nothing(repo, tmp_path, sealed):
     rng = random.Random(2)
     paths = [Repo(tmp_path).write(f"s{number}.jsonl", rng.randbytes(3_000_000)) for number in range(3)]

@@ -44,6 +44,7 @@ def test_a_bad_commit_is_told_once_and_mended_without_an_editor(started):
     assert (started.errors("start.."), started.git("status", "--short")) == ([], "A  staged")
 
 
+@pytest.mark.slow
 def test_the_reminder_follows_the_mend_but_not_a_turn_that_another_hook_asked_for(repo):
     hook(repo, "session-start")
     repo.commit("wip\n\nThread: a", verify=False).ok()
@@ -54,6 +55,7 @@ def test_the_reminder_follows_the_mend_but_not_a_turn_that_another_hook_asked_fo
     assert hook(repo, "turn-end", stop_hook_active=True) is None
 
 
+@pytest.mark.slow
 def test_commits_below_the_tip_are_mended_together(started):
     started.commit("one\n\nThread: Two Words", verify=False).ok()
     started.write("file", "x")
@@ -86,6 +88,7 @@ def test_a_fault_in_the_chain_is_told_and_a_pulled_one_is_not(started):
     assert started.errors() == []
 
 
+@pytest.mark.slow
 def test_an_agent_that_keeps_getting_it_wrong_is_let_go(started):
     started.commit("wip", verify=False).ok()
     told = []
@@ -124,6 +127,7 @@ def gates(repo, **options):
     return {gate["name"]: gate for gate in repo.json("doctor", **options)["gates"]}
 
 
+@pytest.mark.slow
 def test_doctor_and_install_inside_a_shell_that_turns_hooks_off(repo):
     inside = gates(repo, env=BLANKED)
     assert [name for name, gate in inside.items() if not gate["fires"]] == ["gemini"]
@@ -153,6 +157,7 @@ TRUSTED = {
 }
 
 
+@pytest.mark.slow
 def test_doctor_knows_what_codex_trusts(repo, sealed):
     repo.handover("install", "--agent", "codex").ok()
     assert "doesn't trust this project" in gates(repo)["codex"]["detail"]

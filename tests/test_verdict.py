@@ -48,6 +48,7 @@ def test_a_loss_is_reported_committed_or_not_until_it_is_mended(noted, file, rul
     assert agreed(noted) == []
 
 
+@pytest.mark.slow
 def test_an_old_archiving_does_not_account_for_a_new_note_of_that_name(noted):
     noted.note("archive", "port")
     noted.commit_all().ok()
@@ -59,6 +60,7 @@ def test_an_old_archiving_does_not_account_for_a_new_note_of_that_name(noted):
     assert agreed(noted) == [("deleted-note", "error")]
 
 
+@pytest.mark.slow
 def test_files_from_before_notes_were_on_and_renamed_notes_are_no_loss(repo):
     repo.work("none", file="memory/old.md")
     repo.git("rm", "-q", "memory/old.md")
@@ -91,6 +93,7 @@ def test_a_log_that_is_not_utf8_is_named(noted):
 
 
 @pytest.mark.parametrize("name", ["x$(touch y)", "-x", "it's [a] *"])
+@pytest.mark.slow
 def test_a_files_name_in_a_hint_stays_text(notes, name):
     path = notes.write(f"memory/{name}.md", "A fact.\n")
     notes.commit_all(verify=False).ok()
