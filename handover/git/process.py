@@ -91,8 +91,8 @@ def act(place: Place, *words: str, capture: bool = True) -> "subprocess.Complete
         return subprocess.run(["git", "-C", place.top, *words], capture_output=capture, check=False)
 
 
-def must(place: Place, *words: str) -> None:
-    done = act(place, *words)
+def must(place: Place, *words: str, settings: tuple[str, ...] = ()) -> None:
+    done = act(place, *settings, *words)
     if done.returncode:
         raise GitFailed(words[0], done.stderr, done.returncode)
 

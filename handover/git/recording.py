@@ -25,11 +25,8 @@ def edit(repository: Repository, path: str) -> bool:
 
 
 def stage(repository: Repository, paths: list[str]) -> None:
-    done = process.act(
-        repository, *_TAKING_OUR_NEWLINES, "add", "--sparse", "--force", "--", *_pathspecs(paths)
-    )
-    if done.returncode:
-        raise process.GitFailed("add", done.stderr, done.returncode)
+    words = ("add", "--sparse", "--force", "--", *_pathspecs(paths))
+    process.must(repository, *words, settings=_TAKING_OUR_NEWLINES)
 
 
 def words_to_paste(repository: Repository) -> tuple[str, ...]:
