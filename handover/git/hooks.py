@@ -61,12 +61,8 @@ def reach_of(repository: Repository, folder: Path) -> Reach:
     if folder.is_relative_to(Path(repository.common_dir).resolve()):
         return Reach.CLONE
     # A submodule's work tree is another repository's.
-    if (
-        next(
-            (place for place in (folder, *folder.parents) if place == top or (place / ".git").exists()), None
-        )
-        != top
-    ):
+    work_trees = (place for place in (folder, *folder.parents) if place == top or (place / ".git").exists())
+    if next(work_trees, None) != top:
         return Reach.OTHER_REPOSITORIES
     return Reach.TRACKED if files.is_tracked(repository, str(folder)) else Reach.WORK_TREE
 
