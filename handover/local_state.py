@@ -3,6 +3,7 @@
 import marshal
 import os
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -21,6 +22,12 @@ def recall(git_dir: str, name: str) -> Any:
             return json.loads(data)
         return _as_the_first_release_kept_it(disk.read_file(path))
     return None
+
+
+def recall_rows(git_dir: str, name: str, is_sound: Callable[[Any], bool]) -> dict[str, Any]:
+    """What is kept by name, without any row that is damaged."""
+    kept = recall(git_dir, name)
+    return {key: row for key, row in kept.items() if is_sound(row)} if isinstance(kept, dict) else {}
 
 
 def keep(git_dir: str, name: str, value: object, *, mode: int | None = None) -> None:

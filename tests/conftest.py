@@ -6,11 +6,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.configuration import set_hypothesis_home_dir
 
-pytest.register_assert_rewrite("harness", "model")
+pytest.register_assert_rewrite("conservation", "harness", "model")
 
 import preloaded  # noqa: E402
 from harness import ROOT, Repo, seal  # noqa: E402
-from release import Release  # noqa: E402
+from release import FIRST, LATEST, Release  # noqa: E402
 
 
 def pytest_addoption(parser):
@@ -63,8 +63,13 @@ def repo_template(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def release(tmp_path_factory):
-    """The released version: `release.on(repo)` is that repository, driven by it."""
-    return Release.install(tmp_path_factory.mktemp("release"))
+    """The first release: `release.on(repo)` is that repository, driven by it."""
+    return Release.install(tmp_path_factory.mktemp("release"), FIRST)
+
+
+@pytest.fixture(scope="session")
+def latest_release(tmp_path_factory):
+    return Release.install(tmp_path_factory.mktemp("release"), LATEST)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The released `handover`, installed from this repository's own history."""
+"""The releases of `handover`, installed from this repository's own history."""
 
 import json
 import os
@@ -7,7 +7,7 @@ import sys
 
 from harness import ROOT, Repo, need
 
-COMMIT = "7cb3a19"
+FIRST, LATEST = "7cb3a19", "7fcf059"
 
 
 def bare_environment(folder):
@@ -25,10 +25,10 @@ class Release:
         self.scripts = scripts
 
     @classmethod
-    def install(cls, folder):
+    def install(cls, folder, commit):
         here, history = Repo(folder), ("git", "-c", "safe.directory=*", "-C", str(ROOT))
-        archived = here.run(*history, "archive", "--prefix=source/", "-o", str(folder / "old.tar"), COMMIT)
-        need(archived.code == 0, f"commit {COMMIT}, which `git fetch --unshallow` brings")
+        archived = here.run(*history, "archive", "--prefix=source/", "-o", str(folder / "old.tar"), commit)
+        need(archived.code == 0, f"commit {commit}, which `git fetch --unshallow` brings")
         here.run("tar", "-xf", "old.tar").ok()
         bare_environment(folder / "venv")
         offline = ("--no-deps", "--no-build-isolation", "--no-index", "--ignore-installed")

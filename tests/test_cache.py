@@ -118,6 +118,53 @@ def pass_time(repo, commits=250):
     )
 
 
+def test_a_request_from_an_old_fork_is_weighed_against_the_work_behind_the_checkpoint(repo):
+    repo.hand_over(open={"a": "Open."})
+    repo.git("branch", "fork")
+    repo.work("a", env={"GIT_AUTHOR_DATE": "2001-01-01T00:00Z"})
+    repo.hand_over()
+    repo.hand_over()
+    pass_time(repo)
+    repo.json("status")
+    repo.switch("fork")
+    repo.commit(message("a") + "Closes-Thread: a\n", env={"GIT_AUTHOR_DATE": "2090-01-01T00:00Z"}).ok()
+    repo.switch("main")
+    repo.git("merge", "--no-edit", "--no-verify", "fork")
+
+    assert cache_files(repo)
+    assert "closing" not in repo.json("status")["open"][0]
+
+
+@pytest.mark.parametrize("rule", ["erased-thread", "outdated-entry"])
+def test_no_checkpoint_hides_an_erasure_or_a_late_edit(repo, rule):
+    first = repo.hand_over(open={"a": "Open."})
+    second = repo.hand_over(open={"b": "Open."})
+    repo.file_of(second).unlink() if rule == "erased-thread" else repo.edit(
+        repo.file_of(first), "Open.", "New."
+    )
+    repo.commit_all(verify=False).ok()
+    pass_time(repo)
+
+    for _ in ("cold", "warm"):
+        assert rule in [finding["rule"] for finding in repo.json("status")["findings"]]
+
+
+@pytest.mark.slow
+def test_an_edit_behind_the_checkpoint_is_seen_once_a_handover_from_an_old_fork_misses_it(repo):
+    head = repo.hand_over(open={"a": "Open."})
+    repo.git("branch", "fork")
+    repo.edit(repo.file_of(head), "`a`:", "`a` (owner kim):")
+    repo.commit_all().ok()
+    pass_time(repo)
+    repo.json("status")
+    repo.switch("fork")
+    repo.hand_over()
+    repo.switch("main")
+    repo.git("merge", "--no-edit", "--no-verify", "fork")
+
+    assert "(owner kim)" in repo.json("new")["markdown"]
+
+
 def test_a_timeline_is_built_for_the_first_story_and_then_kept_up(long):
     def timelines():
         return len(list(long.path.glob(".git/handover/cache/timeline-*")))

@@ -169,7 +169,7 @@ def test_a_claim_does_not_overrule_a_later_trailer_but_a_later_update_does(two):
     assert two.states() == {"alpha": "closed", "bravo": "open"}
 
 
-def test_they_survive_a_killed_new_and_can_be_discarded(two):
+def test_those_that_the_draft_holds_are_not_repeated_and_damaged_ones_can_be_discarded(two):
     do(two, "update", "alpha", "--append", "Once.")
     saved = two.read(".handover/unwritten.json")
     do(two, "new")
@@ -281,7 +281,7 @@ def test_completion_offers_unwritten_keys(two):
     assert two.handover(env=words).stdout.split() == ["plain,alpha", "plain,also"]
 
 
-def test_a_line_can_be_appended_again_and_a_killed_new_does_not_repeat_it(two):
+def test_a_line_can_be_appended_again_but_is_not_applied_twice(two):
     for line in ("First.", "Passes.", "First."):
         do(two, "update", "alpha", "--append", line)
     saved = two.read(".handover/unwritten.json")

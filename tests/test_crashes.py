@@ -45,6 +45,24 @@ def test_killed_at_each_step(repo, with_draft):
     assert (outcomes[0], outcomes[-1], result.code) == ("Old.", "New.", 0)
 
 
+def test_a_new_that_is_killed_at_any_step_loses_and_repeats_no_unwritten_change(repo):
+    repo.hand_over(open={"a": "Old.", "b": "Old."})
+    repo.handover("update", "a", "--append", "Once.").ok()
+    repo.handover("update", "b", "--append", "Last.", "--owner", "kim").ok()
+    repo.handover("close", "b", "Done.").ok()
+    for step in range(50):
+        copy = repo.copy(repo.path.parent / f"killed-{step}")
+        result = copy.run(sys.executable, "-c", DIE_AT, str(step), "new")
+
+        written = copy.json("new")["markdown"]
+
+        assert "- `a`: Old.\n  Once.\n\n" in written, step
+        assert written.endswith(", owner kim): Done.\n  - Was: Old.\n    Last.\n"), step
+        if result.code != -signal.SIGKILL:
+            break
+    assert (step > 3, result.code) == (True, 0)
+
+
 def test_a_write_that_runs_out_of_room_keeps_the_draft(repo):
     before = repo.file_of(repo.hand_over(open={"a": "Old."}, commit=False)).read_bytes()
 

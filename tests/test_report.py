@@ -33,7 +33,8 @@ def test_a_row_has_the_owner_the_authors_and_the_dates(repo):
         f"by lead, backend-agent, payments-dev age 74d idle 14d due {day(-4)}"
     )
     assert rows["gift-cards"] == (
-        "gift-cards closed They are live in every country. owner payments "
+        "gift-cards closed They are live in every country. Was: They can be bought, but not yet spent. "
+        "owner payments "
         f"by payments-dev, lead closed {day(-3)}"
     )
     assert f"{day(-28)} updated due {day(-4)} (was {day(-25)}) lead" in stories["vat-rates"]

@@ -149,3 +149,15 @@ def test_a_damaged_head_does_not_pass_for_an_empty_history(repo):
     spoil(repo, "HEAD", "garbage")
 
     assert repo.handover("check").code == 2
+
+
+def test_two_heads_are_inherited_but_a_third_is_the_commits_own_fault(repo):
+    for name in ("one", "two"):
+        repo.write_handover(name)
+    repo.commit_all(verify=False).ok()
+    repo.edit("handovers/one.md", "By hand", "Retitled")
+    assert repo.commit_all().ok().warned_by == ["two-heads"]
+
+    repo.write_handover("three")
+
+    assert repo.commit_all().refused_by == ["two-heads"]

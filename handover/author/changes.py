@@ -24,6 +24,8 @@ class Changes:
     items: dict[str, ItemChange] = field(default_factory=dict)
     # Texts to open as threads, under keys that are made for them.
     todos: list[str] = field(default_factory=list)
+    # Those that came after the first.
+    unused_titles: list[str] = field(default_factory=list)
 
     def add_flag(self, verb: str, value: str) -> None:
         key, equals, text = value.partition("=")
@@ -89,6 +91,8 @@ class Changes:
                 self.notes.append(value)
             elif self.title is None:
                 self.title = value
+            else:
+                self.unused_titles.append(value)
 
     def _add_threads(self, verb: str, threads: object, text: str) -> None:
         if not isinstance(threads, dict):

@@ -2,6 +2,7 @@
 
 from handover.author.record import Written, uncommitted_paths
 from handover.base.errors import Refused
+from handover.chain.handovers import Handovers
 from handover.chain.ledger import Ledger
 from handover.chain.rules.cautions import cautions
 from handover.chain.rules.files import bad_handover
@@ -16,11 +17,13 @@ def join_heads(reader: Reader) -> Written | None:
     ledger = Ledger(reader.work_tree())
     if draft := ledger.handovers.draft:
         ledger = Ledger(ledger.snapshot.without(ledger.handovers.paths[draft]))
+    ledger, obsolete = without_disposable_joins(reader, ledger, sound_too=False)
     if faults := [*bad_handover(ledger), *broken_link(ledger)]:
         raise Refused(*faults)
     if len(ledger.heads) < 2:
         return _written_earlier(reader, ledger)
     written = join_of(ledger)
+    written.obsolete = obsolete
     if draft:
         written.remarks.append(f"the draft {draft} is not joined; move it onto the join with: handover new")
     return written
@@ -51,16 +54,25 @@ def _clash(ledger: Ledger, key: str) -> str:
     return f"`{key}` changed on both sides, so it stays open with both texts"
 
 
-def disposable_joins(reader: Reader, ledger: Ledger) -> list[str]:
-    """The paths of uncommitted joins that are heads, and that nobody has edited."""
-    handovers = ledger.handovers
-    return [
-        handovers.paths[head]
+def without_disposable_joins(reader: Reader, ledger: Ledger, *, sound_too: bool) -> tuple[Ledger, list[str]]:
+    """With their paths. They are uncommitted and unedited and, unless `sound_too`, from another branch."""
+    obsolete: list[str] = []
+    while paths := [
+        ledger.handovers.paths[head]
         for head in ledger.heads
-        if handovers[head].is_join
-        and handovers.is_uncommitted(head)
-        and head.endswith(_name_for(reader.store.bytes_of(handovers.blob(head)).replace(b"\r\n", b"\n")))
-    ]
+        if _is_disposable(reader, ledger.handovers, head) and (sound_too or ledger.handovers.missing_links)
+    ]:
+        obsolete += paths
+        ledger = Ledger(ledger.snapshot.without(*paths))
+    return ledger, obsolete
+
+
+def _is_disposable(reader: Reader, handovers: Handovers, name: str) -> bool:
+    return (
+        handovers[name].is_join
+        and handovers.is_uncommitted(name)
+        and name.endswith(_name_for(reader.store.bytes_of(handovers.blob(name)).replace(b"\r\n", b"\n")))
+    )
 
 
 def _name_for(data: bytes) -> str:

@@ -1,7 +1,8 @@
 """Putting a handover on disk, in the index and in a commit."""
 
 import os
-from collections.abc import Callable
+from codecs import BOM_UTF8
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from handover import disk, portable
@@ -13,7 +14,7 @@ from handover.chain.ledger import Ledger
 from handover.document.reading import read_document
 from handover.git import files, recording
 from handover.git.repository import Repository
-from handover.snapshot import unwritten
+from handover.snapshot import drafts
 from handover.snapshot.reader import Reader
 
 _STATE_FILES = {"SQUASH_MSG": "squash", "rebase-merge": "rebase", "rebase-apply": "rebase"}
@@ -35,7 +36,11 @@ class Written:
     obsolete: list[str] = field(default_factory=list)
     # Every key that is known once `new` has written it.
     known: set[str] = field(default_factory=set)
-    takes_unwritten: bool = False
+    # Whether any unwritten change went into it.
+    holds_earlier_changes: bool = False
+    # To be called with its bytes once it is on disk. It clears the unwritten changes.
+    settle: Callable[[bytes], None] | None = None
+    is_saved: bool = False
 
     @property
     def id(self) -> str:
@@ -46,18 +51,33 @@ def uncommitted_paths(ledger: Ledger) -> list[str]:
     return [ledger.handovers.paths[name] for name in ledger.handovers.uncommitted]
 
 
-def save(reader: Reader, written: Written) -> None:
-    """In this order, so that a kill never leaves a handover without the join that it follows."""
+def save(reader: Reader, written: Written, *, edit: bool = False) -> None:
+    """In this order, so that a kill neither loses a change nor leaves a handover without its join."""
     repository = reader.repository
-    if written.join:
-        save(reader, written.join)
-    disk.write_file(disk.inside(repository.top, written.path), written.data, scratch=repository.git_dir)
-    if written.takes_unwritten:
-        unwritten.clear(repository.top)
+    parts = {one.path: one.data for one in (written.join, written) if one}
+    before = {path: disk.read_if_there(disk.inside(repository.top, path)) for path in parts} if edit else {}
+    _put(repository, parts)
+    is_edited = not edit or _run_editor(repository, written.path, before)
+    if edit:
+        written.data = disk.read_file(os.path.join(repository.top, written.path))
+    if written.settle:
+        written.settle(parts[written.path] if edit and read_document(written.data).faults else written.data)
+    written.is_saved = True
     for path in written.obsolete:
-        portable.remove(disk.inside(repository.top, path))
+        _put(repository, {path: None})
         if files.is_tracked(repository, path):
             recording.stage(repository, [path])
+    if not is_edited:
+        raise _editor_failed(written.path)
+
+
+def _put(repository: Repository, contents: Mapping[str, bytes | None]) -> None:
+    for path, data in contents.items():
+        place = disk.inside(repository.top, path)
+        if data is not None:
+            disk.write_file(place, data, scratch=repository.git_dir)
+        elif os.path.lexists(place):
+            portable.remove(place)
 
 
 def restage(reader: Reader, written: Written) -> None:
@@ -76,13 +96,22 @@ def faulty_draft(reader: Reader) -> str | None:
 
 
 def open_editor(repository: Repository, path: str) -> None:
-    if not recording.edit(repository, path):
-        raise CannotJudge(f"the editor failed; the draft is kept in {path}", "handover new --edit")
+    if not _run_editor(repository, path, {path: disk.read_file(os.path.join(repository.top, path))}):
+        raise _editor_failed(path)
 
 
-def edit(reader: Reader, written: Written) -> None:
-    open_editor(reader.repository, written.path)
-    written.data = disk.read_file(os.path.join(reader.repository.top, written.path))
+def _run_editor(repository: Repository, path: str, before: Mapping[str, bytes | None]) -> bool:
+    """Returns whether it succeeded. As in git, to empty the file is to give up: `before` is then put back."""
+    is_edited = recording.edit(repository, path)
+    if not (disk.read_if_there(os.path.join(repository.top, path)) or b"").removeprefix(BOM_UTF8).strip():
+        _put(repository, dict(reversed(list(before.items()))))
+        cause = "the editor left the file empty, so nothing has changed"
+        raise Refused(Finding("bad-handover", cause, "handover new --edit", path=path))
+    return is_edited
+
+
+def _editor_failed(path: str) -> CannotJudge:
+    return CannotJudge(f"the editor failed; the draft is kept in {path}", "handover new --edit")
 
 
 def stage(repository: Repository, written: Written) -> None:
@@ -124,6 +153,7 @@ def commit(reader: Reader, written: Written, judge: Callable[[list[str] | None],
         cause = f"the handover is written and staged, but git did not commit it:\n{done.said}"
         raise Refused(Finding("commit-failed", cause, "mend that, then: git commit", path=written.path))
     written.remarks += [done.said] if done.said else []
+    drafts.forget(repository, paths)
     if (memory := reader.config.memory) and files.uncommitted(repository, memory["directory"]):
         notes = shell.from_top(memory["directory"])
         message = ("-m", "handover: keep notes", "-m", "They changed in this session.", "-m", "Thread: none")

@@ -1,12 +1,12 @@
 """What the commands that change a thread refuse, or warn of."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from handover.base.errors import Refused
 from handover.base.findings import WARNING, Finding
 from handover.base.keys import did_you_mean, near_miss
 from handover.base.shell import command
-from handover.chain.waits import EntryOf, cycle_through, describe_cycle
+from handover.chain.waits import EntryOf, cycles, describe_cycle
 from handover.document.items import ItemChange, values_of
 
 
@@ -20,23 +20,23 @@ def require_known(key: str, known: Collection[str]) -> None:
         raise Refused(Finding("unknown-key", cause, choices[0][1], key=key, choices=choices))
 
 
-def require_sound_after(key: str, change: ItemChange, known: Collection[str], entry_of: EntryOf) -> None:
-    """`entry_of` has the change applied."""
-    others = values_of("after", change.add)
-    for other in others:
-        require_known(other, known)
-    if others:
-        require_no_cycle(key, entry_of)
+def require_sound_after(changes: Mapping[str, ItemChange], known: Collection[str], entry_of: EntryOf) -> None:
+    """`entry_of` has these keys' changes applied."""
+    waits = {key: others for key, change in changes.items() if (others := values_of("after", change.add))}
+    for others in waits.values():
+        for other in others:
+            require_known(other, known)
+    require_no_cycle(list(waits), entry_of)
 
 
-def require_no_cycle(key: str, entry_of: EntryOf) -> None:
-    if cycle := cycle_through(key, entry_of):
+def require_no_cycle(keys: list[str], entry_of: EntryOf) -> None:
+    for cycle in cycles(keys, entry_of):
         fix = (
             command("handover", "update", cycle[-2], "--clear", "after")
             if len(cycle) > 2
             else "name another thread"
         )
-        raise Refused(Finding("after-cycle", describe_cycle(cycle), fix, key=key))
+        raise Refused(Finding("after-cycle", describe_cycle(cycle), fix, key=cycle[0]))
 
 
 def near_miss_of(key: str, known: Collection[str]) -> list[Finding]:

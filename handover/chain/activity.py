@@ -37,6 +37,8 @@ class ThreadStatus(NamedTuple):
     closing: CommitId | None
     # Whether it is shown with a change that no handover holds yet.
     unwritten: bool
+    # A closed thread's last open text.
+    about: str | None
 
     @property
     def marks(self) -> list[str]:
@@ -58,9 +60,7 @@ def thread_statuses(ledger: Ledger, now: float, keys: list[str]) -> list[ThreadS
     """Overdue threads first, then stale ones, and otherwise in the order of `keys`."""
     advanced = last_advanced(ledger)
     today = datetime.date.fromtimestamp(now).isoformat()
-    ledger.handovers.load(
-        [name for key in keys if key not in ledger.open for name in ledger.handovers.closings.get(key, ())]
-    )
+    ledger.handovers.load_closings([key for key in keys if key not in ledger.open])
     found = []
     for key in keys:
         state = ledger.state(key) or CLOSED
@@ -69,7 +69,8 @@ def thread_statuses(ledger: Ledger, now: float, keys: list[str]) -> list[ThreadS
         stale = state != CLOSED and idle > ledger.config.stale_after_days and (items.until or "") <= today
         closing = ledger.closing[key].commit if key in ledger.closing else None
         overdue = state != CLOSED and items.due is not None and items.due < today
+        is_unwritten, about = key in ledger.unwritten, ledger.about(key)
         found.append(
-            ThreadStatus(key, state, text, items, idle, overdue, stale, closing, key in ledger.unwritten)
+            ThreadStatus(key, state, text, items, idle, overdue, stale, closing, is_unwritten, about)
         )
     return sorted(found, key=lambda status: status.urgency)

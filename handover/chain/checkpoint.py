@@ -19,7 +19,7 @@ class Checkpoint(NamedTuple):
     heads: list[str]
     # Their links by id. Loaded only when it is asked for, since most runs need only the heads.
     follows: Callable[[], dict[str, tuple[str, ...]]]
-    # The ids that only earlier commits held.
+    # The ids that only earlier commits held, or held in other words. To follow one takes the whole history.
     retired: frozenset[str]
     # As in Handovers.
     irregular: list[str]

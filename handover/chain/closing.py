@@ -28,6 +28,10 @@ class Request(NamedTuple):
     # Whether a handover that didn't come before it has closed the key.
     is_met: bool = False
 
+    @property
+    def asker(self) -> str:
+        return f"commit {self.commit[:7]}"
+
 
 def asks_to_close(commit: Commit) -> dict[str, set[str]]:
     return (
@@ -55,8 +59,9 @@ class Requests:
             for key, subjects in asks_to_close(commit).items():
                 if key in live and not (key in found and found[key].rank > commit.rank):
                     lapses = [(commit.rank, LATER, commit.sha)] * (self._advanced.get(key, 0) > commit.time)
+                    reason = commit.reason_to_close(key)
                     found[key] = Request(
-                        commit.sha, commit.subject, commit.time, commit.rank, subjects, [commit.sha], lapses
+                        commit.sha, reason, commit.time, commit.rank, subjects, [commit.sha], lapses
                     )
         return self._brought_up_to_date(found) if found else {}
 

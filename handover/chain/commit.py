@@ -39,9 +39,14 @@ class Commit:
     def reverted_ids(self) -> list[str]:
         return re.findall(REVERTS + "([0-9a-f]{7,64})", self.message)
 
-    @property
-    def summary(self) -> str:
-        return Message(self.message).summary()
+    def summary_for(self, key: str) -> str:
+        return Message(self.message).part_for(key).summary()
+
+    def subject_for(self, key: str) -> str:
+        return Message(self.message).part_for(key).subject
+
+    def reason_to_close(self, key: str) -> str:
+        return Message(self.message).part_for(key, closing=True).subject
 
     @property
     def subject(self) -> str:

@@ -9,6 +9,7 @@ from handover.chain.links import Chain
 from handover.chain.state import Snapshot
 from handover.chain.steps import Step, changes_in
 from handover.document.entry import Entry
+from handover.document.items import Written
 from handover.document.reading import Document
 
 
@@ -201,27 +202,35 @@ class Handovers:
             (entry.key, into) for _, entry in self._recent_closings if (into := entry.folded_into)
         }
 
-    @cached_property
-    def reworded(self) -> list[tuple[str, Entry]]:
-        """The entries of committed handovers that an uncommitted edit changes."""
-        edited = [
-            (name, versions[-2])
-            for name, versions in self._ancestry.versions.items()
-            if versions[-1].commit.sha == UNCOMMITTED and len(versions) > 1
-        ]
-        return [
-            (name, entry)
-            for name, before in edited
-            for key, entry in self[name].entries.items()
-            if not self._documents[before.blob].entries.get(key, entry).reads_as(entry)
-        ]
-
     def has_closed(self, key: str) -> bool:
         return key in self.closings and key not in self.latest_open
 
     def latest_closing(self, key: str) -> tuple[str, Entry]:
         name = self.chain.last_of(self.closings[key])[-1]
         return name, self[name].entries[key]
+
+    def last_open(self, key: str) -> Entry | None:
+        """The text and the owner that the key had when it was last closed. The text may be unknown."""
+        names = self.closings.get(key, ())
+        owners: Written = ()
+        # A join only repeats a closing, and follows a side that hadn't heard of it.
+        for name in sorted(names, key=self._lateness, reverse=True) if names[1:] else names:
+            closing, follows = self[name].entries[key], self[name].front.follows
+            owners = owners or closing.owner_items
+            if was := closing.was:
+                return Entry(key, was, None, owners)
+            for before in (self[other].entries.get(key) for other in follows if other in self.paths):
+                if before and before.is_open:
+                    return Entry(key, before.markdown, None, owners or before.owner_items)
+        return Entry(key, "", None, owners) if names else None
+
+    def _lateness(self, name: str) -> tuple[bool, int]:
+        return not self[name].is_join, self.chain.position[name]
+
+    def load_closings(self, keys: list[str]) -> None:
+        """All that `last_open` reads for these keys, in two requests to git."""
+        closers = self.load([name for key in keys for name in self.closings.get(key, ())])
+        self.load([other for closer in closers for other in closer.front.follows if other in self.paths])
 
     def last_listing(self, key: str, among: list[str]) -> list[str]:
         """Those of `among`, which is in the chain's order, that hold the key's last entries there."""

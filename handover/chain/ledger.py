@@ -8,6 +8,7 @@ from handover.base.config import handover_id
 from handover.base.results import Schema
 from handover.chain import joins
 from handover.chain.ancestry import Ancestry, Version
+from handover.chain.change import Change
 from handover.chain.closing import Request, Requests
 from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.handovers import Handovers
@@ -23,6 +24,8 @@ CLOSED = "closed"
 PENDING = "pending"
 State = Annotated[str, Schema(enum=[OPEN, CLOSED, PENDING])]
 
+_UNDESCRIBED = "Named by a commit."
+
 
 class Erased(NamedTuple):
     handover: str
@@ -37,18 +40,6 @@ class Pending(NamedTuple):
     commits: list[Commit]
     # The entry to bring back, if the key was erased or dropped.
     lost: Entry | None
-
-    @property
-    def text(self) -> str:
-        return self.lost.text if self.lost else self.commits[-1].subject or "Named by a commit."
-
-    def entry(self, key: str) -> Entry:
-        """What `new` writes for it."""
-        return (
-            self.lost.carried()
-            if self.lost
-            else Entry(key, as_markdown(self.commits[-1].summary or self.text))
-        )
 
 
 class _List(NamedTuple):
@@ -82,6 +73,7 @@ class Ledger:
         self.written = self
         self.unwritten: dict[str, Entry] = {}
         self.unwritten_times: dict[str, int] = {}
+        self.unwritten_changes: list[Change] = []
         self.unwritten_remarks: list[str] = []
 
     def state(self, key: str) -> str | None:
@@ -102,13 +94,38 @@ class Ledger:
 
     def next_entry_of(self, key: str) -> Entry | None:
         """The same, but a pending key has the entry that `new` would write."""
-        return self.pending[key].entry(key) if key in self.pending else self.entry_of(key)
+        if key not in self.pending:
+            return self.entry_of(key)
+        commits, lost = self.pending[key]
+        if lost:
+            return lost.carried()
+        markdown = as_markdown(commits[-1].summary_for(key) or _UNDESCRIBED)
+        return (self.last_open(key) or Entry(key, ""))._replace(markdown=markdown)
+
+    def last_open(self, key: str) -> Entry | None:
+        """What a thread that was closed comes back with: its last open text, and of its items the owner."""
+        lost = self.pending[key].lost if key in self.pending else None
+        closing = self.unwritten.get(key) or lost
+        if closing is None or closing.is_open:
+            return self.handovers.last_open(key)
+        written = self.written.open.get(key) or self.handovers.last_open(key)
+        return Entry(key, closing.was or (written.markdown if written else ""), None, closing.owner_items)
 
     def text_of(self, key: str) -> str:
-        return entry.text if (entry := self.entry_of(key)) else self.pending[key].text
+        entry = self.entry_of(key)
+        return entry.text if entry else self.pending[key].commits[-1].subject_for(key) or _UNDESCRIBED
+
+    def about(self, key: str) -> str | None:
+        """A closed thread's last open text."""
+        last = self.last_open(key) if self.state(key) == CLOSED else None
+        return (last and last.text) or None
 
     def items_of(self, key: str) -> Items:
-        return known_in(entry.items, self.state) if (entry := self.entry_of(key)) else Items()
+        entry = self.entry_of(key)
+        items = entry.items if entry else ()
+        # An older version wrote no owner in a closing entry.
+        last = None if entry and (entry.is_open or entry.owner_items) else self.last_open(key)
+        return known_in((*items, *(last.items if last else ())), self.state)
 
     @property
     def folds(self) -> frozenset[tuple[str, str]]:
@@ -284,7 +301,12 @@ class Ledger:
 
     @cached_property
     def erased(self) -> list[Erased]:
-        """Oldest first."""
+        """The entries that are gone, and that no handover has listed again. Oldest first."""
+        return [erased for erased, is_relisted in self.removed if not is_relisted]
+
+    @cached_property
+    def removed(self) -> list[tuple[Erased, bool]]:
+        """Every entry that is gone, and whether its key has been listed again."""
         handovers, documents = self.handovers, self.snapshot.documents
         changed = {
             name: versions
@@ -309,8 +331,10 @@ class Ledger:
                     erased = Erased(name, document.entries[key], version, appeared)
                     gone[name, key] = (erased, after | self.ancestry.after[version.commit.sha])
         chain = Chain(follows)
-        found = [erased for erased, after in gone.values() if not self._relisted(erased, after, chain)]
-        return sorted(found, key=lambda e: (e.appeared.rank, chain.position[e.handover], e.entry.key))
+        found = [(erased, self._relisted(erased, after, chain)) for erased, after in gone.values()]
+        return sorted(
+            found, key=lambda f: (f[0].appeared.rank, chain.position[f[0].handover], f[0].entry.key)
+        )
 
     def _relisted(self, erased: Erased, after: int, chain: Chain) -> bool:
         key = erased.entry.key

@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from handover.base.formatting import reads_alike
+from handover.chain.closing import asks_to_close
 from handover.chain.commit import REVERTS, UNCOMMITTED, Commit
-from handover.chain.ledger import CLOSED, Ledger
-from handover.document.entry import Entry
-from handover.document.items import Written
+from handover.chain.ledger import CLOSED, Erased, Ledger
+from handover.document.entry import Entry, as_text
+from handover.document.items import Written, values_of
 
 COMMIT = "commit"
 CARRIED = "carried"
@@ -19,10 +21,13 @@ KINDS = (COMMIT, "opened", "updated", CARRIED, "closed", "reopened")
 
 # Sorts events so that each comes after all of its ancestors.
 Order = tuple[int, str, int, str]
-# The kind of event, and the entry's text, closing date and items.
-Change = tuple[str, str, str | None, Written]
-# A handover's order, adder and time; its open keys between spaces; its changes; and its author.
-Record = tuple[Order, str, int, str, dict[str, Change], str]
+# An entry's text, closing date and items, and the open text that it keeps.
+Words = tuple[str, str | None, Written, str]
+# A handover's order, adder and time; its open keys between spaces; the kind and words of each change; its
+# author; and how far its writer's clock was ahead of UTC, if it says.
+Record = tuple[Order, str, int, str, dict[str, tuple[str, Words]], str, int | None]
+# For an entry that is gone: its order, and the time and author of the commit that first held it.
+Trace = tuple[Order, int, str]
 
 
 class Event(NamedTuple):
@@ -34,35 +39,43 @@ class Event(NamedTuple):
     # Empty for a commit, whose message is read only when it is shown.
     text: str = ""
     reverts: str | None = None
-    # The date in a closing entry, which may not be its handover's.
+    # The date in a closing entry, which may not be its handover's, and its writer's offset from UTC.
     closed_on: str | None = None
+    utc_offset: int | None = None
     items: Written = ()
     # Those of the entry that an update replaced.
     items_before: Written = ()
     # Empty for a commit, like the text.
     author: str = ""
+    # The open text that a closing entry keeps.
+    about: str = ""
+
+    def saying(self, words: Words) -> "Event":
+        return self._replace(text=words[0], closed_on=words[1], items=words[2], about=words[3])
 
 
 class Timeline:
     """Columns and plain containers, which can be stored and loaded at little cost."""
 
     def __init__(self, frozen: bytes = b"") -> None:
-        ids, ranks, times, named, reverts, records = (
-            marshal.loads(frozen) if frozen else (b"", b"", b"", {}, {}, {})
+        ids, ranks, times, named, reverts, asks, records, gone = (
+            marshal.loads(frozen) if frozen else (b"", b"", b"", {}, {}, {}, {}, {})
         )
         # One row for each commit; the ids stand end to end.
         self._ids: bytes = ids
         self.ranks = array("q", ranks)
         self.times = array("q", times)
-        # These two hold indexes of rows.
+        # These three hold indexes of rows. A `Closes-Thread:` also has its reason and its author.
         self.named: dict[str, list[int]] = named
         self.reverts: dict[str, list[tuple[int, str]]] = reverts
+        self._asks: dict[str, list[tuple[int, str, str]]] = asks
         self.records: dict[str, Record] = records
+        # By key, the entries that were erased and whose key has been listed again.
+        self._gone: dict[str, dict[Words, Trace]] = gone
 
     def frozen(self) -> bytes:
-        return marshal.dumps(
-            (self._ids, self.ranks.tobytes(), self.times.tobytes(), self.named, self.reverts, self.records)
-        )
+        columns = (self._ids, self.ranks.tobytes(), self.times.tobytes())
+        return marshal.dumps((*columns, self.named, self.reverts, self._asks, self.records, self._gone))
 
     @staticmethod
     @lru_cache(maxsize=1)
@@ -72,6 +85,13 @@ class Timeline:
             [c for c in ledger.snapshot.commits if c.sha != UNCOMMITTED and not c.is_checkpointed]
         )
         timeline._add_handovers(ledger)
+        for erased in (erased for erased, is_relisted in ledger.removed if is_relisted):
+            gone, words, trace = (
+                timeline._gone.setdefault(erased.entry.key, {}),
+                _words(erased.entry),
+                _trace(erased),
+            )
+            gone[words] = min(gone.get(words, trace), trace)
         return timeline
 
     def sha(self, index: int) -> str:
@@ -86,11 +106,12 @@ class Timeline:
             order = (step.adder.rank, step.adder.sha, 1, name)
             for earlier in (self.records[n][0] for n in document.front.follows if n in self.records):
                 order = max(order, (*earlier[:2], earlier[2] + 1, name))
-            changes = {entry.key: _change(kind, entry) for kind, entry in step.changes}
+            changes = {entry.key: (kind, _words(entry)) for kind, entry in step.changes}
             if document.is_join:  # which side a text came from can't be told later
-                changes = {
-                    key: (CARRIED, entry.text, None, entry.items) for key, entry in document.entries.items()
-                } | changes
+                carried = {
+                    key: (entry.text, None, entry.items, "") for key, entry in document.entries.items()
+                }
+                changes = {key: (CARRIED, words) for key, words in carried.items()} | changes
             self.records[name] = (
                 order,
                 step.adder.sha,
@@ -98,6 +119,7 @@ class Timeline:
                 f" {' '.join(document.entries)} ",
                 changes,
                 document.front.author or step.adder.author,
+                document.front.utc_offset,
             )
 
     def _add_commits(self, commits: list[Commit]) -> None:
@@ -105,6 +127,8 @@ class Timeline:
         for index, commit in enumerate(commits, len(self.ranks)):
             for key in commit.keys:
                 named[key].append(index)
+            for key in asks_to_close(commit):
+                self._asks.setdefault(key, []).append((index, commit.reason_to_close(key), commit.author))
             if REVERTS in commit.message:
                 for sha in commit.reverted_ids:
                     self.reverts.setdefault(sha[:7], []).append((index, sha))
@@ -122,43 +146,70 @@ class Timeline:
                 if key in listing:
                     listing[key].append(name)
         found = {key: self._entry_events(ledger, key, names) for key, names in listing.items()}
-        for name, entry, _, appeared in ledger.erased:
-            if entry.key in found:
-                kind = "closed" if not entry.is_open else "updated" if found[entry.key] else "opened"
-                order = (appeared.rank, appeared.sha, 1, name)
-                event = Event(order, kind, appeared.time, appeared.sha, name, author=appeared.author)
-                before = found[entry.key][-1].items if found[entry.key] else ()
-                found[entry.key].append(_with_entry(event, entry, before))
+        for key in found.keys() & self._gone.keys():
+            for words, trace in sorted(self._gone[key].items(), key=lambda item: item[1]):
+                if not any((e.text, e.items, e.about) == (words[0], *words[2:]) for e in found[key]):
+                    found[key].append(_erased_event(words, trace, found[key]))
+        for erased in (erased for erased in ledger.erased if erased.entry.key in found):
+            events = found[erased.entry.key]
+            events.append(_erased_event(_words(erased.entry), _trace(erased), events))
         for key, events in found.items():
-            commits = {index: self._commit_event(index) for index in self.named.get(key, ())}
-            undone = [event.commit for event in (*commits.values(), *events) if event.kind != CARRIED]
-            for sha in undone:
-                for index, written in self.reverts.get((sha or "")[:7], ()):
-                    if sha and sha.startswith(written) and not (index in commits and commits[index].reverts):
-                        commits[index] = self._commit_event(index)._replace(reverts=sha)
-                        undone.append(self.sha(index))
-            found[key] = sorted([*events, *commits.values()], key=lambda event: event.order)
+            found[key] = sorted([*events, *self._commit_events(key, events)], key=lambda event: event.order)
+            if key in self._asks:
+                found[key] = list(self._with_askers_credited(key, found[key]))
             if key in ledger.unwritten:
                 found[key].append(_unwritten_event(ledger, key))
         return found
 
     def texts(self) -> Iterator[tuple[str, str]]:
-        """Each key with each text that a handover gave it."""
-        for record in self.records.values():
-            for key, change in record[4].items():
-                yield key, change[1]
+        """Each key with each text and owner that a handover gave it."""
+        given = [(key, words) for record in self.records.values() for key, (_, words) in record[4].items()]
+        for key, (text, _, items, about) in given + [
+            (k, words) for k, gone in self._gone.items() for words in gone
+        ]:
+            yield key, text
+            if items or about:
+                yield from ((key, more) for more in (about, *values_of("owner", items)) if more)
+
+    def _commit_events(self, key: str, events: list[Event]) -> list[Event]:
+        """The commits that name the key, and those that revert one of them or one of these events."""
+        commits = {index: self._commit_event(index) for index in self.named.get(key, ())}
+        undone = [event.commit for event in (*commits.values(), *events) if event.kind != CARRIED]
+        for sha in undone:
+            for index, written in self.reverts.get((sha or "")[:7], ()):
+                if sha and sha.startswith(written) and not (index in commits and commits[index].reverts):
+                    commits[index] = self._commit_event(index)._replace(reverts=sha)
+                    undone.append(self.sha(index))
+        return list(commits.values())
 
     def _commit_event(self, index: int) -> Event:
         return Event((self.ranks[index], self.sha(index), 0, ""), COMMIT, self.times[index], self.sha(index))
+
+    def _with_askers_credited(self, key: str, events: list[Event]) -> Iterator[Event]:
+        """A closing that only met a `Closes-Thread:` is that commit's doing."""
+        asks = {self.sha(index): (reason, author) for index, reason, author in self._asks[key]}
+        asking: Event | None = None
+        for event in events:
+            if event.kind == COMMIT and event.commit in asks:
+                asking = event
+            elif event.kind == "reopened":
+                asking = None
+            reason, author = asks[asking.commit or ""] if asking else ("", "")
+            is_met = asking and event.kind == "closed" and reads_alike(event.text, reason)
+            yield (
+                event._replace(time=asking.time, closed_on=None, author=author)
+                if asking and is_met
+                else event
+            )
 
     def _entry_events(self, ledger: Ledger, key: str, names: list[str]) -> list[Event]:
         chain = ledger.handovers.chain
         events: dict[str, Event] = {}
         for name in sorted(names, key=lambda name: self.records[name][0]):
-            order, sha, time, _, changes, author = self.records[name]
+            order, sha, time, _, changes, author, offset = self.records[name]
             before = next((events[other] for other in chain.follows[name] if other in events), None)
-            text, items = (before.text, before.items) if before else ("", ())
-            kind, text, closed_on, items = changes.get(key, (CARRIED, text, None, items))
+            unchanged = (before.text, None, before.items, "") if before else ("", None, (), "")
+            kind, (text, closed_on, items, about) = changes.get(key, (CARRIED, unchanged))
             if kind == "opened":  # unless it was dropped, and this brings it back
                 before = next((events[n] for n in reversed(events) if chain.leads_to(n, name)), None)
                 if before:
@@ -171,18 +222,40 @@ class Timeline:
                     )
             earlier = before.items if before else ()
             events[name] = Event(
-                order, kind, time, sha or None, name, text, None, closed_on, items, earlier, author
+                order,
+                kind,
+                time,
+                sha or None,
+                name,
+                text,
+                None,
+                closed_on,
+                offset,
+                items,
+                earlier,
+                author,
+                about,
             )
         return list(events.values())
 
 
-def _change(kind: str, entry: Entry) -> Change:
-    return kind, entry.text, entry.closed_on, entry.carried().items
+def _words(entry: Entry) -> Words:
+    return entry.text, entry.closed_on, entry.carried().items, as_text(entry.was or "")
 
 
-def _with_entry(event: Event, entry: Entry, items_before: Written) -> Event:
-    _, text, closed_on, items = _change(event.kind, entry)
-    return event._replace(text=text, closed_on=closed_on, items=items, items_before=items_before)
+def _trace(erased: Erased) -> Trace:
+    commit = erased.appeared
+    return (commit.rank, commit.sha, 1, erased.handover), commit.time, commit.author
+
+
+def _erased_event(words: Words, trace: Trace, others: list[Event]) -> Event:
+    order, time, author = trace
+    before = max((event for event in others if event.order < order), default=None, key=lambda e: e.order)
+    kind = "closed" if words[1] else "updated" if before else "opened"
+    event = Event(
+        order, kind, time, order[1], order[3], items_before=before.items if before else (), author=author
+    )
+    return event.saying(words)
 
 
 def _unwritten_event(ledger: Ledger, key: str) -> Event:
@@ -195,5 +268,7 @@ def _unwritten_event(ledger: Ledger, key: str) -> Event:
         kind = "updated"
     else:
         kind = "reopened" if key in written.handovers.closings else "opened"
-    event = Event((0, "", 0, ""), kind, ledger.unwritten_times[key], None)
-    return _with_entry(event, entry, before.carried().items if before else ())
+    earlier = before.carried().items if before else ()
+    return Event((0, "", 0, ""), kind, ledger.unwritten_times[key], None, items_before=earlier).saying(
+        _words(entry)
+    )

@@ -2,24 +2,23 @@
 
 import copy
 
+from handover.chain.applying import Applied
+from handover.chain.change import Change
 from handover.chain.ledger import Ledger
-from handover.chain.unwritten import Applied, Change, NamedByOthers
 
 
-def with_unwritten(ledger: Ledger, changes: list[Change], named_by_others: NamedByOthers) -> Ledger:
-    if not changes:
-        return ledger
-    applied = Applied(changes, ledger, ledger.next_entry_of, named_by_others)
-    entries = applied.entries
+def with_unwritten(ledger: Ledger, applied: Applied, changes: list[Change], remarks: list[str]) -> Ledger:
+    """`applied` has these changes, after those of the draft."""
     view = copy.copy(ledger)
-    view.unwritten, view.unwritten_remarks = entries, applied.remarks
     view.unwritten_times = {change.key: change.time for change in changes}
+    entries = {key: entry for key, entry in applied.entries.items() if key in view.unwritten_times}
+    view.unwritten, view.unwritten_changes, view.unwritten_remarks = entries, changes, remarks
     view.open = {key: entry for key, entry in (entries | ledger.open | entries).items() if entry.is_open}
     view.pending = {key: pending for key, pending in ledger.pending.items() if key not in entries}
     view.closing = {
         key: request
         for key, request in ledger.closing.items()
-        if key not in applied.overruled and (key in view.open or key in view.pending)
+        if not (key in entries and key in applied.overruled) and (key in view.open or key in view.pending)
     }
     view.known = ledger.known | entries.keys()
     view.closed = sorted(view.known - view.open.keys() - view.pending.keys())

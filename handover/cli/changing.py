@@ -12,7 +12,7 @@ from handover.cli.common import command, key_completion
 from handover.document.items import KINDS, ItemChange
 from handover.operations import changing
 from handover.operations.changing import Changed
-from handover.terminal import say, show_findings
+from handover.terminal import note, say, show_findings
 
 _LIVE = key_completion(OPEN, PENDING)
 
@@ -36,6 +36,8 @@ def _items(given: dict[str, Any], clear: tuple[str, ...] = ()) -> ItemChange:
 
 
 def _show(result: Changed) -> None:
+    for remark in result.remarks:
+        note(remark)
     show_findings(result.findings, to=sys.stderr)
     brackets = f" ({', '.join(result.items.items)})" if result.items.items else ""
     say((result.key, "cyan"), f" is {result.state}{brackets}: {one_line(result.text, 200)}")
@@ -44,10 +46,12 @@ def _show(result: Changed) -> None:
 
 @command("open", _show)
 @click.argument("key", shell_complete=key_completion(PENDING, CLOSED))
-@click.argument("text")
+@click.argument("text", required=False)
 @_item_options
-@click.option("--reopen", is_flag=True, help="Bring back a closed thread.")
-def open_thread(key: str, text: str, reopen: bool, **items: Any) -> Changed:
+@click.option(
+    "--reopen", is_flag=True, help="Bring back a closed thread, with its last text unless TEXT is given."
+)
+def open_thread(key: str, text: str | None, reopen: bool, **items: Any) -> Changed:
     """Start a thread. The next `handover new` writes it down.
 
     \b
@@ -56,16 +60,20 @@ def open_thread(key: str, text: str, reopen: bool, **items: Any) -> Changed:
       handover open release-2 'Notes are drafted.' --due 2027-01-15 --after flaky-ci
       handover open docs -- '- A text that starts with a dash needs the two before it.'
     """
+    if text is None and not reopen:
+        raise click.UsageError("Missing argument 'TEXT'.", click.get_current_context())
     return changing.open_thread(key, text, _items(items), reopen=reopen)
 
 
 @command("update", _show)
 @click.argument("key", shell_complete=_LIVE)
 @click.argument("text", required=False)
-@click.option("--append", metavar="TEXT", help="Add a line to its text.")
+@click.option("--append", multiple=True, metavar="TEXT", help="Add a line to its text.")
 @_item_options
 @click.option("--clear", multiple=True, type=click.Choice(list(KINDS)), help="Remove that item.")
-def update(key: str, text: str | None, append: str | None, clear: tuple[str, ...], **items: Any) -> Changed:
+def update(
+    key: str, text: str | None, append: tuple[str, ...], clear: tuple[str, ...], **items: Any
+) -> Changed:
     """Change a thread's text or items. The next `handover new` writes it down.
 
     \b

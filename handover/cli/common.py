@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from handover import disk
+from handover import disk, terminal
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.keys import nearest
 from handover.base.results import as_output
@@ -63,6 +63,28 @@ class Command(click.Command):
         super().__init__(*arguments, **settings)
         self._show = show
         self.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        typed = list(args)
+        rest = super().parse_args(ctx, args)
+        for option in () if ctx.resilient_parsing else self.params:
+            if isinstance(option, click.Option) and not (option.multiple or option.is_flag):
+                self._tell_of_repeats(ctx, option, typed)
+        return rest
+
+    def _tell_of_repeats(self, ctx: click.Context, option: click.Option, typed: list[str]) -> None:
+        """Click keeps the last value in silence."""
+        if sum(word.startswith(tuple(option.opts)) for word in typed) < 2:
+            return
+        every = click.Option([*option.opts, "values"], multiple=True, nargs=option.nargs)
+        parser = click.Command(
+            None, params=[every if one is option else one for one in self.params]
+        ).make_parser(ctx)
+        *earlier, last = parser.parse_args(list(typed))[0].get("values") or [None]
+        for value in (value for value in earlier if value != last):
+            terminal.note(
+                f"dropped `{option.opts[-1]} {value}`: it takes one value, and a later one was given"
+            )
 
     def invoke(self, ctx: click.Context) -> int:
         assert self.callback

@@ -12,7 +12,13 @@ _FILE = click.Path(allow_dash=True)
 
 
 @command("new", show_result)
-@click.option("-m", "--title", metavar="TITLE", help="The handover's title.")
+@click.option(
+    "-m",
+    "--title",
+    multiple=True,
+    metavar="TITLE",
+    help="Its title. Each further one is a paragraph of prose.",
+)
 @click.option(
     "--open", multiple=True, metavar="KEY=TEXT", shell_complete=_LIVE, help="Start or reword a thread."
 )
@@ -31,7 +37,7 @@ _FILE = click.Path(allow_dash=True)
 @commit_option
 @dry_run_option
 def run(
-    title: str | None,
+    title: tuple[str, ...],
     notes: tuple[str, ...],
     changes: tuple[str, ...],
     from_todos: bool,
@@ -57,15 +63,13 @@ def run(
         raise click.UsageError("--dry-run writes nothing, so it can't go with --edit, --discard or --commit")
     if (*notes, *changes).count("-") > 1:
         raise click.UsageError("only one of --notes and --changes can read standard input")
-    asked = Changes(title)
+    asked = Changes(title[0] if title else None, list(title[1:]))
     for path in changes:
         asked.add_json(*read_input(path))
     for verb, values in sorted(verbs.items(), key=lambda flag: FIELDS.index(flag[0])):
         for value in values:
             asked.add_flag(verb, value)
     asked.notes += map(read_text, notes)
-    discarded = authoring.discard() if discard else None
-    if discarded and asked == Changes() and not (edit or commit or from_todos):
-        return discarded
-    result = authoring.new(asked, edit=edit, commit=commit, dry_run=dry_run, from_todos=from_todos)
-    return result._replace(remarks=[*(discarded.remarks if discarded else ()), *result.remarks])
+    return authoring.new(
+        asked, edit=edit, commit=commit, dry_run=dry_run, from_todos=from_todos, discard=discard
+    )

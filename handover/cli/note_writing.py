@@ -19,8 +19,14 @@ _Result = TypeVar("_Result")
 _slug = click.argument("name", metavar="SLUG")
 _claim = click.argument("claim_id", metavar="[CLAIM]", required=False)
 _CONTENT = [
-    click.option("-m", "--description", metavar="DESCRIPTION", help="One line, for the index."),
-    click.option("--text", help="The note's text."),
+    click.option(
+        "-m",
+        "--description",
+        multiple=True,
+        metavar="DESCRIPTION",
+        help="One line, for the index. Each further one adds a paragraph to its text.",
+    ),
+    click.option("--text", multiple=True, help="The note's text, or a paragraph of it."),
     click.option("--file", type=click.Path(allow_dash=True), metavar="FILE|-", help="The same, from a file."),
     click.option("--tag", "tags", multiple=True, help="Set its tags."),
     click.option(
@@ -133,10 +139,11 @@ def journal(words: tuple[str, ...], source: str | None, private: bool) -> Writte
     return operation.journal(" ".join(words), source=source, private=private)
 
 
-def _content(text: str | None, file: str | None, **fields: Any) -> Content:
-    if text is not None and file is not None:
+def _content(description: tuple[str, ...], text: tuple[str, ...], file: str | None, **fields: Any) -> Content:
+    if text and file is not None:
         raise click.UsageError("give only one of --text and --file", click.get_current_context())
-    return Content(text=text if file is None else read_text(file), **fields)
+    whole = read_text(file) if file is not None else "\n\n".join(text) if text else None
+    return Content(description[0] if description else None, whole, more=description[1:], **fields)
 
 
 def _asking(name: str, yes: bool, write: Callable[[bool], _Result]) -> _Result:

@@ -19,6 +19,8 @@ def _show(result: Thread) -> None:
     facts = [result.state, *result.items.items, *(["with an unwritten change"] if result.unwritten else [])]
     facts += [f"closing at the next handover, as {result.closing[:7]} asks"] if result.closing else []
     say((result.key, "bold"), f" is {', '.join(facts)}\n")
+    if result.about and not any("about" in event for event in result.events[-1:]):
+        say(f"It was: {one_line(result.about, 200)}\n")
     for event in folded(result.events):
         _tell(event)
     _show_links(result)
@@ -32,6 +34,8 @@ def _tell(event: Event) -> None:
     say(f"{day_of(event['date'])}  ", label, first, (source and f"  ({source})", "dim"))
     if more := rest or event.get("body"):
         say(indent(more, _MARGIN))
+    if about := event.get("about"):
+        say(indent(f"Was: {about}", _MARGIN))
     if changes := item_changes(event):
         say(f"{_MARGIN}[{', '.join(changes)}]")
 

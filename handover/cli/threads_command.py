@@ -31,7 +31,8 @@ def _cells(row: Row) -> list[tuple[str, str]]:
     )
     marks = [item for item in thread.items.items if name_of(item) != "due"] + ["unwritten"] * thread.unwritten
     brackets = f"[{', '.join(marks)}] " if marks else ""
-    last = ", ".join(row.places) if row.places else brackets + one_line(thread.text, 60)
+    was = f" Was: {one_line(thread.about, 60)}" if thread.about else ""
+    last = ", ".join(row.places) if row.places else brackets + one_line(thread.text, 60) + was
     return [(thread.key, "cyan"), state, *((str(number), "") for number in numbers), (last, "")]
 
 

@@ -7,7 +7,7 @@ from handover.base import keys
 from handover.base.errors import Malformed
 from handover.base.formatting import reads_alike
 from handover.base.text import is_date, tidy
-from handover.document.items import INTO, KINDS, REOPENED, Written, as_written, texts_of
+from handover.document.items import INTO, KINDS, REOPENED, Written, as_written, name_of, texts_of
 
 _HEAD = re.compile(
     r"""(?P<bold>\*\*|__)?
@@ -23,6 +23,8 @@ _HEAD = re.compile(
 _HIDER = r"<(?=[!?]|(?i:script|style|textarea|details|template|title|iframe|noscript|xmp|plaintext)\b)"
 _TO_ESCAPE = rf"(?<!\\)(\\*+){_HIDER}"
 _ESCAPED = rf"(?<!\\)((?:\\\\)*+)\\{_HIDER}"
+# In a closing entry, the last list item may hold the thread's last open text.
+_WAS = r"(?<=\n)( {0,3}[-*+] {1,4})Was:(?: |(?=\n))"
 
 
 class Entry(NamedTuple):
@@ -37,10 +39,26 @@ class Entry(NamedTuple):
 
     @property
     def text(self) -> str:
-        """What was meant, without the escapes that `as_markdown` added."""
-        if "\\<" not in self.markdown:
-            return self.markdown
-        return re.sub(_ESCAPED, lambda match: match[1][::2] + "<", self.markdown)
+        """What was meant. For a closing entry, that is its disposition."""
+        return as_text(self.markdown if self.closed_on is None else self.disposition)
+
+    @property
+    def told(self) -> str:
+        """Its items and its text, for a remark."""
+        return f"({', '.join(self.items)}) {self.text}" if self.items else self.text
+
+    @property
+    def disposition(self) -> str:
+        return _split_at_was(self.markdown)[0]
+
+    @property
+    def was(self) -> str | None:
+        """The open text that a closing entry keeps, as Markdown."""
+        return None if self.is_open else _split_at_was(self.markdown)[1]
+
+    @property
+    def owner_items(self) -> Written:
+        return tuple(item for item in self.items if name_of(item) == "owner")
 
     @property
     def folded_into(self) -> str | None:
@@ -69,6 +87,28 @@ class Entry(NamedTuple):
 def as_markdown(text: str) -> str:
     """Any text, made safe to stand in an entry."""
     return re.sub(_TO_ESCAPE, lambda match: match[1] * 2 + "\\<", tidy(text))
+
+
+def as_text(markdown: str) -> str:
+    """Without the escapes that `as_markdown` added."""
+    if "\\<" not in markdown:
+        return markdown
+    return re.sub(_ESCAPED, lambda match: match[1][::2] + "<", markdown)
+
+
+def closing_entry(key: str, disposition: str, day: str, items: Written, was: str | None) -> Entry:
+    first, *rest = (was or "").split("\n")
+    kept = [f"- Was: {first}".rstrip(), *(line and f"  {line}" for line in rest)] if was else []
+    return Entry(key, "\n".join([disposition, *kept]), day, tuple(dict.fromkeys(items)))
+
+
+def _split_at_was(markdown: str) -> tuple[str, str | None]:
+    for found in re.finditer(_WAS, markdown) if "Was:" in markdown else ():
+        disposition, indent = markdown[: found.start()].rstrip(), " " * len(found[1])
+        first, *rest = markdown[found.end() :].split("\n")
+        if disposition and all(line.startswith(indent) for line in rest if line):
+            return disposition, "\n".join([first, *(line.removeprefix(indent) for line in rest)])
+    return markdown, None
 
 
 def read_entry(item: str, closed: bool) -> Entry:

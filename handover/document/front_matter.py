@@ -41,6 +41,12 @@ class FrontMatter(NamedTuple):
     def time(self) -> int | None:
         return int(moment.timestamp()) if (moment := self.moment) else None
 
+    @property
+    def utc_offset(self) -> int | None:
+        """In seconds. None if `date` names no zone."""
+        offset = datetime.datetime.fromisoformat(self.date).utcoffset() if self.date else None
+        return None if offset is None else int(offset.total_seconds())
+
     def lines(self) -> list[str]:
         follows = listed("follows", [_scalar(name, _WORD) for name in self.follows])
         known = [f"{name}: {_scalar(value, _PLAIN)}" for name in FIELDS[2:] if (value := getattr(self, name))]

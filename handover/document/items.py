@@ -35,7 +35,12 @@ class Items(NamedTuple):
 
     def is_owned_by(self, name: str) -> bool:
         """A join may have left it with two owners."""
-        return " ".join(name.split()).casefold() in map(str.casefold, values_of("owner", self.items))
+        return plain_name(name) in map(plain_name, values_of("owner", self.items))
+
+
+def plain_name(owner: str) -> str:
+    """The same for `Kim` and `@kim`."""
+    return " ".join(owner.split()).removeprefix("@").casefold()
 
 
 class Kind(NamedTuple):
@@ -76,15 +81,21 @@ KINDS = {
 
 
 class ItemChange(NamedTuple):
-    """The names to clear, and then the items to add. One that doesn't repeat replaces its namesake."""
+    """The names or whole items to clear, then those to add. One that doesn't repeat replaces its namesake."""
 
     clear: Written = ()
     add: Written = ()
 
+    @classmethod
+    def between(cls, before: Written, after: Written) -> "ItemChange":
+        least = cls(tuple(i for i in before if i not in after), tuple(i for i in after if i not in before))
+        return least if least.applied_to(before) == after else cls(before, after)
+
     def applied_to(self, written: Written) -> Written:
         added = {name for name in map(name_of, self.add) if name in KINDS and not KINDS[name].repeats}
         kept = (item for item in written if item in self.add or name_of(item) not in added)
-        return tuple(dict.fromkeys([*(item for item in kept if name_of(item) not in self.clear), *self.add]))
+        left = (item for item in kept if item not in self.clear and name_of(item) not in self.clear)
+        return tuple(dict.fromkeys([*left, *self.add]))
 
     def then(self, name: str, value: Any) -> "ItemChange":
         """With one more value from a command. None, false, `none` or nothing clears the item."""
@@ -95,8 +106,11 @@ class ItemChange(NamedTuple):
 
     @property
     def flags(self) -> list[str]:
-        """The arguments of a command that adds these items."""
-        return [word for item in self.add for word in f"--{item}".split(" ", 1)]
+        """The arguments of a command that makes this change, as far as flags can."""
+        cleared = dict.fromkeys(name for name in map(name_of, self.clear) if name in KINDS)
+        added = (item for item in self.add if name_of(item) in KINDS)
+        words = [*(f"--clear {name}" for name in cleared), *(f"--{item}" for item in added)]
+        return [part for word in words for part in word.split(" ", 1)]
 
 
 def _to_write(name: str, value: Any) -> str:

@@ -6,6 +6,8 @@ from handover.base.errors import Malformed
 from handover.document.outline import Outline
 from handover.document.reading import split_document
 
+DEFAULT_TITLE = "Handover"
+
 
 class Prose(NamedTuple):
     title: str = ""

@@ -130,14 +130,19 @@ def _with_section(body: list[str], section: str, entries: list[Entry]) -> list[s
     if ends:
         return [*body[: max(ends.values())], *lines, *body[max(ends.values()) :]]
     if not lines and section == CLOSED:
-        return body
+        is_left_over = "\n".join(body).rstrip().endswith(f"\n{_heading(CLOSED)}")
+        return _joined(body)[:-1] if is_left_over else body
     lines = lines or [_EMPTY_SECTION]
     for name, heading in outline.sections:
         if name == section:
             return _joined(body[: heading + 1], lines, body[heading + 1 :])
     if outline.unclosed is not None:
         raise CannotJudge("the draft ends inside a code fence or a comment", "close it")
-    return _joined(body, [f"## {section.capitalize()} threads"], lines)
+    return _joined(body, [_heading(section)], lines)
+
+
+def _heading(section: str) -> str:
+    return f"## {section.capitalize()} threads"
 
 
 def _joined(*blocks: list[str]) -> list[str]:

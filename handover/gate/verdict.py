@@ -32,7 +32,17 @@ def judge(
         for finding in excusable:
             if finding.identity in inherited and not (adds_a_head and finding.rule == "two-heads"):
                 finding.severity = WARNING
-    return findings
+    return [*findings, *_similar_branch(reader, config.default_branch)]
+
+
+def _similar_branch(reader: Reader, default: str | None) -> list[Finding]:
+    """Whatever is to hold for the default branch would hold for none."""
+    names = {branch.name for branch in refs.branches(reader.repository, like=default)()} if default else ()
+    if not names or default in names:
+        return []
+    cause = f"`default_branch` is `{default}`, but the branch is spelt `{min(names)}`"
+    fix = f"write `default_branch: {min(names)}`"
+    return [Finding("similar-branch", cause, fix, severity=WARNING, path=CONFIG_FILE)]
 
 
 def _findings(reader: Reader, ledger: Ledger) -> list[Finding]:

@@ -79,9 +79,16 @@ class Objects:
 
     def real_parents(self, sha: str) -> list[str]:
         """Even those that a shallow clone hides."""
+        return [parent.decode() for parent in re.findall(rb"(?m)^parent (\w+)$", self._header(sha))]
+
+    def authors_offset(self, sha: str) -> int:
+        """How many seconds the author's clock was ahead of UTC."""
+        zone = re.search(rb"(?m)^author .* ([+-]\d\d)(\d\d)$", self._header(sha))
+        return int(zone[1]) * 3600 + int(zone[1][:1] + zone[2]) * 60 if zone else 0
+
+    def _header(self, sha: str) -> bytes:
         found = self.get(sha)
-        header = found.data.partition(b"\n\n")[0].split(b"\n") if found else []
-        return [line[7:].decode() for line in header if line.startswith(b"parent ")]
+        return found.data.partition(b"\n\n")[0] if found else b""
 
     def blobs(self, ids: list[str]) -> Iterator[Object]:
         if len(ids) > 1:

@@ -57,14 +57,21 @@ def branch_named(repository: Repository, name: str) -> str | None:
     return found[1] if found else None
 
 
-def branches(repository: Repository) -> Callable[[], list[Branch]]:
-    """Starts git now, and returns the wait for every branch, those here first. It walks no history."""
+def branches(repository: Repository, like: str | None = None) -> Callable[[], list[Branch]]:
+    """Starts git now, and returns the wait for every branch, those here first. It walks no history.
+
+    With `like`, only those of that name, in any letter case.
+    """
     fields = "--format=%(objectname) %(committerdate:unix) %(refname) %(symref)"
-    answer = process.later(repository, "for-each-ref", fields, "refs/heads", "refs/remotes")
+    wanted = (
+        ("--ignore-case", BRANCHES + like, f"refs/remotes/*/{like}") if like else (BRANCHES, "refs/remotes")
+    )
+    answer = process.later(repository, "for-each-ref", fields, *wanted)
     row = r"(?m)^(\w+) (\d+) refs/(?:heads/|remotes/([^/ ]+/))([^ ]+) $"
     return lambda: [
         Branch(name, remote + name, tip, int(time))
         for tip, time, remote, name in re.findall(row, portable.decoded(answer()))
+        if like is None or name.lower() == like.lower()
     ]
 
 
@@ -89,15 +96,16 @@ def made_here(repository: Repository, since: int = 0) -> set[str] | None:
         "--",
     )
     moves = [row.split(" ", 1) for row in process.text(repository, *log).split("\n") if row]
-    rows = [
-        move.partition(": ")[0].partition(" ")
-        for when, move in moves
-        if int(when[len("HEAD@{") : -1]) >= since
-    ]
-    made = {
-        sha
-        for sha, _, action in rows
-        if action.startswith(_MADE_HERE)
-        or (action.endswith(")") and not action.endswith(("(start)", "(finish)")))
-    }
+    made, is_aborted = set(), False
+    for when, move in moves:  # newest first
+        sha, _, action = move.partition(": ")[0].partition(" ")
+        if action.endswith(("(abort)", "(start)")):
+            is_aborted = action.endswith("(abort)")
+        elif not is_aborted and int(when[len("HEAD@{") : -1]) >= since and _makes_a_commit(action):
+            made.add(sha)
     return made if moves else None
+
+
+def _makes_a_commit(action: str) -> bool:
+    """A rebase's steps are named in brackets."""
+    return action.startswith(_MADE_HERE) or (action.endswith(")") and not action.endswith("(finish)"))

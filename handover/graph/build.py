@@ -20,7 +20,7 @@ else:
 # The one node for all changes that no handover holds yet.
 UNWRITTEN = "unwritten"
 # The fields that only some entries' events have.
-_DETAILS = ("author", "items", "items_before")
+_DETAILS = ("author", "about", "items", "items_before")
 
 
 @progress("building the graph")

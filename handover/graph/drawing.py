@@ -58,6 +58,7 @@ def thread_picture(graph: Graph, key: str, last: int) -> Picture:
             [
                 f"{label_of(event)} {day_of(event['date'])}{', unwritten' * ('unwritten' in event)}",
                 event["text"],
+                *([f"Was: {event['about']}"] if "about" in event else []),
             ],
         )
         for index, event in enumerate(events[-last:])

@@ -110,8 +110,12 @@ def _holds(repository: Repository, agent: Agent, plugin: str) -> bool:
 
 def _backup(repository: Repository, agent: Agent) -> bytes | None:
     """The file as it was before the hooks were added. The first release kept it as bytes."""
-    [before] = local_state.recall(repository.git_dir, f"before-{agent.name}") or [None]
-    return before.encode() if isinstance(before, str) else before
+    match local_state.recall(repository.git_dir, f"before-{agent.name}"):
+        case [str(text)]:
+            return text.encode()
+        case [bytes(data)]:
+            return data
+    return None
 
 
 def _read(repository: Repository, agent: Agent) -> tuple[bytes | None, Settings]:

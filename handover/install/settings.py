@@ -9,15 +9,13 @@ from handover.base.errors import CannotJudge, Malformed
 from handover.base.findings import OFF
 from handover.base.yaml_edit import Fields, with_fields
 from handover.config_file import parse_config
-from handover.message.rules import DEFAULT_SEVERITY
 from handover.snapshot.reader import Reader
 
-_KEPT_BY_THREADS = ("missing-thread", "bad-key", "unsquashed")
+# The rules for a message's shape. Those that guard its keys stay on.
+_SHAPE = ("missing-body", "subject-length", "subject-shape", "unknown-lane")
 
 TEAM: Fields = {"joins": "automatic"}
-STYLES: dict[str, Fields] = {
-    "threads": {"rules": {rule: OFF for rule in sorted(DEFAULT_SEVERITY) if rule not in _KEPT_BY_THREADS}}
-}
+STYLES: dict[str, Fields] = {"threads": {"rules": dict.fromkeys(_SHAPE, OFF)}}
 
 
 def set_fields(reader: Reader, fields: Fields) -> bool:

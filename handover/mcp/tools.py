@@ -89,7 +89,7 @@ class _WithItems(Tool):
 class Open(_WithItems):
     """Start a thread for unfinished work. The next `new` writes it down."""
 
-    text: str = Field(description="Where the work stands.")
+    text: str | None = Field(None, description="Where the work stands. Needed unless it is reopened.")
     reopen: bool = Field(False, description="Bring back a closed thread.")
 
     def run(self) -> object:
@@ -106,7 +106,8 @@ class Update(_WithItems):
     )
 
     def run(self) -> object:
-        return changing.update(self.key, self.text, self.append, self.items(tuple(self.clear)))
+        lines = [] if self.append is None else [self.append]
+        return changing.update(self.key, self.text, lines, self.items(tuple(self.clear)))
 
 
 class Close(Tool):

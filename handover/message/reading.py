@@ -41,7 +41,7 @@ class Message:
                 line = line.lstrip(" ")
             if _names_threads(line):
                 value = line.partition(":")[2]
-                keys = _key_list(value)
+                keys = key_list(value)
                 if keys:
                     self.thread_lines.append(number)
                     self.keys += keys
@@ -92,7 +92,7 @@ class Message:
         for line in self.lines[1:]:
             if not line.strip():
                 in_trailer = False
-            elif _names_threads(line) and _key_list(line.partition(":")[2]):
+            elif _names_threads(line) and key_list(line.partition(":")[2]):
                 in_trailer = True
             elif not (in_trailer and line[0] in " \t"):
                 if not _TRAILER.match(line):
@@ -117,8 +117,18 @@ class Message:
         return ""
 
     def abridged(self) -> str:
-        """A message with the same subject and summary."""
-        return f"{self.subject}\n\n{self.first_paragraph()}"
+        """A message with the same subject and summary for each key."""
+        is_a_listing = self.subject == SQUASH_LINE
+        return "\n".join(self.lines) if is_a_listing else f"{self.subject}\n\n{self.first_paragraph()}"
+
+    def part_for(self, key: str, *, closing: bool = False) -> Message:
+        """Itself or, if it is only git's list of squashed commits, the last of those to name the key."""
+        listed = re.split(r"(?m)^commit [0-9a-f]+.*(?:\n.+)*", "\n".join(self.lines))[1:]
+        for text in listed if self.subject == SQUASH_LINE else ():
+            part = Message(re.sub(r"(?m)^ {4}|^\S.*", "", text))
+            if key in (part.closings() if closing else part.keys):
+                return part.part_for(key, closing=closing)
+        return self
 
     def summary(self) -> str:
         """The subject and the body's first paragraph: what a thread gets when nobody has described it."""
@@ -208,7 +218,7 @@ def _is_labelled_prose(line: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _key_list(value: str) -> tuple[str, ...]:
+def key_list(value: str) -> tuple[str, ...]:
     """Every key in a `Thread:` value, or none if it is not a list of keys."""
     keys = []
     for part in value.strip().rstrip(",").split(","):

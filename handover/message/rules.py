@@ -6,8 +6,9 @@ import re
 from functools import cache
 
 from handover.base import keys
+from handover.base.errors import CannotJudge
 from handover.base.findings import ERROR, OFF, WARNING, Finding
-from handover.message.reading import Message, without_request_number
+from handover.message.reading import Message, key_list, without_request_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,16 +30,20 @@ DEFAULT_SEVERITY = {"similar-key": WARNING, "closed-thread": WARNING}
 _SUBJECT = re.compile(rf"({LANE})(?:\([^()]+\))?!?: +\S")
 _UNSQUASHED = ("fixup! ", "squash! ", "amend! ")
 _KEYS_SHOWN = 40
+_PATTERN_SECONDS = 2
+# `Thread:`, `Closes-Thread:`, and what people type for them.
+_LABEL = r"(?i:(?:clos[a-z]*+[-_ ]?)?(?:thread|thraed|thead|thred|tread)s? *:)"
 
 _RULES: dict[str, Check] = {}
+_FOR_KEYS = ["bad-key", "similar-trailer"]
 # Those that a plain message is not known to pass. A new rule is among them unless it says otherwise.
 _FOR_PLAIN: list[str] = []
 
 
-def _rule(name: str, *, passes_plain: bool = False) -> Callable[[Check], Check]:
+def _rule(name: str, *, passes_plain: bool = False, severity: str = ERROR) -> Callable[[Check], Check]:
     def register(check: Check) -> Check:
         _RULES[name] = check
-        DEFAULT_SEVERITY[name] = ERROR
+        DEFAULT_SEVERITY[name] = severity
         _FOR_PLAIN.extend([] if passes_plain else [name])
         return check
 
@@ -48,9 +53,9 @@ def _rule(name: str, *, passes_plain: bool = False) -> Callable[[Check], Check]:
 def judge_message(message: Message, config: Config, *, shaped: bool) -> list[Finding]:
     """`shaped` is false for merges and exempt authors, of which only good keys are asked."""
     if not shaped or is_revert(message.subject):
-        return _judge(message, config, ["bad-key"])
+        return _judge(message, config, _FOR_KEYS)
     return _judge(
-        message, config, ["bad-key", "unsquashed"] if message.subject.startswith(_UNSQUASHED) else [*_RULES]
+        message, config, [*_FOR_KEYS, "unsquashed"] if message.subject.startswith(_UNSQUASHED) else [*_RULES]
     )
 
 
@@ -73,10 +78,10 @@ def is_plain(text: str, config: Config) -> bool:
 
 @cache
 def _plain_message() -> re.Pattern[str]:
-    body = r"[A-Za-z]++[ ,.'][^:\n]*+\n(?:(?![ \t]*(?i:(?:closes-)?thread:)).*+\n)*+"
+    body = rf"[A-Za-z]++[ ,.'][^:\n]*+\n(?:(?![ \t]*{_LABEL}).*+\n)*+"
     threads = rf"(?:Thread: (?=.{{,{keys.MAX_LENGTH}}}+\n)[a-z0-9]++(?:[._-][a-z0-9]++)*+\n)++"
     return re.compile(
-        rf"(({LANE}): \S.*+)\n\n{body}{threads}(?:(?!(?i:closes-thread:))[A-Za-z]++-[A-Za-z-]++: .*+\n)*+\n*"
+        rf"(({LANE}): \S.*+)\n\n{body}{threads}(?:(?!{_LABEL})[A-Za-z]++-[A-Za-z-]++: .*+\n)*+\n*"
     )
 
 
@@ -131,6 +136,18 @@ def _bad_key(message: Message, _: Config) -> Faults:
         yield f"`{value[:80]}` is not a key: {keys.SHAPE}", fix, number + 1
 
 
+@_rule("similar-trailer", passes_plain=True, severity=WARNING)
+def _similar_trailer(message: Message, _: Config) -> Faults:
+    for number, line in enumerate(message.lines):
+        label = (
+            re.match(_LABEL, line) if number and ":" in line and number not in message.thread_lines else None
+        )
+        if label and (named := key_list(line[label.end() :])):
+            meant = "Closes-Thread" if line[0] in "cC" else "Thread"
+            cause = f"`{label[0]}` is not read, so this line does nothing"
+            yield cause, f"write `{meant}: {', '.join(named)}`", number + 1
+
+
 @_rule("unsquashed", passes_plain=True)
 def _unsquashed(message: Message, _: Config) -> Faults:
     if message.subject.startswith(_UNSQUASHED):
@@ -141,7 +158,7 @@ def _unsquashed(message: Message, _: Config) -> Faults:
 def _subject_shape(message: Message, config: Config) -> Faults:
     if pattern := config.subject_pattern:
         subject = without_request_number(message.subject)
-        if not (subject.startswith(f"{OWN_LANE}: ") or re.search(pattern, subject)):
+        if not (subject.startswith(f"{OWN_LANE}: ") or _matches(pattern, subject)):
             fix = "reword it to match, or change `subject_pattern` in .handover.yaml"
             yield f"the subject `{subject[:80]}` doesn't match `{pattern}`", fix, 1
     elif not _SUBJECT.match(message.subject):
@@ -150,6 +167,18 @@ def _subject_shape(message: Message, config: Config) -> Faults:
         yield f"the subject `{message.subject[:80]}` is not `lane: act`", fix, 1
     if len(message.lines) > 1 and message.lines[1].strip():
         yield "no blank line follows the subject", "add a blank line", 2
+
+
+def _matches(pattern: str, subject: str) -> bool:
+    from handover.base.time_limit import time_limit
+
+    try:
+        with time_limit(_PATTERN_SECONDS):
+            return re.search(pattern, subject) is not None
+    except TimeoutError:
+        cause = f"`subject_pattern` took over {_PATTERN_SECONDS} seconds to try on `{subject[:80]}`"
+        fix = "in .handover.yaml, rewrite it without a repeat inside a repeat: `[a-z ]+` for `([a-z]+ ?)+`"
+        raise CannotJudge(cause, fix) from None
 
 
 @_rule("unknown-lane", passes_plain=True)

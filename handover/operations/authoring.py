@@ -15,8 +15,9 @@ from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import ERROR, Finding
 from handover.base.results import Inline, TextOnly
 from handover.gate import verdict
-from handover.snapshot import todos, unwritten
+from handover.snapshot import todos
 from handover.snapshot.reader import Reader
+from handover.snapshot.upcoming import Upcoming
 from handover.stories import unmerged
 
 
@@ -43,8 +44,13 @@ def new(
     commit: bool = False,
     dry_run: bool = False,
     from_todos: bool = False,
+    discard: bool = False,
 ) -> Authored:
     with writing(commit=commit) as reader:
+        if discard and changes == Changes() and not (edit or commit or from_todos):
+            upcoming = Upcoming(reader, reader.as_written(), discard=True)
+            upcoming.store()
+            return Authored(True, None, upcoming.remarks, [])
         if edit and (path := record.faulty_draft(reader)):
             record.open_editor(reader.repository, path)
             edit = False
@@ -53,7 +59,7 @@ def new(
         if from_todos:
             # Those that the last run listed can still be had, as it said.
             changes = replace(changes, todos=list(left.waiting or left.handed_over))
-        written = next_handover(reader, changes)
+        written = next_handover(reader, changes, discard=discard)
         if from_todos and not changes.todos:
             written.remarks.append("the agents' hooks have seen no unfinished todo in this work tree")
         elif left.waiting and not from_todos:
@@ -61,29 +67,14 @@ def new(
             written.remarks.append("to open those todos as threads: handover new --from-todos")
         written.remarks += unmerged.remarks(on_idle_branches(written.known))
         if not dry_run:
-            record.save(reader, written)
-            if edit:
-                record.edit(reader, written)
-                if errors := [f for f in verdict.judge(reader, reader.as_written()) if f.severity == ERROR]:
+            with _remarks_kept(written):
+                record.save(reader, written, edit=edit)
+                findings = verdict.judge(reader, reader.as_written()) if edit else []
+                if errors := [finding for finding in findings if finding.severity == ERROR]:
                     raise Refused(*errors)
-            _commit(reader, written) if commit else record.restage(reader, written)
+                _commit(reader, written) if commit else record.restage(reader, written)
             todos.note_handover(reader.repository.top, left)
         return Authored(True, as_file(reader, written), written.remarks, written.warnings)
-
-
-def discard() -> Authored:
-    """`handover new --discard`."""
-    with writing() as reader:
-        top = reader.repository.top
-        try:
-            keys = ", ".join(f"`{key}`" for key in unwritten.changed_keys(top))
-            remark = (
-                f"discarded the unwritten changes to {keys}" if keys else "there are no unwritten changes"
-            )
-        except CannotJudge:
-            remark = "discarded the unwritten changes, which could not be read"
-        unwritten.clear(top)
-        return Authored(True, None, [remark], [])
 
 
 def merge(*, commit: bool = False, dry_run: bool = False) -> Authored:
@@ -109,6 +100,17 @@ def writing(*, commit: bool = False) -> Iterator[Reader]:
             raise CannotJudge(cause, "take --commit out of that hook")
         with locks.locked(reader.repository.top):
             yield reader
+
+
+@contextmanager
+def _remarks_kept(written: record.Written) -> Iterator[None]:
+    """Once the handover is on disk, a failure must tell them: they may hold the last copy of some words."""
+    try:
+        yield
+    except (Refused, CannotJudge) as failure:
+        last = failure.findings[-1] if isinstance(failure, Refused) else failure
+        last.message = "\n".join([last.message, *written.remarks * written.is_saved])
+        raise
 
 
 def _commit(reader: Reader, written: record.Written) -> None:

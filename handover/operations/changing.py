@@ -1,7 +1,7 @@
 """`handover open`, `update` and `close`. They write no handover, only unwritten changes."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
@@ -13,16 +13,15 @@ from handover.base.findings import Finding
 from handover.base.results import Inline, Key
 from handover.base.shell import command, operands
 from handover.base.text import one_line
-from handover.chain.ledger import CLOSED, OPEN, Ledger, State
-from handover.chain.unwritten import CLOSE, UPDATE, Change
-from handover.chain.view import with_unwritten
+from handover.chain.change import CLOSE, UNWRITTEN, UPDATE, Change
+from handover.chain.ledger import CLOSED, OPEN, State
 from handover.chain.waits import unfinished
 from handover.document.entry import Entry, as_markdown
 from handover.document.front_matter import FrontMatter
 from handover.document.items import INTO, ItemChange, Items, values_of
 from handover.document.writing import write_document
-from handover.snapshot import unwritten
 from handover.snapshot.reader import Reader
+from handover.snapshot.upcoming import Upcoming
 
 _NO_ITEMS = ItemChange()
 
@@ -34,18 +33,25 @@ class Changed(NamedTuple):
     key: Key
     state: State
     text: str
+    # A closed thread's last open text.
+    about: str | None
     items: Inline[Items]
     # How many threads have unwritten changes.
     unwritten: int
+    # What the change replaced or dropped.
+    remarks: list[str]
     findings: list[Finding]
 
 
-def open_thread(key: str, text: str, items: ItemChange = _NO_ITEMS, *, reopen: bool = False) -> Changed:
-    key, markdown = checked_key(key), _text(text)
+def open_thread(
+    key: str, text: str | None, items: ItemChange = _NO_ITEMS, *, reopen: bool = False
+) -> Changed:
+    """Without a text, a thread that is reopened has its last one again."""
+    key, markdown = checked_key(key), None if text is None and reopen else _text(text or "")
     with _editing() as editor:
         ledger = editor.ledger
         if ledger.state(key) == OPEN:
-            fix = command("handover", "update", *items.flags, *operands(key, text))
+            fix = command("handover", "update", *items.flags, *operands(key, text or "where it stands"))
             cause = f"`{key}` is open already: {one_line(ledger.text_of(key), 200)}"
             raise Refused(Finding("open-thread", cause, fix, key=key))
         if reopen:
@@ -58,15 +64,23 @@ def open_thread(key: str, text: str, items: ItemChange = _NO_ITEMS, *, reopen: b
 
 
 def update(
-    key: str, text: str | None = None, append: str | None = None, items: ItemChange = _NO_ITEMS
+    key: str, text: str | None = None, append: Sequence[str] = (), items: ItemChange = _NO_ITEMS
 ) -> Changed:
     key = checked_key(key)
-    if text is None and append is None and not any(items):
+    if text is None and not append and not any(items):
         raise CannotJudge("there is nothing to change", "handover update --help")
-    markdown, more = (None if given is None else _text(given) for given in (text, append))
+    markdown, lines = None if text is None else _text(text), "\n".join(map(_text, append))
     with _editing() as editor:
-        editor.require_live(key, text or append, items)
-        return editor.record(Change(UPDATE, key, markdown, more, items))
+        old = editor.require_live(key, "\n".join(filter(None, [text, *append])), items)
+        changed = editor.record(Change(UPDATE, key, markdown, lines or None, items))
+    # As in `--owner Kim Lee`, where the shell makes a text of the name's last word.
+    if markdown and not markdown.split()[1:] and (append or values_of("owner", items.add)):
+        mend = command("handover", "update", *operands(key, old.text))
+        changed.remarks.append(
+            f"replaced the whole text of `{key}` by the one word `{markdown}`. "
+            f"If that belongs to a flag, quote the flag's value, and put the text back with: {mend}"
+        )
+    return changed
 
 
 def close(key: str, why: str | None = None, into: str | None = None) -> Changed:
@@ -85,14 +99,14 @@ def close(key: str, why: str | None = None, into: str | None = None) -> Changed:
         closing = Change(CLOSE, key, text, items=ItemChange(add=(f"{INTO} {into}",)))
         if ledger.state(into) is None:
             return editor.record(
-                Change(OPEN, into, entry.markdown, items=ItemChange(add=entry.carried().items)), closing
+                Change(OPEN, into, entry.markdown, items=ItemChange(add=entry.items)), closing
             )
         awaited = values_of("after", editor.require_live(into).items)
         # It would otherwise wait for itself.
         others = [other for other in awaited if unfinished(other, ledger.next_entry_of) != key]
         items = ItemChange(("after",)).then("after", others) if others != awaited else _NO_ITEMS
         # The other thread keeps its own items, so these go into the text.
-        brackets = f"({', '.join(own)})" if (own := entry.carried().items) else ""
+        brackets = f"({', '.join(entry.items)})" if entry.items else ""
         told = as_markdown(f"From `{key}` {brackets}") + f": {entry.markdown.strip()}"
         return editor.record(Change(UPDATE, into, append=told, items=items), closing)
 
@@ -100,40 +114,50 @@ def close(key: str, why: str | None = None, into: str | None = None) -> Changed:
 class _Editor:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
-        self.ledger: Ledger = reader.current()
+        self._upcoming = Upcoming(reader, reader.as_written())
+        self._applied = self._upcoming.applied()
+        self.ledger = self._upcoming.view(self._applied)
 
     def require_live(self, key: str, text: str | None = None, items: ItemChange = _NO_ITEMS) -> Entry:
         require_known(key, self.ledger.known)
-        entry = self.ledger.next_entry_of(key)
+        entry = self._applied.entry_of(key)
         if entry is None or self.ledger.state(key) == CLOSED:
             raise _is_closed(key, text or "why it is back", items)
         return entry
 
     def record(self, *changes: Change, warnings: list[Finding] | None = None) -> Changed:
         """The result is about the last one's key."""
-        reader, top = self._reader, self._reader.repository.top
-        key = changes[-1].key
-        every = [*unwritten.read(top), *map(self._as_seen_now, changes)]
-        ledger = with_unwritten(self.ledger.written, every, reader.is_named_by_others)
-        for change in changes:
-            if change.verb == UPDATE or len(changes) == 1:
-                require_sound_after(change.key, change.items, ledger.known, ledger.next_entry_of)
+        upcoming, key = self._upcoming, changes[-1].key
+        remarks = upcoming.add(list(map(self._as_seen_now, changes)), self._applied)
+        ledger = upcoming.view(self._applied)
+        items = {c.key: c.items for c in changes if c.verb == UPDATE or len(changes) == 1}
+        require_sound_after(items, ledger.known, ledger.next_entry_of)
         if (entry := ledger.unwritten.get(key)) and (into := entry.folded_into):
-            require_no_cycle(into, ledger.next_entry_of)
+            require_no_cycle([into], ledger.next_entry_of)
         # What `new` could not write is refused now, while its author can still reword it.
         write_document(FrontMatter(()), ledger.unwritten.values(), title=None)
-        unwritten.write(top, every)
-        reader.remember_keys(ledger)
-        state, count = ledger.state(key) or CLOSED, len(ledger.unwritten_times)
-        return Changed(True, key, state, ledger.text_of(key), ledger.items_of(key), count, warnings or [])
+        upcoming.store()
+        self._reader.remember_keys(ledger)
+        return Changed(
+            True,
+            key,
+            ledger.state(key) or CLOSED,
+            ledger.text_of(key),
+            ledger.about(key),
+            ledger.items_of(key),
+            len(ledger.unwritten_times),
+            remarks,
+            warnings or [],
+        )
 
     def _as_seen_now(self, change: Change) -> Change:
-        written, parents = self.ledger.written, self._reader.parents
-        entry, request = written.open.get(change.key), written.closing.get(change.key)
+        parents, key = self._reader.parents, change.key
+        entry = self._applied.met_by(UNWRITTEN, key) if key in self.ledger.written.open else None
+        request = self._applied.ledger.closing.get(key)
         return change._replace(
             time=int(time.time()),
             base=parents[0] if parents else None,
-            seen=entry.markdown if entry else None,
+            seen=entry.markdown if entry and entry.is_open else None,
             overrules=request.commit if request else None,
         )
 
@@ -151,6 +175,7 @@ def _text(text: str) -> str:
     return markdown
 
 
-def _is_closed(key: str, text: str, items: ItemChange) -> Refused:
-    fix = command("handover", "open", "--reopen", *items.flags, *operands(key, text))
+def _is_closed(key: str, text: str | None, items: ItemChange) -> Refused:
+    flags = ItemChange(add=items.add).flags
+    fix = command("handover", "open", "--reopen", *flags, *operands(key, *filter(None, [text])))
     return Refused(Finding("reused-key", f"`{key}` is closed", fix, key=key))

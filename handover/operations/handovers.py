@@ -6,6 +6,7 @@ from handover.base.errors import Malformed
 from handover.base.results import Date, Inline, Key, TextOnly
 from handover.base.text import decode
 from handover.chain.ledger import Ledger
+from handover.document.entry import as_text
 from handover.document.items import Items, known_in
 from handover.document.reading import Document
 from handover.operations.lookup import find_handover
@@ -39,6 +40,8 @@ class ClosingEntry(NamedTuple):
     key: Key
     date: Date
     text: str
+    # The open text that the entry keeps, if it does.
+    about: str | None
 
 
 class Shown(NamedTuple):
@@ -76,7 +79,11 @@ def show(part: str | None = None, *, even_if_faulty: bool = False) -> Shown:
             for entry in entries
             if entry.is_open
         ],
-        [ClosingEntry(entry.key, entry.closed_on, entry.text) for entry in entries if entry.closed_on],
+        [
+            ClosingEntry(entry.key, entry.closed_on, entry.text, entry.was and as_text(entry.was))
+            for entry in entries
+            if entry.closed_on
+        ],
         markdown,
     )
 

@@ -111,6 +111,8 @@ def import_file(
         draft = os.path.join(reader.repository.top, written.path)
         if os.path.exists(draft) and os.path.samefile(path, draft):
             raise CannotJudge(f"{path} is the draft itself", "handover new --edit")
+        if not written.holds_earlier_changes:
+            written.settle = None  # the file keeps its own words, so to delete the draft undoes the import
         if not dry_run:
             record.save(reader, written)
             record.restage(reader, written)

@@ -18,6 +18,8 @@ class Hit(NamedTuple):
     key: Key | None = None
     state: State | None = None
     unwritten: bool | None = None
+    # A closed thread's last open text.
+    about: str | None = None
     handover: str | None = None
     commit: CommitId | None = None
     path: str | None = None
@@ -37,7 +39,15 @@ def search(query: str, *, limit: int = 5) -> Found:
         threads, handovers, commits = history.search(reader, ledger, query, limit)
         hits = [
             *(
-                Hit("thread", ledger.text_of(key), snippet, key, ledger.state(key), key in ledger.unwritten)
+                Hit(
+                    "thread",
+                    ledger.text_of(key),
+                    snippet,
+                    key,
+                    ledger.state(key),
+                    key in ledger.unwritten,
+                    ledger.about(key),
+                )
                 for key, _, snippet in threads
             ),
             *(Hit("handover", title, snippet, handover=name) for name, title, snippet in handovers),

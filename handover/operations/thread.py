@@ -29,6 +29,8 @@ class Thread(NamedTuple):
     key: Key
     state: State
     closing: CommitId | None
+    # A closed thread's last open text.
+    about: str | None
     items: Inline[Items]
     unwritten: bool
     # The threads that it was ever folded into, and those that were folded into it.
@@ -60,6 +62,7 @@ def thread(key: str, between: tuple[str, str] | None = None) -> Thread:
         summary.key,
         summary.state,
         summary.closing,
+        summary.about,
         summary.items,
         summary.unwritten,
         sorted(into for folded, into in ledger.folds if folded == summary.key),

@@ -7,9 +7,9 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from handover.chain.ledger import CLOSED, Ledger
-from handover.chain.timeline import CARRIED, COMMIT
+from handover.chain.timeline import CARRIED
 from handover.chain.waits import awaited
-from handover.document.items import values_of
+from handover.document.items import plain_name, values_of
 from handover.snapshot.reader import Reader
 from handover.stories.gather import Summary, gather
 from handover.stories.telling import Event, day_of, is_draft
@@ -48,7 +48,9 @@ def survey(reader: Reader) -> Project:
         changes = [event for event in events if event["kind"] != CARRIED]
         authors = Counter(event["author"] for event in changes if event.get("author"))
         closings = [day_of(event["date"]) for event in changes if event["kind"] == CLOSED]
-        owners = (spellings.setdefault(name.casefold(), name) for name in _owners(summary, changes))
+        owners = (
+            spellings.setdefault(plain_name(name), name) for name in values_of("owner", summary.items.items)
+        )
         threads.append(
             Thread(
                 summary,
@@ -76,12 +78,6 @@ def _tags(summary: Summary, changes: list[Event], today: datetime.date, waits: b
         "unwritten": summary.unwritten,
     }
     return [summary.state, *(tag for tag, holds in facts.items() if holds)]
-
-
-def _owners(summary: Summary, changes: list[Event]) -> list[str]:
-    """A closing entry names no owner, so a closed thread keeps the one that it last had."""
-    entries = [event.get("items", []) for event in changes if event["kind"] not in (COMMIT, CLOSED)]
-    return values_of("owner", entries[-1] if entries and summary.state == CLOSED else summary.items.items)
 
 
 def _links(ledger: Ledger) -> dict[str, dict[str, list[str]]]:

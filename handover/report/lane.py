@@ -68,9 +68,10 @@ def _cells(thread: Thread) -> str:
     summary = thread.summary
     tags = [tag for tag in thread.tags if tag != OPEN]
     tags += [f"{summary.items.priority}-priority"] if summary.items.priority else []
+    was = f" Was: {summary.about}" if summary.about else ""
     cells = [
         f'<span class="name"><b>{summary.key}</b>{"".join(map(_badge, tags))} ',
-        f'<span class="text said">{escaped(summary.text)}</span> </span><span class="cells">',
+        f'<span class="text said">{escaped(summary.text + was)}</span> </span><span class="cells">',
         _cell("owner", ", ".join(map(_said, thread.owners))),
         _cell("by", escaped(", ".join(thread.authors))),
     ]
@@ -106,6 +107,7 @@ def _events(events: list[Event]) -> str:
             parts += [f'<span class="item">{escaped(change)}</span>' for change in changes]
             parts.append(_source(event))
             parts += [f'<p class="said">{escaped(event["body"])}</p>'] if event.get("body") else []
+            parts += [f"<p>Was: {_said(event['about'])}</p>"] if "about" in event else []
             entry = entry if event["kind"] == COMMIT else event["text"]
         label = label_of(event)
         told.append(

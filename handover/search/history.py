@@ -14,12 +14,12 @@ from handover.base.errors import Malformed
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.chain.timeline import Timeline
+from handover.document.items import values_of
 from handover.document.prose import prose_of
 from handover.git import walk
 from handover.message.reading import Message
 from handover.progress import progress
 from handover.search.engine import Corpus, Match, Text, with_index
-from handover.snapshot import unwritten
 from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
 
@@ -47,7 +47,7 @@ def search(reader: Reader, ledger: Ledger, typed: str, limit: int) -> Matches:
 
     def use(database: sqlite3.Connection) -> Matches:
         threads, handovers, commits = (Corpus(database, name) for name in Matches._fields)
-        _refresh_threads(threads, reader, ledger)
+        _refresh_threads(threads, ledger)
         _refresh_handovers(handovers, reader, ledger)
         _refresh_commits(commits, reader)
         dated = commits.best(typed, limit, among_last=_COMMITS_RANKED)
@@ -63,9 +63,9 @@ def forget(common_dir: str) -> None:
         shutil.rmtree(git_dir / _FOLDER, ignore_errors=True)
 
 
-def _refresh_threads(corpus: Corpus, reader: Reader, ledger: Ledger) -> None:
+def _refresh_threads(corpus: Corpus, ledger: Ledger) -> None:
     texts: dict[str, dict[str, None]] = defaultdict(dict)
-    for key, text in _every_text(reader, ledger):
+    for key, text in _every_text(ledger):
         texts[key][text] = None
     bodies = {key: "\n".join(texts[key]) for key in ledger.known}
     corpus.refresh(
@@ -74,12 +74,15 @@ def _refresh_threads(corpus: Corpus, reader: Reader, ledger: Ledger) -> None:
     )
 
 
-def _every_text(reader: Reader, ledger: Ledger) -> Iterator[tuple[str, str]]:
-    yield from ((key, ledger.text_of(key)) for key in (*ledger.open, *ledger.pending, *ledger.unwritten))
-    for change in unwritten.read(reader.repository.top) if ledger.unwritten else ():
+def _every_text(ledger: Ledger) -> Iterator[tuple[str, str]]:
+    for key in (*ledger.open, *ledger.pending, *ledger.unwritten):
+        texts = (ledger.text_of(key), ledger.about(key), *values_of("owner", ledger.items_of(key).items))
+        yield from ((key, text) for text in texts if text)
+    for change in ledger.unwritten_changes:
         yield from ((change.key, text) for text in (change.text, change.append) if text)
     yield from Timeline.of(ledger).texts()
-    yield from ((erased.entry.key, erased.entry.text) for erased in ledger.erased)
+    for entry in (erased.entry for erased in ledger.erased):
+        yield from ((entry.key, text) for text in (entry.markdown, *values_of("owner", entry.items)))
 
 
 def _refresh_handovers(corpus: Corpus, reader: Reader, ledger: Ledger) -> None:

@@ -40,7 +40,7 @@ def fingerprint(reader: Reader) -> int:
     for path in files:
         with suppress(OSError):
             times.append(os.lstat(os.path.join(top, path)).st_mtime_ns)
-    return zlib.crc32(ascii((files, times, unwritten.read(top))).encode())
+    return zlib.crc32(ascii((files, times, unwritten.read(top).changes)).encode())
 
 
 def _own_commits(reader: Reader, state: State) -> set[str]:

@@ -13,14 +13,11 @@ from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.ledger import Ledger
 from handover.chain.note_history import SharedNotes
 from handover.chain.state import Place, Snapshot
-from handover.chain.unwritten import Change
-from handover.chain.view import with_unwritten
-from handover.git import files, refs, walk
+from handover.git import files
 from handover.git.objects import Objects
 from handover.git.repository import Repository
 from handover.message.reading import Message
 from handover.progress import progress
-from handover.snapshot import unwritten
 from handover.snapshot.cache.checkpoints import still_holds
 from handover.snapshot.cache.hints import Hints
 from handover.snapshot.cache.recent_history import HistoryReader, RecentHistory
@@ -37,7 +34,6 @@ class Reader:
         self.store = Store(self.repository, self.objects)
         self.history = HistoryReader(self.repository, self.objects, self.store)
         self.commits = self.history.commits
-        self._named_by_others: dict[tuple[str | None, int | None], set[str]] = {}
         self._since_commits: dict[tuple[str | None, ...], str | None] = {}
 
     def __enter__(self) -> "Reader":
@@ -90,7 +86,9 @@ class Reader:
         """What the user has in front of them, with the unwritten changes applied."""
         ledger = self.as_written()
         if self.repository.has_work_tree:
-            ledger = with_unwritten(ledger, unwritten.read(self.repository.top), self.is_named_by_others)
+            from handover.snapshot.upcoming import Upcoming  # which no gate pays for
+
+            ledger = Upcoming(self, ledger).view()
             self.remember_keys(ledger)
         return ledger
 
@@ -99,35 +97,6 @@ class Reader:
         if not self.repository.has_work_tree:
             return Ledger(self.revision(self.resolve("HEAD"), self.config))
         return Ledger(self.work_tree())
-
-    def is_named_by_others(self, change: Change) -> bool:
-        return change.key in self.named_by_others(change.base, change.time)
-
-    def named_by_others(self, base: str | None, time: int | None) -> set[str]:
-        """The keys in someone else's commits, since a draft or a change was made on `base` at that time."""
-        if (base, time) not in self._named_by_others:
-            self._named_by_others[base, time] = {
-                key for commit in self._arrived_since(base, time) for key in commit.keys
-            }
-        return self._named_by_others[base, time]
-
-    def _arrived_since(self, base: str | None, time: int | None) -> list[Commit]:
-        base = self.objects.commit(base) if base else None
-        if base and self.parents:
-            unseen = (
-                [] if [base] == self.parents else walk.messages(self.repository, [*self.parents, f"^{base}"])
-            )
-        else:
-            unseen = (
-                [commit for commit in self.work_tree(whole=True).commits[:-1] if commit.time > time]
-                if time
-                else []
-            )
-        if not unseen:
-            return []
-        # Agents in several worktrees share one address, so the reflog tells this one's commits from theirs.
-        own, email = refs.made_here(self.repository), self.repository.author()[1].lower()
-        return [c for c in unseen if c.email.lower() != email or (own is not None and c.sha not in own)]
 
     def remember_keys(self, ledger: Ledger) -> None:
         Hints(self.repository.git_dir).replace(list(ledger.open), list(ledger.pending), ledger.closed)

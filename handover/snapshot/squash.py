@@ -1,7 +1,6 @@
 """A `git merge --squash` in progress."""
 
 import os
-import re
 
 from handover.message.reading import SQUASH_LINE, Message
 
@@ -13,12 +12,8 @@ def squashed(git_dir: str) -> Message:
 
 def squashed_summaries(git_dir: str) -> dict[str, str]:
     """For each key, the summary of the last of those commits to name it."""
-    summaries: dict[str, str] = {}
-    for commit in re.split(r"(?m)^commit [0-9a-f]+", _listing(git_dir))[1:]:
-        text = commit.partition("\n\n")[2]
-        for key in Message(f"{SQUASH_LINE}\n{text}").keys:
-            summaries.setdefault(key, Message(text).summary())
-    return summaries
+    message = squashed(git_dir)
+    return {key: part.summary() for key in message.keys if (part := message.part_for(key)) is not message}
 
 
 def _listing(git_dir: str) -> str:

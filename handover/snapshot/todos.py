@@ -79,5 +79,13 @@ def forget(common_dir: str, session: str) -> None:
 
 
 def _lists(git_dir: str) -> dict[str, TodoList]:
-    kept = local_state.recall(git_dir, _LISTS)
-    return {session: TodoList(*row) for session, row in kept.items()} if isinstance(kept, dict) else {}
+    """A damaged list is left out. The next hook reads it from the transcript again."""
+    rows = local_state.recall_rows(git_dir, _LISTS, _is_sound)
+    return {session: TodoList(*row) for session, row in rows.items()}
+
+
+def _is_sound(row: object) -> bool:
+    match row:
+        case [str(), str(), dict(items), bool()]:
+            return all(isinstance(seen, int | float) for seen in items.values())
+    return False

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from handover.base.markdown import inline
-from handover.base.results import CommitId, Key
+from handover.base.results import CommitId, Key, TextOnly
 from handover.base.text import count
 from handover.chain.commit import Commit
 from handover.chain.ledger import CLOSED, OPEN, Ledger
@@ -18,6 +18,9 @@ class Changed(NamedTuple):
     text: str
     # Whether it is shown with a change that no handover holds yet.
     unwritten: bool = False
+    # A closed thread's last open text, and whether that is news since the earlier state.
+    about: str | None = None
+    is_about_new: TextOnly[bool] = False
 
 
 class Advanced(NamedTuple):
@@ -41,7 +44,9 @@ def compare(reader: Reader, before: Ledger | None, after: Ledger, commits: list[
     changed = defaultdict(list)
     for key in sorted(after.known):
         if kind := _kind(key, before, after):
-            changed[kind].append(Changed(key, after.text_of(key), key in after.unwritten))
+            about, earlier = after.about(key), before.open.get(key) if before else None
+            is_new = not (earlier and earlier.text == about)
+            changed[kind].append(Changed(key, after.text_of(key), key in after.unwritten, about, is_new))
     shas = {commit.sha for commit in commits}
     closing = [Changed(key, asked.subject) for key, asked in after.closing.items() if asked.commit in shas]
     return Comparison(
@@ -69,7 +74,8 @@ def as_markdown(comparison: Comparison) -> str:
 
 
 def _with_text(thread: Changed) -> str:
-    return f"- {inline(thread.key)}{' (unwritten)' if thread.unwritten else ''}: {inline(thread.text)}"
+    was = f" Was: {inline(thread.about)}" if thread.about and thread.is_about_new else ""
+    return f"- {inline(thread.key)}{' (unwritten)' if thread.unwritten else ''}: {inline(thread.text)}{was}"
 
 
 def _kind(key: str, before: Ledger | None, after: Ledger) -> str | None:

@@ -2,6 +2,7 @@
 
 import datetime
 import time
+from collections.abc import Iterator
 from typing import Any, NamedTuple, cast
 
 from handover.base.results import CommitId, Inline, Key
@@ -28,6 +29,7 @@ class Summary(NamedTuple):
     stale: bool
     closing: CommitId | None
     unwritten: bool
+    about: str | None
     age_days: int
     carried: int
     commits: int
@@ -49,8 +51,8 @@ def gather(reader: Reader, ledger: Ledger, keys: list[str], *, with_messages: bo
     messages = _messages(reader, shas) if with_messages else {}
     stories = []
     for status in thread_statuses(ledger, now, keys):
-        told = events[status.key]
-        born = min(map(_time_of, told), default=now)
+        told = list(_dated(events[status.key]))
+        born = min((event.time for event in told), default=now)
         counts: dict[str, Any] = {
             "age_days": max(0, int(now - born) // DAY),
             "carried": sum(event.kind == CARRIED for event in told),
@@ -66,21 +68,28 @@ def iso_date(seconds: float) -> str:
     return (_EPOCH + datetime.timedelta(seconds=max(int(seconds), 0))).isoformat()
 
 
-def _time_of(event: Event) -> int:
-    """A closing that is dated another day than its handover is put at that day's noon."""
-    if event.closed_on is None or event.closed_on == telling.day_of(iso_date(event.time)):
-        return event.time
-    noon = datetime.datetime.fromisoformat(f"{event.closed_on}T12:00Z")
-    return int(noon.timestamp()) - time.localtime(event.time).tm_gmtoff
+def _dated(events: list[Event]) -> Iterator[Event]:
+    """A closing of another day than its handover's is put at its writer's noon, or after the last event."""
+    latest = 0
+    for event in events:
+        if event.closed_on:
+            offset = time.localtime(event.time).tm_gmtoff if event.utc_offset is None else event.utc_offset
+            start = int(datetime.datetime.fromisoformat(f"{event.closed_on}T00:00Z").timestamp()) - offset
+            if not start <= event.time < start + DAY:
+                noon = start + DAY // 2
+                event = event._replace(time=max(noon, latest) if latest < start + DAY else noon)
+        latest = max(latest, event.time)
+        yield event
 
 
 def _as_value(event: Event, messages: dict[str, dict[str, str]]) -> telling.Event:
-    value: dict[str, object] = {"kind": event.kind, "date": iso_date(_time_of(event)), "text": event.text}
+    value: dict[str, object] = {"kind": event.kind, "date": iso_date(event.time), "text": event.text}
     if not (event.commit or event.handover):
         value["unwritten"] = True
     value |= {name: found for name in ("commit", "handover", "reverts") if (found := getattr(event, name))}
     if event.kind != CARRIED:
         value |= {"author": event.author} if event.author else {}
+        value |= {"about": event.about} if event.about else {}
         value |= {"items": list(event.items)} if event.items else {}
     if event.kind == "updated" and event.items != event.items_before:
         value["items_before"] = list(event.items_before)

@@ -19,6 +19,8 @@ class Event(TypedDict):
     reverts: NotRequired[CommitId]
     body: NotRequired[str]
     author: NotRequired[str]
+    # The open text that a closing entry keeps, since no handover before it did.
+    about: NotRequired[str]
     # What stands in the entry's brackets and, if an update changed that, what stood there before.
     items: NotRequired[list[str]]
     items_before: NotRequired[list[str]]

@@ -8,8 +8,9 @@ from handover import local_state
 
 def failures(git_dir: str) -> dict[str, tuple[str, str]]:
     """The cause and mend for each hook whose last run failed."""
-    known = local_state.recall(git_dir, "failures")
-    return known if isinstance(known, dict) else {}
+    return local_state.recall_rows(
+        git_dir, "failures", lambda row: isinstance(row, list | tuple) and len(row) == 2
+    )
 
 
 def last_fired(git_dir: str, agent: str) -> str | None:

@@ -35,9 +35,5 @@ def note_activity(git_dir: str, session: str, *, ended: bool) -> None:
 
 
 def live(git_dir: str) -> dict[str, float]:
-    known = local_state.recall(git_dir, "sessions")
-    return (
-        {n: seen for n, seen in known.items() if time.time() - seen < _PRESUMED_DEAD}
-        if isinstance(known, dict)
-        else {}
-    )
+    known = local_state.recall_rows(git_dir, "sessions", lambda seen: isinstance(seen, int | float))
+    return {name: seen for name, seen in known.items() if time.time() - seen < _PRESUMED_DEAD}

@@ -26,7 +26,8 @@ def broken_link(ledger: Ledger) -> Iterator[Finding]:
             yield finding(name, other, cause, mends.restore_handover(ledger, deleted))
         else:
             guess = did_you_mean(other, handovers.paths.keys() - {name})
-            fix = mends.new(ledger) if name == handovers.draft else edit
+            is_own_join = handovers[name].is_join and handovers.is_uncommitted(name)
+            fix = mends.new(ledger) if name == handovers.draft or is_own_join else edit
             yield finding(name, other, f"it follows {other}, which is no handover here{guess}", fix)
     for name, other in handovers.loops:
         yield finding(name, other, f"it follows {other}, which leads back to it: a cycle", edit)

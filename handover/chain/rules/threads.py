@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from handover.base.findings import WARNING, Finding
 from handover.base.shell import command, operands
 from handover.chain import mends
+from handover.chain.change import between
 from handover.chain.commit import UNCOMMITTED
 from handover.chain.ledger import CLOSED, Ledger
-from handover.chain.waits import cycle_through, describe_cycle
-from handover.document.items import REOPENED, values_of
+from handover.chain.unheard import late_edits
+from handover.chain.waits import cycles, describe_cycle
+from handover.document.items import REOPENED, ItemChange, values_of
 
 
 def dropped_thread(ledger: Ledger) -> Iterator[Finding]:
@@ -88,27 +90,31 @@ def reused_key(ledger: Ledger) -> Iterator[Finding]:
 def after_cycle(ledger: Ledger) -> Iterator[Finding]:
     if not any(values_of("after", entry.items) for entry in ledger.handovers.open_in_heads.values()):
         return
-    told: set[str] = set()
-    for key in sorted(ledger.open):
-        if key not in told and (cycle := cycle_through(key, ledger.next_entry_of)):
-            told.update(cycle)
-            fix = command("handover", "update", key, "--clear", "after")
-            yield Finding("after-cycle", describe_cycle(cycle), fix, severity=WARNING, key=key)
+    for cycle in cycles(sorted(ledger.open), ledger.next_entry_of):
+        fix = command("handover", "update", cycle[0], "--clear", "after")
+        yield Finding("after-cycle", describe_cycle(cycle), fix, severity=WARNING, key=cycle[0])
 
 
 def outdated_entry(ledger: Ledger) -> Iterator[Finding]:
-    for name, entry in ledger.handovers.reworded:
-        key, now = entry.key, ledger.entry_of(entry.key)
-        if now is None or now.carried() != entry.carried():
-            reopens = ledger.state(key) == CLOSED
-            words = ("open", "--reopen") if reopens else ("update",)
-            fix = command(
-                "handover", *words, *operands(key, entry.text if entry.is_open else "where it stands")
-            )
-            cause = f"changing `{key}` here changes nothing, since a later handover lists it"
-            yield Finding(
-                "outdated-entry", cause, fix, severity=WARNING, key=key, path=ledger.handovers.paths[name]
-            )
+    for edit in late_edits(ledger):
+        key, now, after = edit.after.key, ledger.entry_of(edit.after.key), edit.after
+        if now and edit.is_in(now):
+            continue
+        cause = f"changing `{key}` here changes nothing, since a later handover lists it"
+        change = between(edit.before, after)
+        if ledger.state(key) == CLOSED:
+            words = operands(key, after.text if after.is_open else "where it stands")
+            fix = command("handover", "open", "--reopen", *ItemChange(add=change.items.add).flags, *words)
+        elif not after.is_open:
+            fix = command("handover", "close", *operands(key, after.text))
+        elif now and edit.was_current and edit.is_in(edit.merged_into(now)):
+            cause = f"`{key}` was changed here while another branch wrote the handover after it"
+            fix = mends.new(ledger)
+        else:
+            texts = [after.text] if change.text or change.append or not change.items.flags else []
+            fix = command("handover", "update", *change.items.flags, *operands(key, *texts))
+        path, commit = ledger.handovers.paths[edit.handover], edit.commit.sha or None
+        yield Finding("outdated-entry", cause, fix, severity=WARNING, key=key, path=path, commit=commit)
 
 
 def handover_due(ledger: Ledger) -> Iterator[Finding]:

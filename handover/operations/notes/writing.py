@@ -29,6 +29,8 @@ class Content(NamedTuple):
     expires: str | None = None
     source: str | None = None
     pin: bool | None = None
+    # Paragraphs to add to the text.
+    more: Sequence[str] = ()
 
 
 class NeedsConsent(Refused):
@@ -63,7 +65,7 @@ class Decided(NamedTuple):
 def add(
     slug: str, kind: str, content: Content, *, private: bool | None = None, consent: bool = False
 ) -> Written:
-    change = _change(content, "add")
+    change = _with_more(_change(content, "add"), content, "")
     if "description" not in change:
         raise _misused("add", "a note needs -m DESCRIPTION")
     if kind not in TYPES:
@@ -83,6 +85,7 @@ def update(
         raise _misused("update", "give something to change")
     with opened() as book, book.writing():
         placed = book.find(name)
+        change = _with_more(change, content, placed.note.text)
         if expect is not None:
             editing.require_revision(book, placed, expect)
         sharing = shared and placed.store.is_private
@@ -143,6 +146,12 @@ def _change(content: Content, verb: str) -> Change:
     if content.pin is not None:
         change["pinned"] = today() if content.pin else None
     return change
+
+
+def _with_more(change: Change, content: Content, text: str) -> Change:
+    if not content.more:
+        return change
+    return change | {TEXT: as_text("\n\n".join([str(change.get(TEXT, text)), *content.more]))}
 
 
 def _items(given: Sequence[str]) -> list[str]:

@@ -15,9 +15,10 @@ from handover.message.reading import Message
 def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
     """For the ledger of one commit. None while it has a fault that only the whole history explains."""
     from handover.chain.activity import last_advanced
+    from handover.chain.unheard import late_edits, reworded_ids
 
     handovers = ledger.handovers
-    if not handovers.is_sound or ledger.erased:
+    if not handovers.is_sound or ledger.erased or late_edits(ledger):
         return None
     snapshot = ledger.snapshot
     tip = snapshot.commits[-1]
@@ -29,7 +30,9 @@ def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
         paths=handovers.paths,
         heads=handovers.heads,
         follows=partial(dict, handovers.chain.follows),
-        retired=snapshot.checkpoint.retired | (ledger.ancestry.versions.keys() - handovers.paths.keys()),
+        retired=snapshot.checkpoint.retired.union(
+            ledger.ancestry.versions.keys() - handovers.paths.keys(), reworded_ids(ledger)
+        ),
         irregular=handovers.irregular,
         latest_open=handovers.latest_open,
         closings=handovers.closings,

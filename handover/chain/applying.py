@@ -1,0 +1,232 @@
+"""The one place where changes are applied to threads. No words leave an entry here without a remark."""
+
+import datetime
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple, Protocol
+
+from handover.base.formatting import reads_alike
+from handover.chain.change import CLOSE, DRAFT, FLAGS, UNWRITTEN, UPDATE, Change, times_held
+from handover.chain.closing import Request
+from handover.chain.ledger import Ledger
+from handover.document.entry import Entry, as_markdown, closing_entry
+from handover.document.items import Written, name_of
+
+
+class Hindsight(Protocol):
+    """What history tells of the time since a change was made."""
+
+    def is_named_by_others(self, change: Change) -> bool: ...
+
+    def had_seen(self, change: Change, request: Request) -> bool: ...
+
+    def day_of(self, request: Request) -> str: ...
+
+
+class Remark(NamedTuple):
+    change: Change
+    text: str
+    # What it says was dropped, if anything.
+    words: str = ""
+    items: Written = ()
+
+    def is_void(self, entry: Entry | None) -> bool:
+        if entry is None or not (self.words or self.items):
+            return False
+        text = entry.markdown if entry.is_open else entry.was
+        return bool(times_held(self.words, text)) if self.words else set(self.items) <= set(entry.items)
+
+
+class Applied:
+    """`ledger` is the state without the draft. `squashed` has a text for each key of a squash in progress.
+
+    A change that the draft holds already does no harm, so a `new` that is killed before it clears the
+    unwritten changes is safe.
+    """
+
+    def __init__(self, ledger: Ledger, hindsight: Hindsight, squashed: Mapping[str, str]) -> None:
+        self.ledger = ledger
+        self.hindsight = hindsight
+        self._squashed = squashed
+        # Only the entries that a change has reached.
+        self.entries: dict[str, Entry] = {}
+        # For each of those that is now a closing, the change that closed it and the whole entry before.
+        self.closed_by: dict[str, Change] = {}
+        self.last_open: dict[str, Entry] = {}
+        # The keys whose `Closes-Thread:` no longer decides.
+        self.overruled: set[str] = set()
+        self._remarks: list[Remark] = []
+        # By source and key: the entry that its first change met, the text that its first line was added to,
+        # and whether it has replaced the text.
+        self._met: dict[tuple[str, str], Entry | None] = {}
+        self._appended_to: dict[tuple[str, str], str] = {}
+        self._retyped: set[tuple[str, str]] = set()
+
+    def carried(self, key: str) -> Entry | None:
+        """The key's entry if nothing changed it."""
+        pending, entry = self.ledger.pending.get(key), self.ledger.next_entry_of(key)
+        if entry and pending and not pending.lost and key in self._squashed:
+            return entry._replace(markdown=as_markdown(self._squashed[key]))
+        return entry and entry.carried()
+
+    def entry_of(self, key: str) -> Entry | None:
+        return self.entries.get(key) or self.carried(key)
+
+    def met_by(self, source: str, key: str) -> Entry | None:
+        """The entry as it was before the changes from that source."""
+        return self._met.get((source, key), self.entry_of(key))
+
+    @property
+    def known(self) -> set[str]:
+        return self.ledger.known | self.entries.keys()
+
+    @property
+    def remarks(self) -> list[Remark]:
+        """Without those about what the entry holds after all."""
+        return [remark for remark in self._remarks if not remark.is_void(self.entry_of(remark.change.key))]
+
+    def remark(self, change: Change, text: str, words: str = "", items: Written = ()) -> None:
+        self._remarks.append(Remark(change, text, words, items))
+
+    def apply(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            now = self.entry_of(change.key)
+            self._met.setdefault((change.source, change.key), now)
+            (self._close if change.verb == CLOSE else self._set)(change, now)
+
+    def closing_for(self, key: str, request: Request) -> Change:
+        """The change that a `Closes-Thread:` asks for."""
+        text = as_markdown(request.subject) or "Closed by a commit."
+        return Change(
+            CLOSE, key, text, source=request.asker, day=self.hindsight.day_of(request), is_fresh=True
+        )
+
+    def _set(self, change: Change, now: Entry | None) -> None:
+        key = change.key
+        entry = now if now and now.is_open else self._brought_back(change, now)
+        text = change.text or entry.markdown
+        if change.text:
+            self._tell_of_replacing(change, entry, now)
+            self._retyped.add((change.source, key))
+        if change.append and not self._is_appended_already(change, text):
+            text = f"{text}\n{change.append}" if text else change.append
+        items = change.items.applied_to(entry.items)
+        self.entries[key] = Entry(key, text or "Named by a commit.", None, items)
+        self._tell_of_items(change, entry, "replaced")
+        if (request := self.ledger.closing.get(key)) and self._overrules(change, request):
+            self.overruled.add(key)
+
+    def _brought_back(self, change: Change, closing: Entry | None) -> Entry:
+        """The open entry to change, for a key that is closed or unknown."""
+        key = change.key
+        if closing and not self._is_committed(closing):
+            self._drop(change, closing, "the thread is open again")
+        elif change.verb == UPDATE:
+            done, cause = (
+                ("reopened", "other work has closed it") if closing else ("opened", "it is unknown here")
+            )
+            self.remark(change, f"{done} `{key}`: {change.source} updates it, and {cause}")
+        self.closed_by.pop(key, None)
+        if whole := self.last_open.pop(key, None):
+            return whole
+        entry = self.ledger.last_open(key) or Entry(key, "")
+        return entry._replace(markdown=change.seen or entry.markdown or (closing.markdown if closing else ""))
+
+    def _close(self, change: Change, now: Entry | None) -> None:
+        key, why = change.key, change.text or ""
+        if now and now.is_open:
+            if how := self._what_others_did(change):
+                self.remark(change, f"withdrew the closing of `{key}` ({why}): other work has since {how} it")
+                return
+            self.last_open[key] = now
+        elif now and not self._is_committed(now):
+            if not reads_alike(now.disposition, why):
+                self._drop(change, now, "it is closed again, for another reason")
+        elif change.source == UNWRITTEN:  # any other closing is an entry already, or was checked just now
+            if now is None or not reads_alike(now.disposition, why):
+                cause = "closed already" if now else "unknown here"
+                self.remark(change, f"dropped the closing of `{key}` ({why}): it is {cause}")
+            return
+        last = self.last_open.get(key) or self.ledger.last_open(key)
+        day = change.day or datetime.date.fromtimestamp(change.time).isoformat()
+        items = (*change.items.add, *(last.owner_items if last else ()))
+        was = last.markdown if last and self._must_keep_text(change, last) else None
+        self.entries[key], self.closed_by[key] = closing_entry(key, why, day, items, was), change
+        # A fold puts them in the other thread's text, and a draft's closing was told when it was made.
+        if now and now.is_open and not (self.entries[key].folded_into or change.source == DRAFT):
+            self._tell_of_items(change, now, "dropped")
+
+    def _must_keep_text(self, change: Change, last: Entry) -> bool:
+        """A reader takes a closing without `Was:` to leave both the text and the owner as they were."""
+        carried, request = self.carried(last.key), self.ledger.closing.get(last.key)
+        if carried is None or not carried.is_open:
+            return last.key in self.last_open or bool(carried and carried.was)
+        if not reads_alike(carried.markdown, last.markdown) or (carried.owner_items and not last.owner_items):
+            return True
+        pending = self.ledger.pending.get(last.key)
+        # The commit that closes it would only be quoted a second time.
+        return bool(pending and (pending.lost or not (request and change.source == request.asker)))
+
+    def _is_committed(self, closing: Entry) -> bool:
+        return closing.key not in self.entries and closing.key not in self.ledger.pending
+
+    def _held(self, key: str) -> Entry | None:
+        """The last open entry that history can give back."""
+        carried = self.carried(key)
+        return carried if carried and carried.is_open else self.ledger.last_open(key)
+
+    def _drop(self, change: Change, closing: Entry, cause: str) -> None:
+        self.remark(change, f"dropped the closing of `{closing.key}` ({closing.text}): {cause}")
+
+    def _tell_of_replacing(self, change: Change, old: Entry, now: Entry | None) -> None:
+        key, held = change.key, self._held(change.key)
+        if not old.markdown or reads_alike(old.markdown, change.text or ""):
+            return
+        if key in self.entries and not (held and reads_alike(held.markdown, old.markdown)):
+            cause = "which no committed handover holds"
+            self.remark(change, f"replaced the text of `{key}`, {cause}: {old.text}", old.markdown)
+        elif now and now.is_open and self._is_reworded(change):
+            whose = "your" if change.source in (UNWRITTEN, FLAGS) else f"{change.source}'s"
+            self.remark(change, f"kept {whose} text for `{key}`; other work has it as: {old.text}")
+
+    def _tell_of_items(self, change: Change, old: Entry, done: str) -> None:
+        held = self._held(change.key)
+        kept = (*self.entries[change.key].items, *(held.items if held else ()))
+        if lost := [
+            item for item in old.items if item not in kept and name_of(item) not in change.items.clear
+        ]:
+            cause = "which no committed handover holds"
+            self.remark(change, f"{done} ({', '.join(lost)}) of `{change.key}`, {cause}", items=tuple(lost))
+
+    def _overrules(self, change: Change, request: Request) -> bool:
+        if change.overrules == request.commit or change.is_fresh:
+            return change.overrules == request.commit
+        is_typed = bool(change.text or change.append)
+        return self.hindsight.had_seen(change, request) or (
+            is_typed and self.hindsight.is_named_by_others(change)
+        )
+
+    def _what_others_did(self, change: Change) -> str | None:
+        if self._is_reworded(change):
+            return "reworded"
+        return "named" if not change.is_fresh and self.hindsight.is_named_by_others(change) else None
+
+    def _is_reworded(self, change: Change) -> bool:
+        key = change.key
+        before = self.met_by(change.source, key)
+        if change.is_fresh or before is None or not before.is_open:
+            return False
+        if change.seen is None:
+            return key in self.ledger.open
+        # A pending thread's text follows its commits, and those are weighed apart.
+        carried = self.carried(key) if key in self.ledger.pending else None
+        return not (
+            reads_alike(before.markdown, change.seen) or (carried and carried.markdown == before.markdown)
+        )
+
+    def _is_appended_already(self, change: Change, text: str) -> bool:
+        """Whether the text has gained these lines since, as from a `new` that was killed."""
+        lines, place = change.append or "", (change.source, change.key)
+        if change.is_fresh or place in self._retyped:
+            return False
+        first = self._appended_to.setdefault(place, text)
+        return times_held(lines, first) > times_held(lines, change.seen)

@@ -1,0 +1,29 @@
+"""Late edits and removed updates, as changes to the threads as those now stand."""
+
+from handover.base.formatting import reads_alike
+from handover.chain.applying import Applied
+from handover.chain.change import UPDATE, Change, between
+from handover.chain.drafted import before_closing
+from handover.chain.unheard import Unheard
+
+
+def hear(unheard: Unheard, applied: Applied) -> None:
+    """Whatever doesn't fit is told, and stays in the thread's story."""
+    key, source = unheard.after.key, f"handover {unheard.handover}"
+    what = f"the {unheard.how} {source}"
+    origin, now = Change(UPDATE, key, source=source), applied.entry_of(key)
+    if not unheard.after.is_open:
+        request = applied.ledger.closing.get(key)
+        if now and now.is_open and not (request and reads_alike(unheard.after.text, request.subject)):
+            applied.remark(
+                origin, f"withdrew the closing of `{key}` ({unheard.after.text}): it is only in {what}"
+            )
+        if (last := before_closing(unheard.after, unheard.before)) is None:
+            return
+        unheard = unheard._replace(after=last)
+    if now and now.is_open and unheard.was_current and (entry := unheard.merged_into(now)) != now:
+        applied.apply([between(now, entry)._replace(source=source, is_fresh=True)])
+        applied.remark(origin, f"took over for `{key}` what {what} says: {unheard.after.told}")
+        now = entry
+    if not (now and unheard.is_in(now)):
+        applied.remark(origin, f"left out for `{key}` what {what} says: {unheard.after.told}")

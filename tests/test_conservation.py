@@ -1,0 +1,15 @@
+"""Short games in which no word may get lost. For a long run, see conservation/__main__.py."""
+
+import pytest
+from conservation.game import STEPS, Game
+from harness import slow
+
+
+@pytest.mark.parametrize("seed", [0, 1, *slow(*range(2, 24))])
+def test_each_word_is_found_or_was_replaced_or_printed(repo, seed):
+    game = Game(repo, seed)
+
+    # It asserts as it goes, and at the end.
+    game.play(STEPS)
+
+    assert game.tally["found"]
