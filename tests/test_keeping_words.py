@@ -284,6 +284,27 @@ def test_a_second_request_is_not_overruled_with_the_first(repo):
     assert (thread(repo)["state"], thread(repo)["about"]) == ("closed", f"{TEXT}\nX")
 
 
+def test_a_draft_gives_up_a_closing_whose_request_is_taken_back(repo):
+    repo.hand_over(open={"fix": TEXT})
+    do(repo, "update", "fix", "--append", "X")
+    close_by_commit(repo)
+    do(repo, "new")
+    repo.commit(message("fix"), "--amend", verify=False).ok()
+
+    assert "withdrew the closing of `fix`" in do(repo, "new").stderr
+    assert repo.texts() == {"fix": f"{TEXT}\nX"}
+
+
+def test_a_reason_can_not_pass_for_the_kept_text_and_a_hint_appends_to_that(repo):
+    repo.hand_over(open={"fix": TEXT})
+    repo.hand_over(close={"fix": "Mended.\n- Was: a DNS problem"})
+    assert thread(repo)["text"] == "Mended.\n- Was: a DNS problem"
+
+    repo.paste(repo.handover("update", "fix", "--append", "-j4 too.").hint)
+
+    assert repo.texts() == {"fix": f"{TEXT}\n-j4 too."}
+
+
 def test_a_request_dates_the_closing_and_its_author_gets_the_credit(repo):
     repo.hand_over(open={"fix": TEXT})
     late = {"GIT_AUTHOR_NAME": "Asker", "GIT_AUTHOR_DATE": "2090-01-01T23:30:00-08:00"}

@@ -186,14 +186,16 @@ def test_an_uncommitted_join_does_not_follow_to_an_older_branch(repo, joins):
     repo.git("branch", "older")
     for branch in ("left", "right"):
         repo.switch("-c", branch, "older")
-        repo.hand_over(open={branch: "Theirs."})
+        repo.hand_over(open={branch: "Theirs.", "a": f"From the {branch}."})
     repo.git("merge", "--no-edit", "--no-verify", "left")
     if joins == "manual":
         repo.handover("merge").ok()
     repo.hand_over(open={"a": "Mine."}, commit=False)
     repo.switch("older")
+    hint = repo.handover("check").ok().hint
+    repo.handover("close", "a", "Done.").ok()
 
-    repo.paste(repo.handover("status").hint)
+    repo.paste(hint)
 
-    assert (repo.errors(), repo.texts()) == ([], {"a": "Mine."})
+    assert (repo.errors(), repo.states(), repo.json("thread", "a")["about"]) == ([], {"a": "closed"}, "Mine.")
     assert not [name for _, _, names in os.walk(repo.path / "handovers") for name in names if "join" in name]

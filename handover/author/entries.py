@@ -50,11 +50,8 @@ class NextEntries:
 
     def _is_closed(self, key: str) -> bool:
         """A draft's closing that only meets a request is still the writer's to overrule."""
-        entry, request = self._applied.entry_of(key), self._ledger.closing.get(key)
-        return bool(entry and not entry.is_open and not (request and self._has_met(key, request)))
-
-    def _has_met(self, key: str, request: Request) -> bool:
-        return key in self._applied.closed_by and self._applied.closed_by[key].source == request.asker
+        entry = self._applied.entry_of(key)
+        return bool(entry and not entry.is_open and not self._applied.has_met(key))
 
     def _ask(self, change: Change) -> None:
         request = self._ledger.closing.get(change.key)
@@ -80,11 +77,12 @@ class NextEntries:
                     self._told.append(f"`{key}` stays open, though {asker} asked to close it: {cause}")
             elif entry and entry.is_open and key in applied.overruled:
                 carried = key in self._ledger.open and applied.carried(key) == entry
-                still = "; the request stands until the entry changes" if carried else ""
+                change = shell.command("handover", "update", key, "--append", "why it stays open")
+                still = f"; the request stands until the entry changes: {change}" if carried else ""
                 self._told.append(f"kept `{key}` open, though {asker} asks to close it{still}")
             elif entry and entry.is_open:
                 applied.apply([applied.closing_for(key, request)])
-            if self._has_met(key, request):
+            if applied.has_met(key):
                 self._told.append(f"closed `{key}`, as {asker} asked: {request.subject}")
 
     def _has_just_lapsed(self, key: str, request: Request) -> bool:

@@ -7,20 +7,22 @@ from functools import partial
 from handover.agents.shared import sessions
 from handover.author.changes import Changes
 from handover.author.entries import NextEntries
-from handover.author.join import join_of, without_disposable_joins
+from handover.author.join import disposed_of, join_of
 from handover.author.record import Written, uncommitted_paths
+from handover.author.refusals import require_sound
 from handover.base import keys
 from handover.base.errors import Refused
 from handover.base.formatting import reads_alike
 from handover.base.text import tidy
 from handover.chain.ledger import Ledger
 from handover.chain.rules.cautions import cautions
-from handover.chain.rules.files import bad_handover, stray_entry
-from handover.chain.rules.links import AUTOMATIC_JOINS, broken_link, two_heads
+from handover.chain.rules.files import stray_entry
+from handover.chain.rules.links import AUTOMATIC_JOINS, two_heads
 from handover.chain.rules.threads import outdated_entry
 from handover.document.front_matter import FrontMatter
 from handover.document.prose import DEFAULT_TITLE
 from handover.document.writing import write_document
+from handover.snapshot.disposable import without_disposable_joins
 from handover.snapshot.reader import Reader
 from handover.snapshot.squash import squashed, squashed_summaries
 from handover.snapshot.upcoming import Upcoming
@@ -65,7 +67,7 @@ def next_handover(reader: Reader, changes: Changes, *, discard: bool = False) ->
             *upcoming.remarks,
             *(join.remarks if join else ()),
             *entries.remarks,
-            *(remark.text for remark in upcoming.untold(applied)),
+            *upcoming.untold(applied),
             *about_titles,
         ],
         warnings=[*entries.warnings, *stray_entry(whole), *outdated, *cautions(ledger)],
@@ -79,9 +81,9 @@ def next_handover(reader: Reader, changes: Changes, *, discard: bool = False) ->
 
 def _with_one_head(reader: Reader, whole: Ledger, ledger: Ledger) -> tuple[Ledger, Written | None, list[str]]:
     """The state to follow, the join that makes it so, and the uncommitted joins that are out of date."""
-    ledger, obsolete = without_disposable_joins(reader, ledger, sound_too=ledger.config.joins_automatically)
-    if faults := [*bad_handover(whole), *broken_link(ledger)]:
-        raise Refused(*faults)
+    ledger = without_disposable_joins(reader.store, ledger, sound_too=ledger.config.joins_automatically)
+    obsolete = disposed_of(whole, ledger)
+    require_sound(whole, ledger)
     if len(ledger.heads) < 2:
         return ledger, None, obsolete
     for fault in () if ledger.config.joins_automatically else two_heads(ledger):

@@ -3,11 +3,25 @@
 from collections.abc import Collection, Mapping
 
 from handover.base.errors import Refused
-from handover.base.findings import WARNING, Finding
+from handover.base.findings import ERROR, WARNING, Finding
 from handover.base.keys import did_you_mean, near_miss
 from handover.base.shell import command
+from handover.chain.ledger import Ledger
+from handover.chain.rules.files import bad_handover
+from handover.chain.rules.links import broken_link
 from handover.chain.waits import EntryOf, cycles, describe_cycle
 from handover.document.items import ItemChange, values_of
+
+
+def require_sound(whole: Ledger, followed: Ledger) -> None:
+    """Every handover must be readable, and those that the next one follows must have their places."""
+    faults = [*bad_handover(whole), *broken_link(followed)]
+    for fault in (
+        fault for fault in faults if fault.severity == WARNING
+    ):  # a join that can't just be removed
+        fault.severity, fault.fix = ERROR, "it has been edited, so copy what you need from it, and delete it"
+    if faults:
+        raise Refused(*faults)
 
 
 def require_known(key: str, known: Collection[str]) -> None:

@@ -1,7 +1,7 @@
 """The one place where changes are applied to threads. No words leave an entry here without a remark."""
 
 import datetime
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from handover.base.formatting import reads_alike
@@ -9,7 +9,9 @@ from handover.chain.change import CLOSE, DRAFT, FLAGS, UNWRITTEN, UPDATE, Change
 from handover.chain.closing import Request
 from handover.chain.ledger import Ledger
 from handover.document.entry import Entry, as_markdown, closing_entry
-from handover.document.items import Written, name_of
+from handover.document.items import name_of
+
+_UNHELD = "which no committed handover holds"
 
 
 class Hindsight(Protocol):
@@ -25,15 +27,8 @@ class Hindsight(Protocol):
 class Remark(NamedTuple):
     change: Change
     text: str
-    # What it says was dropped, if anything.
-    words: str = ""
-    items: Written = ()
-
-    def is_void(self, entry: Entry | None) -> bool:
-        if entry is None or not (self.words or self.items):
-            return False
-        text = entry.markdown if entry.is_open else entry.was
-        return bool(times_held(self.words, text)) if self.words else set(self.items) <= set(entry.items)
+    # Whether later changes, which led to this entry, have made it untrue.
+    is_void: Callable[[Entry], bool]
 
 
 class Applied:
@@ -80,12 +75,15 @@ class Applied:
         return self.ledger.known | self.entries.keys()
 
     @property
-    def remarks(self) -> list[Remark]:
-        """Without those about what the entry holds after all."""
-        return [remark for remark in self._remarks if not remark.is_void(self.entry_of(remark.change.key))]
+    def remarks(self) -> dict[str, Change]:
+        """Each that is still true, with the change that caused it."""
+        entries = ((remark, self.entry_of(remark.change.key)) for remark in self._remarks)
+        return {
+            remark.text: remark.change for remark, entry in entries if not (entry and remark.is_void(entry))
+        }
 
-    def remark(self, change: Change, text: str, words: str = "", items: Written = ()) -> None:
-        self._remarks.append(Remark(change, text, words, items))
+    def remark(self, change: Change, text: str, *, unless: Callable[[Entry], bool] = lambda _: False) -> None:
+        self._remarks.append(Remark(change, text, unless))
 
     def apply(self, changes: Iterable[Change]) -> None:
         for change in changes:
@@ -99,6 +97,11 @@ class Applied:
         return Change(
             CLOSE, key, text, source=request.asker, day=self.hindsight.day_of(request), is_fresh=True
         )
+
+    def has_met(self, key: str) -> bool:
+        """Whether it is closed only because a `Closes-Thread:` asks for that."""
+        request = self.ledger.closing.get(key)
+        return bool(request and key in self.closed_by and self.closed_by[key].source == request.asker)
 
     def _set(self, change: Change, now: Entry | None) -> None:
         key = change.key
@@ -124,7 +127,8 @@ class Applied:
             done, cause = (
                 ("reopened", "other work has closed it") if closing else ("opened", "it is unknown here")
             )
-            self.remark(change, f"{done} `{key}`: {change.source} updates it, and {cause}")
+            text = f"{done} `{key}`: {change.source} updates it, and {cause}"
+            self.remark(change, text, unless=lambda entry: not entry.is_open)
         self.closed_by.pop(key, None)
         if whole := self.last_open.pop(key, None):
             return whole
@@ -158,6 +162,10 @@ class Applied:
     def _must_keep_text(self, change: Change, last: Entry) -> bool:
         """A reader takes a closing without `Was:` to leave both the text and the owner as they were."""
         carried, request = self.carried(last.key), self.ledger.closing.get(last.key)
+        if Entry(
+            last.key, change.text or "", "closed"
+        ).was:  # or the reason's own last item would pass for it
+            return True
         if carried is None or not carried.is_open:
             return last.key in self.last_open or bool(carried and carried.was)
         if not reads_alike(carried.markdown, last.markdown) or (carried.owner_items and not last.owner_items):
@@ -182,8 +190,13 @@ class Applied:
         if not old.markdown or reads_alike(old.markdown, change.text or ""):
             return
         if key in self.entries and not (held and reads_alike(held.markdown, old.markdown)):
-            cause = "which no committed handover holds"
-            self.remark(change, f"replaced the text of `{key}`, {cause}: {old.text}", old.markdown)
+            self.remark(
+                change,
+                f"replaced the text of `{key}`, {_UNHELD}: {old.text}",
+                unless=lambda entry: bool(
+                    times_held(old.markdown, entry.markdown if entry.is_open else entry.was)
+                ),
+            )
         elif now and now.is_open and self._is_reworded(change):
             whose = "your" if change.source in (UNWRITTEN, FLAGS) else f"{change.source}'s"
             self.remark(change, f"kept {whose} text for `{key}`; other work has it as: {old.text}")
@@ -194,8 +207,8 @@ class Applied:
         if lost := [
             item for item in old.items if item not in kept and name_of(item) not in change.items.clear
         ]:
-            cause = "which no committed handover holds"
-            self.remark(change, f"{done} ({', '.join(lost)}) of `{change.key}`, {cause}", items=tuple(lost))
+            text = f"{done} ({', '.join(lost)}) of `{change.key}`, {_UNHELD}"
+            self.remark(change, text, unless=lambda entry: set(lost) <= set(entry.items))
 
     def _overrules(self, change: Change, request: Request) -> bool:
         if change.overrules == request.commit or change.is_fresh:

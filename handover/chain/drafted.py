@@ -1,6 +1,7 @@
 """A draft, as the changes that its entries make. `new` writes it afresh from those."""
 
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from handover.base.formatting import reads_alike
 from handover.chain.applying import Applied
@@ -10,10 +11,27 @@ from handover.document.items import ItemChange
 from handover.document.reading import Document
 
 
+class Unshown(NamedTuple):
+    """What `new` knew when it wrote a draft, and the draft doesn't show."""
+
+    # Each changed key's last open entry, with the items that a closing leaves out. The text is empty if the
+    # draft closes the key, so that a `Was:` which the user deletes stays deleted.
+    whole: dict[str, Entry]
+    # The reason of each closing that only met a `Closes-Thread:`.
+    met: dict[str, str]
+
+    @classmethod
+    def of(cls, applied: Applied) -> "Unshown":
+        whole = {key: entry for key, entry in applied.entries.items() if entry.is_open}
+        whole |= {key: entry._replace(markdown="") for key, entry in applied.last_open.items()}
+        return cls(
+            whole, {key: applied.entries[key].text for key in applied.ledger.closing if applied.has_met(key)}
+        )
+
+
 def changes_in_draft(
-    draft: Document, followed: Mapping[str, Entry], applied: Applied, whole: Mapping[str, Entry]
+    draft: Document, followed: Mapping[str, Entry], applied: Applied, unshown: Unshown
 ) -> Iterator[Change]:
-    """`whole` has each changed key's last open entry, as far as `new` knew more than the draft shows."""
     for key, listed in draft.entries.items():
         entry, before = listed.carried(), followed.get(key)
         before = before.carried() if before and before.is_open else None
@@ -21,25 +39,26 @@ def changes_in_draft(
             continue
         if not entry.is_open and entry == applied.carried(key) and key in applied.ledger.pending:
             continue  # it only lists an erased closing again
-        for change in _changes_to(entry, before, applied, whole.get(key)):
+        for change in _changes_to(entry, before, applied, unshown):
             told = change._replace(source=DRAFT, time=draft.front.time or 0, base=draft.front.base)
             yield change if change.is_fresh else told
 
 
-def _changes_to(
-    entry: Entry, before: Entry | None, applied: Applied, whole: Entry | None
-) -> Iterator[Change]:
-    key, ledger = entry.key, applied.ledger
+def _changes_to(entry: Entry, before: Entry | None, applied: Applied, unshown: Unshown) -> Iterator[Change]:
+    key, ledger, whole = entry.key, applied.ledger, unshown.whole.get(entry.key)
     last = entry if entry.is_open else before_closing(entry, before, whole)
     if last and (entry.is_open or last != before):
         yield from _update(before, last, applied, is_exact=whole is not None)
     if entry.is_open:
         return
     request = ledger.requests.get(key)
-    if request and reads_alike(
-        entry.text, request.subject
-    ):  # it only met the request, which is weighed afresh
-        yield from [] if request.lapses else [applied.closing_for(key, request)]
+    reasons = filter(None, (request and request.subject, unshown.met.get(key)))
+    if any(reads_alike(entry.text, reason) for reason in reasons):  # the request is weighed afresh
+        if request is None:
+            text = f"withdrew the closing of `{key}` ({entry.text}): the commit that asked for it is not here"
+            applied.remark(Change(CLOSE, key, source=DRAFT), text, unless=lambda last: not last.is_open)
+        elif not request.lapses:
+            yield applied.closing_for(key, request)
         return
     items = tuple(item for item in entry.items if not (last and item in entry.owner_items))
     seen = before.markdown if before else None

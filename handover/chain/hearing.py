@@ -2,7 +2,7 @@
 
 from handover.base.formatting import reads_alike
 from handover.chain.applying import Applied
-from handover.chain.change import UPDATE, Change, between
+from handover.chain.change import UPDATE, Change, between, times_held
 from handover.chain.drafted import before_closing
 from handover.chain.unheard import Unheard
 
@@ -23,7 +23,10 @@ def hear(unheard: Unheard, applied: Applied) -> None:
         unheard = unheard._replace(after=last)
     if now and now.is_open and unheard.was_current and (entry := unheard.merged_into(now)) != now:
         applied.apply([between(now, entry)._replace(source=source, is_fresh=True)])
-        applied.remark(origin, f"took over for `{key}` what {what} says: {unheard.after.told}")
+        text = f"took over for `{key}` what {what} says: {unheard.after.told}"
+        applied.remark(
+            origin, text, unless=lambda last: last.is_open and not times_held(entry.markdown, last.markdown)
+        )
         now = entry
     if not (now and unheard.is_in(now)):
         applied.remark(origin, f"left out for `{key}` what {what} says: {unheard.after.told}")

@@ -11,7 +11,7 @@ from handover.author.refusals import near_miss_of, require_known, require_no_cyc
 from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import Finding
 from handover.base.results import Inline, Key
-from handover.base.shell import command, operands
+from handover.base.shell import chained, command, operands
 from handover.base.text import one_line
 from handover.chain.change import CLOSE, UNWRITTEN, UPDATE, Change
 from handover.chain.ledger import CLOSED, OPEN, State
@@ -71,7 +71,7 @@ def update(
         raise CannotJudge("there is nothing to change", "handover update --help")
     markdown, lines = None if text is None else _text(text), "\n".join(map(_text, append))
     with _editing() as editor:
-        old = editor.require_live(key, "\n".join(filter(None, [text, *append])), items)
+        old = editor.require_live(key, text, items, append)
         changed = editor.record(Change(UPDATE, key, markdown, lines or None, items))
     # As in `--owner Kim Lee`, where the shell makes a text of the name's last word.
     if markdown and not markdown.split()[1:] and (append or values_of("owner", items.add)):
@@ -118,11 +118,13 @@ class _Editor:
         self._applied = self._upcoming.applied()
         self.ledger = self._upcoming.view(self._applied)
 
-    def require_live(self, key: str, text: str | None = None, items: ItemChange = _NO_ITEMS) -> Entry:
+    def require_live(
+        self, key: str, text: str | None = None, items: ItemChange = _NO_ITEMS, append: Sequence[str] = ()
+    ) -> Entry:
         require_known(key, self.ledger.known)
         entry = self._applied.entry_of(key)
         if entry is None or self.ledger.state(key) == CLOSED:
-            raise _is_closed(key, text or "why it is back", items)
+            raise _is_closed(key, text, items, append)
         return entry
 
     def record(self, *changes: Change, warnings: list[Finding] | None = None) -> Changed:
@@ -175,7 +177,8 @@ def _text(text: str) -> str:
     return markdown
 
 
-def _is_closed(key: str, text: str | None, items: ItemChange) -> Refused:
+def _is_closed(key: str, text: str | None, items: ItemChange, append: Sequence[str] = ()) -> Refused:
     flags = ItemChange(add=items.add).flags
     fix = command("handover", "open", "--reopen", *flags, *operands(key, *filter(None, [text])))
-    return Refused(Finding("reused-key", f"`{key}` is closed", fix, key=key))
+    more = command("handover", "update", key, *(f"--append={line}" for line in append)) if append else ""
+    return Refused(Finding("reused-key", f"`{key}` is closed", chained(fix, more), key=key))

@@ -7,18 +7,16 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from handover import disk, local_state, portable
+from handover import disk, portable
 from handover.base.config import FORMAT, handover_id
 from handover.chain.change import Change
+from handover.chain.drafted import Unshown
 from handover.chain.ledger import Ledger
 from handover.document.entry import Entry
 from handover.document.front_matter import FrontMatter
 from handover.git import refs, walk
 from handover.git.repository import Repository
 from handover.snapshot import unwritten
-
-_NAME = "drafts.json"
-_IN_WORK_TREE = f"{unwritten.FOLDER}/{_NAME}"
 
 
 class Copy(NamedTuple):
@@ -28,9 +26,7 @@ class Copy(NamedTuple):
     title: str
     prose: str
     changes: list[Change]
-    # Each changed key's last open entry, with the items that a closing leaves out. The text is empty if the
-    # draft itself closes the key, so that a `Was:` which the user deletes stays deleted.
-    whole: dict[str, Entry]
+    unshown: Unshown
     # The marks of the late edits and removed updates that it has weighed.
     heard: list[int]
 
@@ -55,27 +51,26 @@ class Copy(NamedTuple):
 
 def read(repository: Repository) -> list[Copy]:
     """Oldest first."""
-    places = (os.path.join(repository.top, _IN_WORK_TREE), _in_git(repository))
+    places = (os.path.join(repository.top, unwritten.DRAFTS_IN_WORK_TREE), _in_git(repository))
     path = next(filter(os.path.lexists, places), None)
     return unwritten.load(path, lambda stored: list(map(_copy, stored["drafts"]))) or [] if path else []
 
 
 def _copy(row: dict[str, Any]) -> Copy:
     follows, date, author, base = row["front"]
-    front = FrontMatter(tuple(follows), date, author, base)
-    whole = {key: Entry(key, text, None, tuple(items)) for key, (text, items) in row["whole"].items()}
-    unwritten.require_texts(row["path"], row["title"], row["prose"], *(e.markdown for e in whole.values()))
+    whole, met = row["unshown"]
+    entries = {key: Entry(key, text, None, tuple(items)) for key, (_, text, _, items) in whole.items()}
+    texts = (row["path"], row["title"], row["prose"], *met.values(), *(e.markdown for e in entries.values()))
+    unwritten.require_texts(*texts)
     return Copy(**row)._replace(
-        front=front, changes=list(map(unwritten.change_from, row["changes"])), whole=whole
+        front=FrontMatter(tuple(follows), date, author, base),
+        changes=list(map(unwritten.change_from, row["changes"])),
+        unshown=Unshown(entries, met),
     )
 
 
 def _row(copy: Copy) -> dict[str, object]:
-    return copy._asdict() | {
-        "front": copy.front[:4],
-        "changes": list(map(unwritten.row_of, copy.changes)),
-        "whole": {key: (entry.markdown, entry.items) for key, entry in copy.whole.items()},
-    }
+    return copy._asdict() | {"front": copy.front[:4], "changes": list(map(unwritten.row_of, copy.changes))}
 
 
 def write(repository: Repository, copies: list[Copy]) -> None:
@@ -87,13 +82,13 @@ def write(repository: Repository, copies: list[Copy]) -> None:
         _in_git(repository),
     )
     if (copies or os.path.lexists(in_git)) and disk.is_read_only(repository.git_dir):
-        unwritten.write_ignored(repository.top, _IN_WORK_TREE, data)
+        unwritten.write_ignored(repository.top, unwritten.DRAFTS_IN_WORK_TREE, data)
         return
     if copies:
         disk.write_file(in_git, data)
     elif os.path.lexists(in_git):
         portable.remove(in_git)
-    unwritten.remove_ignored(repository.top, _IN_WORK_TREE)
+    unwritten.remove_ignored(repository.top, unwritten.DRAFTS_IN_WORK_TREE)
 
 
 def forget(repository: Repository, committed: list[str]) -> None:
@@ -102,4 +97,4 @@ def forget(repository: Repository, committed: list[str]) -> None:
 
 
 def _in_git(repository: Repository) -> str:
-    return os.path.join(repository.git_dir, local_state.FOLDER, _NAME)
+    return os.path.join(repository.git_dir, unwritten.DRAFTS_IN_GIT)

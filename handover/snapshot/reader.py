@@ -18,6 +18,7 @@ from handover.git.objects import Objects
 from handover.git.repository import Repository
 from handover.message.reading import Message
 from handover.progress import progress
+from handover.snapshot import unwritten
 from handover.snapshot.cache.checkpoints import still_holds
 from handover.snapshot.cache.hints import Hints
 from handover.snapshot.cache.recent_history import HistoryReader, RecentHistory
@@ -86,9 +87,10 @@ class Reader:
         """What the user has in front of them, with the unwritten changes applied."""
         ledger = self.as_written()
         if self.repository.has_work_tree:
-            from handover.snapshot.upcoming import Upcoming  # which no gate pays for
+            if unwritten.may_be_any(self.repository):
+                from handover.snapshot.upcoming import Upcoming  # which most runs need not load
 
-            ledger = Upcoming(self, ledger).view()
+                ledger = Upcoming(self, ledger).view()
             self.remember_keys(ledger)
         return ledger
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
-from handover import disk, portable
+from handover import disk, local_state, portable
 from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge
 from handover.base.formatting import as_json
@@ -13,8 +13,13 @@ from handover.base.keys import as_key
 from handover.base.text import OVER_LIMIT, SIZE_LIMIT
 from handover.chain.change import Change
 from handover.document.items import ItemChange
+from handover.git.repository import Repository
 
 FOLDER = ".handover"
+
+# The copies of drafts, from the git directory and, where that is read-only, from the top.
+DRAFTS_IN_GIT = f"{local_state.FOLDER}/drafts.json"
+DRAFTS_IN_WORK_TREE = f"{FOLDER}/drafts.json"
 
 _FILE = f"{FOLDER}/unwritten.json"
 _IGNORE = f"{FOLDER}/.gitignore"
@@ -27,6 +32,15 @@ class Unwritten(NamedTuple):
     changes: list[Change]
     # The marks of the remarks that the commands which made them have printed already.
     told: list[int]
+
+
+def may_be_any(repository: Repository) -> bool:
+    places = (
+        (repository.top, _FILE),
+        (repository.top, DRAFTS_IN_WORK_TREE),
+        (repository.git_dir, DRAFTS_IN_GIT),
+    )
+    return any(os.path.lexists(os.path.join(*place)) for place in places)
 
 
 def read(top: str) -> Unwritten:

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from handover.base.config import handover_id
 from handover.base.errors import CannotJudge
-from handover.chain.applying import Applied, Remark
+from handover.chain.applying import Applied
 from handover.chain.change import CLOSE, Change
 from handover.chain.commit import UNCOMMITTED
-from handover.chain.drafted import changes_in_draft
+from handover.chain.drafted import Unshown, changes_in_draft
 from handover.chain.hearing import hear
 from handover.chain.ledger import Ledger
 from handover.chain.unheard import Unheard, late_edits, removed_updates
@@ -22,6 +22,7 @@ from handover.document.prose import DEFAULT_TITLE, prose_of
 from handover.document.reading import read_document
 from handover.git import work_tree
 from handover.snapshot import drafts, unwritten
+from handover.snapshot.disposable import without_disposable_joins
 from handover.snapshot.drafts import Copy
 from handover.snapshot.hindsight import Hindsight
 from handover.snapshot.unwritten import Unwritten
@@ -66,8 +67,10 @@ class Upcoming:
 
     @cached_property
     def without_draft(self) -> Ledger:
+        """And without any join that was written for the heads of another branch."""
         whole, draft = self._whole, self._whole.handovers.draft
-        return Ledger(whole.snapshot.without(whole.handovers.paths[draft])) if draft else whole
+        ledger = Ledger(whole.snapshot.without(whole.handovers.paths[draft])) if draft else whole
+        return without_disposable_joins(self._reader.store, ledger, sound_too=False)
 
     @property
     def unwritten(self) -> list[Change]:
@@ -99,8 +102,8 @@ class Upcoming:
                 hear(unheard, applied)
         applied.apply(self._recovered)
         if draft:
-            document, whole = self._whole.handovers[draft], copy.whole if copy else {}
-            applied.apply(changes_in_draft(document, self._followed(draft), applied, whole))
+            document, unshown = self._whole.handovers[draft], copy.unshown if copy else Unshown({}, {})
+            applied.apply(changes_in_draft(document, self._followed(draft), applied, unshown))
         applied.apply(self._stored.changes)
         return applied
 
@@ -111,28 +114,28 @@ class Upcoming:
             return handovers[name].entries if name in handovers.paths else self.without_draft.open
         return {}
 
-    def untold(self, applied: Applied) -> list[Remark]:
+    def untold(self, applied: Applied) -> dict[str, Change]:
         told = set(self._stored.told)
-        return [remark for remark in applied.remarks if _mark_of(remark) not in told]
+        return {text: change for text, change in applied.remarks.items() if _mark_of(text) not in told}
 
     def view(self, applied: Applied | None = None) -> Ledger:
         if not (self.lost or self._stored.changes):
             return self._whole
         applied, changes = applied or self.applied(), self.unwritten
         sources = {change.source for change in changes}
-        remarks = [remark.text for remark in self.untold(applied) if remark.change.source in sources]
+        remarks = [text for text, change in self.untold(applied).items() if change.source in sources]
         lost = [f"{remark}. To drop that: handover new --discard" for remark in self.remarks]
         return with_unwritten(self._whole, applied, changes, [*lost, *remarks])
 
     def add(self, changes: list[Change], applied: Applied) -> list[str]:
         """Returns the remarks that they cause. Those are the caller's to tell, and are not told again."""
-        before = set(applied.remarks)
+        before = applied.remarks
         applied.apply(changes)
         remarks = [remark for remark in applied.remarks if remark not in before]
         self._stored = Unwritten(
             [*self._stored.changes, *changes], [*self._stored.told, *map(_mark_of, remarks)]
         )
-        return [remark.text for remark in remarks]
+        return remarks
 
     def store(self) -> None:
         unwritten.write(self._repository.top, self._stored)
@@ -146,7 +149,9 @@ class Upcoming:
             copy for copy in self._at_risk() if copy not in self.lost and self._names[copy.path] != name
         ]
         copy = self._copy_of(applied, path, data)
-        is_worth_it = copy.changes or copy.prose or copy.heard or copy.title != DEFAULT_TITLE
+        is_worth_it = (
+            copy.changes or copy.prose or copy.heard or copy.unshown.met or copy.title != DEFAULT_TITLE
+        )
         drafts.write(self._repository, [*others, copy] if is_worth_it else others)
         unwritten.write(self._repository.top, Unwritten([], []))
 
@@ -161,15 +166,13 @@ class Upcoming:
         ]
 
     def _copy_of(self, applied: Applied, path: str, data: bytes) -> Copy:
-        whole = {key: entry for key, entry in applied.entries.items() if entry.is_open}
-        whole |= {key: entry._replace(markdown="") for key, entry in applied.last_open.items()}
-        document = read_document(data)
-        changes = changes_in_draft(document, applied.ledger.open, applied, whole)
+        document, unshown = read_document(data), Unshown.of(applied)
+        changes = changes_in_draft(document, applied.ledger.open, applied, unshown)
         # Whatever came from a commit will come from it again, if it is still there.
         typed = [c for c in changes if not c.is_fresh and (c.verb == CLOSE or not c.is_empty)]
         heard = [unheard.mark for unheard in self._unheard]
-        return Copy(path, document.front, *prose_of(data), typed, whole, heard)
+        return Copy(path, document.front, *prose_of(data), typed, unshown, heard)
 
 
-def _mark_of(remark: Remark) -> int:
-    return zlib.crc32(remark.text.encode())
+def _mark_of(remark: str) -> int:
+    return zlib.crc32(remark.encode())

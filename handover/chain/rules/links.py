@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from handover.base.findings import Finding
+from handover.base.findings import WARNING, Finding
 from handover.base.keys import did_you_mean
 from handover.chain import mends
 from handover.chain.ledger import Ledger
+from handover.chain.state import Place
 
 AUTOMATIC_JOINS = ("or, in a team", "handover init --team  # sets `joins: automatic`")
 
@@ -20,15 +21,21 @@ def broken_link(ledger: Ledger) -> Iterator[Finding]:
         )
 
     edit = "edit `follows` to name the handover before this one; `handover log` lists them"
+    # Those that were taken along by a switch. `new` removes them, and until then no commit may take them.
+    left_over: dict[str, Finding] = {}
     for name, other in handovers.missing_links:
         if deleted := handovers.deleted_but_followed.get(other):
             cause = f"it follows {other}, which has been removed"
             yield finding(name, other, cause, mends.restore_handover(ledger, deleted))
+        elif ledger.place is Place.WORK_TREE and handovers[name].is_join and handovers.is_uncommitted(name):
+            left_over[name] = finding(name, other, "it joins handovers of another branch", mends.new(ledger))
+            left_over[name].severity = WARNING
         else:
             guess = did_you_mean(other, handovers.paths.keys() - {name})
             is_own_join = handovers[name].is_join and handovers.is_uncommitted(name)
             fix = mends.new(ledger) if name == handovers.draft or is_own_join else edit
             yield finding(name, other, f"it follows {other}, which is no handover here{guess}", fix)
+    yield from left_over.values()
     for name, other in handovers.loops:
         yield finding(name, other, f"it follows {other}, which leads back to it: a cycle", edit)
 
