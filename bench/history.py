@@ -32,21 +32,23 @@ def generate(path: Path, commits: int) -> str:
     return next(iter(project.threads))
 
 
-def abandon_branches(path: Path, number: int) -> None:
-    """Remote branches that forked all over the history long ago, each with a thread of its own."""
+def add_branches(path: Path, number: int, *, idle_days: int) -> None:
+    """Remote branches that forked all over the history, each with a thread and a file of its own."""
     line = subprocess.check_output(["git", "rev-list", "--first-parent", "HEAD"], cwd=path, text=True).split()
     lines = []
     for index, fork in enumerate(random.Random(1).choices(line, k=number)):
-        message = f"feat: try a thing\n\nIt might work.\n\nThread: abandoned-{index}\n"
+        message = f"feat: try a thing\n\nIt might work.\n\nThread: topic-{index}\n"
         lines += [
             f"commit refs/remotes/origin/topic-{index}",
-            f"committer Bench <bench@example.com> {int(time.time()) - 60 * 86400 - index} +0000",
+            f"committer Bench <bench@example.com> {int(time.time()) - idle_days * 86400 - index} +0000",
             f"data {len(message)}",
             message,
             f"from {fork}",
+            f"M 100644 inline src/topic-{index}.py",
+            "data <<END\nvalue = 1\nEND",
         ]
     feed = "\n".join([*lines, ""]).encode()
-    subprocess.run(["git", "fast-import", "--quiet"], cwd=path, input=feed, check=True)
+    subprocess.run(["git", "fast-import", "--quiet", "--force"], cwd=path, input=feed, check=True)
     # As a clone has them.
     subprocess.run(["git", "pack-refs", "--all"], cwd=path, check=True)
 

@@ -7,9 +7,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
-from history import WORDS, abandon_branches, generate
+from history import WORDS, add_branches, generate
 from timing import BARE_START, measure
 
 MESSAGE = "feat: do a thing\n\nBecause it was needed, as measured.\n\nThread: none\n"
@@ -127,17 +128,34 @@ def warm(large: Path, key: str) -> None:
     row("`new`", timed("handover", "new"), "8")
 
 
-def idle_branches(large: Path) -> None:
-    """By CPU time, which also counts what git does on another core."""
+def many_branches(large: Path) -> None:
+    def move_a_branch() -> None:
+        ref = "refs/remotes/origin/topic-0"
+        run(
+            large,
+            "git",
+            "update-ref",
+            ref,
+            run(large, "git", "commit-tree", "-p", ref, "-m", MESSAGE, f"{ref}:"),
+        )
 
-    def cost(command: str, runs: int = 21) -> float:
-        return measure(["handover", command], large, runs, cpu=True).starts
+    def costs(before: Callable[[], object]) -> list[float]:
+        return [measure(["handover", name], large, 15, before).starts for name in ("boot", "next", "status")]
 
-    without = {command: cost(command) for command in ("status", "new")}
-    abandon_branches(large, 1000)
-    row("1,000 idle branches, by CPU time: the first `status`", f"{cost('status', 1):.0f} starts")
-    for command, before in without.items():
-        row(f"the same, warm: `{command}`", f"{cost(command):.1f} starts, against {before:.1f} with none")
+    run(large, "handover", "new", "--commit")
+    without = costs(lambda: one_more_commit(large))
+    for kind, idle_days in (("active", 0), ("idle", 60)):
+        add_branches(large, 1000, idle_days=idle_days)
+        row(
+            f"1,000 {kind} branches: the first `status`",
+            f"{measure(['handover', 'status'], large, 1).starts:.0f} starts",
+        )
+        for event, before in (
+            ("a commit", lambda: one_more_commit(large)),
+            ("a fetch of one", move_a_branch),
+        ):
+            added = "; ".join(f"{cost - base:.1f}" for cost, base in zip(costs(before), without, strict=True))
+            row(f"what they add after {event}: `boot`; `next`; `status`", f"{added} starts", "3")
 
 
 def notes(folder: Path) -> None:
@@ -193,7 +211,7 @@ def main() -> None:
         floors(small, large)
         hooks(tiny, large)
         warm(large, key)
-        idle_branches(large)
+        many_branches(large)
         notes(tiny)
         for clone in sys.argv[1:]:
             adopted_late(Path(clone).resolve(), scratch)

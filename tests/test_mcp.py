@@ -18,11 +18,11 @@ ITEMS = set(KINDS)
 # These names are kept for ever.
 FOR_THREADS = {
     "boot": set(),
-    "next": {"owner"},
+    "next": {"owner", "for", "match", "limit"},
     "thread": {"key"},
     "search": {"query", "limit"},
-    "open": {"key", "text", "reopen", *ITEMS},
-    "update": {"key", "text", "append", "clear", *ITEMS},
+    "open": {"key", "text", "reopen", "next", *ITEMS},
+    "update": {"key", "text", "append", "clear", "next", *ITEMS},
     "close": {"key", "why", "into"},
     "new": {"title", "notes", "commit"},
 }
@@ -86,11 +86,13 @@ def test_the_tools_give_what_json_gives_and_a_refusal_carries_its_mend(repo):
         assert all(text in written["markdown"] for text in ("# Day one", "Mind the runner.", "On ARM."))
         assert mcp.call("boot") == repo.json("boot")
         assert mcp.call("next") == repo.json("next")
+        assert mcp.call("next", **{"for": "flaky-ci"})["progress"] == {"done": 0, "total": 0}
         assert mcp.call("search", query="café", limit=1) == repo.json("search", "café", "--limit", 1)
         assert mcp.call("thread", key="flaky-ci") == repo.json("thread", "flaky-ci")
         repo.work("flaky-ci", "ci: pin the runner")
         assert mcp.call("thread", key="flaky-ci")["events"][-1]["text"] == "ci: pin the runner"
 
+        assert mcp.call("update", key="flaky-ci", next="Pin it.")["next"] == "Pin it."
         refusal = mcp.refusal("open", key="docs", text="Back.")
         assert (refusal["rule"], refusal["fix"]) == ("reused-key", "handover open --reopen docs Back.")
         assert mcp.call("open", key="docs", text="Back.", reopen=True)["state"] == "open"

@@ -80,3 +80,59 @@ def test_a_reason_is_said_once(repo):
 
     assert "[after b, after c, owner kim] x" in shown
     assert "[owner kim] x" in shown
+
+
+@pytest.fixture
+def overdue(repo):
+    entries = {
+        "release": " (due 2020-01-01, after docs, after tests, after web.old, until 2020-01-01): Late.",
+        "docs": "Written.",
+        "tests": "Pass.",
+        "web.old": "Renamed.",
+        "web.api": " (priority low): Blocks it from afar.",
+        "shelved": " (priority high): Not for now.",
+    }
+    repo.write_handover(open=entries)
+    repo.commit_all(verify=False).ok()
+    for words in (
+        "close docs Done.",
+        "close tests Done.",
+        "close web.old --into web.ui",
+        "update web.ui --after web.api",
+    ):
+        repo.handover(*words.split()).ok()
+    return repo
+
+
+def test_an_overdue_release_shows_only_its_open_blocker_and_that_comes_first(overdue):
+    for command in ("boot", "next"):
+        shown = overdue.handover(command).stdout
+        assert shown.index("blocks release and web.ui") < shown.index("Not for now.")
+        assert all(part in shown for part in ("after web.ui", "2/3 done"))
+        assert not any(part in shown for part in ("after docs", "after tests", "until 2020"))
+
+
+def test_every_view_leaves_out_a_wait_that_is_met(overdue):
+    for words in (["status"], ["threads"], ["update", "release", "--append", "x"], ["graph", "release"]):
+        assert "after docs" not in overdue.handover(*words).stdout, words
+    thread = overdue.json("thread", "release")
+    assert (thread["after"], thread["blocked_by"]) == (["docs", "tests", "web.old"], ["web.ui"])
+    picture = overdue.json("graph")
+    keys = {box["id"]: box["lines"][0] for box in picture["nodes"] if box["kind"] == "thread"}
+    waits = {(keys[one], keys[other]) for one, other in picture["edges"] if one in keys}
+    assert waits == {("web.ui", "release"), ("web.api", "web.ui")}
+
+
+def test_for_match_and_limit(overdue):
+    def keys(*flags):
+        answer = overdue.json("next", *flags)
+        return [thread["key"] for thread in answer["ready"] + answer["held"]]
+
+    assert keys("--for", "release") == keys("--match", "WEB.*") == ["web.api", "web.ui"]
+    assert overdue.json("next", "--for", "release")["progress"] == {"done": 2, "total": 4}
+    assert overdue.handover("next", "--for", "release").stdout.startswith("2/4 done")
+    assert (keys("--limit", "1")[0], len(keys("--limit", "1"))) == ("web.api", 2)
+    assert [row["key"] for row in overdue.json("threads", "--all", "--match", "*.old")["threads"]] == [
+        "web.old"
+    ]
+    assert "did you mean `release`" in overdue.handover("next", "--for", "relase").stderr

@@ -35,7 +35,7 @@ def test_a_row_has_the_owner_the_authors_and_the_dates(repo):
     assert rows["gift-cards"] == (
         "gift-cards closed They are live in every country. Was: They can be bought, but not yet spent. "
         "owner payments "
-        f"by payments-dev, lead closed {day(-3)}"
+        f"by payments-dev, lead closed {day(-3)} by lead"
     )
     assert f"{day(-28)} updated due {day(-4)} (was {day(-25)}) lead" in stories["vat-rates"]
     assert "Holds back release-2" in stories["vat-rates"]
@@ -70,7 +70,7 @@ def test_badges(repo):
         "asleep": "held",
         "outside": "held low priority",
         "next": "held",
-        "ending": "closing",
+        "ending": "held closing",
         "done": "closed",
     }
 

@@ -12,6 +12,7 @@ import pytest
 import shop as shop_history
 from browsers import DESKTOP, PHONE, Chromium, Firefox
 from harness import message, need
+from selenium.webdriver import Keys
 from shop import day
 
 pytestmark = [pytest.mark.slow, pytest.mark.any_git]
@@ -122,6 +123,39 @@ def test_each_count_leads_to_that_many_threads(page, shop):
         assert len(found[word]) == int(number), word
 
     assert (found["needs"], found["changed"], found["stale"]) == (["vat-rates"], ["gift-cards"], [])
+
+
+@in_one_browser
+def test_what_someone_finished_in_a_month_and_no_link_clears_its_dates(page, shop):
+    dates = f"since={day(-30)}&until={day(-2)}"
+    page.open(f"{shop}#{dates}")
+    page.choose("closer", "lead")
+    page.click("[data-news=finished]")
+    assert keys(page) == ["gift-cards"]
+
+    page.open(f"{shop}#since={day(-90)}&until={day(-4)}&state=finished")
+    assert "gift-cards" not in keys(page)
+    page.open(f"{shop}#{dates}&thread-vat-rates")
+    for link in (
+        "[data-key=vat-rates] .permalink",
+        "[data-state=overdue]",
+        "[data-state=closed]",
+        "#news h2 a",
+    ):
+        page.click(link)
+        assert dates in address(page), link
+
+
+def test_the_focus_is_where_it_was_after_back(page, shop):
+    page.open(f"{shop}#thread-vat-rates")
+    link = "[data-key=vat-rates] [href='#thread-release-2']"
+    page.run("document.querySelector(arguments[0]).focus()", link)
+    page.press(Keys.ENTER)
+    assert stories(page) == ["release-2"]
+
+    page.go("back")
+
+    assert page.run("return document.activeElement.matches(arguments[0])", link)
 
 
 @in_one_browser

@@ -107,3 +107,50 @@ def test_notes_stay_out_of_git_and_a_purge_leaves_no_copy(notes, sealed):
     notes.note("purge", "quagga", "--yes")
 
     assert holders(sealed, b"quagga") == holders(notes.path / ".git/handover", b"okapi") == []
+
+
+def test_the_closest_match_comes_first_whatever_its_kind(notes):
+    notes.hand_over(open={f"weak-{n}": "Mind the pitfalls." for n in range(6)})
+    notes.add_note("rule", "Never hand-edit the list of pitfalls")
+
+    assert found(notes, "hand-edit pitfalls")[0] == ("note", "rule: Never hand-edit the list of pitfalls")
+
+
+def test_signs_and_owners_count(repo):
+    repo.handover("open", "plan-c", "Plan C.").ok()
+    repo.handover("open", "port", "Port the long and slow parser to C++ one day.", "--owner", "quentin").ok()
+
+    assert found(repo, "C++")[0] == found(repo, "quentin")[0] == ("thread", "port")
+
+
+def test_with_nothing_found_it_names_the_archive_if_there_is_one(repo):
+    assert repo.handover("search", "zebra").stdout == "Nothing found.\n"
+    record = '{"type": "user", "sessionId": "s-1", "message": {"content": "A zebra."}}\n'
+    repo.handover("transcript", "save", repo.write("../s-1.jsonl", record)).ok()
+
+    assert "A zebra." in repo.paste(repo.handover("search", "zebra").stdout.partition(": ")[2]).stdout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Merge pull request #19 from team/topic\n\nA title",
+        "Merge pull request 'A title (#3)' (#19) from topic into main",
+        *slow("Merge branch 'topic' into 'main'\n\nA title\n\nSee merge request team/shop!19"),
+        "work: a title (#19)\n\nWhy.\n\nThread: a",
+    ],
+)
+def test_a_thread_names_its_authors_and_pull_requests_and_is_found_by_one(repo, text):
+    repo.handover("open", "other", "There are 19 of them.").ok()
+    repo.work("other")
+    repo.switch("-c", "topic")
+    repo.work("a", env={"GIT_AUTHOR_NAME": "Kim"})
+    repo.switch("main")
+    if text.startswith("Merge"):
+        repo.git("merge", "--no-ff", "--no-verify", "-m", text, "topic")
+    else:
+        repo.commit(text, env={"GIT_AUTHOR_NAME": "Kim"}).ok()
+
+    assert ", Kim, #19)" in repo.handover("thread", "a").stdout
+    assert "#19" not in repo.handover("thread", "other").stdout
+    assert found(repo, "#19")[0] == ("thread", "a")

@@ -105,6 +105,7 @@ def _changes() -> Json:
         name: by_key({"anyOf": [item_schemas[name], {"enum": [None, "none", ""]}, *one(name)]})
         for name in items.KINDS
     }
+    properties["next"] = by_key({"type": ["string", "null"]})
     return {"type": "object", "additionalProperties": False, "properties": properties}
 
 
@@ -119,7 +120,7 @@ def _object(kind: type) -> Json:
     required: list[str] = []
     properties: Json = {}
     for name, marks in results.fields_of(kind).items():
-        if results.TEXT_ONLY in marks:
+        if results.TEXT_ONLY in marks or name.startswith("_"):
             continue
         schema, optional = _schema(hints[name]), _may_be_none(hints[name])
         if results.INLINE in marks:

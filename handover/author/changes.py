@@ -7,9 +7,10 @@ from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.text import decode, tidy
 from handover.document.items import KINDS, ItemChange, name_of
+from handover.document.next_step import NEXT
 
 VERBS = ("open", "reopen", "close")
-FIELDS = ("format", "title", "notes", *VERBS, *KINDS)
+FIELDS = ("format", "title", "notes", *VERBS, *KINDS, NEXT)
 _EXAMPLE = '{"title": "...", "open": {"some-key": "its state"}, "close": {"other-key": "what closed it"}}'
 
 
@@ -22,6 +23,8 @@ class Changes:
     # For each key, the verb that states it (open, reopen or close) and its text.
     states: dict[str, tuple[str, str]] = field(default_factory=dict)
     items: dict[str, ItemChange] = field(default_factory=dict)
+    # Each key's next step. An empty one clears it.
+    steps: dict[str, str] = field(default_factory=dict)
     # Texts to open as threads, under keys that are made for them.
     todos: list[str] = field(default_factory=list)
     # Those that came after the first.
@@ -42,6 +45,9 @@ class Changes:
             conflicting = ways > 1 and not KINDS[verb].repeats
         elif not isinstance(value, str | None):
             raise CannotJudge(f"the text of `{key}` must be a string", _EXAMPLE)
+        elif verb == NEXT:
+            step = "" if (value or "").strip().lower() == keys.NONE else tidy(value or "")
+            conflicting = self.steps.setdefault(key, step) != step
         elif not (text := tidy(value or "")):
             raise CannotJudge(f"`{key}` has no text", _example(verb, key))
         else:
@@ -83,7 +89,7 @@ class Changes:
                     raise Malformed(
                         line, f"`format` must be the number {FORMAT}", "correct it, or upgrade handover"
                     )
-            elif name in VERBS or name in KINDS:
+            elif name in (*VERBS, *KINDS, NEXT):
                 self._add_threads(name, value, text)
             elif not isinstance(value, str):
                 raise Malformed(line, f"`{name}` must be a string", _EXAMPLE)

@@ -11,7 +11,8 @@ from handover.chain.applying import Applied
 from handover.chain.change import CLOSE, FLAGS, OPEN, UPDATE, Change
 from handover.chain.closing import Request
 from handover.document.entry import Entry, as_markdown
-from handover.document.items import REOPENED
+from handover.document.items import REOPENED, ItemChange
+from handover.document.next_step import NEXT, as_line
 
 
 class NextEntries:
@@ -36,11 +37,13 @@ class NextEntries:
             if verb != "close":
                 self._ask(Change(OPEN, key, as_markdown(text)))
         known = applied.known
-        for key, items in changes.items.items():
+        for key in dict.fromkeys([*changes.items, *changes.steps]):
             require_known(key, known)
             if self._is_closed(key):
                 raise _closed(key, "is closed, so its items can't change")
-            self._ask(Change(UPDATE, key, items=items))
+            items, step = changes.items.get(key, ItemChange()), changes.steps.get(key)
+            items = items._replace(clear=(*items.clear, NEXT)) if step == "" else items
+            self._ask(Change(UPDATE, key, append=as_markdown(as_line(step)) if step else None, items=items))
         require_sound_after(changes.items, known, applied.entry_of)
         for key, (verb, text) in changes.states.items():
             if verb == "close":

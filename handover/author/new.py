@@ -73,6 +73,7 @@ def next_handover(reader: Reader, changes: Changes, *, discard: bool = False) ->
         warnings=[*entries.warnings, *stray_entry(whole), *outdated, *cautions(ledger)],
         join=join,
         obsolete=obsolete,
+        state=whole,
         known=applied.known,
         holds_earlier_changes=bool(upcoming.unwritten),
         settle=partial(upcoming.settle, applied, path),

@@ -34,7 +34,8 @@ class Written:
     # The join that it follows, if that is yet to be written, and the paths of those that this replaces.
     join: "Written | None" = None
     obsolete: list[str] = field(default_factory=list)
-    # Every key that is known once `new` has written it.
+    # The work tree's state before `new` wrote it, and every key that is known after.
+    state: Ledger | None = None
     known: set[str] = field(default_factory=set)
     # Whether any unwritten change went into it.
     holds_earlier_changes: bool = False

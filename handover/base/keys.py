@@ -23,6 +23,12 @@ def as_key(text: str) -> str | None:
     return text.lower() if len(text) <= MAX_LENGTH and _KEY.fullmatch(text) else None
 
 
+def is_matched(key: str, glob: str | None) -> bool:
+    from fnmatch import fnmatchcase
+
+    return glob is None or fnmatchcase(key, glob.lower())
+
+
 def slug(text: str, limit: int = MAX_LENGTH) -> str:
     """The longest run of the text's first words that is a key. Empty if it has no Latin letter or digit."""
     import unicodedata

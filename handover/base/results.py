@@ -1,6 +1,6 @@
 """Results as JSON. A result is a NamedTuple, and its annotations give both its JSON and its schema.
 
-A field that is None is left out, unless it is `Nullable`.
+A field that is None is left out, unless it is `Nullable`. So is a dictionary's that starts with `_`.
 """
 
 from collections.abc import Iterable
@@ -47,7 +47,7 @@ def as_json(value: Any) -> Any:
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, dict):
-        return {name: as_json(part) for name, part in value.items()}
+        return {name: as_json(part) for name, part in value.items() if name[:1] != "_"}
     kind: type = type(value)
     if not (fields := fields_of(kind)):
         return [as_json(part) for part in value] if isinstance(value, Iterable) else str(value)

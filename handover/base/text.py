@@ -1,6 +1,7 @@
 """Users' text: reading it from bytes, and making it fit to store or to show."""
 
 import re
+import time
 from functools import lru_cache
 
 from handover.base.errors import CannotJudge, Malformed
@@ -67,3 +68,19 @@ def is_date(text: str) -> bool:
         return date.fromisoformat(text).isoformat() == text
     except ValueError:
         return False
+
+
+def today() -> str:
+    return time.strftime("%Y-%m-%d")
+
+
+def iso_date(seconds: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S+00:00", time.gmtime(max(int(seconds), 0)))
+
+
+def ago(seconds: float) -> str:
+    passed = time.time() - seconds
+    for length, unit in ((86400, "day"), (3600, "hour"), (60, "minute")):
+        if passed >= length:
+            return f"{count(int(passed // length), unit)} ago"
+    return "just now"

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from handover.base.errors import Malformed
-from handover.base.text import count, one_line
+from handover.base.text import ago, count, one_line
 from handover.boot.section import Section, name, record, section, start_of, word
 from handover.chain.handovers import Handovers
 from handover.document.prose import prose_of
@@ -11,6 +11,8 @@ from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
 
 _MOST_SHOWN = 8
+# As many handovers back.
+_OLD = 2
 _CACHE = "without-prose"
 # Fewer are read sooner than the cache is written.
 _WORTH_CACHING = 10
@@ -21,6 +23,8 @@ class Told(NamedTuple):
     path: str
     label: str
     prose: str
+    # Whether so many have been written since that it may no longer be true.
+    is_old: bool
 
 
 def last_handovers(reader: Reader, handovers: Handovers) -> list[Told]:
@@ -29,9 +33,11 @@ def last_handovers(reader: Reader, handovers: Handovers) -> list[Told]:
     names = sorted(
         {*heads, *prose}, key=lambda n: (n in heads, handovers[n].front.time or 0, n), reverse=True
     )
-    return [
-        Told(one, name(handovers.paths[one]), _label(handovers, one), prose.get(one, "")) for one in names
-    ]
+    told = []
+    for one in names:
+        text, back = prose.get(one, ("", 0))
+        told.append(Told(one, name(handovers.paths[one]), _label(handovers, one, back), text, back >= _OLD))
+    return told
 
 
 def handovers_section(told: list[Told], limit: int, paths: int) -> Section:
@@ -40,6 +46,16 @@ def handovers_section(told: list[Told], limit: int, paths: int) -> Section:
         return section("Last handover", ["None yet."] if limit else [])
     if not limit:
         return Section("", ("the last handover (`handover show`)",))
+    return _section("Last handover" + "s" * (len(told) > 1), told, limit, paths)
+
+
+def old_prose_section(told: list[Told], limit: int) -> Section:
+    if told and not limit:
+        return Section("", (f"older prose (`handover show {word(told[0].id, 'ID')}`)",))
+    return _section("Older prose, which may be out of date", told, limit, 0)
+
+
+def _section(title: str, told: list[Told], limit: int, paths: int) -> Section:
     lines, left_out = [], []
     for one in told[:_MOST_SHOWN]:
         label = f"{one.path}: {one.label}" if paths else one.label
@@ -48,43 +64,44 @@ def handovers_section(told: list[Told], limit: int, paths: int) -> Section:
             left_out.append(f"the rest of the prose (`handover show {word(one.id, 'ID')}`)")
     if len(told) > _MOST_SHOWN:
         left_out.append(f"{count(len(told) - _MOST_SHOWN, 'handover')} (`handover log`)")
-    return section("Last handover" + "s" * (len(told) > 1), lines, *left_out)
+    return section(title, lines, *left_out)
 
 
-def _label(handovers: Handovers, one: str) -> str:
+def _label(handovers: Handovers, one: str, back: int) -> str:
     document = handovers[one]
     moment = document.front.moment
     facts = [
-        f"{moment:%Y-%m-%d %H:%M}" if moment else "no date",
+        f"{moment:%Y-%m-%d %H:%M}, {ago(moment.timestamp())}" if moment else "no date",
         *["not committed"] * handovers.is_uncommitted(one),
-        *["earlier"] * (one not in handovers.heads),
+        *[f"{count(back, 'handover')} back" if back else "earlier"] * (one not in handovers.heads),
     ]
     return f"{one_line(document.title)} ({', '.join(facts)})"
 
 
-def _last_prose(reader: Reader, handovers: Handovers) -> dict[str, str]:
-    """Back from each head to the first prose. That of a draft or a join hides none behind it."""
+def _last_prose(reader: Reader, handovers: Handovers) -> dict[str, tuple[str, int]]:
+    """Back from each head to the first prose, and how far that is. A draft or a join counts for neither."""
     git_dir = reader.repository.git_dir
     cached = values.recall(git_dir, _CACHE)
     without: set[str] = cached if isinstance(cached, set) else set()
     known = len(without)
-    found: dict[str, str] = {}
+    found: dict[str, tuple[str, int]] = {}
     ends: list[str] = []
-    seen, waiting = set(handovers.heads), list(handovers.heads)
+    back, waiting = dict.fromkeys(handovers.heads, 0), list(handovers.heads)
     while waiting:
         one = waiting.pop()
         blob = handovers.blob(one)
         if prose := "" if blob in without else _prose(reader, blob):
-            found[one] = prose
+            found[one] = prose, back[one]
         elif ":" not in blob:  # what is only on disk has no id
             without.add(blob)
-        if prose and not handovers[one].is_join and not handovers.is_uncommitted(one):
+        # Loading the whole chain is far quicker than reading a long run of handovers without prose.
+        follows = handovers[one].front.follows if prose else handovers.chain.follows[one]
+        counts = len(follows) < 2 and not handovers.is_uncommitted(one)
+        if prose and counts:
             ends.append(one)
         else:
-            # Loading the whole chain is far quicker than reading a long run of handovers without prose.
-            follows = handovers.chain.follows[one]
-            earlier = [other for other in follows if other in handovers.paths and other not in seen]
-            seen.update(earlier)
+            earlier = [other for other in follows if other in handovers.paths and other not in back]
+            back |= dict.fromkeys(earlier, back[one] + counts)
             waiting += earlier
     if len(without) >= known + _WORTH_CACHING:
         values.keep(git_dir, _CACHE, without)

@@ -8,9 +8,12 @@ from handover.boot.section import Section, record, section
 _COMMANDS = [
     "Note changes as you go: `handover open KEY TEXT`, `handover update KEY --append TEXT`, "
     "`handover close KEY WHY`.",
+    "`open` and `update` take `--next 'THE NEXT STEP'`, `--due YYYY-MM-DD`, `--after KEY` and `--waiting`.",
     "End the session with `handover new -m TITLE --commit`; `--notes FILE` adds prose for the next one.",
 ]
+_WITH_NOTES = ["Keep a standing rule with `handover note add SLUG --type feedback -m RULE --pin`."]
 _MORE = [
+    "If work stays on a branch, hand over on that branch. Sessions on other branches are told of it.",
     "`Closes-Thread: KEY` at the end of a commit's message has the next handover close that thread.",
     "To look things up: `handover next`, `handover thread KEY`, `handover search WORDS`, "
     "`handover changes`, `handover show`.",
@@ -20,7 +23,8 @@ _MORE = [
 
 def how_to_section(config: Config, detail: int) -> Section:
     """`detail` is 0 for nothing, 1 for what no session can do without, and 2 for all."""
-    lines = [*_rules(config), *_COMMANDS, *(_MORE if detail > 1 else [])] if detail else []
+    more = [*(_WITH_NOTES if config.memory else []), *_MORE] if detail > 1 else []
+    lines = [*_rules(config), *_COMMANDS, *more] if detail else []
     return section("How to work here", lines, "" if detail > 1 else "commands (`handover --help`)")
 
 

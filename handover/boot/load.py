@@ -9,14 +9,17 @@ from handover.boot.commits import Commits
 from handover.boot.extras import extra_section, read_extras
 from handover.boot.faults import faults_section
 from handover.boot.fitting import ALL, LEFT_OUT, Part, Step, fitted
-from handover.boot.handovers import handovers_section, last_handovers
+from handover.boot.handovers import handovers_section, last_handovers, old_prose_section
 from handover.boot.how_to import how_to_section
-from handover.boot.threads import Threads
+from handover.boot.last_session import last_session_section, unfinished_session
+from handover.boot.threads import Threads, elsewhere_section
 from handover.boot.todos import todos_section
+from handover.boot.unguarded import hooks_are_missing, unguarded_section
 from handover.gate import verdict
 from handover.snapshot import todos
 from handover.snapshot.reader import Reader
 from handover.stories.agenda import agenda
+from handover.stories.elsewhere import start_looking
 
 # Every key, and then a little of everything, so that no long part can crowd out another.
 _NEEDED = [
@@ -24,6 +27,7 @@ _NEEDED = [
     Step("faults", 1),
     Step("work tree", 1),
     Step("prose", 120, least=40),
+    Step("last session", 80, least=40),
     Step("commits", 1),
     Step("body", 120, least=40),
     Step("work tree", 2),
@@ -31,9 +35,14 @@ _NEEDED = [
     Step("marks", ALL, share=0.25),
     Step(LEFT_OUT, 1),
     Step("leading texts", 80, least=30),
+    Step("keys elsewhere", 2),
+    Step("hooks", 1),
     Step("todos", 3),
     Step("how to", 1),
     Step("faults", 3),
+    Step("elsewhere", 80, least=30, share=0.2),
+    Step("steps", 80, least=30, share=0.3),
+    Step("last session", 300, least=40),
     Step("prose", 400, least=40),
     Step("body", 400, least=40),
     Step("files and stashes", 6),
@@ -42,11 +51,15 @@ _NEEDED = [
     Step("how to", 2),
     Step("marks", ALL),
     Step("leading texts", 200, least=30),
+    Step("steps", 80, least=30),
+    Step("keys elsewhere", 5),
     Step("texts", 40, least=30),
     Step("prose", 1500, least=40, share=0.25),
 ]
 _WANTED = [
     Step("faults", 10),
+    Step("steps", 400, least=30),
+    Step("elsewhere", 200, least=30),
     Step("todos", 15),
     Step("commits", 10),
     Step("body", 1000, least=40),
@@ -57,7 +70,12 @@ _WANTED = [
     Step("commits", 30),
     Step("texts", 400, least=30),
 ]
-_SPARE = [Step("prose", ALL, least=40), Step("body", 4000, least=40), Step("todos", ALL)]
+_SPARE = [
+    Step("prose", ALL, least=40),
+    Step("body", 4000, least=40),
+    Step("todos", ALL),
+    Step("old prose", 1500, least=40),
+]
 
 
 class Boot(NamedTuple):
@@ -66,24 +84,31 @@ class Boot(NamedTuple):
     findings: list[Finding]
 
 
-def boot_load(reader: Reader) -> Boot:
+def boot_load(reader: Reader, session: str | None = None) -> Boot:
+    """`session` is the one that it is for, if the caller knows."""
     limit = reader.config.boot["max_chars"] - 1  # the last newline
     look_at_work_tree = work_tree.start_looking(reader)
+    look_elsewhere = start_looking(reader)
     ledger = reader.current()
+    threads, told = agenda(ledger, look_elsewhere(ledger)), last_handovers(reader, ledger.handovers)
     extras, warnings = read_extras(reader, ledger)
     findings = sorted([*verdict.judge(reader, ledger), *warnings], key=lambda f: f.severity == WARNING)
     numbered = {f"extra {number}": extra for number, extra in enumerate(extras)}
     parts = [
         Part(partial(faults_section, findings), ("faults",)),
-        Part(partial(handovers_section, last_handovers(reader, ledger.handovers)), ("prose", "paths")),
+        Part(partial(unguarded_section, hooks_are_missing(reader.repository)), ("hooks",)),
+        Part(partial(handovers_section, [one for one in told if not one.is_old]), ("prose", "paths")),
+        Part(partial(last_session_section, unfinished_session(reader, ledger, session)), ("last session",)),
         Part(
             partial(work_tree.work_tree_section, look_at_work_tree(ledger)),
             ("work tree", "files and stashes"),
         ),
         Part(partial(todos_section, list(todos.read(reader.repository).waiting)), ("todos",)),
         Part(Commits(reader, ledger).section, ("commits", "body")),
-        Part(Threads(agenda(reader, ledger)).section, ("keys", "marks", "leading texts", "texts")),
+        Part(Threads(threads).section, ("keys", "marks", "leading texts", "texts", "steps", "elsewhere")),
+        Part(partial(elsewhere_section, threads.elsewhere), ("keys elsewhere", "elsewhere")),
         *(Part(partial(extra_section, extra), (name,)) for name, extra in numbered.items()),
+        Part(partial(old_prose_section, [one for one in told if one.is_old]), ("old prose",)),
         Part(partial(how_to_section, ledger.config), ("how to",)),
     ]
     # The files and notes have up to half the room before the other parts grow to their full length.

@@ -1,55 +1,87 @@
 """The boot load's threads, in the order of `next`."""
 
+from itertools import groupby
+
 from handover.base.text import count, one_line
 from handover.boot.section import Section, record, section
-from handover.chain.activity import ThreadStatus
 from handover.chain.ledger import PENDING
+from handover.document.abridging import abridged, lines_of
 from handover.stories.agenda import Agenda
+from handover.stories.elsewhere.work import KeyedWork
+from handover.stories.summary import Summary
 
 # A session is likely to start on one of the first few, so their texts are the last to shrink.
 _LEADING = 3
 _LONGEST_MARKS = 200
+_PLACES_SHOWN = 2
 
 
 class Threads:
     def __init__(self, agenda: Agenda) -> None:
         self._ready = len(agenda.ready)
-        self._threads = [*agenda.ready, *(held.thread for held in agenda.held)]
-        reasons = {held.thread.key: held.detail for held in agenda.held}
-        self._marks = [_marks(thread, reasons.get(thread.key)) for thread in self._threads]
-        self._texts = [" ".join(thread.text.split()) for thread in self._threads]
+        self._threads = [*agenda.ready, *agenda.held]
+        self._marks = list(map(_marks, self._threads))
+        self._lines = [lines_of(thread.text) for thread in self._threads]
+        self._lengths = [len(" ".join(lines)) for lines in self._lines]
+        self._none = "None is open here." if agenda.elsewhere else "None is open."
 
-    def section(self, keys: int, marks: int, leading: int, others: int) -> Section:
-        """How many keys to show, how many with their marks, and how much of the texts."""
+    def section(self, keys: int, marks: int, leading: int, others: int, steps: int, places: int) -> Section:
+        """How many keys to show, and how many with their marks; then the room for each kind of text."""
         shown = self._threads[:keys]
         limits = [max(leading, others) if n < _LEADING else others for n in range(len(shown))]
 
-        def lines(places: range) -> list[str]:
-            told = [n for n in places if limits[n]]
-            full = [f"{shown[n].key}{self._marks[n]}: {one_line(self._texts[n], limits[n])}" for n in told]
-            bare = ", ".join(shown[n].key + self._marks[n] * (n < marks) for n in places[len(told) :])
-            return record(*full, *filter(None, [bare]))
+        def told(n: int) -> str:
+            thread, step_limit = shown[n], max(steps, 2 * limits[n])
+            text = [abridged(self._lines[n], limits[n])] if limits[n] else []
+            text += [f"Next: {one_line(thread.next, step_limit)}"] if thread.next and step_limit else []
+            works = [
+                f"  Elsewhere: {work.line(places)}"
+                for work in thread.elsewhere[: _PLACES_SHOWN * bool(places)]
+            ]
+            return (
+                "\n".join([f"{thread.key}{self._marks[n]}: {' '.join(filter(None, text))}", *works])
+                if text or works
+                else ""
+            )
 
-        places = range(len(shown))
+        def lines(numbers: range) -> list[str]:
+            found: list[str] = []
+            for is_told, run in groupby(((n, told(n)) for n in numbers), key=lambda pair: bool(pair[1])):
+                texts = [text or shown[n].key + self._marks[n] * (n < marks) for n, text in run]
+                found += texts if is_told else [", ".join(texts)]
+            return record(*found)
+
+        numbers = range(len(shown))
         groups = [
-            section("Threads ready to work on, best first", lines(places[: self._ready])),
-            section("Threads that are held, so not to start now", lines(places[self._ready :])),
+            section("Threads ready to work on, best first", lines(numbers[: self._ready])),
+            section("Threads that are held, so not to start now", lines(numbers[self._ready :])),
         ]
         text = "\n\n".join(group.text for group in groups if group.text)
         if len(shown) < len(self._threads):
             more = count(len(self._threads) - len(shown), "thread")
             return Section(text, (f"{more} and all texts (`handover status`)",), lacks=more)
-        cut = sum(len(whole) > limit for whole, limit in zip(self._texts, limits, strict=True))
-        if cut:
+        if cut := sum(length > limit for length, limit in zip(self._lengths, limits, strict=True)):
             return Section(
-                text, (f"{'the ends of ' * bool(others)}{count(cut, 'text')} (`handover thread KEY`)",)
+                text, (f"{'parts of ' * bool(others)}{count(cut, 'text')} (`handover thread KEY`)",)
             )
-        return Section(text or "## Threads\nNone is open.")
+        return Section(text or f"## Threads\n{self._none}")
 
 
-def _marks(thread: ThreadStatus, held: str | None) -> str:
-    marks = [*[PENDING] * (thread.state == PENDING), *thread.marks]
-    if held:
-        marks = [f"held: {held}", *(mark for mark in marks if mark not in held.split(", "))]
-    shown = [one_line(mark, _LONGEST_MARKS) for mark in marks]
-    return f" ({', '.join(shown)})" if shown else ""
+def _marks(thread: Summary) -> str:
+    held = [f"held: {thread.hold.detail}"] if thread.hold else []
+    parked = [work.where for work in thread.elsewhere[:1] if not work.holds]
+    marks = [
+        *held,
+        *[PENDING] * (thread.state == PENDING),
+        *thread.marks_beside_hold,
+        *thread.blocking,
+        *parked,
+    ]
+    return f" ({', '.join(one_line(mark, _LONGEST_MARKS) for mark in marks)})" if marks else ""
+
+
+def elsewhere_section(works: list[KeyedWork], most: int, limit: int) -> Section:
+    lines = record(*(f"{key}: {work.line(limit)}" for key, work in works[:most]))
+    more = len(works[most:])
+    left_out = f"{count(more, 'thread')} on other branches (`handover next`)" if more else ""
+    return section("Threads that are only elsewhere, latest first", lines, left_out)

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from handover.base.formatting import reads_alike
-from handover.chain.change import CLOSE, DRAFT, FLAGS, UNWRITTEN, UPDATE, Change, times_held
+from handover.chain.change import CLOSE, DRAFT, FLAGS, UNWRITTEN, UPDATE, Change, holds, times_held
 from handover.chain.closing import Request
 from handover.chain.ledger import Ledger
-from handover.document.entry import Entry, as_markdown, closing_entry
+from handover.document.entry import Entry, as_markdown, as_text, closing_entry
 from handover.document.items import name_of
+from handover.document.next_step import NEXT, appended, as_line, every_step, step_of, without_steps
 
 _UNHELD = "which no committed handover holds"
 
@@ -110,10 +111,14 @@ class Applied:
         if change.text:
             self._tell_of_replacing(change, entry, now)
             self._retyped.add((change.source, key))
-        if change.append and not self._is_appended_already(change, text):
-            text = f"{text}\n{change.append}" if text else change.append
+        steps = every_step(text)
+        if NEXT in change.items.clear:
+            text = without_steps(text) or "It has no next step."
+        if lines := self._not_yet_appended(change, text):
+            text = appended(text, lines)
         items = change.items.applied_to(entry.items)
         self.entries[key] = Entry(key, text or "Named by a commit.", None, items)
+        self._tell_of_steps(change, steps)
         self._tell_of_items(change, entry, "replaced")
         if (request := self.ledger.closing.get(key)) and self._overrules(change, request):
             self.overruled.add(key)
@@ -193,13 +198,17 @@ class Applied:
             self.remark(
                 change,
                 f"replaced the text of `{key}`, {_UNHELD}: {old.text}",
-                unless=lambda entry: bool(
-                    times_held(old.markdown, entry.markdown if entry.is_open else entry.was)
-                ),
+                unless=lambda entry: holds(entry.markdown if entry.is_open else entry.was, old.markdown),
             )
         elif now and now.is_open and self._is_reworded(change):
             whose = "your" if change.source in (UNWRITTEN, FLAGS) else f"{change.source}'s"
             self.remark(change, f"kept {whose} text for `{key}`; other work has it as: {old.text}")
+
+    def _tell_of_steps(self, change: Change, earlier: list[str]) -> None:
+        key, held = change.key, self._held(change.key)
+        kept = {*every_step(self.entries[key].markdown), *every_step(held.markdown if held else "")}
+        for step in (step for step in earlier if step not in kept):
+            self.remark(change, f"replaced the next step of `{key}`, {_UNHELD}: {as_text(step)}")
 
     def _tell_of_items(self, change: Change, old: Entry, done: str) -> None:
         held = self._held(change.key)
@@ -236,10 +245,12 @@ class Applied:
             reads_alike(before.markdown, change.seen) or (carried and carried.markdown == before.markdown)
         )
 
-    def _is_appended_already(self, change: Change, text: str) -> bool:
-        """Whether the text has gained these lines since, as from a `new` that was killed."""
+    def _not_yet_appended(self, change: Change, text: str) -> str:
+        """Without lines that the text has gained since, as from a `new` that was killed."""
         lines, place = change.append or "", (change.source, change.key)
-        if change.is_fresh or place in self._retyped:
-            return False
-        first = self._appended_to.setdefault(place, text)
-        return times_held(lines, first) > times_held(lines, change.seen)
+        if change.is_fresh or place in self._retyped or not lines:
+            return lines
+        first, body = self._appended_to.setdefault(place, text), without_steps(f"\n{lines}").strip("\n")
+        if not body or times_held(body, first) <= times_held(body, change.seen):
+            return lines
+        return as_line(step) if (step := step_of(f"\n{lines}")) else ""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from handover.document.entry import Entry
 from handover.document.items import ItemChange
+from handover.document.next_step import NEXT, added_lines, step_of, without_steps
 
 OPEN, UPDATE, CLOSE = "open", "update", "close"
 
@@ -43,9 +44,19 @@ def between(before: Entry | None, after: Entry) -> Change:
     if before is None:
         return Change(OPEN, after.key, after.markdown, items=items)
     change = Change(UPDATE, after.key, items=items, seen=before.markdown)
-    if after.markdown.startswith(f"{before.markdown}\n"):
-        return change._replace(append=after.markdown[len(before.markdown) + 1 :])
-    return change if after.markdown == before.markdown else change._replace(text=after.markdown)
+    if after.markdown == before.markdown:
+        return change
+    if lines := added_lines(before.markdown, after.markdown):
+        return change._replace(append=lines)
+    if after.markdown == without_steps(before.markdown):
+        return change._replace(items=items._replace(clear=(*items.clear, NEXT)))
+    return change._replace(text=after.markdown)
+
+
+def holds(text: str | None, lines: str) -> bool:
+    """Whether a text has all that appending these lines would give it."""
+    step, rest = step_of(f"\n{lines}"), without_steps(f"\n{lines}").strip("\n")
+    return step in (None, step_of(text or "")) and (not rest or times_held(rest, text) > 0)
 
 
 def times_held(lines: str, text: str | None) -> int:

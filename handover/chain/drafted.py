@@ -54,8 +54,10 @@ def _changes_to(entry: Entry, before: Entry | None, applied: Applied, unshown: U
     request = ledger.requests.get(key)
     reasons = filter(None, (request and request.subject, unshown.met.get(key)))
     if any(reads_alike(entry.text, reason) for reason in reasons):  # the request is weighed afresh
+        if request and not last and entry.owner_items:  # it was written for an entry that is not here
+            yield Change(OPEN, key, items=ItemChange(add=entry.owner_items))
         if request is None:
-            text = f"withdrew the closing of `{key}` ({entry.text}): the commit that asked for it is not here"
+            text = f"withdrew the closing of `{key}` ({entry.told}): the commit that asked for it is not here"
             applied.remark(Change(CLOSE, key, source=DRAFT), text, unless=lambda last: not last.is_open)
         elif not request.lapses:
             yield applied.closing_for(key, request)

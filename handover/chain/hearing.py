@@ -2,7 +2,7 @@
 
 from handover.base.formatting import reads_alike
 from handover.chain.applying import Applied
-from handover.chain.change import UPDATE, Change, between, times_held
+from handover.chain.change import UPDATE, Change, between, holds
 from handover.chain.drafted import before_closing
 from handover.chain.unheard import Unheard
 
@@ -25,7 +25,7 @@ def hear(unheard: Unheard, applied: Applied) -> None:
         applied.apply([between(now, entry)._replace(source=source, is_fresh=True)])
         text = f"took over for `{key}` what {what} says: {unheard.after.told}"
         applied.remark(
-            origin, text, unless=lambda last: last.is_open and not times_held(entry.markdown, last.markdown)
+            origin, text, unless=lambda last: last.is_open and not holds(last.markdown, entry.markdown)
         )
         now = entry
     if not (now and unheard.is_in(now)):

@@ -8,6 +8,7 @@ from handover.base.formatting import reads_alike
 from handover.chain.handovers import Handovers
 from handover.document import items
 from handover.document.entry import Entry
+from handover.document.next_step import step_of, with_step, without_steps
 
 # For each key, the commits that name it and that no handover up to this head covers.
 Uncovered = Callable[[str], dict[str, set[str]]]
@@ -38,15 +39,8 @@ class _Sides:
             return entries[0], False
         base = self._where_they_parted(key, [head for head, entry in rivals.items() if entry.is_open])
         written, clash = items.merged(base.items if base else (), [entry.items for entry in still_open])
-        edited = [entry for entry in still_open if not base or entry.markdown != base.markdown] or still_open
-        reworded = [e for e in edited if not (base and reads_alike(e.markdown, base.markdown))] or edited
-        first = reworded[0]
-        texts = [first.markdown]
-        for entry in (entry for entry in entries if entry in reworded or not entry.is_open):
-            label = "On the other side" if entry.is_open else f"Closed on the other side on {entry.closed_on}"
-            if not reads_alike(entry.markdown, first.markdown) or not entry.is_open:
-                texts.append(f"{label}: {entry.markdown}".replace(": \n", ":\n", 1))
-        return Entry(key, "\n\n".join(dict.fromkeys(texts)), None, written), clash or len(texts) > 1
+        text, is_contested = _merged_text(base, entries)
+        return Entry(key, text, None, written), clash or is_contested
 
     def _where_they_parted(self, key: str, heads: list[str]) -> Entry | None:
         chain = self._handovers.chain
@@ -100,6 +94,29 @@ class _Sides:
         # Their closing stands only if it had seen all the work that this side's handovers cover.
         unseen = self._uncovered(other).get(entry.key, set())
         return not unseen - self._uncovered(head).get(entry.key, set())
+
+
+def _merged_text(base: Entry | None, entries: list[Entry]) -> tuple[str, bool]:
+    """The step is merged apart, as an item is. With whether more than one side's words had to be kept."""
+    still_open = [entry for entry in entries if entry.is_open]
+    old, old_step = (without_steps(base.markdown), step_of(base.markdown)) if base else (None, None)
+    steps = {entry: step_of(entry.markdown) for entry in still_open}
+    changed = [step for step in steps.values() if step != old_step] or [old_step]
+    step = next(filter(None, changed), None)
+    texts = {entry: without_steps(entry.markdown) for entry in still_open}
+    edited = [entry for entry in still_open if texts[entry] != old] or still_open
+    reworded = [entry for entry in edited if old is None or not reads_alike(texts[entry], old)] or edited
+    first = reworded[0]
+    parts = [first.markdown if steps[first] == step else with_step(first.markdown, step)]
+    for entry in entries:
+        if entry.is_open:
+            own = texts[entry] if entry in reworded and not reads_alike(texts[entry], texts[first]) else ""
+            theirs = with_step(own, None if steps[entry] in (step, old_step) else steps[entry])
+            parts += [f"On the other side: {theirs}"] if theirs else []
+        else:
+            parts.append(f"Closed on the other side on {entry.closed_on}: {entry.markdown}")
+    labelled = (part.replace(": \n", ":\n", 1) for part in parts[1:])
+    return "\n\n".join(dict.fromkeys([parts[0], *labelled])), len(parts) > 1
 
 
 def _differ(one: Entry, other: Entry) -> bool:

@@ -15,6 +15,7 @@ from handover.chain.handovers import Handovers
 from handover.chain.links import Chain
 from handover.chain.note_history import NoteHistory, NoteStep
 from handover.chain.state import Place, Snapshot
+from handover.document import next_step
 from handover.document.entry import Entry, as_markdown
 from handover.document.items import Items, known_in
 from handover.document.reading import Document
@@ -114,6 +115,10 @@ class Ledger:
     def text_of(self, key: str) -> str:
         entry = self.entry_of(key)
         return entry.text if entry else self.pending[key].commits[-1].subject_for(key) or _UNDESCRIBED
+
+    def step_of(self, key: str) -> str | None:
+        entry = self.entry_of(key)
+        return next_step.step_of(entry.text) if entry and entry.is_open else None
 
     def about(self, key: str) -> str | None:
         """A closed thread's last open text."""

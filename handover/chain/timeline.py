@@ -11,6 +11,7 @@ from handover.base.formatting import reads_alike
 from handover.chain.closing import asks_to_close
 from handover.chain.commit import REVERTS, UNCOMMITTED, Commit
 from handover.chain.ledger import CLOSED, Erased, Ledger
+from handover.chain.pull_requests import PullRequests
 from handover.document.entry import Entry, as_text
 from handover.document.items import Written, values_of
 
@@ -49,6 +50,9 @@ class Event(NamedTuple):
     author: str = ""
     # The open text that a closing entry keeps.
     about: str = ""
+    # The text that an update replaced.
+    text_before: str = ""
+    pull_request: int | None = None
 
     def saying(self, words: Words) -> "Event":
         return self._replace(text=words[0], closed_on=words[1], items=words[2], about=words[3])
@@ -58,8 +62,8 @@ class Timeline:
     """Columns and plain containers, which can be stored and loaded at little cost."""
 
     def __init__(self, frozen: bytes = b"") -> None:
-        ids, ranks, times, named, reverts, asks, records, gone = (
-            marshal.loads(frozen) if frozen else (b"", b"", b"", {}, {}, {}, {}, {})
+        ids, ranks, times, named, reverts, asks, records, gone, pulls = (
+            marshal.loads(frozen) if frozen else (b"", b"", b"", {}, {}, {}, {}, {}, None)
         )
         # One row for each commit; the ids stand end to end.
         self._ids: bytes = ids
@@ -72,10 +76,13 @@ class Timeline:
         self.records: dict[str, Record] = records
         # By key, the entries that were erased and whose key has been listed again.
         self._gone: dict[str, dict[Words, Trace]] = gone
+        self._pulls = PullRequests(pulls)
 
     def frozen(self) -> bytes:
         columns = (self._ids, self.ranks.tobytes(), self.times.tobytes())
-        return marshal.dumps((*columns, self.named, self.reverts, self._asks, self.records, self._gone))
+        return marshal.dumps(
+            (*columns, self.named, self.reverts, self._asks, self.records, self._gone, self._pulls.frozen())
+        )
 
     @staticmethod
     @lru_cache(maxsize=1)
@@ -136,6 +143,12 @@ class Timeline:
         self._ids += bytes.fromhex("".join([commit.sha for commit in commits]))
         self.ranks.extend([commit.rank for commit in commits])
         self.times.extend([commit.time for commit in commits])
+        self._pulls.add(commits, self._row_of)
+
+    def _row_of(self, sha: str) -> int:
+        """-1 for a commit from before `since`."""
+        wanted = bytes.fromhex(sha)
+        return self._ids.find(wanted) // len(wanted)
 
     def events(self, ledger: Ledger, keys: list[str]) -> dict[str, list[Event]]:
         """For each key, oldest first."""
@@ -162,7 +175,11 @@ class Timeline:
         return found
 
     def texts(self) -> Iterator[tuple[str, str]]:
-        """Each key with each text and owner that a handover gave it."""
+        """Each key with each text and owner that a handover gave it, and each of its pull requests."""
+        for key, rows in self.named.items() if self._pulls.any else ():
+            yield from (
+                (key, f"#{number}") for number in dict.fromkeys(map(self._pulls.number_of, rows)) if number
+            )
         given = [(key, words) for record in self.records.values() for key, (_, words) in record[4].items()]
         for key, (text, _, items, about) in given + [
             (k, words) for k, gone in self._gone.items() for words in gone
@@ -183,7 +200,8 @@ class Timeline:
         return list(commits.values())
 
     def _commit_event(self, index: int) -> Event:
-        return Event((self.ranks[index], self.sha(index), 0, ""), COMMIT, self.times[index], self.sha(index))
+        sha, number = self.sha(index), self._pulls.number_of(index)
+        return Event((self.ranks[index], sha, 0, ""), COMMIT, self.times[index], sha, pull_request=number)
 
     def _with_askers_credited(self, key: str, events: list[Event]) -> Iterator[Event]:
         """A closing that only met a `Closes-Thread:` is that commit's doing."""
@@ -235,6 +253,7 @@ class Timeline:
                 earlier,
                 author,
                 about,
+                before.text if before else "",
             )
         return list(events.values())
 
@@ -269,6 +288,11 @@ def _unwritten_event(ledger: Ledger, key: str) -> Event:
     else:
         kind = "reopened" if key in written.handovers.closings else "opened"
     earlier = before.carried().items if before else ()
-    return Event((0, "", 0, ""), kind, ledger.unwritten_times[key], None, items_before=earlier).saying(
-        _words(entry)
-    )
+    return Event(
+        (0, "", 0, ""),
+        kind,
+        ledger.unwritten_times[key],
+        None,
+        items_before=earlier,
+        text_before=before.text if before else "",
+    ).saying(_words(entry))

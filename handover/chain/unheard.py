@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from handover.base.formatting import reads_alike
 from handover.chain.ancestry import Version
-from handover.chain.change import between, times_held
+from handover.chain.change import between, holds
 from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.ledger import Ledger
 from handover.document.entry import Entry
 from handover.document.items import merged
+from handover.document.next_step import NEXT, appended, step_of, without_steps
 
 
 class Unheard(NamedTuple):
@@ -31,8 +32,10 @@ class Unheard(NamedTuple):
     def merged_into(self, now: Entry) -> Entry:
         """Both are open. Where both changed the text, the newer stays, and the story keeps the other."""
         change, markdown = between(self.before, self.after), now.markdown
-        if change.append and not times_held(change.append, markdown):
-            markdown += f"\n{change.append}"
+        if change.append and not holds(markdown, change.append):
+            markdown = appended(markdown, change.append)
+        elif NEXT in change.items.clear and step_of(markdown) == step_of(change.seen or ""):
+            markdown = without_steps(markdown) or markdown
         elif change.text and self.before and reads_alike(self.before.markdown, markdown):
             markdown = change.text
         earlier = self.before.items if self.before else ()
@@ -45,7 +48,7 @@ class Unheard(NamedTuple):
             return now.carried().reads_as(after) or (before is not None and before.reads_as(after))
         change = between(before, after)
         has_text = any(reads_alike(after.markdown, other.markdown) for other in (now, before) if other)
-        has_text = has_text or bool(times_held(change.append or after.markdown, now.markdown))
+        has_text = has_text or holds(now.markdown, change.append or after.markdown)
         return has_text and set(self.merged_into(now).items) == set(now.carried().items)
 
 

@@ -20,6 +20,20 @@ def awaited(key: str, entry_of: EntryOf) -> list[str]:
     return list(dict.fromkeys(filter(None, found)))
 
 
+def all_awaited(key: str, entry_of: EntryOf) -> dict[str, bool]:
+    """Each thread that this one waits for, directly or not, and whether it is done. A fold is not that."""
+    found: dict[str, bool] = {}
+    seen, waiting = {key}, [key]
+    for entry in map(entry_of, waiting):
+        heir = entry and entry.folded_into
+        if entry and entry.key != key and not (heir and entry_of(heir)):
+            found[entry.key] = not entry.is_open
+        for other in [heir] if heir else values_of("after", entry.items if entry else ()):
+            waiting += [] if other in seen else [other]
+            seen.add(other)
+    return found
+
+
 def cycles(keys: list[str], entry_of: EntryOf) -> Iterator[list[str]]:
     """For each knot of threads that wait for each other, the way from the first of `keys` round to itself."""
     waits = cache(partial(awaited, entry_of=cache(entry_of)))

@@ -9,12 +9,14 @@ import click
 from handover.base.text import count, one_line
 from handover.chain.ledger import CLOSED, OPEN, PENDING
 from handover.cli.common import command, key_completion
-from handover.document.items import KINDS, ItemChange
+from handover.document.abridging import abridged, lines_of
+from handover.document.items import CLEARABLE, KINDS, ItemChange
 from handover.operations import changing
 from handover.operations.changing import Changed
 from handover.terminal import note, say, show_findings
 
 _LIVE = key_completion(OPEN, PENDING)
+_step_option = click.option("--next", "step", metavar="TEXT", help="Its next step, in place of any other.")
 
 
 def _item_options(function: Callable[..., Changed]) -> Callable[..., Changed]:
@@ -39,19 +41,23 @@ def _show(result: Changed) -> None:
     for remark in result.remarks:
         note(remark)
     show_findings(result.findings, to=sys.stderr)
-    brackets = f" ({', '.join(result.items.items)})" if result.items.items else ""
-    say((result.key, "cyan"), f" is {result.state}{brackets}: {one_line(result.text, 200)}")
+    items = result.items.still_true(result.blocked_by)
+    brackets = f" ({', '.join(items)})" if items else ""
+    say((result.key, "cyan"), f" is {result.state}{brackets}: {abridged(lines_of(result.text), 200)}")
+    if result.next:
+        say(f"Next: {one_line(result.next, 200)}")
     say((f"{count(result.unwritten, 'unwritten change')}, for the next: handover new", "dim"))
 
 
 @command("open", _show)
 @click.argument("key", shell_complete=key_completion(PENDING, CLOSED))
 @click.argument("text", required=False)
+@_step_option
 @_item_options
 @click.option(
     "--reopen", is_flag=True, help="Bring back a closed thread, with its last text unless TEXT is given."
 )
-def open_thread(key: str, text: str | None, reopen: bool, **items: Any) -> Changed:
+def open_thread(key: str, text: str | None, step: str | None, reopen: bool, **items: Any) -> Changed:
     """Start a thread. The next `handover new` writes it down.
 
     \b
@@ -62,27 +68,35 @@ def open_thread(key: str, text: str | None, reopen: bool, **items: Any) -> Chang
     """
     if text is None and not reopen:
         raise click.UsageError("Missing argument 'TEXT'.", click.get_current_context())
-    return changing.open_thread(key, text, _items(items), reopen=reopen)
+    return changing.open_thread(key, text, _items(items), step, reopen=reopen)
 
 
 @command("update", _show)
 @click.argument("key", shell_complete=_LIVE)
 @click.argument("text", required=False)
 @click.option("--append", multiple=True, metavar="TEXT", help="Add a line to its text.")
+@_step_option
 @_item_options
-@click.option("--clear", multiple=True, type=click.Choice(list(KINDS)), help="Remove that item.")
+@click.option(
+    "--clear", multiple=True, type=click.Choice(CLEARABLE), help="Remove that item, or the next step."
+)
 def update(
-    key: str, text: str | None, append: tuple[str, ...], clear: tuple[str, ...], **items: Any
+    key: str,
+    text: str | None,
+    append: tuple[str, ...],
+    step: str | None,
+    clear: tuple[str, ...],
+    **items: Any,
 ) -> Changed:
     """Change a thread's text or items. The next `handover new` writes it down.
 
     \b
     Examples:
-      handover update flaky-ci --append 'Only on the ARM runner.'
+      handover update flaky-ci --append 'Only on the ARM runner.' --next 'Pin its image.'
       handover update flaky-ci --owner kim --priority high --clear waiting
       handover update flaky-ci -- '- A text that starts with a dash needs the two before it.'
     """
-    return changing.update(key, text, append, _items(items, clear))
+    return changing.update(key, text, append, _items(items, clear), step)
 
 
 @command("close", _show)

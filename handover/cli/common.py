@@ -17,6 +17,10 @@ from handover.progress import paused, progress
 # For a command whose arguments may start with a dash.
 ANY_WORDS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
+match_option = click.option(
+    "--match", metavar="PATTERN", help="Only keys that match this glob, as in 'web.*'."
+)
+
 
 class LazyGroup(click.Group):
     """`places` has `module:name` for each command that is loaded only when it runs."""

@@ -1,39 +1,58 @@
 import click
 
-from handover.base.text import one_line
-from handover.chain.activity import ThreadStatus
-from handover.cli.common import command
+from handover.chain.ledger import OPEN, PENDING
+from handover.cli.common import command, given, key_completion, match_option
+from handover.cli.thread_lists import show_elsewhere, show_threads
 from handover.operations.next import Next, next_threads
+from handover.stories.summary import Summary
 from handover.terminal import say
+
+_TEXT_SHOWN = 200
 
 
 def _show(result: Next) -> None:
-    width = max(
-        (len(thread.key) for thread in (*result.ready, *(held.thread for held in result.held))), default=0
-    )
-    say(("Ready", "bold") if result.ready else "Nothing is ready." if result.held else "No thread is open.")
-    for thread in result.ready:
-        _show_thread(thread, width, thread.marks)
-    if result.held:
+    held = [one.thread for one in result.held]
+    width = max((len(thread.key) for thread in (*result.ready, *held)), default=0)
+    if result.progress:
+        say(f"{result.progress.done}/{result.progress.total} done of what `{given('goal')}` waits for\n")
+    say(("Ready", "bold") if result.ready else _why_none(result))
+    show_threads(result.ready, width, _TEXT_SHOWN, _marks)
+    if held:
         say("\n", ("Held", "bold"))
-    for thread, why, detail in result.held:
-        said = (why, *detail.split(", "))
-        _show_thread(thread, width, [detail, *(mark for mark in thread.marks if mark not in said)])
+    show_threads(held, width, _TEXT_SHOWN, _marks)
+    show_elsewhere(result.elsewhere, _TEXT_SHOWN, given("limit"))
+    if result.cut:
+        say(f"\n--limit leaves out {result.cut} more.")
 
 
-def _show_thread(thread: ThreadStatus, width: int, marks: list[str]) -> None:
-    brackets = (f"[{', '.join(marks)}] " if marks else "", "red" if thread.overdue else "dim")
-    say("  ", (thread.key.ljust(width), "cyan"), "  ", brackets, one_line(thread.text, 200))
+def _why_none(result: Next) -> str:
+    if result.held or result.elsewhere:
+        return "Nothing is ready here." if result.elsewhere else "Nothing is ready."
+    return "No such thread is open." if result.progress or given("match") else "No thread is open."
+
+
+def _marks(thread: Summary) -> list[str]:
+    return [thread.hold.detail, *thread.marks_beside_hold] if thread.hold else thread.marks
 
 
 @command("next", _show)
 @click.option("--owner", metavar="NAME", help="Hold back the threads that someone else owns.")
-def run(owner: str | None) -> Next:
+@click.option(
+    "--for",
+    "goal",
+    metavar="KEY",
+    shell_complete=key_completion(OPEN, PENDING),
+    help="Only what that thread waits for, directly or not.",
+)
+@match_option
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the first N of each list.")
+def run(owner: str | None, goal: str | None, match: str | None, limit: int | None) -> Next:
     """List what can be worked on now, best first; then what is held, and why.
 
     \b
     Examples:
       handover next
-      handover next --owner kim
+      handover next --owner kim --limit 3
+      handover next --for release-2
     """
-    return next_threads(owner)
+    return next_threads(owner, goal=goal, match=match, limit=limit)

@@ -8,18 +8,23 @@ from handover import terminal
 from handover.base.text import one_line
 from handover.cli.common import ANY_WORDS, command
 from handover.operations.search import Found, Hit, search
+from handover.search.engine import Closeness
 from handover.terminal import say
 
 _HEADINGS = {"thread": "Threads", "handover": "Handovers", "commit": "Commits"}
 
 
 def _show(found: Found) -> None:
-    for heading, hits in groupby(found.results, key=lambda hit: _HEADINGS.get(hit.kind, "Notes")):
+    for heading, hits in groupby(found.results, key=_heading):
         say((heading, "bold"))
         for hit in hits:
             _show_hit(hit)
     if not found.results:
-        say("Nothing found.")
+        say("Nothing found.", f" The sessions' transcripts may have it: {found.hint}" if found.hint else "")
+
+
+def _heading(hit: Hit) -> str:
+    return _HEADINGS.get(hit.kind, "Notes") + " with some of the words" * (hit.closeness >= Closeness.SOME)
 
 
 def _show_hit(hit: Hit) -> None:
@@ -41,7 +46,7 @@ def _show_hit(hit: Hit) -> None:
     help="Show the best N of each kind; 5 unless told.",
 )
 def run(words: tuple[str, ...], limit: int) -> Found:
-    """Search the threads, closed ones too, then handovers, commits and notes. Any text is a valid query.
+    """Search the threads, closed ones too, handovers, commits and notes. Any text is a valid query.
 
     \b
     Example:

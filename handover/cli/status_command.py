@@ -1,12 +1,14 @@
 from handover.base.text import count, one_line
-from handover.chain.activity import ThreadStatus
 from handover.cli.common import command
+from handover.cli.thread_lists import show_elsewhere, show_threads
 from handover.operations import status as operation
 from handover.operations.status import Status
-from handover.stories import unmerged
+from handover.stories.elsewhere import idle
+from handover.stories.summary import Summary
 from handover.terminal import say, show_findings
 
 _COMMITS_SHOWN = 10
+_TEXT_SHOWN = 100
 
 
 def _show(status: Status) -> None:
@@ -22,8 +24,9 @@ def _show(status: Status) -> None:
     ):
         if threads:
             say("\n", (heading, "bold"))
-        for thread, _ in threads:
-            say("  ", (thread.key.ljust(width), "cyan"), "  ", _flag(thread), one_line(thread.text))
+        show_threads([thread for thread, _ in threads], width, _TEXT_SHOWN, _marks)
+    idle_keys = {one.key for one in status.unmerged}
+    show_elsewhere([one for one in status.elsewhere if one.key not in idle_keys], _TEXT_SHOWN)
     if status.unwritten:
         say(
             "\n",
@@ -34,7 +37,7 @@ def _show(status: Status) -> None:
         say(f"  {one_line(remark, 200)}")
     if status.unmerged:
         say("\n", ("On idle branches", "bold"))
-    for line in unmerged.remarks(status.unmerged):
+    for line in idle.remarks(status.unmerged):
         say("  ", line)
     if commits := status.commits:
         say(
@@ -49,11 +52,9 @@ def _show(status: Status) -> None:
         show_findings(status.findings)
 
 
-def _flag(thread: ThreadStatus) -> tuple[str, str]:
+def _marks(thread: Summary) -> list[str]:
     marks = [f"overdue since {thread.items.due}" if mark == "overdue" else mark for mark in thread.marks]
-    marks = [mark for mark in marks if not (thread.overdue and mark.startswith("due "))]
-    style = "red" if thread.overdue else "yellow" if thread.stale else "dim"
-    return f"[{', '.join(marks)}] " if marks else "", style
+    return [mark for mark in marks if not (thread.overdue and mark.startswith("due "))]
 
 
 @command("status", _show)

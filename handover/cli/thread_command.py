@@ -7,8 +7,9 @@ from handover.base.text import count, one_line
 from handover.chain.ledger import CLOSED, OPEN, PENDING
 from handover.chain.timeline import COMMIT
 from handover.cli.common import command, key_completion
+from handover.document.abridging import abridged, lines_of
 from handover.operations.thread import ChangedFile, Thread, thread
-from handover.stories.telling import Event, day_of, folded, item_changes, label_of, source_of
+from handover.stories.telling import Event, collapsed, day_of, item_changes, label_of, source_of, text_changes
 from handover.terminal import say
 
 _FILES_SHOWN = 20
@@ -16,22 +17,29 @@ _MARGIN = " " * 22
 
 
 def _show(result: Thread) -> None:
-    facts = [result.state, *result.items.items, *(["with an unwritten change"] if result.unwritten else [])]
-    facts += [f"closing at the next handover, as {result.closing[:7]} asks"] if result.closing else []
-    say((result.key, "bold"), f" is {', '.join(facts)}\n")
-    if result.about and not any("about" in event for event in result.events[-1:]):
-        say(f"It was: {one_line(result.about, 200)}\n")
-    for event in folded(result.events):
+    thread = result.summary
+    told = {"closing": f"closing at the next handover, as {(thread.closing or '')[:7]} asks"}
+    told["unwritten"] = "with an unwritten change"
+    facts = [thread.state, *(told.get(mark, mark) for mark in thread.marks), *thread.blocking]
+    say((thread.key, "bold"), f" is {', '.join(facts)}", f" (only {result.place})" if result.place else "")
+    if thread.about and not any("about" in event for event in result.events[-1:]):
+        say(("Was: ", "bold"), abridged(lines_of(thread.about), 400))
+    if thread.next:
+        say(("Next: ", "bold"), thread.next)
+    for work in thread.elsewhere:
+        say(("Elsewhere: ", "bold"), work.line(400))
+    say()
+    for event in collapsed(result.events):
         _tell(event)
     _show_links(result)
     _show_files(result.files, result.commits_unread)
 
 
 def _tell(event: Event) -> None:
-    first, _, rest = event["text"].strip().partition("\n")
+    first, _, rest = text_changes(event).partition("\n")
     label = (f"{label_of(event):10}", "yellow" if event["kind"] == COMMIT else "cyan")
     source = source_of(event)
-    say(f"{day_of(event['date'])}  ", label, first, (source and f"  ({source})", "dim"))
+    say(f"{day_of(event['date'])}  ", label, first, (source and f"{first and '  '}({source})", "dim"))
     if more := rest or event.get("body"):
         say(indent(more, _MARGIN))
     if about := event.get("about"):

@@ -1,7 +1,8 @@
 import click
 
 from handover.base.text import one_line
-from handover.cli.common import command, given
+from handover.cli.common import command, given, match_option
+from handover.document.abridging import abridged, lines_of
 from handover.document.items import name_of
 from handover.operations.threads import Row, Threads, threads
 from handover.terminal import say, show_table
@@ -17,22 +18,26 @@ def _show(result: Threads) -> None:
 
 
 def _cells(row: Row) -> list[tuple[str, str]]:
-    thread = row.thread
+    thread, counts = row.thread, row.counts
     state = (
         ("overdue", "red") if thread.overdue else ("stale", "yellow") if thread.stale else (thread.state, "")
     )
     state = ("closing", "green") if thread.closing else state
     numbers = (
-        f"{thread.age_days}d",
+        f"{counts.age_days}d",
         f"{thread.idle_days}d",
-        thread.carried,
-        thread.commits,
+        counts.carried,
+        counts.commits,
         thread.items.due or "-",
     )
-    marks = [item for item in thread.items.items if name_of(item) != "due"] + ["unwritten"] * thread.unwritten
+    marks = [item for item in thread.items.still_true(thread.blocked_by) if name_of(item) != "due"]
+    marks += [*(work.where for work in thread.elsewhere[:1]), *["unwritten"] * thread.unwritten]
+    step = f" Next: {one_line(thread.next, 60)}" if thread.next else ""
     brackets = f"[{', '.join(marks)}] " if marks else ""
     was = f" Was: {one_line(thread.about, 60)}" if thread.about else ""
-    last = ", ".join(row.places) if row.places else brackets + one_line(thread.text, 60) + was
+    last = (
+        ", ".join(row.places) if row.places else brackets + abridged(lines_of(thread.text), 60) + step + was
+    )
     return [(thread.key, "cyan"), state, *((str(number), "") for number in numbers), (last, "")]
 
 
@@ -43,8 +48,11 @@ def _cells(row: Row) -> list[tuple[str, str]]:
 @click.option("--overdue", is_flag=True, help="Only those past their due date.")
 @click.option("--touching", type=click.Path(), metavar="PATH", help="Only those whose commits changed PATH.")
 @click.option("--owner", metavar="NAME", help="Only those that NAME owns.")
+@match_option
 @click.option("--branches", is_flag=True, help="Those known only to unmerged branches and other worktrees.")
-def run(everything: bool, touching: str | None, owner: str | None, branches: bool, **only: bool) -> Threads:
+def run(
+    everything: bool, touching: str | None, owner: str | None, match: str | None, branches: bool, **only: bool
+) -> Threads:
     """List the threads, overdue and stale ones first.
 
     Several of --closed, --stale and --overdue show the threads that match any.
@@ -58,4 +66,6 @@ def run(everything: bool, touching: str | None, owner: str | None, branches: boo
     if branches and touching is not None:
         raise click.UsageError("--touching looks at this branch, so it can't go with --branches")
     wanted = [name for name, asked in only.items() if asked]
-    return threads(everything=everything, only=wanted, touching=touching, branches=branches, owner=owner)
+    return threads(
+        everything=everything, only=wanted, touching=touching, branches=branches, owner=owner, match=match
+    )

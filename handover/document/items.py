@@ -11,7 +11,8 @@ from handover.base.errors import CannotJudge
 from handover.base.formatting import unmarked
 from handover.base.keys import NONE, as_key
 from handover.base.results import Date, Key, Schema
-from handover.base.text import is_date, tidy
+from handover.base.text import is_date, tidy, today
+from handover.document.next_step import NEXT
 
 REOPENED = "reopened"
 # In a closing entry: the thread that it was folded into.
@@ -36,6 +37,16 @@ class Items(NamedTuple):
     def is_owned_by(self, name: str) -> bool:
         """A join may have left it with two owners."""
         return plain_name(name) in map(plain_name, values_of("owner", self.items))
+
+    def still_true(self, blocked_by: list[str]) -> list[str]:
+        """As written, but without the waits that are met. A wait for a folded thread names its heir."""
+        shown = []
+        for item in self.items:
+            if any(key in self.after for key in values_of("after", [item])):
+                shown += [f"after {key}" for key in blocked_by]
+            elif not any(day <= today() for day in values_of("until", [item])):
+                shown.append(item)
+        return list(dict.fromkeys(shown))
 
 
 def plain_name(owner: str) -> str:
@@ -79,6 +90,9 @@ KINDS = {
     "priority": Kind("Its place in lists.", "high|low", "priority, high or low", "high", _priority),
 }
 
+# The next step stands in the text, and is cleared as an item is.
+CLEARABLE = (*KINDS, NEXT)
+
 
 class ItemChange(NamedTuple):
     """The names or whole items to clear, then those to add. One that doesn't repeat replaces its namesake."""
@@ -107,7 +121,7 @@ class ItemChange(NamedTuple):
     @property
     def flags(self) -> list[str]:
         """The arguments of a command that makes this change, as far as flags can."""
-        cleared = dict.fromkeys(name for name in map(name_of, self.clear) if name in KINDS)
+        cleared = dict.fromkeys(name for name in map(name_of, self.clear) if name in CLEARABLE)
         added = (item for item in self.add if name_of(item) in KINDS)
         words = [*(f"--clear {name}" for name in cleared), *(f"--{item}" for item in added)]
         return [part for word in words for part in word.split(" ", 1)]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from types import SimpleNamespace
 
 from handover import portable
 from handover.git import process
@@ -131,6 +132,13 @@ def uncommitted(repository: Repository, folder: str) -> list[str]:
     """Staged, edited or untracked."""
     words = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", folder)
     return [row[3:] for row in _rows(process.run(repository, *words))]
+
+
+def any_uncommitted(top: str, folder: str) -> Callable[[], bool]:
+    """The same for another work tree. Starts git now, and returns the wait for its answer."""
+    words = ("status", "--porcelain", "--no-renames", "--untracked-files=normal", "--", folder)
+    answer = process.later(SimpleNamespace(top=top), *words)
+    return lambda: bool(answer())
 
 
 def _rows(output: bytes) -> list[str]:

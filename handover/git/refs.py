@@ -20,8 +20,6 @@ class Branch(NamedTuple):
     name: str
     shown: str
     tip: str
-    # When the tip was committed.
-    time: int
 
 
 def default_branch(repository: Repository, configured: str | None, remote: str | None = None) -> str:
@@ -62,25 +60,17 @@ def branches(repository: Repository, like: str | None = None) -> Callable[[], li
 
     With `like`, only those of that name, in any letter case.
     """
-    fields = "--format=%(objectname) %(committerdate:unix) %(refname) %(symref)"
+    fields = "--format=%(objectname) %(refname) %(symref)"
     wanted = (
         ("--ignore-case", BRANCHES + like, f"refs/remotes/*/{like}") if like else (BRANCHES, "refs/remotes")
     )
     answer = process.later(repository, "for-each-ref", fields, *wanted)
-    row = r"(?m)^(\w+) (\d+) refs/(?:heads/|remotes/([^/ ]+/))([^ ]+) $"
+    row = r"(?m)^(\w+) refs/(?:heads/|remotes/([^/ ]+/))([^ ]+) $"
     return lambda: [
-        Branch(name, remote + name, tip, int(time))
-        for tip, time, remote, name in re.findall(row, portable.decoded(answer()))
+        Branch(name, remote + name, tip)
+        for tip, remote, name in re.findall(row, portable.decoded(answer()))
         if like is None or name.lower() == like.lower()
     ]
-
-
-def unmerged(repository: Repository, tip: str | None) -> dict[str, str]:
-    """The commit of each branch, here or on a remote, that `tip` lacks."""
-    options = ["--format=%(objectname) %(refname:short) %(symref)", *([f"--no-merged={tip}"] if tip else [])]
-    listing = process.text(repository, "for-each-ref", *options, "refs/heads", "refs/remotes")
-    rows = (row.split(" ") for row in listing.split("\n") if row)
-    return {name: sha for sha, name, points_to in rows if not points_to}
 
 
 def made_here(repository: Repository, since: int = 0) -> set[str] | None:

@@ -4,12 +4,19 @@ import os
 import re
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 from handover import portable
 from handover.base.errors import CannotJudge
 from handover.base.text import require_utf8
 from handover.git import process
 from handover.git.process import GitFailed
+
+
+class Worktree(NamedTuple):
+    path: str
+    head: str | None
+    branch: str | None
 
 
 class Repository:
@@ -86,14 +93,23 @@ class Repository:
         rows = process.text(self, "worktree", "list", "--porcelain", "-z").split("\0")
         return [row.removeprefix("worktree ") for row in rows if row.startswith("worktree ")]
 
-    def other_worktrees(self) -> dict[str, str | None]:
-        """The path and HEAD of each one that is still there."""
-        found = {}
+    @property
+    def has_other_worktrees(self) -> bool:
+        """Or had, until one was deleted without git."""
+        return os.path.isdir(os.path.join(self.common_dir, "worktrees"))
+
+    def other_worktrees(self) -> list[Worktree]:
+        """Those that are still there."""
+        found = []
         for record in process.text(self, "worktree", "list", "--porcelain", "-z").split("\0\0")[:-1]:
             fields = dict(row.partition(" ")[::2] for row in record.split("\0"))
-            path, head = fields["worktree"], fields.get("HEAD", "")
+            path, head, branch = fields["worktree"], fields.get("HEAD", ""), fields.get("branch")
             if os.path.exists(os.path.join(path, ".git")) and not os.path.samefile(path, self.top):
-                found[path] = head if head.strip("0") else None
+                found.append(
+                    Worktree(
+                        path, head if head.strip("0") else None, branch and branch.removeprefix("refs/heads/")
+                    )
+                )
         return found
 
     def is_ancestor(self, earlier: str, later: str) -> bool:

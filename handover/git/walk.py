@@ -59,6 +59,21 @@ def start(repository: Repository, revisions: list[str], paths: list[str]) -> tup
     return _commits(chunks, changes), changes
 
 
+def of_many(repository: Repository, revisions: list[str], paths: list[str]) -> tuple[list[Commit], Changes]:
+    """For more revisions than a command line holds, of which some may be missing. Children come first."""
+    options = ("--full-history", "--sparse", "--date-order", "--ignore-missing", "--stdin")
+    feed = "".join(f"{revision}\n" for revision in revisions).encode()
+    return _read([process.run(repository, *_LOG, *_CHANGES, *options, "--", *paths, feed=feed)])
+
+
+def commit_times(repository: Repository, shas: Iterable[str]) -> dict[str, int]:
+    feed = "".join(f"{sha}\n" for sha in shas).encode()
+    rows = (
+        process.run(repository, "rev-list", "--timestamp", "--no-walk", "--stdin", feed=feed) if feed else b""
+    )
+    return {sha: int(time) for time, sha in map(str.split, rows.decode().splitlines())}
+
+
 def ids(repository: Repository, revisions: list[str]) -> list[str]:
     return process.text(repository, "rev-list", *revisions, "--").split()
 

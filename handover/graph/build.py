@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, cast
 
 import networkx as nx
 
+from handover.base.text import iso_date
 from handover.chain.ledger import Ledger
 from handover.chain.timeline import COMMIT, Record, Timeline
 from handover.progress import progress
 from handover.snapshot.reader import Reader
-from handover.stories.gather import gather, iso_date
+from handover.stories.gather import gather
 from handover.stories.telling import Event
 
 if TYPE_CHECKING:
@@ -19,6 +20,10 @@ else:
 
 # The one node for all changes that no handover holds yet.
 UNWRITTEN = "unwritten"
+_ATTRIBUTES = (
+    *("key", "state", "text", "about", "next", "idle_days", "overdue", "stale"),
+    *("closing", "unwritten", "blocked_by", "blocks"),
+)
 # The fields that only some entries' events have.
 _DETAILS = ("author", "about", "items", "items_before")
 
@@ -28,11 +33,11 @@ def build(reader: Reader, ledger: Ledger, keys: list[str] | None, *, with_messag
     """Every thread and handover or, with `keys`, only what touches those threads."""
     graph, records = Graph(), Timeline.of(ledger).records
     wanted = ledger.every_key() if keys is None else [key for key in keys if ledger.state(key)]
-    for thread, events in gather(reader, ledger, wanted, with_messages=with_messages):
-        attributes = thread._asdict()
-        graph.add_node(
-            f"thread:{thread.key}", kind="thread", **attributes.pop("items")._asdict(), **attributes
+    for thread, counts, events in gather(reader, ledger, wanted, with_messages=with_messages):
+        attributes = (
+            {name: getattr(thread, name) for name in _ATTRIBUTES} | thread.items._asdict() | counts._asdict()
         )
+        graph.add_node(f"thread:{thread.key}", kind="thread", **attributes)
         for position, event in enumerate(events):
             _add_event(graph, f"thread:{thread.key}", event, position, records)
     if keys is None:
@@ -50,7 +55,11 @@ def story(graph: Graph, key: str) -> list[Event]:
         node = graph.nodes[source]
         if node["kind"] == "commit":
             event = {"kind": COMMIT, "commit": node["id"], "text": node["subject"], "body": node["body"]}
-            event |= {"author": node["author"], "reverts": edge["reverts"]}
+            event |= {
+                "author": node["author"],
+                "reverts": edge["reverts"],
+                "pull_request": node["pull_request"],
+            }
         else:
             event = {"kind": edge["event"], "text": edge["text"], **{name: edge[name] for name in _DETAILS}}
             event |= (
@@ -69,7 +78,14 @@ def _add_event(graph: Graph, thread: str, event: Event, position: int, records: 
     if event["kind"] == COMMIT:
         source = f"commit:{event['commit']}"
         message = {"subject": event["text"], "body": event.get("body"), "author": event.get("author")}
-        graph.add_node(source, kind="commit", id=event["commit"], date=event["date"], **message)
+        graph.add_node(
+            source,
+            kind="commit",
+            id=event["commit"],
+            date=event["date"],
+            pull_request=event.get("pull_request"),
+            **message,
+        )
         graph.add_edge(source, thread, relation="advances", position=position, reverts=event.get("reverts"))
         return
     if name := event.get("handover"):

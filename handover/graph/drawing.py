@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 from handover.base.text import count, one_line, safe
 from handover.chain.timeline import CARRIED, COMMIT
+from handover.document.items import Items
 from handover.graph.build import UNWRITTEN, Graph, story
-from handover.stories.telling import day_of, folded, label_of
+from handover.stories.telling import collapsed, day_of, label_of
 
 _KEYS_SHOWN = 4
 
@@ -46,11 +47,15 @@ def chain_picture(graph: Graph, order: list[str], last: int) -> Picture:
             more = f" +{len(keys) - _KEYS_SHOWN}" if len(keys) > _KEYS_SHOWN else ""
             lines.append(f"{event}: {', '.join(keys[:_KEYS_SHOWN])}{more}")
         boxes.append(Box(ids[node], "handover", lines))
-    return _with_earlier(Picture(boxes, list(dict.fromkeys(arrows))), left_out, "handover")
+    waits = [
+        (other, data["key"]) for _, data in graph.nodes(data=True) for other in data.get("blocked_by", ())
+    ]
+    picture = _with_waits(Picture(boxes, list(dict.fromkeys(arrows))), waits[-last:], {})
+    return _with_earlier(picture, left_out, "handover")
 
 
 def thread_picture(graph: Graph, key: str, last: int) -> Picture:
-    events = folded(story(graph, key))
+    events = collapsed(story(graph, key))
     boxes = [
         Box(
             f"n{index}",
@@ -66,9 +71,32 @@ def thread_picture(graph: Graph, key: str, last: int) -> Picture:
     left_out = len(events) - len(boxes)
     ids = ["thread", *["earlier"] * bool(left_out), *(box.id for box in boxes)]
     thread = graph.nodes[f"thread:{key}"]
-    marks = [thread["state"], *(flag for flag in ("closing", "unwritten") if thread[flag]), *thread["items"]]
-    title = Box("thread", "thread", [key, ", ".join(marks)])
-    return _with_earlier(Picture([title, *boxes], list(pairwise(ids))), left_out, "event")
+    items = Items(*(thread[name] for name in Items._fields))
+    marks = [
+        thread["state"],
+        *(flag for flag in ("closing", "unwritten") if thread[flag]),
+        *items.still_true(thread["blocked_by"]),
+    ]
+    title = Box(
+        "thread", "thread", [key, ", ".join(marks), *([f"Next: {thread['next']}"] if thread["next"] else [])]
+    )
+    waits = [
+        *((other, key) for other in thread["blocked_by"]),
+        *((key, other) for other in thread["blocks"] or ()),
+    ]
+    picture = _with_waits(Picture([title, *boxes], list(pairwise(ids))), waits[:last], {key: "thread"})
+    return _with_earlier(picture, left_out, "event")
+
+
+def _with_waits(picture: Picture, waits: list[tuple[str, str]], drawn: dict[str, str]) -> Picture:
+    """An arrow leads from each unfinished thread to one that waits for it. `drawn` has the ids of some."""
+    keys = [key for key in dict.fromkeys(key for wait in waits for key in wait) if key not in drawn]
+    ids = drawn | {key: f"t{number}" for number, key in enumerate(keys)}
+    roles = {first: "blocks" for first, _ in waits} | {second: "waits" for _, second in waits}
+    boxes = [Box(ids[key], "thread", [key, roles[key]]) for key in keys]
+    return Picture(
+        [*picture.nodes, *boxes], [*picture.edges, *((ids[one], ids[other]) for one, other in waits)]
+    )
 
 
 def _with_earlier(picture: Picture, left_out: int, noun: str) -> Picture:

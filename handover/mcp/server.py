@@ -101,7 +101,8 @@ def _checked(name: str, arguments: dict[str, Any]) -> tools.Tool:
         return tool.model_validate(arguments)
     except ValidationError as error:
         faults = (f"`{'.'.join(map(str, fault['loc']))}`: {fault['msg']}" for fault in error.errors())
-        fix = f"`{name}` takes: {', '.join(tool.model_fields) or 'no arguments'}"
+        names = (field.alias or own for own, field in tool.model_fields.items())
+        fix = f"`{name}` takes: {', '.join(names) or 'no arguments'}"
         raise CannotJudge("; ".join(faults), fix) from None
 
 

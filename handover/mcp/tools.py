@@ -9,7 +9,7 @@ from typing import Annotated, ClassVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from handover.author.changes import Changes
-from handover.document.items import KINDS, PRIORITIES, ItemChange
+from handover.document.items import CLEARABLE, KINDS, PRIORITIES, ItemChange
 from handover.notes.hints import hint
 from handover.notes.note import TYPES
 from handover.operations import authoring, changing
@@ -45,9 +45,12 @@ class Next(_Reading):
     """The threads that can be worked on now, best first; then those that are held, and why."""
 
     owner: str | None = Field(None, description="Hold back the threads that someone else owns.")
+    goal: str | None = Field(None, alias="for", description="Only what the thread with this key waits for.")
+    match: str | None = Field(None, description="Only keys that match this glob, such as web.*")
+    limit: int | None = Field(None, ge=1, description="Of each list.")
 
     def run(self) -> object:
-        return next_threads(self.owner)
+        return next_threads(self.owner, goal=self.goal, match=self.match, limit=self.limit)
 
 
 class Thread(_Reading):
@@ -71,6 +74,7 @@ class Search(_Reading):
 
 class _WithItems(Tool):
     key: str = Field(description="Such as flaky-ci.")
+    next: str | None = Field(None, description="Its next step, in place of any other.")
     due: str | None = Field(None, description="YYYY-MM-DD.")
     owner: str | None = None
     after: list[str] | None = Field(None, description="Hold it until these threads are closed.")
@@ -93,7 +97,7 @@ class Open(_WithItems):
     reopen: bool = Field(False, description="Bring back a closed thread.")
 
     def run(self) -> object:
-        return changing.open_thread(self.key, self.text, self.items(), reopen=self.reopen)
+        return changing.open_thread(self.key, self.text, self.items(), self.next, reopen=self.reopen)
 
 
 class Update(_WithItems):
@@ -101,13 +105,13 @@ class Update(_WithItems):
 
     text: str | None = Field(None, description="Replaces its text.")
     append: str | None = Field(None, description="Adds a line to its text.")
-    clear: list[Annotated[str, Field(pattern=f"^({'|'.join(KINDS)})$")]] = Field(
+    clear: list[Annotated[str, Field(pattern=f"^({'|'.join(CLEARABLE)})$")]] = Field(
         [], description="The items to remove."
     )
 
     def run(self) -> object:
         lines = [] if self.append is None else [self.append]
-        return changing.update(self.key, self.text, lines, self.items(tuple(self.clear)))
+        return changing.update(self.key, self.text, lines, self.items(tuple(self.clear)), self.next)
 
 
 class Close(Tool):

@@ -4,10 +4,11 @@ import datetime
 import hashlib
 from typing import NamedTuple
 
+from handover.base.text import today
 from handover.chain.note_log import ARCHIVE
 from handover.git import files, walk
 from handover.notes import journal
-from handover.notes.note import days_since, today
+from handover.notes.note import days_since
 from handover.notes.notebook import Notebook, Placed
 
 UNTOUCHED_DAYS = 90

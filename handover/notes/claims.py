@@ -3,9 +3,9 @@
 import hashlib
 
 from handover.base.errors import Malformed
-from handover.base.text import decode
+from handover.base.text import decode, today
 from handover.chain.note_log import CLAIMS, claimed_note
-from handover.notes.note import CLAIM, Change, Claim, Note, today
+from handover.notes.note import CLAIM, Change, Claim, Note
 
 
 def proposed(note: Note, by: str, change: Change) -> Claim:

@@ -4,11 +4,11 @@ from handover.base import keys
 from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import Finding
 from handover.base.formatting import FLATTENED, UNFLATTEN, is_flattened
-from handover.base.text import OVER_LIMIT, SIZE_LIMIT, require_utf8
+from handover.base.text import OVER_LIMIT, SIZE_LIMIT, require_utf8, today
 from handover.chain.note_log import claimed_note
 from handover.notes import claims
 from handover.notes.hints import hint
-from handover.notes.note import TEMPLATES, TEXT, Change, Claim, Note, today
+from handover.notes.note import TEMPLATES, TEXT, Change, Claim, Note
 from handover.notes.notebook import Notebook, Placed
 from handover.notes.record import differences, revision_mark
 from handover.notes.store import Store

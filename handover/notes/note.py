@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from handover.base.errors import Malformed
 from handover.base.formatting import FLATTENED, UNFLATTEN, gist, is_flattened, with_line_ends_of
-from handover.base.text import decode, is_date, tidy
+from handover.base.text import decode, is_date, tidy, today
 from handover.document.front_matter import find_front_matter
 from handover.notes.fields import Fields, Value, is_storable
 
@@ -29,10 +29,6 @@ _CONFLICT = "<<<<<<< "
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)")
 
 Change = dict[str, Value]
-
-
-def today() -> str:
-    return datetime.date.today().isoformat()
 
 
 def days_since(date: str) -> int:

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from handover import __version__, private
 from handover.base.errors import Malformed
+from handover.base.results import TextOnly
 from handover.base.text import decode
 from handover.chain.note_log import ARCHIVE, is_kept
 from handover.notes.files import Files, is_markdown
@@ -19,7 +20,7 @@ from handover.notes.notebook import Notebook
 from handover.notes.sparse import TrackedFiles
 from handover.notes.store import is_note
 from handover.progress import progress
-from handover.search.engine import Corpus, Text, in_memory, with_index
+from handover.search.engine import Closeness, Corpus, Text, in_memory, with_index
 
 # It holds private notes' text, so it lives in the private folder.
 INDEXES = "search"
@@ -32,6 +33,7 @@ class Hit(NamedTuple):
     kind: Kind
     title: str
     snippet: str
+    closeness: TextOnly[Closeness]
 
 
 class Results(NamedTuple):
@@ -71,7 +73,7 @@ def _search(book: Notebook, text: str, limit: int, everything: bool, with_handov
         corpus = refreshed(database, files)
         matches = corpus.best(text, limit, archived=everything)
         return Results(
-            [Hit(path, files[path].kind, title, snippet) for path, title, snippet in matches],
+            [Hit(path, files[path].kind, title, snippet, close) for path, title, snippet, close in matches],
             [f"{path}: {fault}" for path, fault in corpus.faults().items()]
             + [why.message for why in [book.private.files.why_locked] if why],
         )

@@ -18,7 +18,7 @@ from handover.gate import verdict
 from handover.snapshot import todos
 from handover.snapshot.reader import Reader
 from handover.snapshot.upcoming import Upcoming
-from handover.stories import unmerged
+from handover.stories.elsewhere import idle, start_looking
 
 
 class HandoverFile(NamedTuple):
@@ -54,7 +54,7 @@ def new(
         if edit and (path := record.faulty_draft(reader)):
             record.open_editor(reader.repository, path)
             edit = False
-        on_idle_branches = unmerged.start_looking(reader)
+        look = start_looking(reader, stale_too=True)
         left = todos.read(reader.repository)
         if from_todos:
             # Those that the last run listed can still be had, as it said.
@@ -65,7 +65,8 @@ def new(
         elif left.waiting and not from_todos:
             written.remarks += [f"unfinished todo: {text}" for text in left.waiting]
             written.remarks.append("to open those todos as threads: handover new --from-todos")
-        written.remarks += unmerged.remarks(on_idle_branches(written.known))
+        if written.state:
+            written.remarks += idle.remarks(idle.on_idle_branches(reader, look(written.state), written.known))
         if not dry_run:
             with _remarks_kept(written):
                 record.save(reader, written, edit=edit)

@@ -9,19 +9,22 @@ from handover import locks
 from handover.author.changes import checked_key
 from handover.author.refusals import near_miss_of, require_known, require_no_cycle, require_sound_after
 from handover.base.errors import CannotJudge, Refused
-from handover.base.findings import Finding
+from handover.base.findings import WARNING, Finding
+from handover.base.keys import NONE
 from handover.base.results import Inline, Key
 from handover.base.shell import chained, command, operands
 from handover.base.text import one_line
 from handover.chain.change import CLOSE, UNWRITTEN, UPDATE, Change
 from handover.chain.ledger import CLOSED, OPEN, State
-from handover.chain.waits import unfinished
+from handover.chain.waits import awaited, unfinished
 from handover.document.entry import Entry, as_markdown
 from handover.document.front_matter import FrontMatter
 from handover.document.items import INTO, ItemChange, Items, values_of
+from handover.document.next_step import NEXT, as_line, step_of
 from handover.document.writing import write_document
 from handover.snapshot.reader import Reader
 from handover.snapshot.upcoming import Upcoming
+from handover.stories.elsewhere import start_looking
 
 _NO_ITEMS = ItemChange()
 
@@ -36,6 +39,8 @@ class Changed(NamedTuple):
     # A closed thread's last open text.
     about: str | None
     items: Inline[Items]
+    next: str | None
+    blocked_by: list[Key]
     # How many threads have unwritten changes.
     unwritten: int
     # What the change replaced or dropped.
@@ -44,37 +49,54 @@ class Changed(NamedTuple):
 
 
 def open_thread(
-    key: str, text: str | None, items: ItemChange = _NO_ITEMS, *, reopen: bool = False
+    key: str,
+    text: str | None,
+    items: ItemChange = _NO_ITEMS,
+    step: str | None = None,
+    *,
+    reopen: bool = False,
 ) -> Changed:
     """Without a text, a thread that is reopened has its last one again."""
     key, markdown = checked_key(key), None if text is None and reopen else _text(text or "")
+    lines = _with_step((), step)
     with _editing() as editor:
         ledger = editor.ledger
         if ledger.state(key) == OPEN:
-            fix = command("handover", "update", *items.flags, *operands(key, text or "where it stands"))
+            flags = [*items.flags, *([f"--next={step}"] if step else [])]
+            fix = command("handover", "update", *flags, *operands(key, text or "where it stands"))
             cause = f"`{key}` is open already: {one_line(ledger.text_of(key), 200)}"
             raise Refused(Finding("open-thread", cause, fix, key=key))
         if reopen:
             require_known(key, ledger.known)
         elif ledger.state(key) == CLOSED:
-            raise _is_closed(key, text, items)
+            raise _is_closed(key, text, items, lines)
         return editor.record(
-            Change(OPEN, key, markdown, items=items), warnings=near_miss_of(key, ledger.known)
+            Change(OPEN, key, markdown, "".join(map(_text, lines)) or None, items),
+            warnings=[*near_miss_of(key, ledger.known), *editor.rival_claims(key, items)],
         )
 
 
 def update(
-    key: str, text: str | None = None, append: Sequence[str] = (), items: ItemChange = _NO_ITEMS
+    key: str,
+    text: str | None = None,
+    append: Sequence[str] = (),
+    items: ItemChange = _NO_ITEMS,
+    step: str | None = None,
 ) -> Changed:
-    key = checked_key(key)
+    key, is_appending = checked_key(key), bool(append or step)
+    if step is not None and step.strip().lower() == NONE:
+        step, items = None, items._replace(clear=(*items.clear, NEXT))
+    append = _with_step(append, step)
     if text is None and not append and not any(items):
         raise CannotJudge("there is nothing to change", "handover update --help")
     markdown, lines = None if text is None else _text(text), "\n".join(map(_text, append))
     with _editing() as editor:
         old = editor.require_live(key, text, items, append)
-        changed = editor.record(Change(UPDATE, key, markdown, lines or None, items))
+        changed = editor.record(
+            Change(UPDATE, key, markdown, lines or None, items), warnings=editor.rival_claims(key, items)
+        )
     # As in `--owner Kim Lee`, where the shell makes a text of the name's last word.
-    if markdown and not markdown.split()[1:] and (append or values_of("owner", items.add)):
+    if markdown and not markdown.split()[1:] and (is_appending or values_of("owner", items.add)):
         mend = command("handover", "update", *operands(key, old.text))
         changed.remarks.append(
             f"replaced the whole text of `{key}` by the one word `{markdown}`. "
@@ -101,10 +123,10 @@ def close(key: str, why: str | None = None, into: str | None = None) -> Changed:
             return editor.record(
                 Change(OPEN, into, entry.markdown, items=ItemChange(add=entry.items)), closing
             )
-        awaited = values_of("after", editor.require_live(into).items)
+        waits = values_of("after", editor.require_live(into).items)
         # It would otherwise wait for itself.
-        others = [other for other in awaited if unfinished(other, ledger.next_entry_of) != key]
-        items = ItemChange(("after",)).then("after", others) if others != awaited else _NO_ITEMS
+        others = [other for other in waits if unfinished(other, ledger.next_entry_of) != key]
+        items = ItemChange(("after",)).then("after", others) if others != waits else _NO_ITEMS
         # The other thread keeps its own items, so these go into the text.
         brackets = f"({', '.join(entry.items)})" if entry.items else ""
         told = as_markdown(f"From `{key}` {brackets}") + f": {entry.markdown.strip()}"
@@ -127,6 +149,16 @@ class _Editor:
             raise _is_closed(key, text, items, append)
         return entry
 
+    def rival_claims(self, key: str, items: ItemChange) -> list[Finding]:
+        """For a change that names an owner."""
+        works = start_looking(self._reader)(self.ledger).of(key) if values_of("owner", items.add) else []
+        fix = command("handover", "thread", key) + "  # shows how it stands there"
+        return [
+            Finding("held-elsewhere", f"`{key}` is {work.told}", fix, severity=WARNING, key=key)
+            for work in works
+            if work.holds
+        ]
+
     def record(self, *changes: Change, warnings: list[Finding] | None = None) -> Changed:
         """The result is about the last one's key."""
         upcoming, key = self._upcoming, changes[-1].key
@@ -147,6 +179,8 @@ class _Editor:
             ledger.text_of(key),
             ledger.about(key),
             ledger.items_of(key),
+            ledger.step_of(key),
+            awaited(key, ledger.next_entry_of),
             len(ledger.unwritten_times),
             remarks,
             warnings or [],
@@ -169,6 +203,15 @@ def _editing() -> Iterator[_Editor]:
     with Reader() as reader, locks.locked(reader.repository.top):
         reader.repository.require_work_tree()
         yield _Editor(reader)
+
+
+def _with_step(lines: Sequence[str], step: str | None) -> list[str]:
+    """To set the step is to append a line that starts with `Next:`."""
+    if step is not None and not step_of(as_line(step)):
+        raise CannotJudge(
+            "the next step is empty", "say what to do next or, to remove the step: --clear next"
+        )
+    return [*lines, *([] if step is None else [as_line(step)])]
 
 
 def _text(text: str) -> str:

@@ -8,6 +8,7 @@ from handover.base.text import decode
 from handover.chain.ledger import Ledger
 from handover.document.entry import as_text
 from handover.document.items import Items, known_in
+from handover.document.next_step import step_of
 from handover.document.reading import Document
 from handover.operations.lookup import find_handover
 from handover.snapshot.reader import Reader
@@ -34,6 +35,7 @@ class OpenEntry(NamedTuple):
     key: Key
     text: str
     items: Inline[Items]
+    next: str | None
 
 
 class ClosingEntry(NamedTuple):
@@ -75,7 +77,7 @@ def show(part: str | None = None, *, even_if_faulty: bool = False) -> Shown:
     return Shown(
         handover,
         [
-            OpenEntry(entry.key, entry.text, known_in(entry.items, ledger.state))
+            OpenEntry(entry.key, entry.text, known_in(entry.items, ledger.state), step_of(entry.text))
             for entry in entries
             if entry.is_open
         ],

@@ -1,11 +1,15 @@
 """`handover search`."""
 
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from handover.base.results import CommitId, Key
+from handover.base.errors import CannotJudge
+from handover.base.results import CommitId, Key, TextOnly
+from handover.base.shell import command, operands
 from handover.base.text import tidy
-from handover.chain.ledger import State
+from handover.chain.ledger import Ledger, State
 from handover.search import history
+from handover.search.engine import Closeness, Match
 from handover.snapshot.reader import Reader
 
 
@@ -15,6 +19,7 @@ class Hit(NamedTuple):
     text: str
     # The words around the match.
     snippet: str
+    closeness: TextOnly[Closeness]
     key: Key | None = None
     state: State | None = None
     unwritten: bool | None = None
@@ -29,32 +34,48 @@ class Found(NamedTuple):
     results: list[Hit]
     # Present if notes were left out: a line for each that could not be read, and one if they are locked.
     unread: list[str] | None
+    # If nothing was found and there is an archive, the command that searches that.
+    hint: str | None = None
 
 
 def search(query: str, *, limit: int = 5) -> Found:
-    """`limit` holds for each kind, so that many threads can't crowd out the one commit that explains them."""
+    """The closest matches first, and among equals by kind.
+
+    `limit` holds for each kind, so that many threads can't crowd out the one commit that explains them.
+    """
     query = tidy(query)
     with Reader() as reader:
         ledger = reader.current()
         threads, handovers, commits = history.search(reader, ledger, query, limit)
         hits = [
+            *(_thread(ledger, match) for match in threads),
             *(
-                Hit(
-                    "thread",
-                    ledger.text_of(key),
-                    snippet,
-                    key,
-                    ledger.state(key),
-                    key in ledger.unwritten,
-                    ledger.about(key),
-                )
-                for key, _, snippet in threads
+                Hit("handover", match.title, match.snippet, match.closeness, handover=match.name)
+                for match in handovers
             ),
-            *(Hit("handover", title, snippet, handover=name) for name, title, snippet in handovers),
-            *(Hit("commit", subject, snippet, commit=sha) for sha, subject, snippet in commits),
+            *(
+                Hit("commit", match.title, match.snippet, match.closeness, commit=match.name)
+                for match in commits
+            ),
         ]
-        notes, unread = _in_notes(reader, query, limit)
-    return Found(hits + notes, unread or None)
+        notes, unread, _ = _in_notes(reader, query, limit)
+        hits = sorted(hits + notes, key=lambda hit: hit.closeness)
+        return Found(hits, unread or None, None if hits else _further(reader, query))
+
+
+def _thread(ledger: Ledger, match: Match) -> Hit:
+    key = match.name
+    facts = (key, ledger.state(key), key in ledger.unwritten, ledger.about(key))
+    return Hit("thread", ledger.text_of(key), match.snippet, match.closeness, *facts)
+
+
+def _further(reader: Reader, query: str) -> str | None:
+    from handover.transcripts.archive import Archive
+
+    with suppress(CannotJudge):  # the archive's own commands will say what is wrong
+        if Archive(reader.repository).exists:
+            return command("handover", "transcript", "search", *operands(query))
+    return None
 
 
 def _in_notes(reader: Reader, query: str, limit: int) -> Found:
@@ -64,4 +85,6 @@ def _in_notes(reader: Reader, query: str, limit: int) -> Found:
     from handover.notes.notebook import Notebook
 
     hits, unread = notes.search(Notebook(reader), query, limit, everything=False, with_handovers=False)
-    return Found([Hit(hit.kind, hit.title, hit.snippet, path=hit.path) for hit in hits], unread)
+    return Found(
+        [Hit(hit.kind, hit.title, hit.snippet, hit.closeness, path=hit.path) for hit in hits], unread
+    )

@@ -1,16 +1,17 @@
 """`handover status`."""
 
-import time
 from typing import NamedTuple
 
 from handover.base.findings import Finding
 from handover.base.results import CommitId, Inline, TextOnly
-from handover.chain.activity import ThreadStatus, thread_statuses
 from handover.chain.commit import Commit
 from handover.chain.ledger import OPEN, Ledger
 from handover.gate import verdict
 from handover.snapshot.reader import Reader
-from handover.stories.unmerged import Unmerged, start_looking
+from handover.stories.elsewhere import start_looking
+from handover.stories.elsewhere.idle import Unmerged, on_idle_branches
+from handover.stories.elsewhere.work import KeyedWork
+from handover.stories.summary import Summary, summaries
 
 
 class Head(NamedTuple):
@@ -20,7 +21,7 @@ class Head(NamedTuple):
 
 
 class LiveThread(NamedTuple):
-    thread: Inline[ThreadStatus]
+    thread: Inline[Summary]
     # For a pending thread, the commits that no handover covers.
     commits: list[CommitId] | None
 
@@ -29,6 +30,8 @@ class Status(NamedTuple):
     heads: list[str]
     open: list[LiveThread]
     pending: list[LiveThread]
+    # The work on threads that are unknown or closed here.
+    elsewhere: list[KeyedWork]
     unmerged: list[Unmerged]
     commits_since_head: int
     # How many threads have unwritten changes.
@@ -41,16 +44,17 @@ class Status(NamedTuple):
 
 def status() -> Status:
     with Reader() as reader:
-        unmerged = start_looking(reader)
+        look = start_looking(reader, stale_too=True)
         ledger = reader.current()
-        handovers = ledger.handovers
-        threads = thread_statuses(ledger, time.time(), [*ledger.open, *ledger.pending])
+        handovers, elsewhere = ledger.handovers, look(ledger)
+        threads = summaries(ledger, [*ledger.open, *ledger.pending], elsewhere)
         closed = [f"closes `{key}`: {e.text}" for key, e in ledger.unwritten.items() if not e.is_open]
         return Status(
             heads=ledger.heads,
             open=[_live(ledger, thread) for thread in threads if thread.state == OPEN],
             pending=[_live(ledger, thread) for thread in threads if thread.state != OPEN],
-            unmerged=unmerged(ledger.known),
+            elsewhere=elsewhere.only_there,
+            unmerged=on_idle_branches(reader, elsewhere, ledger.known),
             commits_since_head=len(ledger.since_head),
             unwritten=len(ledger.unwritten_times),
             about_unwritten=[*closed, *ledger.unwritten_remarks],
@@ -63,7 +67,7 @@ def status() -> Status:
         )
 
 
-def _live(ledger: Ledger, thread: ThreadStatus) -> LiveThread:
+def _live(ledger: Ledger, thread: Summary) -> LiveThread:
     pending = ledger.pending.get(thread.key)
     commits = [commit.sha for commit in pending.commits] if pending else None
     return LiveThread(thread, commits)

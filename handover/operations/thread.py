@@ -2,15 +2,17 @@
 
 from typing import NamedTuple
 
-from handover.base.results import CommitId, Inline, Key
-from handover.chain.ledger import State
+from handover.base.results import Inline, Key, TextOnly
+from handover.chain.ledger import Ledger
 from handover.chain.timeline import COMMIT
-from handover.document.items import Items
 from handover.git.line_counts import lines_changed
 from handover.operations.lookup import find_handover, find_key
 from handover.snapshot.reader import Reader
 from handover.stories import selection
+from handover.stories.elsewhere import start_looking
+from handover.stories.elsewhere.work import Elsewhere
 from handover.stories.gather import gather
+from handover.stories.summary import Summary
 from handover.stories.telling import Event
 
 
@@ -26,13 +28,7 @@ class NamedIn(NamedTuple):
 
 
 class Thread(NamedTuple):
-    key: Key
-    state: State
-    closing: CommitId | None
-    # A closed thread's last open text.
-    about: str | None
-    items: Inline[Items]
-    unwritten: bool
+    summary: Inline[Summary]
     # The threads that it was ever folded into, and those that were folded into it.
     folded_into: list[Key]
     folded_from: list[Key]
@@ -40,35 +36,41 @@ class Thread(NamedTuple):
     notes: list[NamedIn]
     files: list[ChangedFile]
     commits_unread: int
+    # Where the story is from, if the thread is unknown here.
+    place: TextOnly[str | None] = None
 
 
 def thread(key: str, between: tuple[str, str] | None = None) -> Thread:
     with Reader() as reader:
-        ledger = reader.current()
-        [(summary, events)] = gather(reader, ledger, [find_key(ledger, key)])
-        if between:
-            events = selection.between(
-                reader, ledger, events, *(find_handover(ledger, part) for part in between)
+        look = start_looking(reader, stale_too=True)
+        ledger, wanted = reader.current(), key.strip().lower()
+        elsewhere = look(ledger)
+        works = elsewhere.of(wanted) or [work for work in elsewhere.everything if work.key == wanted]
+        if ledger.state(wanted) or not works:
+            return _told(reader, ledger, find_key(ledger, key), elsewhere, between)
+        with selection.state_at(reader, works[0].place.tip, works[0].worktree) as (other, there):
+            return _told(other, there, find_key(there, key), elsewhere, between)._replace(
+                place=works[0].where
             )
-        totals, unread = lines_changed(
-            reader.repository, (e["commit"] for e in events if e["kind"] == COMMIT)
-        )
-        notes = _notes_naming(reader, summary.key)
+
+
+def _told(
+    reader: Reader, ledger: Ledger, key: str, elsewhere: Elsewhere, between: tuple[str, str] | None
+) -> Thread:
+    [(summary, _, events)] = gather(reader, ledger, [key], elsewhere)
+    if between:
+        events = selection.between(reader, ledger, events, *(find_handover(ledger, part) for part in between))
+    totals, unread = lines_changed(reader.repository, (e["commit"] for e in events if e["kind"] == COMMIT))
     files = [
         ChangedFile(path, *lines) for path, lines in totals.items() if not ledger.config.is_handover(path)
     ]
     files.sort(key=lambda file: (-file.added - file.removed, file.path))
     return Thread(
-        summary.key,
-        summary.state,
-        summary.closing,
-        summary.about,
-        summary.items,
-        summary.unwritten,
-        sorted(into for folded, into in ledger.folds if folded == summary.key),
-        sorted(folded for folded, into in ledger.folds if into == summary.key),
+        summary,
+        sorted(into for folded, into in ledger.folds if folded == key),
+        sorted(folded for folded, into in ledger.folds if into == key),
         events,
-        notes,
+        _notes_naming(reader, key),
         files,
         unread,
     )

@@ -3,16 +3,23 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from handover.base.keys import is_matched
 from handover.base.results import Inline, TextOnly
+from handover.chain.commit import UNCOMMITTED
 from handover.chain.ledger import CLOSED, Ledger
 from handover.chain.timeline import COMMIT
+from handover.git import refs
 from handover.snapshot.reader import Reader
 from handover.stories import selection
-from handover.stories.gather import Summary, gather
+from handover.stories.elsewhere import start_looking
+from handover.stories.elsewhere.work import Elsewhere
+from handover.stories.gather import Counts, gather
+from handover.stories.summary import Summary
 
 
 class Row(NamedTuple):
     thread: Inline[Summary]
+    counts: Inline[Counts]
     # The branches and worktrees that know it, if this one doesn't.
     places: list[str] | None = None
 
@@ -29,21 +36,24 @@ def threads(
     touching: str | None = None,
     branches: bool = False,
     owner: str | None = None,
+    match: str | None = None,
 ) -> Threads:
     """`only` has any of closed, stale and overdue."""
     with Reader() as reader:
+        look = start_looking(reader, stale_too=branches)
         ledger = reader.current()
         if branches:
-            rows = _known_only_elsewhere(reader, ledger)
+            rows = _known_only_elsewhere(reader, ledger, look(ledger), match)
         else:
             keys = ledger.every_key() if everything or CLOSED in only else [*ledger.open, *ledger.pending]
-            stories = gather(reader, ledger, keys, with_messages=False)
+            keys = [key for key in keys if is_matched(key, match)]
+            stories = gather(reader, ledger, keys, look(ledger), with_messages=False)
             if touching is not None:
                 shas = set(selection.commits_touching(reader, touching))
                 stories = [
                     s for s in stories if any(e["kind"] == COMMIT and e["commit"] in shas for e in s.events)
                 ]
-            rows = [Row(story.thread) for story in stories]
+            rows = [Row(story.thread, story.counts) for story in stories]
         rows = [row for row in rows if owner is None or row.thread.items.is_owned_by(owner)]
         return Threads([row for row in rows if not only or _is_any(row.thread, only)], bool(ledger.known))
 
@@ -53,12 +63,39 @@ def _is_any(thread: Summary, only: Collection[str]) -> bool:
     return any(marks[name] for name in only)
 
 
-def _known_only_elsewhere(reader: Reader, here: Ledger) -> list[Row]:
-    summaries: dict[str, Summary] = {}
+def _known_only_elsewhere(reader: Reader, here: Ledger, elsewhere: Elsewhere, match: str | None) -> list[Row]:
     places: dict[str, list[str]] = {}
-    for place, other, ledger in selection.elsewhere(reader):
-        keys = sorted(ledger.known - here.known)
-        for thread, _ in gather(other, ledger, keys, with_messages=False) if keys else ():
-            summaries.setdefault(thread.key, thread)
-            places.setdefault(thread.key, []).append(place)
-    return [Row(thread, places[key]) for key, thread in summaries.items()]
+    rows = []
+    for (tip, worktree), (names, keys) in _sources(reader, here, elsewhere).items():
+        with selection.state_at(reader, tip, worktree) as (other, ledger):
+            known = sorted(
+                key
+                for key in keys or ledger.known - here.known
+                if ledger.state(key) and is_matched(key, match)
+            )
+            fresh = [key for key in known if key not in places]
+            for key in known:
+                places.setdefault(key, []).extend(names)
+            stories = gather(other, ledger, fresh, with_messages=False) if fresh else []
+            rows += [Row(thread, counts, places[thread.key]) for thread, counts, _ in stories]
+    return rows
+
+
+def _sources(
+    reader: Reader, here: Ledger, elsewhere: Elsewhere
+) -> dict[tuple[str, str | None], tuple[list[str], set[str]]]:
+    """By tip and worktree, each place's names and keys. The default branch's are left to its ledger."""
+    default = refs.default_branch(reader.repository, reader.config.default_branch)
+    sources: dict[tuple[str, str | None], tuple[list[str], set[str]]] = {}
+    for branch in refs.branches(reader.repository, like=default)():
+        if branch.tip not in reader.parents:
+            sources.setdefault((branch.tip, None), ([], set()))[0].append(branch.shown)
+    works = [work for work in elsewhere.everything if work.key not in here.known]
+    committed = [
+        (work, None) for work in works if work.shas[0] != UNCOMMITTED and work.branch != work.place.tip[:12]
+    ]
+    for work, worktree in [*committed, *((work, work.worktree) for work in works if work.worktree)]:
+        names, keys = sources.setdefault((work.place.tip, worktree), ([], set()))
+        names += [] if (worktree or work.branch) in names else [worktree or work.branch]
+        keys.add(work.key)
+    return sources

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from handover.chain.ledger import CLOSED, Ledger
 from handover.chain.timeline import CARRIED
-from handover.chain.waits import awaited
-from handover.document.items import plain_name, values_of
+from handover.document.items import INTO, plain_name, texts_of, values_of
 from handover.snapshot.reader import Reader
-from handover.stories.gather import Summary, gather
+from handover.stories.elsewhere import start_looking
+from handover.stories.gather import Counts, gather
+from handover.stories.summary import Summary
 from handover.stories.telling import Event, day_of, is_draft
 
 # How far ahead a due date is soon, and how far back a change is recent.
@@ -20,6 +21,7 @@ WEEK = datetime.timedelta(days=7)
 
 class Thread(NamedTuple):
     summary: Summary
+    counts: Counts
     events: list[Event]
     # Its state, and then each word of the page's glossary that is true of it.
     tags: list[str]
@@ -27,6 +29,7 @@ class Thread(NamedTuple):
     # The busiest first.
     authors: list[str]
     closed_on: str | None
+    closed_by: str | None
     # Other threads' keys, by how they bear on this one.
     links: dict[str, list[str]]
 
@@ -40,25 +43,29 @@ class Project(NamedTuple):
 
 
 def survey(reader: Reader) -> Project:
+    look = start_looking(reader)
     ledger, now = reader.current(), time.time()
-    today, links = datetime.date.fromtimestamp(now), _links(ledger)
+    stories = gather(reader, ledger, ledger.every_key(), look(ledger))
+    today, links = datetime.date.fromtimestamp(now), _links(ledger, [story.thread for story in stories])
     spellings: dict[str, str] = {}
     threads = []
-    for summary, events in gather(reader, ledger, ledger.every_key()):
+    for summary, counts, events in stories:
         changes = [event for event in events if event["kind"] != CARRIED]
         authors = Counter(event["author"] for event in changes if event.get("author"))
-        closings = [day_of(event["date"]) for event in changes if event["kind"] == CLOSED]
+        closing = next((e for e in reversed(changes) if e["kind"] == CLOSED == summary.state), None)
         owners = (
             spellings.setdefault(plain_name(name), name) for name in values_of("owner", summary.items.items)
         )
         threads.append(
             Thread(
                 summary,
+                counts,
                 events,
-                _tags(summary, changes, today, "Waits for" in links[summary.key]),
+                _tags(summary, changes, today),
                 list(dict.fromkeys(owners)),
                 [name for name, _ in authors.most_common()],
-                closings[-1] if closings and summary.state == CLOSED else None,
+                day_of(closing["date"]) if closing else None,
+                closing.get("author") if closing else None,
                 links[summary.key],
             )
         )
@@ -66,13 +73,14 @@ def survey(reader: Reader) -> Project:
     return Project(name, now, ledger.config.stale_after_days, ledger.handovers.uncommitted, threads)
 
 
-def _tags(summary: Summary, changes: list[Event], today: datetime.date, waits: bool) -> list[str]:
+def _tags(summary: Summary, changes: list[Event], today: datetime.date) -> list[str]:
     items, is_unfinished = summary.items, summary.state != CLOSED
     facts = {
         "overdue": summary.overdue,
         "due-soon": is_unfinished and str(today) <= (items.due or "") <= str(today + WEEK),
         "stale": summary.stale,
-        "held": is_unfinished and (waits or items.waiting or (items.until or "") > str(today)),
+        "held": summary.hold,
+        "folded": not is_unfinished and any(texts_of(INTO, items.items)),
         "closing": summary.closing,
         "draft": any(map(is_draft, changes)),
         "unwritten": summary.unwritten,
@@ -80,12 +88,8 @@ def _tags(summary: Summary, changes: list[Event], today: datetime.date, waits: b
     return [summary.state, *(tag for tag, holds in facts.items() if holds)]
 
 
-def _links(ledger: Ledger) -> dict[str, dict[str, list[str]]]:
-    waits = [
-        (key, other)
-        for key in (*ledger.open, *ledger.pending)
-        for other in awaited(key, ledger.next_entry_of)
-    ]
+def _links(ledger: Ledger, threads: list[Summary]) -> dict[str, dict[str, list[str]]]:
+    waits = [(thread.key, other) for thread in threads for other in thread.blocked_by]
     folds = sorted(fold for fold in ledger.folds if fold[1] in ledger.known)
     links: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for pairs, there, back in ((waits, "Waits for", "Holds back"), (folds, "Folded into", "Takes over from")):

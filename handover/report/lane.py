@@ -5,14 +5,20 @@ Every user's text passes through `escaped`. The class `said` marks the text that
 
 import html
 import json
+from collections.abc import Iterator
 
 from handover.base.text import count, safe
 from handover.chain.ledger import CLOSED, OPEN
-from handover.chain.timeline import CARRIED, COMMIT
+from handover.chain.timeline import CARRIED
+from handover.document.abridging import abridged, lines_of
 from handover.document.items import KINDS, name_of
 from handover.report.facts import Thread
 from handover.report.timeline import Axis, seconds_of
-from handover.stories.telling import Event, day_of, folded, is_draft, item_changes, label_of
+from handover.stories.summary import Summary
+from handover.stories.telling import Event, collapsed, day_of, is_draft, item_changes, label_of, text_changes
+
+# Of a text in a row. The story has all of it.
+_LONGEST = 300
 
 
 def escaped(text: str) -> str:
@@ -38,7 +44,11 @@ def _data(thread: Thread) -> str:
         "changed": max(times),
         "idle": thread.summary.idle_days,
         "due": thread.summary.items.due or "",
-        "priority": thread.summary.items.priority or "",
+        # As `next` has them, with those of any thread that waits for it.
+        "priority": thread.summary.urgency.priority,
+        "needed": thread.summary.urgency.due,
+        "closed": thread.closed_on or "",
+        "closer": thread.closed_by or "",
         "owners": thread.owners and json.dumps(thread.owners),
     }
     return "".join(
@@ -66,27 +76,42 @@ def _cell(name: str, content: str) -> str:
 
 def _cells(thread: Thread) -> str:
     summary = thread.summary
-    tags = [tag for tag in thread.tags if tag != OPEN]
+    tags = [tag for tag in thread.tags if tag != OPEN and not (tag == CLOSED and "folded" in thread.tags)]
     tags += [f"{summary.items.priority}-priority"] if summary.items.priority else []
-    was = f" Was: {summary.about}" if summary.about else ""
     cells = [
         f'<span class="name"><b>{summary.key}</b>{"".join(map(_badge, tags))} ',
-        f'<span class="text said">{escaped(summary.text + was)}</span> </span><span class="cells">',
+        *(f'<span class="text">{line}</span> ' for line in _lines(summary)),
+        '</span><span class="cells">',
         _cell("owner", ", ".join(map(_said, thread.owners))),
         _cell("by", escaped(", ".join(thread.authors))),
     ]
     if summary.state == CLOSED:
-        cells.append(_cell("closed", thread.closed_on or ""))
+        cells.append(
+            _cell("closed", " by ".join(map(escaped, filter(None, (thread.closed_on, thread.closed_by)))))
+        )
     else:
-        cells += [_cell("age", f"{summary.age_days}d"), _cell("idle", f"{summary.idle_days}d")]
+        cells += [_cell("age", f"{thread.counts.age_days}d"), _cell("idle", f"{summary.idle_days}d")]
         cells.append(_cell("due", summary.items.due or ""))
     return "".join(cells) + "</span>"
 
 
+def _lines(summary: Summary) -> Iterator[str]:
+    """What stands below a row's key."""
+    yield _said(abridged(lines_of(summary.text), _LONGEST))
+    if summary.about:
+        yield f"Was: {_said(abridged(lines_of(summary.about), _LONGEST))}"
+    if summary.next:
+        yield f"Next: {_said(summary.next)}"
+    if summary.hold:
+        yield f"Held: {escaped(summary.hold.detail)}"
+    yield from (f"Elsewhere: {escaped(work.line(_LONGEST))}" for work in summary.elsewhere)
+
+
 def _facts(thread: Thread) -> str:
     summary = thread.summary
-    facts = [f"{count(summary.commits, 'commit')}, carried through {count(summary.carried, 'handover')}"]
-    facts += [", ".join(map(_item, summary.items.items))] if summary.items.items else []
+    counts, items = thread.counts, summary.items.still_true(summary.blocked_by)
+    facts = [f"{count(counts.commits, 'commit')}, carried through {count(counts.carried, 'handover')}"]
+    facts += [", ".join(map(_item, items))] if items else []
     facts += [f"{summary.closing[:7]} asks to close it"] if summary.closing else []
     for how, keys in thread.links.items():
         facts.append(f"{how} " + ", ".join(f'<a href="#thread-{key}">{key}</a>' for key in keys))
@@ -95,20 +120,17 @@ def _facts(thread: Thread) -> str:
 
 
 def _events(events: list[Event]) -> str:
-    told, entry = [], None
-    for event in folded(events):
+    told = []
+    for event in collapsed(events):
         changes = item_changes(event)
         if event["kind"] == CARRIED:
             parts = [event["text"]]
         else:
-            # An update that only sets an item would otherwise look like a repeat.
-            repeats = changes and event["kind"] == "updated" and event["text"] == entry
-            parts = [] if repeats else [_said(event["text"])]
+            parts = [_said(text)] if (text := text_changes(event)) else []
             parts += [f'<span class="item">{escaped(change)}</span>' for change in changes]
             parts.append(_source(event))
             parts += [f'<p class="said">{escaped(event["body"])}</p>'] if event.get("body") else []
             parts += [f"<p>Was: {_said(event['about'])}</p>"] if "about" in event else []
-            entry = entry if event["kind"] == COMMIT else event["text"]
         label = label_of(event)
         told.append(
             f'<li class="{label}"><time>{day_of(event["date"])}</time> <b>{label}</b> '
@@ -122,4 +144,5 @@ def _source(event: Event) -> str:
         return _badge("unwritten")
     author = f"{_said(event['author'])}, " if event.get("author") else ""
     name = escaped(event["handover"]) if "handover" in event else _said(event["commit"][:7])
-    return f"{_badge('draft') * is_draft(event)} <small>{author}{name}</small>"
+    number = f", {_said('#' + str(event['pull_request']))}" if "pull_request" in event else ""
+    return f"{_badge('draft') * is_draft(event)} <small>{author}{name}{number}</small>"

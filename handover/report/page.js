@@ -8,6 +8,7 @@ const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const quoted = (text) => `“${text.length > 60 ? `${text.slice(0, 60)}…` : text}”`;
 const plain = (text) => text.normalize().toLowerCase();
 
+const DAY = 86400000;
 const form = find("form");
 const fields = [...form.elements];
 const list = find("#lanes");
@@ -17,7 +18,10 @@ const threads = findAll(".lane").map((lane) => ({
   is: (tag) => lane.classList.contains(tag),
   owners: JSON.parse(lane.dataset.owners ?? '["none"]'),
   due: lane.dataset.due ?? "~",
-  priority: { high: 0, low: 2 }[lane.dataset.priority] ?? 1,
+  priority: Number(lane.dataset.priority),
+  needed: lane.dataset.needed,
+  closed: lane.dataset.closed,
+  closer: lane.dataset.closer,
   born: Number(lane.dataset.born),
   changed: Number(lane.dataset.changed),
   idle: Number(lane.dataset.idle),
@@ -28,44 +32,53 @@ const threads = findAll(".lane").map((lane) => ({
 
 const URGENT = ["overdue", "due-soon", "stale"];
 
-function hasState(thread, state) {
+const NEWS = ["opened", "advanced", "finished", "folded"];
+
+function hasState(thread, state, days) {
+  if (NEWS.includes(state)) return newsOf(thread, days) === state;
   if (state === "attention") return URGENT.some(thread.is);
+  if (state === "due-and-stale") return URGENT.filter(thread.is).length > 1;
   if (state === "unfinished") return !thread.is("closed");
   return !state || thread.is(state);
 }
 
-const hasOwner = (thread, owner) => !owner || thread.owners.includes(owner);
+// Whose it is, and when it changed: what the overview's counts go by too.
+function isInScope(thread, { owner, closer, isDated, days }) {
+  const isTheirs = (!owner || thread.owners.includes(owner)) && (!closer || thread.closer === closer);
+  return isTheirs && (!isDated || newsOf(thread, days));
+}
 
-function changesSince(thread, day) {
+const isWithin = (day, { first, last }) => day >= first && (!last || day <= last);
+
+function changesWithin(thread, days) {
   thread.changes ??= findAll("li:not(.carried)", thread.lane).map((item) => ({
     item,
     day: item.firstChild.textContent,
     kind: item.className,
   }));
-  return thread.changes.filter((change) => change.day >= day);
+  return thread.changes.filter((change) => isWithin(change.day, days));
 }
 
 // One word for each thread that changed, so that the overview's counts add up.
-function newsOf(thread, day) {
-  const changes = changesSince(thread, day);
+function newsOf(thread, days) {
+  const changes = changesWithin(thread, days);
   if (!changes.length) return null;
-  if (thread.is("closed")) return "closed";
-  const isNew = changes.length === thread.changes.length || changes.some(({ kind }) => kind === "reopened");
-  return isNew ? "opened" : "advanced";
+  if (thread.closed && isWithin(thread.closed, days)) return thread.is("folded") ? "folded" : "finished";
+  return changes[0] === thread.changes[0] || changes.some(({ kind }) => kind === "reopened") ? "opened" : "advanced";
 }
 
 function textsOf(thread) {
   return (thread.texts ??= findAll(".said", thread.lane).map((said) => said.textContent));
 }
 
-function matches(thread, { state, owner, since, words }) {
-  if (!hasState(thread, state) || !hasOwner(thread, owner) || (since && !newsOf(thread, since))) return false;
-  return words.every((word) => (thread.text ??= plain([thread.key, ...textsOf(thread)].join("\n"))).includes(word));
+function matches(thread, view) {
+  if (!hasState(thread, view.state, view.days) || !isInScope(thread, view)) return false;
+  return view.words.every((word) => (thread.text ??= plain([thread.key, ...textsOf(thread)].join("\n"))).includes(word));
 }
 
 const closedLast = (order) => (thread) => (thread.is("closed") ? [1, -thread.changed] : [0, ...order(thread)]);
 const ORDERS = {
-  "": closedLast((t) => [...URGENT.map((tag) => !t.is(tag)), t.is("held"), t.priority, t.due, -t.changed]),
+  "": closedLast((t) => [...URGENT.map((tag) => !t.is(tag)), t.is("held"), t.priority, t.needed, -t.idle, t.changed]),
   changed: (thread) => [-thread.changed],
   age: closedLast((thread) => [thread.born]),
   idle: closedLast((thread) => [-thread.idle, thread.changed]),
@@ -92,9 +105,10 @@ function sorted(chosen, { sort, words }) {
 
 function currentView() {
   const view = Object.fromEntries(fields.map((field) => [field.name, field.value]));
-  // Changes are pointed out from this day on, even when they are not filtered by.
-  const newsDay = view.since || find("#overview").dataset.recently;
-  return { ...view, newsDay, words: plain(view.q).split(/\s+/).filter(Boolean) };
+  const isDated = Boolean(view.since || view.until);
+  // With no date chosen, the recent changes are pointed out, though not filtered by.
+  const days = { first: isDated ? view.since : find("#overview").dataset.recently, last: view.until };
+  return { ...view, isDated, days, words: plain(view.q).split(/\s+/).filter(Boolean) };
 }
 
 let drawn = threads;
@@ -105,7 +119,9 @@ function draw() {
   // A link to a story opens it even if the thread has since left the link's filters.
   const shown = sorted(threads.filter((thread) => matching.has(thread) || thread.lane.open), view);
   if (shown.length !== drawn.length || shown.some((thread, index) => thread !== drawn[index])) {
+    const focused = document.activeElement;
     list.replaceChildren(...shown.map((thread) => thread.lane));
+    focused?.focus({ preventScroll: true });
   }
   drawn = shown;
   for (const thread of shown) annotate(thread, view);
@@ -113,13 +129,17 @@ function draw() {
   find("#no-match").hidden = shown.length > 0;
   drawStatus(view, matching.size, shown.length - matching.size);
   drawOverview(view);
-  drawShade(view.newsDay);
+  drawShade(view.days);
 }
 
-function drawShade(day) {
+const told = ({ first, last }) => (first && last ? `from ${first} to ${last}` : last ? `until ${last}` : `since ${first}`);
+
+function drawShade(days) {
   const [start, end] = ["start", "end"].map((name) => Date.parse(find("#axis").dataset[name]));
-  list.style.setProperty("--since", `clamp(0%, ${(100 * (Date.parse(day) - start)) / (end - start)}%, 100%)`);
-  find("#shade").textContent = `since ${day}`;
+  const place = (time) => `clamp(0%, ${(100 * (time - start)) / (end - start)}%, 100%)`;
+  list.style.setProperty("--since", place(days.first ? Date.parse(days.first) : start));
+  list.style.setProperty("--until", place(days.last ? Date.parse(days.last) + DAY : end));
+  find("#shade").textContent = told(days);
 }
 
 // In a narrow window, a label gives way to the next one on its right.
@@ -134,10 +154,10 @@ function thinAxis() {
 }
 
 // A line under the row says why it is there: where the words stand, or else what changed.
-function annotate(thread, { newsDay, words }) {
-  const changes = changesSince(thread, newsDay);
-  for (const { item, day } of thread.changes) item.toggleAttribute("data-new", day >= newsDay);
-  const news = newsOf(thread, newsDay);
+function annotate(thread, { days, words }) {
+  const changes = changesWithin(thread, days);
+  for (const { item, day } of thread.changes) item.toggleAttribute("data-new", isWithin(day, days));
+  const news = newsOf(thread, days);
   const parts = excerpt(thread, words) ?? (news ? [news === "opened" ? "New: " : "Changed: ", summary(changes)] : []);
   if (parts.length || thread.aside.firstChild) thread.aside.replaceChildren(...parts);
 }
@@ -160,17 +180,18 @@ function summary(changes) {
     return items.length ? items : [kind];
   });
   const latest = [...new Set(others.reverse())].reverse();
-  const told = latest.length > 3 ? ["…", ...latest.slice(-3)] : latest;
-  return [...told, ...(commits ? [count(commits, "commit")] : [])].join(", ");
+  const shown = latest.length > 3 ? ["…", ...latest.slice(-3)] : latest;
+  return [...shown, ...(commits ? [count(commits, "commit")] : [])].join(", ");
 }
 
-function drawStatus({ q, state, owner, since, sort, words }, matching, extra) {
+function drawStatus({ q, state, owner, closer, isDated, days, words }, matching, extra) {
   const chosen = (name) => form.elements[name].selectedOptions[0].text;
   const filters = [
     words.length && `with ${quoted(q.trim())}`,
     state && chosen("state"),
     owner && (owner === "none" ? chosen("owner") : `owned by ${owner}`),
-    since && `changed since ${since}`,
+    closer && `closed by ${closer}`,
+    isDated && `changed ${told(days)}`,
   ].filter(Boolean);
   const all = count(threads.length, "thread");
   const order = words.length ? "Matches on the key come first" : `Sorted by ${chosen("sort")}`;
@@ -179,29 +200,33 @@ function drawStatus({ q, state, owner, since, sort, words }, matching, extra) {
   find("#clear").hidden = !filters.length;
 }
 
-// Each count is of the threads that its link then shows.
-function drawOverview({ owner, newsDay: day }) {
-  const owned = threads.filter((thread) => hasOwner(thread, owner));
-  const show = (element, number, address) => {
-    find("b", element).textContent = number;
-    element.classList.toggle("zero", !number);
-    if (address) element.href = `#${parameters({ ...address, owner })}`;
+const counts = findAll("#overview :is([data-state], [data-news])").map((link) => [link, link.parentNode]);
+
+// Each count is of the threads that its link then shows. A rare one is left out while it is zero.
+function drawOverview(view) {
+  const { owner, closer, since, until, isDated, days } = view;
+  const inScope = threads.filter((thread) => isInScope(thread, view));
+  const show = (link, isCounted, address) => {
+    const number = inScope.filter(isCounted).length;
+    find("b", link).textContent = number;
+    link.classList.toggle("zero", !number);
+    link.href = `#${parameters({ state: "", owner, closer, since, until, ...address })}`;
     return number;
   };
   const numbers = {};
-  for (const link of findAll("#overview [data-state]")) {
-    const { state } = link.dataset;
-    numbers[state] = show(link, owned.filter((thread) => hasState(thread, state)).length, { state });
+  for (const [link, parent] of counts) {
+    const state = link.dataset.state ?? link.dataset.news;
+    const address = link.dataset.news ? { state, since: days.first } : { state };
+    numbers[state] = show(link, (thread) => hasState(thread, state, days), address);
+    if ("rare" in link.dataset && link.isConnected !== numbers[state] > 0) numbers[state] ? parent.append(link) : link.remove();
   }
-  const news = owned.map((thread) => newsOf(thread, day)).filter(Boolean);
-  show(find("#news a"), news.length, { since: day, sort: "changed" });
-  for (const part of findAll("[data-news]")) show(part, news.filter((word) => word === part.dataset.news).length);
-  const twice = owned.filter((thread) => URGENT.filter(thread.is).length > 1).length;
-  const whose = owner === "none" ? "with no owner" : owner ? `owned by ${owner}` : "in all";
-  find("#overlap").textContent = twice ? `(${twice} counted twice)` : "";
-  find("#attention h2 span").textContent = numbers.attention === 1 ? "needs attention" : "need attention";
-  find("#news h2 span").textContent = `changed since ${day}`;
-  find("#totals h2 span").textContent = `${owned.length === 1 ? "thread" : "threads"} ${whose}`;
+  show(find("#news h2 a"), (thread) => newsOf(thread, days), { since: days.first, sort: "changed" });
+  const whose = [owner && (owner === "none" ? "with no owner" : `owned by ${owner}`), closer && `closed by ${closer}`];
+  const scope = [...whose, isDated && "that changed then"].filter(Boolean).join(" ");
+  find("#attention h2 span").textContent =
+    `${numbers.attention === 1 ? "needs" : "need"} attention${isDated ? ", of those that changed then" : ""}`;
+  find("#news h2 span").textContent = `changed ${told(days)}`;
+  find("#totals h2 span").textContent = `${inScope.length === 1 ? "thread" : "threads"} ${scope || "in all"}`;
 }
 
 // The address
@@ -218,10 +243,33 @@ let recorded;
 // The field that is being typed in. All of its keystrokes make one step in the history.
 let typing = null;
 
+// A step in the history knows where the focus was when it was left, by its place among these.
+const focusable = findAll("a, button, input, select, summary");
+const stateOfScreen = () => ({ focus: focusable.indexOf(document.activeElement) });
+
+// Once now, and once after Chromium has moved it to the story that the address names.
+function refocus(element) {
+  const focus = () => element?.focus({ preventScroll: true });
+  focus();
+  setTimeout(focus);
+}
+
+function onClick({ target }) {
+  const link = target.closest("a");
+  if (!link) return;
+  history.replaceState({ focus: focusable.indexOf(link) }, "");
+  if (!link.closest(".facts")) return;
+  // A link to another thread keeps the chosen dates.
+  link.dataset.story ??= link.hash.slice(1);
+  const { since, until } = currentView();
+  link.href = `#${[parameters({ since, until }), link.dataset.story].filter(Boolean).join("&")}`;
+}
+
 function record(field = null) {
   const address = addressOfScreen();
   if (address === recorded) return;
-  history[field && field === typing ? "replaceState" : "pushState"]("seen", "", address);
+  history.replaceState(stateOfScreen(), "");
+  history[field && field === typing ? "replaceState" : "pushState"](stateOfScreen(), "", address);
   [recorded, typing] = [address, field];
   find("#notice").textContent = "";
 }
@@ -243,8 +291,8 @@ function followAddress() {
   draw();
   measureTop();
   // On Back and on reload, the browser puts the page back where it was.
-  if (history.state) return;
-  history.replaceState("seen", "");
+  if (history.state) return refocus(focusable[history.state.focus]);
+  history.replaceState({}, "");
   const story = find(".lane[open]");
   if (story) {
     reveal(story);
@@ -333,6 +381,7 @@ for (const head of findAll("#heads button")) {
 }
 list.addEventListener("toggle", () => record(), { capture: true });
 document.addEventListener("keydown", onKey);
+document.addEventListener("click", onClick);
 addEventListener("popstate", followAddress);
 new ResizeObserver(measureTop).observe(find("main"));
 new ResizeObserver(thinAxis).observe(find("#heads"));

@@ -44,7 +44,10 @@ def _threads(project: Project, now: datetime.datetime) -> str:
     return Template(_asset("threads.html")).substitute(
         total=count(len(threads), "thread"),
         states=", ".join(f"{states[state]} {state}" for state in (OPEN, PENDING, CLOSED)),
-        owners="".join(f'<option value="{name}">{name}</option>' for name in map(escaped, owners)),
+        owners=_options(owners),
+        closers=_options(
+            sorted({thread.closed_by for thread in threads if thread.closed_by}, key=str.casefold)
+        ),
         recently=now.date() - WEEK,
         week=count(WEEK.days, "day"),
         stale_after=count(project.stale_after_days, "day"),
@@ -55,6 +58,10 @@ def _threads(project: Project, now: datetime.datetime) -> str:
         ticks=axis.labels(),
         lanes="\n".join(lane(thread, axis) for thread in threads),
     )
+
+
+def _options(names: list[str]) -> str:
+    return "".join(f'<option value="{name}">{name}</option>' for name in map(escaped, names))
 
 
 def _asset(name: str) -> str:

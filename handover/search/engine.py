@@ -6,6 +6,7 @@ import sqlite3
 import string
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
+from enum import IntEnum, auto
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -26,6 +27,7 @@ _SCHEMA = (
 _SOURCE = """FROM {0}_texts CROSS JOIN {0} ON id = {0}_texts.rowid
   WHERE {0}_texts MATCH :query AND {0}_texts.rowid >= :oldest"""
 _BEST = f"""SELECT id, name {_SOURCE} AND is_archived <= :archived
+  AND (:literal = '' OR instr(lower(title || ' ' || body), :literal))
   ORDER BY bm25({{0}}_texts, 4, 1) * weight, name DESC LIMIT :limit"""
 _OLDEST = "SELECT rowid FROM {0}_texts WHERE {0}_texts MATCH ? ORDER BY rowid DESC LIMIT 1 OFFSET ?"
 _SNIPPET = """SELECT title, snippet({0}_texts, 1, '', '', '...', ?)
@@ -42,10 +44,22 @@ class Text(NamedTuple):
     fault: str | None = None
 
 
+class Closeness(IntEnum):
+    # With the signs that were typed, which an index of words can't see: `C++`, and not `C`.
+    SIGNS = auto()
+    WORDS = auto()
+    STARTS = auto()
+    SOME = auto()
+    # Tried only if nothing else is found.
+    GUESS = auto()
+
+
 class Match(NamedTuple):
     name: str
     title: str
     snippet: str
+    # How closely it matches. Unlike a score, this can be compared with another corpus's.
+    closeness: Closeness
 
 
 class Corpus:
@@ -98,12 +112,13 @@ class Corpus:
         found: dict[int, Match] = {}
         # A snippet's length is in words, of which some scripts have one for each character.
         length = 64 if scripts.is_by_character(typed) else 24
-        for query, is_a_guess in _queries(words).items():
-            if not query or len(found) >= limit or (found and is_a_guess):
+        for (query, literal), closeness in _queries(words).items():
+            if not query or len(found) >= limit or (found and closeness is Closeness.GUESS):
                 break
             oldest = among_last and self._run(_OLDEST, (query, max(among_last, limit) - 1)).fetchone()
             given = {
                 "query": query,
+                "literal": literal,
                 "archived": archived,
                 "limit": limit,
                 "oldest": oldest[0] if oldest else 0,
@@ -111,7 +126,12 @@ class Corpus:
             for row, name in self._run(_BEST, given).fetchall():
                 if row not in found and len(found) < limit:
                     parts = self._run(_SNIPPET, (length, query, row)).fetchone()
-                    found[row] = Match(os.fsdecode(name), *map(scripts.as_written, parts))
+                    found[row] = Match(
+                        os.fsdecode(name),
+                        scripts.as_written(parts[0]),
+                        scripts.as_written(parts[1]),
+                        closeness,
+                    )
         return list(found.values())
 
     def _run(self, statement: str, given: tuple[object, ...] | Mapping[str, object] = ()) -> sqlite3.Cursor:
@@ -160,12 +180,22 @@ def _copy_of(path: Path) -> sqlite3.Connection:
     return copy
 
 
-def _queries(words: list[str]) -> dict[str, bool]:
-    """From the most exact to the least, each with whether to try it only if nothing else is found."""
-    starts = list(map(_start, words))
+def _queries(words: list[str]) -> dict[tuple[str, str], Closeness]:
+    """From the most exact to the least, each with any text that a match must also hold as it is."""
+    whole, starts = " ".join(map(_phrase, words)), list(map(_start, words))
     guesses = [_start(scripts.without_ending(word)) for word in words]
-    queries = dict.fromkeys((" ".join(map(_phrase, words)), " ".join(starts), " OR ".join(starts)), False)
-    queries.setdefault(" OR ".join(guesses), True)
+    bare = (word.lower().strip("\"'()[]").rstrip(".,;:!?") for word in words if word.isascii())
+    signed = max((word for word in bare if word != word.strip(string.punctuation)), key=len, default="")
+    tried = (
+        (whole, signed),
+        (whole, ""),
+        (" ".join(starts), ""),
+        (" OR ".join(starts), ""),
+        (" OR ".join(guesses), ""),
+    )
+    queries: dict[tuple[str, str], Closeness] = {}
+    for query, closeness in list(zip(tried, Closeness, strict=True))[0 if signed else 1 :]:
+        queries.setdefault(query, closeness)
     return queries
 
 

@@ -21,9 +21,10 @@ from handover.git import walk
 from handover.install import agent_settings
 from handover.session import commits as own_commits
 from handover.session.event import read_event
-from handover.session.reminder import fingerprint, reminder
+from handover.session.reminder import reminder
 from handover.session.state import State, known_transcripts, state_of
 from handover.session.todos import note_todos
+from handover.snapshot import session_log
 from handover.snapshot.reader import Reader
 from handover.transcripts.archive import Archive
 from handover.transcripts.finding import located, sweep
@@ -108,13 +109,15 @@ class _Session:
                 self._note_place(state, agent)
             self._note_todos(state)
         with self.whatever_goes_wrong():
-            self.answer = agent.context(boot_load(self._reader).text)
+            self.answer = agent.context(boot_load(self._reader, self._id).text)
         with self.whatever_goes_wrong(), state_of(self._folder, self._id) as state:
             booted = state.get("booted", False)
             state["booted"] = booted or bool(self.answer)
-            if "fingerprint" not in state:
-                with self.whatever_goes_wrong():
-                    state["fingerprint"] = fingerprint(self._reader)
+            with self.whatever_goes_wrong():
+                place = (agent.name, state.get("transcript", ""), state["head"])
+                state.setdefault(
+                    "fingerprint", session_log.note_start(self._reader.repository, self._id, *place)
+                )
         if booted and self._event.get("source") not in ("compact", "clear"):
             self.answer = {}
         archive = Archive(self._reader.repository, self._folder)
@@ -144,6 +147,8 @@ class _Session:
             self._note_todos(state)
         if self._hook == "turn-end":
             self._speak_up(agent, state)
+        else:
+            session_log.note_end(self._reader.repository, self._id, state.get("transcript", ""))
 
     def _note_todos(self, state: State) -> None:
         repository = self._reader.repository

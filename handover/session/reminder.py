@@ -1,16 +1,12 @@
 """Whether a session should be asked to hand over, and in what words."""
 
-import os
-import zlib
-from contextlib import suppress
-
 from handover.base.text import count, one_line
 from handover.chain.ledger import Ledger
 from handover.gate import verdict
-from handover.git import refs, work_tree
+from handover.git import refs
 from handover.session.state import State
-from handover.snapshot import unwritten
 from handover.snapshot.reader import Reader
+from handover.snapshot.session_log import fingerprint
 
 _HOW = "At a good stopping point, `handover new -m TITLE --commit` writes one."
 
@@ -27,20 +23,9 @@ def reminder(reader: Reader, state: State) -> str | None:
             f"no committed handover covers this session's work on {one_line(', '.join(keys), 200)}"
         )
     # A session whose start was not seen has no fingerprint, and may have changed anything.
-    if not reasons or (not own and state.get("fingerprint") == fingerprint(reader)):
+    if not reasons or (not own and state.get("fingerprint") == fingerprint(reader.repository)):
         return None
     return f"A handover is due: {'; '.join(reasons)}. {_HOW} This reminder comes once a session."
-
-
-def fingerprint(reader: Reader) -> int:
-    """Of all that is not committed, to tell later whether the session changed any of it."""
-    top = reader.repository.top
-    files = work_tree.status(reader.repository)().files
-    times = []
-    for path in files:
-        with suppress(OSError):
-            times.append(os.lstat(os.path.join(top, path)).st_mtime_ns)
-    return zlib.crc32(ascii((files, times, unwritten.read(top).changes)).encode())
 
 
 def _own_commits(reader: Reader, state: State) -> set[str]:

@@ -3,33 +3,22 @@
 import datetime
 import time
 from collections.abc import Iterator
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
-from handover.base.results import CommitId, Inline, Key
-from handover.chain.activity import DAY, thread_statuses
-from handover.chain.ledger import Ledger, State
+from handover.base.text import iso_date
+from handover.chain.activity import DAY
+from handover.chain.ledger import Ledger
 from handover.chain.timeline import CARRIED, COMMIT, Event, Timeline
-from handover.document.items import Items
 from handover.git import walk
 from handover.message.reading import Message
 from handover.progress import progress
 from handover.snapshot.reader import Reader
 from handover.stories import telling
+from handover.stories.elsewhere.work import Elsewhere
+from handover.stories.summary import Summary, summaries
 
-_EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
 
-
-class Summary(NamedTuple):
-    key: Key
-    state: State
-    text: str
-    items: Inline[Items]
-    idle_days: int
-    overdue: bool
-    stale: bool
-    closing: CommitId | None
-    unwritten: bool
-    about: str | None
+class Counts(NamedTuple):
     age_days: int
     carried: int
     commits: int
@@ -37,11 +26,19 @@ class Summary(NamedTuple):
 
 class Story(NamedTuple):
     thread: Summary
+    counts: Counts
     events: list[telling.Event]
 
 
 @progress("gathering stories")
-def gather(reader: Reader, ledger: Ledger, keys: list[str], *, with_messages: bool = True) -> list[Story]:
+def gather(
+    reader: Reader,
+    ledger: Ledger,
+    keys: list[str],
+    elsewhere: Elsewhere | None = None,
+    *,
+    with_messages: bool = True,
+) -> list[Story]:
     """Overdue and stale threads first. Without messages, a commit's event has no text."""
     now = time.time()
     events = _without_bare_handover_commits(reader, ledger, Timeline.of(ledger).events(ledger, keys))
@@ -50,33 +47,28 @@ def gather(reader: Reader, ledger: Ledger, keys: list[str], *, with_messages: bo
     }
     messages = _messages(reader, shas) if with_messages else {}
     stories = []
-    for status in thread_statuses(ledger, now, keys):
-        told = list(_dated(events[status.key]))
-        born = min((event.time for event in told), default=now)
-        counts: dict[str, Any] = {
-            "age_days": max(0, int(now - born) // DAY),
-            "carried": sum(event.kind == CARRIED for event in told),
-            "commits": sum(event.kind == COMMIT for event in told),
-        }
-        stories.append(
-            Story(Summary(**status._asdict(), **counts), [_as_value(event, messages) for event in told])
+    for thread in summaries(ledger, keys, elsewhere or Elsewhere(ledger, [])):
+        told = list(_dated(events[thread.key]))
+        counts = Counts(
+            age_days=max(0, int(now - min((event.time for event in told), default=now)) // DAY),
+            carried=sum(event.kind == CARRIED for event in told),
+            commits=sum(event.kind == COMMIT for event in told),
         )
+        stories.append(Story(thread, counts, [_as_value(event, messages) for event in told]))
     return stories
 
 
-def iso_date(seconds: float) -> str:
-    return (_EPOCH + datetime.timedelta(seconds=max(int(seconds), 0))).isoformat()
-
-
 def _dated(events: list[Event]) -> Iterator[Event]:
-    """A closing of another day than its handover's is put at its writer's noon, or after the last event."""
+    """A closing of another day than its handover's is put at that day's noon, or after the last event."""
     latest = 0
     for event in events:
         if event.closed_on:
-            offset = time.localtime(event.time).tm_gmtoff if event.utc_offset is None else event.utc_offset
-            start = int(datetime.datetime.fromisoformat(f"{event.closed_on}T00:00Z").timestamp()) - offset
+            midnight = int(datetime.datetime.fromisoformat(f"{event.closed_on}T00:00Z").timestamp())
+            own_offset = time.localtime(event.time).tm_gmtoff
+            # Of that day, where the entry was written.
+            start = midnight - (own_offset if event.utc_offset is None else event.utc_offset)
             if not start <= event.time < start + DAY:
-                noon = start + DAY // 2
+                noon = midnight - own_offset + DAY // 2
                 event = event._replace(time=max(noon, latest) if latest < start + DAY else noon)
         latest = max(latest, event.time)
         yield event
@@ -86,11 +78,17 @@ def _as_value(event: Event, messages: dict[str, dict[str, str]]) -> telling.Even
     value: dict[str, object] = {"kind": event.kind, "date": iso_date(event.time), "text": event.text}
     if not (event.commit or event.handover):
         value["unwritten"] = True
-    value |= {name: found for name in ("commit", "handover", "reverts") if (found := getattr(event, name))}
+    value |= {
+        name: found
+        for name in ("commit", "handover", "reverts", "pull_request")
+        if (found := getattr(event, name))
+    }
     if event.kind != CARRIED:
         value |= {"author": event.author} if event.author else {}
         value |= {"about": event.about} if event.about else {}
         value |= {"items": list(event.items)} if event.items else {}
+    if event.kind == "updated" and event.text_before:
+        value["_text_before"] = event.text_before
     if event.kind == "updated" and event.items != event.items_before:
         value["items_before"] = list(event.items_before)
     return cast(

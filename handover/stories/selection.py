@@ -1,13 +1,14 @@
-"""Choosing events and threads: by handover, by path, or by where else they live."""
+"""Choosing events and threads: by handover, by path, or in another place."""
 
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 from handover import portable
 from handover.base.errors import CannotJudge
 from handover.chain.ledger import Ledger
 from handover.chain.timeline import Timeline
-from handover.git import refs, walk
+from handover.git import walk
 from handover.progress import progress
 from handover.snapshot.reader import Reader
 from handover.stories.telling import Event
@@ -46,18 +47,11 @@ def commits_touching(reader: Reader, path: str) -> list[str]:
     return walk.ids_touching(repository, revisions, inside, merges=False)
 
 
-def elsewhere(reader: Reader) -> Iterator[tuple[str, Reader, Ledger]]:
-    """The name and state of each branch that HEAD lacks, and of each other worktree."""
-    repository = reader.repository
-    ledgers: dict[str, Ledger] = {}
-    for name, sha in refs.unmerged(repository, reader.parents[0] if reader.parents else None).items():
-        if sha not in ledgers:
-            blob = reader.store.config_blob(sha)
-            ledgers[sha] = Ledger(
-                reader.revision(sha, reader.store.old_config(blob) if blob else reader.config)
-            )
-        yield name, reader, ledgers[sha]
-    for path in repository.other_worktrees():
-        with Reader(path) as other:
-            if other.config_on_disk():
-                yield path, other, other.current()
+@contextmanager
+def state_at(reader: Reader, tip: str, worktree: str | None) -> Iterator[tuple[Reader, Ledger]]:
+    """That of another worktree, or else of another branch."""
+    if worktree:
+        with Reader(worktree) as other:
+            yield other, other.current()
+    else:
+        yield reader, reader.ledger_at(tip) or Ledger(reader.revision(tip, reader.config))

@@ -4,9 +4,10 @@ import datetime
 from itertools import groupby
 from typing import Annotated, NotRequired, TypedDict
 
+from handover.base.formatting import reads_alike
 from handover.base.results import CommitId, Schema
 from handover.base.text import count
-from handover.chain.timeline import CARRIED, KINDS
+from handover.chain.timeline import CARRIED, COMMIT, KINDS
 from handover.document.items import name_of
 
 
@@ -17,6 +18,8 @@ class Event(TypedDict):
     commit: NotRequired[CommitId]
     handover: NotRequired[str]
     reverts: NotRequired[CommitId]
+    # The number of the pull request that brought the commit, where a message gives one.
+    pull_request: NotRequired[int]
     body: NotRequired[str]
     author: NotRequired[str]
     # The open text that a closing entry keeps, since no handover before it did.
@@ -26,6 +29,8 @@ class Event(TypedDict):
     items_before: NotRequired[list[str]]
     # There, and true, only for a change that no handover holds yet.
     unwritten: NotRequired[bool]
+    # The text that an update replaced.
+    _text_before: NotRequired[str]
 
 
 def day_of(date: str) -> str:
@@ -35,7 +40,7 @@ def day_of(date: str) -> str:
         return date[:10]
 
 
-def folded(events: list[Event]) -> list[Event]:
+def collapsed(events: list[Event]) -> list[Event]:
     """Each run of `carried` as one event."""
     told = []
     for carried, group in groupby(events, key=lambda event: event["kind"] == CARRIED):
@@ -53,6 +58,29 @@ def folded(events: list[Event]) -> list[Event]:
 
 def label_of(event: Event) -> str:
     return "revert" if "reverts" in event else str(event["kind"])
+
+
+def text_changes(event: Event) -> str:
+    """The lines that an update added or removed, with a sign. A text that is all new is given whole."""
+    if "_text_before" not in event:
+        return event["text"].strip()
+    from difflib import SequenceMatcher
+
+    old, new = (
+        [line for line in text.split("\n") if line] for text in (event["_text_before"], event["text"])
+    )
+    if set(old).isdisjoint(new):
+        return "\n".join(new)
+    told = []
+    for _, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        gone, added = old[start:end], new[new_start:new_end]
+        if not reads_alike("\n".join(gone), "\n".join(added)):
+            told += [
+                f"{sign} {line.removeprefix('- ')}"
+                for sign, lines in (("-", gone), ("+", added))
+                for line in lines
+            ]
+    return "\n".join(told)
 
 
 def item_changes(event: Event) -> list[str]:
@@ -77,4 +105,7 @@ def source_of(event: Event) -> str:
         return "unwritten"
     if event["kind"] == CARRIED:
         return ""
-    return f"draft {event['handover']}" if is_draft(event) else event.get("handover") or event["commit"][:7]
+    if event["kind"] == COMMIT:
+        number = f"#{event['pull_request']}" if "pull_request" in event else ""
+        return ", ".join(filter(None, (event["commit"][:7], event.get("author"), number)))
+    return f"draft {event['handover']}" if is_draft(event) else event["handover"]

@@ -87,9 +87,13 @@ class Archive:
         # What is worked out from a session lies in here under its `file_name`, and is erased with it.
         self.index_folder = self.folder / "transcript-index"
 
+    @property
+    def exists(self) -> bool:
+        return (self.folder / _STORE).exists()
+
     def sessions(self, wanted: Callable[[str, str], bool] = lambda *_: True) -> list[Saved]:
         """Oldest first. `wanted` is given each one's `file_name` and its revision's id."""
-        if not (self.folder / _STORE).exists():
+        if not self.exists:
             return []
         found = map(_saved, ChunkStore(self.folder / _STORE).every_latest(wanted))
         return sorted(found, key=lambda saved: (saved.session.updated, saved.session.id))

@@ -46,16 +46,21 @@ def messages(saved: Saved, only: str | None = None) -> Iterator[Message]:
                     TOOL_RESULT, data.decode(errors="replace"), name, line, saved.session.updated, False
                 )
             continue
-        time = ""
-        # Every agent is asked, since a session may be saved under one agent's name in another's format.
-        readers = [agent.reader(_from_user) for agent in reversed(every_agent().values())]
-        for line, record, parts in _read(_rows(saved, name), readers):
-            time = text_at(record, "timestamp") or time
-            by_subagent = name != MAIN or any(reader.is_subagents(record) for reader in readers)
-            for role, text in _spoken_together(parts):
-                # What a subagent takes for the person is the agent that started it.
-                speaker = AGENT if by_subagent and role == PERSON else role
-                yield Message(speaker, text, name, line, time or saved.session.updated, by_subagent)
+        yield from messages_in(saved.lines(name), name, saved.session.updated)
+
+
+def messages_in(lines: Iterator[bytes], name: str, updated: str) -> Iterator[Message]:
+    """Those of one file, which was last written at `updated`."""
+    time = ""
+    # Every agent is asked, since a session may be saved under one agent's name in another's format.
+    readers = [agent.reader(_from_user) for agent in reversed(every_agent().values())]
+    for line, record, parts in _read(_rows(lines), readers):
+        time = text_at(record, "timestamp") or time
+        by_subagent = name != MAIN or any(reader.is_subagents(record) for reader in readers)
+        for role, text in _spoken_together(parts):
+            # What a subagent takes for the person is the agent that started it.
+            speaker = AGENT if by_subagent and role == PERSON else role
+            yield Message(speaker, text, name, line, time or updated, by_subagent)
 
 
 def _spoken_together(parts: list[Part]) -> list[Part]:
@@ -73,12 +78,14 @@ def _from_user(text: str) -> Part:
     return OTHER if text.lstrip().startswith(_OWN_WORDS) else role, text
 
 
-def _rows(saved: Saved, name: str) -> Iterable[tuple[int, Record, bytes]]:
-    lines = saved.lines(name)
+def _rows(lines: Iterator[bytes]) -> Iterable[tuple[int, Record, bytes]]:
     first = next(lines, b"")
     # A file may be one object, spread over many lines.
-    if first.strip() == b"{" and (whole := as_record(b"".join(saved.revision.read(name)))):
-        return [(1, whole, b"")]
+    if first.strip() == b"{":
+        rest = list(lines)
+        if whole := as_record(b"\n".join([first, *rest])):
+            return [(1, whole, b"")]
+        lines = iter(rest)
     numbered = enumerate(chain([first], lines), 1)
     return ((line, as_record(data), data) for line, data in numbered if data.strip())
 

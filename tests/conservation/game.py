@@ -9,6 +9,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from harness import NO_HOOKS, Repo, message
+from model.history import follows_in
 from model.views import errors_in, in_process
 
 STEPS = 20
@@ -114,6 +115,7 @@ class Game:
     def update(self):
         key, thread = self.pick("open", "pending")
         lines = [part for _ in range(self.rng.randrange(3)) for part in ("--append", self.word())]
+        lines += ["--next", self.word()] * (self.rng.random() < 0.3)
         self.change("update", key, thread, *[f"{self.word()} now"] * (self.rng.random() < 0.3), *lines)
 
     def close(self):
@@ -272,9 +274,15 @@ class Game:
                 return
             for finding in errors_in(in_process(self.repo, "status"))[:1]:
                 self.log.append(finding["fix"])
-                self.repo.paste(finding["fix"])
+                self.unlink(finding["path"]) if finding["fix"].startswith("edit") else self.repo.paste(
+                    finding["fix"]
+                )
             self.commit()
         raise AssertionError("\n".join(["`new` can't be made to work", *self.log]))
+
+    def unlink(self, path):
+        """For a draft that was taken to another branch, and committed there with the hooks off."""
+        self.repo.edit(path, follows_in(self.repo.read(path))[0], "follows: []")
 
     def gather(self):
         """Brings all work onto one branch, and yields that; before it, each branch that conflicts."""

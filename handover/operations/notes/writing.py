@@ -8,11 +8,11 @@ from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import Finding
 from handover.base.keys import SHAPE, as_key
 from handover.base.results import TextOnly
-from handover.base.text import is_date
+from handover.base.text import is_date, today
 from handover.notes import editing
 from handover.notes.hints import hint
 from handover.notes.journal import write_entry
-from handover.notes.note import TEXT, TYPES, Change, as_line, as_text, today
+from handover.notes.note import TEXT, TYPES, Change, as_line, as_text
 from handover.notes.notebook import opened
 from handover.operations.notes.reading import ShownClaim, shown_claim
 

@@ -1,0 +1,43 @@
+"""What `next` and `status` share: a list of threads, each with its step and any work elsewhere."""
+
+from collections.abc import Callable
+
+from handover.base.text import one_line
+from handover.document.abridging import abridged, lines_of
+from handover.stories.elsewhere.work import KeyedWork
+from handover.stories.summary import Summary
+from handover.terminal import say
+
+_ELSEWHERE_SHOWN = 10
+_PLACES_SHOWN = 3
+
+
+def show_threads(
+    threads: list[Summary], width: int, limit: int, marks_of: Callable[[Summary], list[str]]
+) -> None:
+    margin = " " * (width + 4)
+    for thread in threads:
+        marks, style = marks_of(thread), "red" if thread.overdue else "yellow" if thread.stale else "dim"
+        brackets = (f"[{', '.join(marks)}] " if marks else "", style)
+        text, blocks = (
+            abridged(lines_of(thread.text), limit),
+            [(f"  ({one})", "dim") for one in thread.blocking],
+        )
+        say("  ", (thread.key.ljust(width), "cyan"), "  ", brackets, text, *blocks)
+        if thread.next:
+            say(margin, ("Next: ", "bold"), one_line(thread.next, 2 * limit))
+        for work in thread.elsewhere[:_PLACES_SHOWN]:
+            say(margin, ("Elsewhere: ", "bold"), work.line(limit))
+        if more := len(thread.elsewhere[_PLACES_SHOWN:]):
+            say(margin, f"and in {more} more places: handover thread {thread.key}")
+
+
+def show_elsewhere(works: list[KeyedWork], limit: int, most: int | None = None) -> None:
+    shown = works[: most or _ELSEWHERE_SHOWN]
+    width = max((len(key) for key, _ in shown), default=0)
+    if shown:
+        say("\n", ("Only elsewhere", "bold"))
+    for key, work in shown:
+        say("  ", (key.ljust(width), "cyan"), "  ", work.line(limit))
+    if len(works) > len(shown):
+        say(f"  and {len(works) - len(shown)} more: handover next --limit {len(works)}")

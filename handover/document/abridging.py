@@ -1,0 +1,27 @@
+"""An entry's text on one line, for a list of threads."""
+
+from handover.base.text import one_line
+from handover.document.next_step import without_any_steps
+
+_CUT = " ... "
+
+
+def lines_of(text: str) -> list[str]:
+    """Without any step, which a view shows apart."""
+    return [words for line in without_any_steps(text).split("\n") if (words := " ".join(line.split()))]
+
+
+def abridged(lines: list[str], limit: int) -> str:
+    """The first line says what the work is, and the last ones where it stands. So the middle goes."""
+    if sum(map(len, lines)) + len(lines) - 1 <= limit or len(lines) < 2:
+        return one_line(" ".join(lines), limit)
+    first = one_line(lines[0], max(limit // 2, limit - len(_CUT) - len(lines[-1])))
+    first, room = first.removesuffix("..."), limit - len(first) - len(_CUT)
+    newest = [one_line(lines[-1], room)]
+    for line in reversed(lines[1:-1]):
+        room -= len(newest[-1]) + 1
+        if len(line) > room:
+            break
+        newest.append(line)
+    is_whole = first == lines[0] and len(newest) == len(lines) - 1
+    return first + (" " if is_whole else _CUT) + " ".join(reversed(newest))

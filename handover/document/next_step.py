@@ -1,0 +1,141 @@
+"""A thread's next step, in its entry's text: finding it, and changing the text around it."""
+
+import re
+from functools import lru_cache, reduce
+from typing import NamedTuple
+
+NEXT = "next"
+
+_BULLET = r"(?:[-*+]|\d{1,9}[.)])[ \t]+"
+# Where a fold or a join begins another's text, which runs to the end.
+_OTHERS = (
+    r"(?<=\n)(?:From\s+`[\w.-]+`(?:\s+\([^()]*\))?|On\s+the\s+other\s+side"
+    r"|Closed\s+on\s+the\s+other\s+side\s+on\s+[\d-]+):"
+)
+
+
+class _Parts(NamedTuple):
+    # The thread's own lines. Those of a step that is a list item are one block.
+    blocks: tuple[str, ...]
+    # The blocks that are steps or were, the one that counts last.
+    steps: tuple[int, ...]
+    others: str
+
+    def without(self, places: tuple[int, ...]) -> str:
+        kept: list[str] = []
+        for place, block in enumerate(self.blocks):
+            leaves_a_gap = place - 1 in places and not block and kept[-1:] in ([], [""])
+            kept += [] if place in places or leaves_a_gap else [block]
+        return "\n".join(kept).rstrip()
+
+    @property
+    def step(self) -> str:
+        return self.blocks[self.steps[-1]] if self.steps else ""
+
+
+def step_of(markdown: str) -> str | None:
+    """On one line, since a formatter may wrap it anywhere."""
+    return _words_of(_parts(markdown).step) or None if NEXT in markdown.lower() else None
+
+
+def every_step(markdown: str) -> list[str]:
+    parts = _parts(markdown)
+    return [_words_of(parts.blocks[place]) for place in parts.steps]
+
+
+def as_line(step: str) -> str:
+    """What to append so that this becomes the step."""
+    return "Next: " + re.sub(r"(?i)^next:\s*", "", " ".join(step.split()))
+
+
+def without_steps(markdown: str) -> str:
+    return with_step(markdown, None) if NEXT in markdown.lower() else markdown
+
+
+def without_any_steps(markdown: str) -> str:
+    """Another's too, for a view that could not show whose they are."""
+    if NEXT not in markdown.lower():
+        return markdown
+    parts = _parts(markdown)
+    return "\n".join([parts.without(parts.steps), *filter(None, [without_any_steps(parts.others)])])
+
+
+def with_step(markdown: str, step: str | None) -> str:
+    """In place of all that it has."""
+    parts = _parts(markdown)
+    if not (parts.steps or step):
+        return markdown
+    return _composed(parts.without(parts.steps), f"- {as_line(step)}" if step else "", parts.others)
+
+
+def appended(markdown: str, lines: str) -> str:
+    """They go above the step, or become it. A fold goes below, so that the step stays the thread's own."""
+    old, new = _parts(markdown), _parts(f"\n{lines}")
+    if not (old.steps or new.steps):
+        # In a paragraph of its own, which no formatter can join to the line above.
+        gap = "\n\n" if _parts(new.others).steps and not new.without(()) else "\n"
+        return f"{markdown}{gap}{lines}" if markdown else lines
+    own = old.without(old.steps if new.steps else old.steps[-1:])
+    own = own + new.without(new.steps) if own else new.without(new.steps).removeprefix("\n")
+    step = f"- {as_line(_words_of(new.step))}" if new.steps else old.step
+    return _composed(own, step, "\n\n".join(filter(None, (old.others, new.others))))
+
+
+def added_lines(before: str, after: str) -> str | None:
+    """What `appended` would make the one text into the other with, if anything does."""
+    old, new = without_steps(before), without_steps(after)
+    step = step_of(after)
+    changed = [as_line(step)] if step and step != step_of(before) else []
+    more = [new.removeprefix(f"{old}\n")] if new != old else []
+    candidates = (after.removeprefix(f"{before}\n"), "\n".join([*more, *changed]))
+    return next((lines for lines in candidates if lines and appended(before, lines) == after), None)
+
+
+def _composed(own: str, step: str, others: str) -> str:
+    if step and (fence := _open_fence(own)):
+        own += f"\n{fence}"
+    if own or step[:1].isalpha():
+        own = "\n".join(filter(None, (own, step)))
+    elif step:  # a list can't start on its entry's first line
+        own = f"\n{step}"
+    return "\n\n".join(filter(None, (own, others)))
+
+
+def _words_of(block: str) -> str:
+    return " ".join(block.partition(":")[2].split())
+
+
+@lru_cache(maxsize=64)
+def _parts(markdown: str) -> _Parts:
+    border = re.search(_OTHERS, markdown)
+    own = markdown[: border.start()].rstrip() if border else markdown
+    blocks: list[str] = []
+    items, lines, fence = [], [], None
+    # The indent of the item that is being read whole: a step, or a `Was:`, in which nothing is one.
+    indent: int | None = None
+    for line in own.split("\n"):
+        depth = len(line) - len(line.lstrip())
+        if indent is not None and line and depth > indent:
+            blocks += [blocks.pop() + "\n" + line] if blocks[-1] else [line]
+            continue
+        indent = indent if not line else None
+        fence, was_in_fence = _fence_after(fence, line), fence
+        if not was_in_fence and (label := re.match(rf"(?i)\s*{_BULLET}(next|was):", line)):
+            indent = depth
+            items += [len(blocks)] if label[1].lower() == NEXT else []
+        elif not was_in_fence and line[:5].lower() == "next:":
+            lines.append(len(blocks))
+        blocks.append(line)
+    steps = tuple(place for place in (*lines, *items) if _words_of(blocks[place]))
+    return _Parts(tuple(blocks), steps, markdown[border.start() :] if border else "")
+
+
+def _fence_after(fence: str | None, line: str) -> str | None:
+    found = re.match(r"\s*(`{3,}|~{3,})(?!.*`)", line)
+    if found and fence:
+        return None if found[1].startswith(fence) and not line[found.end() :] else fence
+    return found[1] if found else fence
+
+
+def _open_fence(text: str) -> str | None:
+    return reduce(_fence_after, text.split("\n"), None)

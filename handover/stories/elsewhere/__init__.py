@@ -1,0 +1,31 @@
+"""Work on threads in other worktrees and on other branches, which has not landed here. No rule reads it."""
+
+from collections.abc import Callable
+
+from handover.base.errors import CannotJudge
+from handover.chain.ledger import Ledger
+from handover.git import refs
+from handover.snapshot.reader import Reader
+from handover.stories.elsewhere.work import Elsewhere
+
+
+def start_looking(reader: Reader, *, stale_too: bool = False) -> Callable[[Ledger], Elsewhere]:
+    """Git lists the branches beside the caller's work.
+
+    `stale_too` also finds the keys that only stale branches on a remote know.
+    """
+    listing = refs.branches(reader.repository)
+
+    def finish(ledger: Ledger) -> Elsewhere:
+        try:
+            branches, default = listing(), reader.config.default_branch
+            others = (b for b in branches if b.tip not in reader.parents and b.name != default)
+            if not (any(others) or reader.repository.has_other_worktrees):
+                return Elsewhere(ledger, [])
+            from handover.stories.elsewhere.finding import find  # which a lone branch need not load
+
+            return Elsewhere(ledger, find(reader, ledger, branches, stale_too=stale_too))
+        except CannotJudge:  # damage to another branch must not stop work on this one
+            return Elsewhere(ledger, [])
+
+    return finish

@@ -1,0 +1,142 @@
+"""The work that was found elsewhere, and which of it the views show."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from handover.base import shell
+from handover.base.results import Inline, Key, TextOnly
+from handover.base.text import ago, count, one_line
+from handover.chain.ledger import Ledger, State
+from handover.document.abridging import abridged, lines_of
+from handover.document.next_step import step_of
+
+
+class Place(NamedTuple):
+    """A branch, or the commit at which a worktree is detached."""
+
+    # Without a remote's name, and then with it.
+    name: str
+    shown: str
+    tip: str
+    # When the tip was committed.
+    time: int
+    worktree: str | None
+    is_stale: bool
+    # Whether a branch of that name is here too, or this is one.
+    has_local: bool
+
+    @property
+    def is_remote(self) -> bool:
+        return self.name != self.shown
+
+
+class Work(NamedTuple):
+    """On one thread, in one place. The state, the text and the owner are the thread's own there."""
+
+    branch: str
+    worktree: str | None
+    author: str
+    date: str
+    # How many commits there name it.
+    commits: int
+    state: State
+    text: str
+    owner: str | None
+    key: TextOnly[str]
+    place: TextOnly[Place]
+    time: TextOnly[int]
+    is_own: TextOnly[bool]
+    # The commits that did it, oldest first.
+    shas: TextOnly[tuple[str, ...]]
+    # The last commit's subject, if that is newer than the text; and whether that commit asks to close it.
+    subject: TextOnly[str]
+    is_closing: TextOnly[bool]
+
+    @property
+    def holds(self) -> bool:
+        return bool(self.worktree) or not (self.is_own or self.place.is_stale)
+
+    @property
+    def where(self) -> str:
+        return f"in hand in {self.worktree}" if self.worktree else f"on {self.branch}"
+
+    @property
+    def told(self) -> str:
+        facts = [
+            f"{self.where}, on {self.branch}" if self.worktree else self.where,
+            f"by {self.author}" if self.author else "",
+            count(self.commits, "commit") if self.commits else "",
+            ago(self.time),
+        ]
+        return ", ".join(filter(None, facts))
+
+    def line(self, limit: int) -> str:
+        """Where it is, whose it is and how it stands there, with `limit` for each text."""
+        step, owner = step_of(self.text), f", owner {self.owner}" if self.owner else ""
+        text = one_line(self.subject, limit) if self.subject else abridged(lines_of(self.text), limit)
+        state = "closing" if self.is_closing else self.state
+        said = f"{self.told}; {state} there{owner}" + (f": {text}" if limit else "")
+        said += f" Next: {one_line(step, limit)}" if step and limit and not self.subject else ""
+        return said if self.holds else f"{said} (to continue: {self._way_there})"
+
+    @property
+    def _way_there(self) -> str:
+        place = self.place
+        if not place.is_remote:
+            return shell.command("git", "switch", place.name)
+        if not place.has_local:
+            return shell.command("git", "switch", "--track", place.shown)
+        return shell.chained(
+            shell.command("git", "switch", place.name), shell.command("git", "merge", place.shown)
+        )
+
+
+class KeyedWork(NamedTuple):
+    key: Key
+    work: Inline[Work]
+
+
+class Elsewhere:
+    def __init__(self, ledger: Ledger, everything: list[Work]) -> None:
+        self._ledger = ledger
+        # Once for each place that has it, stale or not.
+        self.everything = everything
+
+    def of(self, key: str) -> list[Work]:
+        """The latest first. What several branches share is told once."""
+        works = self._by_key.get(key, [])
+        if len(works) < 2:
+            return works
+        kept: list[Work] = []
+        for work in sorted(works, key=_directness):
+            if work.worktree or not any(_has_it_too(other, work) for other in kept):
+                kept.append(work)
+        return sorted(kept, key=lambda work: -work.time)
+
+    @cached_property
+    def only_there(self) -> list[KeyedWork]:
+        """That on threads which are unknown or closed here, the latest first."""
+        ledger = self._ledger
+        keys = (key for key in self._by_key if key not in ledger.open and key not in ledger.pending)
+        return sorted(
+            (KeyedWork(key, w) for key in keys for w in self.of(key)), key=lambda one: -one.work.time
+        )
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[Work]]:
+        found: dict[str, list[Work]] = {}
+        for work in self.everything:
+            if not (work.place.is_stale and work.place.is_remote):
+                found.setdefault(work.key, []).append(work)
+        return found
+
+
+def _directness(work: Work) -> tuple[object, ...]:
+    """The place that has all of the work, and least on top of it, comes first."""
+    place = work.place
+    return not work.worktree, -len(work.shas), place.is_remote, work.shas[-1] != place.tip, place.time
+
+
+def _has_it_too(one: Work, other: Work) -> bool:
+    """A remote's branch may still have the commits that were rebased here."""
+    return other.shas[-1] in one.shas or (one.place.name == other.place.name and one.time >= other.time)

@@ -1,0 +1,127 @@
+"""How a thread stands now. Every view shows these same values."""
+
+import time
+from typing import NamedTuple
+
+from handover.base.results import CommitId, Inline, Key, TextOnly
+from handover.base.text import count, today
+from handover.chain.activity import DAY, last_advanced
+from handover.chain.ledger import CLOSED, Ledger, State
+from handover.chain.urgency import Urgency, Waits
+from handover.chain.waits import unfinished
+from handover.document.items import Items
+from handover.stories.elsewhere.work import Elsewhere, Work
+
+REASONS = ("after", "until", "waiting", "closing", "owner", "elsewhere")
+
+_KEYS_NAMED = 3
+
+
+class Hold(NamedTuple):
+    why: str
+    # The reason in a few words, such as `after flaky-ci`.
+    detail: str
+
+
+class Summary(NamedTuple):
+    key: Key
+    state: State
+    text: str
+    items: Inline[Items]
+    idle_days: int
+    overdue: bool
+    stale: bool
+    # The commit whose request to close it stands.
+    closing: CommitId | None
+    # Whether it is shown with a change that no handover holds yet.
+    unwritten: bool
+    # A closed thread's last open text.
+    about: str | None
+    next: str | None
+    # The unfinished threads that it waits for; and those that wait for it, if any do.
+    blocked_by: list[Key]
+    blocks: list[Key] | None
+    elsewhere: list[Work]
+    # How many of the threads that it waits for are closed.
+    waits_met: TextOnly[int]
+    urgency: TextOnly[Urgency]
+    advanced: TextOnly[int]
+    hold: TextOnly[Hold | None] = None
+
+    @property
+    def marks(self) -> list[str]:
+        """What stands in brackets wherever the thread is shown: its entry's items, and what is true of it."""
+        facts = {
+            f"{self.waits_met}/{self.waits_met + len(self.blocked_by)} done": self.waits_met
+            and self.blocked_by,
+            "overdue": self.overdue,
+            f"stale for {count(self.idle_days, 'day')}": self.stale,
+            "closing": self.closing,
+            "unwritten": self.unwritten,
+        }
+        return [*self.items.still_true(self.blocked_by), *(fact for fact, holds in facts.items() if holds)]
+
+    @property
+    def blocking(self) -> list[str]:
+        """One more mark, if others wait for it."""
+        keys = self.blocks or []
+        more = f" and {len(keys) - _KEYS_NAMED} more" if keys[_KEYS_NAMED:] else ""
+        return [f"blocks {' and '.join(keys[:_KEYS_NAMED])}{more}"] if keys else []
+
+    @property
+    def marks_beside_hold(self) -> list[str]:
+        said = (self.hold.why, *self.hold.detail.split(", ")) if self.hold else ()
+        return [mark for mark in self.marks if mark not in said]
+
+
+def summaries(
+    ledger: Ledger, keys: list[str], elsewhere: Elsewhere, owner: str | None = None
+) -> list[Summary]:
+    """Overdue threads first, then stale ones, and otherwise in the order of `keys`.
+
+    With `owner`, those of someone else are held.
+    """
+    now, day, advanced, waits = time.time(), today(), last_advanced(ledger), Waits(ledger)
+    ledger.handovers.load_closings([key for key in keys if key not in ledger.open])
+    found = []
+    for key in keys:
+        state, items = ledger.state(key) or CLOSED, ledger.items_of(key)
+        idle, is_live = max(0, int(now - advanced.get(key, now)) // DAY), state != CLOSED
+        summary = Summary(
+            key,
+            state,
+            ledger.text_of(key),
+            items,
+            idle,
+            overdue=is_live and items.due is not None and items.due < day,
+            stale=is_live and idle > ledger.config.stale_after_days and (items.until or "") <= day,
+            closing=ledger.closing[key].commit if key in ledger.closing else None,
+            unwritten=key in ledger.unwritten,
+            about=ledger.about(key),
+            next=ledger.step_of(key),
+            blocked_by=waits.blockers.get(key, []),
+            blocks=waits.held_back_by(key) or None,
+            elsewhere=elsewhere.of(key),
+            waits_met=sum(not unfinished(other, ledger.next_entry_of) for other in items.after),
+            urgency=waits.urgency_of(key, items),
+            advanced=advanced.get(key, 0),
+        )
+        found.append(summary._replace(hold=_hold(summary, day, owner)) if is_live else summary)
+    return sorted(
+        found, key=lambda one: (not one.overdue, (one.overdue and one.items.due) or "", not one.stale)
+    )
+
+
+def _hold(thread: Summary, day: str, owner: str | None) -> Hold | None:
+    items = thread.items
+    details = (
+        ", ".join(f"after {other}" for other in thread.blocked_by),
+        (items.until or "") > day and f"until {items.until}",
+        items.waiting and "waiting",
+        thread.closing and f"closing, as {thread.closing[:7]} asks",
+        owner and items.owner and not items.is_owned_by(owner) and f"owner {items.owner}",
+        next((work.where for work in thread.elsewhere if work.holds), None),
+    )
+    return next(
+        (Hold(why, str(detail)) for why, detail in zip(REASONS, details, strict=True) if detail), None
+    )
