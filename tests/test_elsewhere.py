@@ -1,5 +1,6 @@
 """Work in other worktrees and on other branches, and when it has landed."""
 
+import shutil
 import time
 
 import pytest
@@ -177,6 +178,25 @@ def test_work_after_a_squash_is_shown_until_that_is_squashed_too(job):
     lines(job, "b.txt", 3, key="none")
 
     assert places(job) == []
+
+
+@pytest.mark.parametrize("move", ["commit --allow-empty", *slow("commit --allow-empty --amend")])
+def test_a_branch_that_moves_is_read_as_a_fresh_clone_would_read_it(job, move):
+    job.switch("-c", "topic")
+    for key in ("job", "second", "third"):
+        job.work(key)
+    for number in range(2):
+        job.switch("main")
+        job.json("next")
+        job.switch("topic")
+        job.git(*move.split(), "--no-verify", "-m", message(f"later-{number}"))
+    job.switch("main")
+
+    warm = job.json("next")
+    shutil.rmtree(job.path / ".git/handover/cache")
+
+    assert warm == job.json("next")
+    assert len(warm["elsewhere"]) == (2 if "amend" in move else 4)
 
 
 def test_other_work_on_the_same_file_and_thread_is_no_landing(job):

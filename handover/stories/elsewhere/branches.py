@@ -28,6 +28,8 @@ class Unlanded(NamedTuple):
     # Its paths and keys. None until it has been weighed against the default branch's patches.
     names: tuple[str, ...] | None
     packed: bytes
+    # The time of its first piece that has not been weighed.
+    since: int = 0
 
     @property
     def weighed(self) -> Weighed:
@@ -36,7 +38,6 @@ class Unlanded(NamedTuple):
 
     def holding(self, pieces: list[Piece], marks: list[Marks] | None = None) -> "Unlanded":
         efforts = [tuple(effort) for effort in efforts_of(pieces)]
-        pieces = pieces if efforts else []
         names = {name for pair in zip(pieces, marks or (), strict=False) for name in names_of(*pair)}
         packed = marshal.dumps(([tuple(piece) for piece in pieces], [tuple(one) for one in marks or ()]))
         return self._replace(efforts=efforts, names=None if marks is None else tuple(names), packed=packed)
@@ -44,7 +45,8 @@ class Unlanded(NamedTuple):
     def without(self, landed: dict[str, str]) -> "Unlanded":
         """What is left must be weighed afresh, since a later squash would hold only that."""
         pieces = [piece for piece in self.weighed.pieces if piece.sha not in landed]
-        return self.holding(pieces)._replace(ties=tuple({*self.ties, *landed.values()}))
+        since = min((piece.time for piece in pieces), default=0)
+        return self.holding(pieces)._replace(ties=tuple({*self.ties, *landed.values()}), since=since)
 
 
 class Branches:
@@ -60,13 +62,16 @@ class Branches:
             old_bases == bases or all(map(reader.objects.commit, old_bases))
         )
         self.by_tip: dict[str, Unlanded] = {
-            tip: Unlanded._make(known[tip]) for tip in tips if is_usable and tip in known
+            tip: Unlanded._make(row) for tip, row in known.items() if is_usable
         }
         self._is_changed = old_bases != bases
         if self.by_tip and old_bases != bases:
             self._follow(old_bases)
+        # A branch that has moved mostly builds on its last tip, and history behind that need not be walked.
+        former = {tip: self.by_tip.pop(tip) for tip in self.by_tip.keys() - tips}
         if unread := sorted(tips - self.by_tip.keys()):
-            self._read(PieceReader(reader, here, unread, bases), unread)
+            older = [piece for one in former.values() for piece in one.weighed.pieces]
+            self._read(PieceReader(reader, here, unread, [*bases, *former], older), unread, former)
 
     def settle(self, matters: Callable[[str, Unlanded], bool]) -> None:
         """Weighs each branch that matters, which is the costly part, and then leaves out what HEAD has."""
@@ -103,13 +108,21 @@ class Branches:
         }
         self._land(arrived)
 
-    def _read(self, reader: PieceReader, tips: list[str]) -> None:
+    def _read(self, reader: PieceReader, tips: list[str], former: dict[str, Unlanded]) -> None:
+        earlier = former | {piece.sha: one for one in former.values() for piece in one.weighed.pieces}
+        weighed = {sha for sha, one in earlier.items() if one.names is not None}
         for tip in tips:
             pieces = reader.pieces_of(tip)
             shas = {piece.sha for piece in pieces}
             roots = tuple(piece.sha for piece in pieces if shas.isdisjoint(piece.parents))
-            ties = tuple({parent for piece in pieces for parent in piece.parents} - shas) or (tip,)
-            self.by_tip[tip] = Unlanded([], 0, roots, ties, None, b"").holding(pieces)
+            ties = {parent for piece in pieces for parent in piece.parents} - shas or {tip}
+            ties.update(*{earlier[sha].ties for sha in (*shas, *ties) if sha in earlier})
+            times = [piece.time for piece in pieces if piece.sha not in weighed] or [
+                p.time for p in pieces[-1:]
+            ]
+            self.by_tip[tip] = Unlanded([], 0, roots, tuple(ties), None, b"", min(times, default=0)).holding(
+                pieces
+            )
         for tip, time in walk.commit_times(
             self._repository, (tip for tip in tips if self.by_tip[tip].efforts)
         ).items():
@@ -121,7 +134,7 @@ class Branches:
         spans = []
         for tip, pieces, marks in zip(tips, branches, marks_of(self._repository, branches), strict=True):
             one = self.by_tip[tip] = self.by_tip[tip].holding(pieces, marks)
-            spans.append((min(one.time, *(piece.time for piece in pieces)), one.time))
+            spans.append((min(one.time, one.since), one.time))
         since = [self._reader.config.since] if self._reader.config.since else []
         options = ("--date-order", "--ignore-missing", f"--max-age={min(spans)[0]}")
         self._drop(Arrivals(self._repository, self._only_in(self._bases, since, *options), spans), tips)

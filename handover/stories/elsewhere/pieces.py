@@ -72,20 +72,25 @@ def efforts_of(pieces: list[Piece]) -> list[Effort]:
 
 
 class PieceReader:
-    """One walk for all the tips. `here` has most of the handovers that theirs follow."""
+    """One walk for all the tips, as far as `bases`. Behind some of those lie the `older` pieces.
 
-    def __init__(self, reader: Reader, here: Ledger, tips: list[str], bases: list[str]) -> None:
+    `here` has most of the handovers that theirs follow.
+    """
+
+    def __init__(
+        self, reader: Reader, here: Ledger, tips: list[str], bases: list[str], older: list[Piece]
+    ) -> None:
         self._reader, self._here, config = reader, here, reader.config
         revisions = [*tips, *(f"^{sha}" for sha in (*bases, config.since) if sha)]
         commits, changes = walk.of_many(reader.repository, revisions, [CONFIG_FILE, config.directory])
         self._commits = {commit.sha: commit for commit in commits}
-        self._place = {sha: place for place, sha in enumerate(self._commits)}
+        self._pieces = {piece.sha: piece for piece in older}
+        self._place = {sha: place for place, sha in enumerate([*self._commits, *reversed(self._pieces)])}
         self._changes = {
             sha: [(path, blob, before) for path, blob, before in changed if blob and config.is_handover(path)]
             for sha, changed in changes.items()
         }
         self._blobs = {handover_id(p): blob for changed in self._changes.values() for p, blob, _ in changed}
-        self._pieces: dict[str, Piece] = {}
         reader.store.prefetch(self._blobs.values())
 
     def pieces_of(self, tip: str) -> list[Piece]:
@@ -94,11 +99,11 @@ class PieceReader:
         seen = {tip}
         waiting = [(self._place[tip], tip)] if tip in self._place else []
         while waiting and len(found) < _MOST_COMMITS:
-            commit = self._commits[heapq.heappop(waiting)[1]]
-            found.append(
-                self._pieces.get(commit.sha) or self._pieces.setdefault(commit.sha, self._piece(commit))
-            )
-            for parent in commit.parents:
+            sha = heapq.heappop(waiting)[1]
+            if sha not in self._pieces:
+                self._pieces[sha] = self._piece(self._commits[sha])
+            found.append(self._pieces[sha])
+            for parent in found[-1].parents:
                 if parent in self._place and parent not in seen:
                     seen.add(parent)
                     heapq.heappush(waiting, (self._place[parent], parent))
