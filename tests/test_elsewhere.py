@@ -258,3 +258,39 @@ def test_a_landing_that_is_taken_back_is_work_again(job):
     job.git("reset", "-q", "--hard", "HEAD~")
 
     assert places(job) == [("job", "topic")]
+
+
+def test_anothers_commits_on_the_remote_are_not_hidden_by_later_ones_on_the_local_branch(job, server):
+    job.switch("-c", "shared")
+    lines(job, "a", 1, env=days_ago(2))
+    lines(job, "b", 2, env=KIM | days_ago(1))
+    job.git("push", "-q", "--no-verify", "origin", "shared")
+    job.git("reset", "-q", "--hard", "HEAD~")
+    lines(job, "c", 3)
+    job.switch("main")
+
+    assert (places(job), held(job)) == ([("job", "origin/shared"), ("job", "shared")], {"job": "elsewhere"})
+
+
+def test_a_key_that_only_another_branch_knows_is_placed_there_with_its_items(job):
+    job.switch("-c", "art")
+    job.handover("open", "logo", "Draw it.", "--due", "2020-01-01", "--waiting").ok()
+    job.hand_over()
+    job.switch("main")
+
+    assert "open there, due 2020-01-01, waiting: Draw it." in job.handover("next").stdout
+    refusal = job.handover("update", "logo", "--append", "Blue.")
+    assert (refusal.refused_by, "git switch art" in refusal.stderr) == (["unknown-key"], True)
+    assert [f["rule"] for f in job.json("open", "logo", "Again.")["findings"]] == ["held-elsewhere"]
+
+
+def test_an_owners_claim_on_a_parked_branch_counts_against_another_owner(job):
+    job.switch("-c", "first")
+    job.handover("update", "job", "--owner", "agent-1").ok()
+    job.hand_over()
+    job.switch("main")
+
+    assert job.json("next", "--owner", "agent-1")["held"] == []
+    assert [t["why"] for t in job.json("next", "--owner", "agent-2")["held"]] == ["elsewhere"]
+    assert job.json("update", "job", "--owner", "agent-1")["findings"] == []
+    assert [f["rule"] for f in job.json("update", "job", "--owner", "b")["findings"]] == ["held-elsewhere"]

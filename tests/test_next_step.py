@@ -101,7 +101,7 @@ def test_a_fold_and_a_closing_keep_a_step_without_making_it_anyones(repo):
     do(repo, "update", "a", "--next", "My step.")
 
     assert (thread(repo)["next"], "Their step." in thread(repo)["text"]) == ("My step.", True)
-    assert "Their step." not in do(repo, "next").stdout
+    assert "Next: Their step." not in do(repo, "next").stdout
 
 
 @pytest.mark.parametrize(
@@ -175,3 +175,21 @@ def test_a_story_shows_what_each_change_added_or_removed(repo):
         "+ Next: Two.",
     ]
     assert thread(repo)["events"][-1]["text"] == "Works.\nMore.\n- Next: Two."
+
+
+def test_a_step_that_arrives_from_another_branch_is_told_and_so_is_the_other_sides_in_a_join(repo):
+    repo.hand_over(open={"job": "Begun."})
+    for branch in ("one", "two"):
+        repo.switch("-c", branch, "main")
+        repo.handover("update", "job", "--next", f"Step {branch}.").ok()
+        repo.hand_over()
+    repo.switch("main")
+    repo.handover("update", "job", "--next", "Mine.").ok()
+    repo.git("merge", "-q", "one")
+
+    assert "other work has it as: Step one." in repo.handover("new", "--commit").ok().output
+
+    repo.git("merge", "-q", "--no-edit", "--no-verify", "two")
+    repo.handover("merge", "--commit").ok()
+    shown = repo.handover("next").stdout
+    assert ("Mine." in shown, "Step two." in shown, shown.count("Next:")) == (True, True, 1)

@@ -8,7 +8,8 @@ from handover.boot.section import Section, record, section
 _COMMANDS = [
     "Note changes as you go: `handover open KEY TEXT`, `handover update KEY --append TEXT`, "
     "`handover close KEY WHY`.",
-    "`open` and `update` take `--next 'THE NEXT STEP'`, `--due YYYY-MM-DD`, `--after KEY` and `--waiting`.",
+    "`open` and `update` take `--next 'THE NEXT STEP'`, `--due YYYY-MM-DD`, `--after KEY` and `--waiting`; "
+    "`--clear NAME` removes one.",
     "End the session with `handover new -m TITLE --commit`; `--notes FILE` adds prose for the next one.",
 ]
 _WITH_NOTES = ["Keep a standing rule with `handover note add SLUG --type feedback -m RULE --pin`."]

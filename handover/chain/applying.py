@@ -209,6 +209,10 @@ class Applied:
         kept = {*every_step(self.entries[key].markdown), *every_step(held.markdown if held else "")}
         for step in (step for step in earlier if step not in kept):
             self.remark(change, f"replaced the next step of `{key}`, {_UNHELD}: {as_text(step)}")
+        theirs = step_of(held.markdown) if held and change.seen and change.source == UNWRITTEN else None
+        unseen = {theirs} - {step_of(change.seen or ""), step_of(self.entries[key].markdown)}
+        if theirs and unseen and theirs in earlier:
+            self.remark(change, f"kept your next step for `{key}`; other work has it as: {as_text(theirs)}")
 
     def _tell_of_items(self, change: Change, old: Entry, done: str) -> None:
         held = self._held(change.key)

@@ -28,7 +28,9 @@ def _show(result: Next) -> None:
 def _why_none(result: Next) -> str:
     if result.held or result.elsewhere:
         return "Nothing is ready here." if result.elsewhere else "Nothing is ready."
-    return "No such thread is open." if result.progress or given("match") else "No thread is open."
+    if result.progress and not given("match"):
+        return "It waits for nothing that is unfinished."
+    return "No such thread is open." if given("match") else "No thread is open."
 
 
 def _marks(thread: Summary) -> list[str]:

@@ -52,12 +52,14 @@ def without_steps(markdown: str) -> str:
     return with_step(markdown, None) if NEXT in markdown.lower() else markdown
 
 
-def without_any_steps(markdown: str) -> str:
-    """Another's too, for a view that could not show whose they are."""
+def without_any_steps(markdown: str, *, is_own: bool = True) -> str:
+    """For a view that shows the thread's step apart. Another's is reworded, so that it can't pass for it."""
     if NEXT not in markdown.lower():
         return markdown
     parts = _parts(markdown)
-    return "\n".join([parts.without(parts.steps), *filter(None, [without_any_steps(parts.others)])])
+    theirs = f"(its step: {_words_of(parts.step)})" if parts.steps and not is_own else ""
+    others = without_any_steps(parts.others, is_own=False)
+    return "\n".join([parts.without(parts.steps), *filter(None, [theirs, others])])
 
 
 def with_step(markdown: str, step: str | None) -> str:

@@ -25,6 +25,7 @@ from handover.document.writing import write_document
 from handover.snapshot.reader import Reader
 from handover.snapshot.upcoming import Upcoming
 from handover.stories.elsewhere import start_looking
+from handover.stories.elsewhere.work import Work
 
 _NO_ITEMS = ItemChange()
 
@@ -67,7 +68,7 @@ def open_thread(
             cause = f"`{key}` is open already: {one_line(ledger.text_of(key), 200)}"
             raise Refused(Finding("open-thread", cause, fix, key=key))
         if reopen:
-            require_known(key, ledger.known)
+            editor.require_known(key)
         elif ledger.state(key) == CLOSED:
             raise _is_closed(key, text, items, lines)
         return editor.record(
@@ -143,20 +144,28 @@ class _Editor:
     def require_live(
         self, key: str, text: str | None = None, items: ItemChange = _NO_ITEMS, append: Sequence[str] = ()
     ) -> Entry:
-        require_known(key, self.ledger.known)
+        self.require_known(key)
         entry = self._applied.entry_of(key)
         if entry is None or self.ledger.state(key) == CLOSED:
             raise _is_closed(key, text, items, append)
         return entry
 
+    def require_known(self, key: str) -> None:
+        for work in self._elsewhere(key) if key not in self.ledger.known else ():
+            raise Refused(Finding("unknown-key", f"`{key}` is only {work.told}", work.way_there, key=key))
+        require_known(key, self.ledger.known)
+
+    def _elsewhere(self, key: str) -> list[Work]:
+        return start_looking(self._reader)(self.ledger).of(key)
+
     def rival_claims(self, key: str, items: ItemChange) -> list[Finding]:
-        """For a change that names an owner."""
-        works = start_looking(self._reader)(self.ledger).of(key) if values_of("owner", items.add) else []
+        """For a change that names an owner, or that starts a thread which another branch has already."""
+        owners, is_new = values_of("owner", items.add), key not in self.ledger.known
         fix = command("handover", "thread", key) + "  # shows how it stands there"
         return [
             Finding("held-elsewhere", f"`{key}` is {work.told}", fix, severity=WARNING, key=key)
-            for work in works
-            if work.holds
+            for work in (self._elsewhere(key) if owners or is_new else ())
+            if is_new or work.holds or any(map(work.is_claimed_against, owners))
         ]
 
     def record(self, *changes: Change, warnings: list[Finding] | None = None) -> Changed:

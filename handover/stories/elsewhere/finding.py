@@ -143,4 +143,5 @@ class _Finder:
             effort.shas,
             effort.subject,
             effort.is_closing,
+            items,
         )

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from handover.base import shell
 from handover.base.results import Inline, Key, TextOnly
 from handover.base.text import ago, count, one_line
-from handover.chain.ledger import Ledger, State
+from handover.chain.ledger import CLOSED, Ledger, State
 from handover.document.abridging import abridged, lines_of
+from handover.document.items import Written, plain_name
 from handover.document.next_step import step_of
 
 
@@ -51,6 +52,11 @@ class Work(NamedTuple):
     # The last commit's subject, if that is newer than the text; and whether that commit asks to close it.
     subject: TextOnly[str]
     is_closing: TextOnly[bool]
+    items: TextOnly[Written]
+
+    def is_claimed_against(self, owner: str) -> bool:
+        """Agents share one git identity, so even the user's own branch may hold another's claim."""
+        return self.state != CLOSED and plain_name(self.owner or owner) != plain_name(owner)
 
     @property
     def holds(self) -> bool:
@@ -72,16 +78,19 @@ class Work(NamedTuple):
 
     def line(self, limit: int) -> str:
         """Where it is, whose it is and how it stands there, with `limit` for each text."""
-        step, owner = step_of(self.text), f", owner {self.owner}" if self.owner else ""
-        text = one_line(self.subject, limit) if self.subject else abridged(lines_of(self.text), limit)
+        step, items = step_of(self.text), "".join(f", {item}" for item in self.items)
+        last = f"last commit `{one_line(self.subject, limit)}`"
+        text = last if self.subject else abridged(lines_of(self.text), limit)
         state = "closing" if self.is_closing else self.state
-        said = f"{self.told}; {state} there{owner}" + (f": {text}" if limit else "")
+        said = f"{self.told}; {state} there{items}" + (f": {text}" if limit else "")
         said += f" Next: {one_line(step, limit)}" if step and limit and not self.subject else ""
-        return said if self.holds else f"{said} (to continue: {self._way_there})"
+        return said if self.holds else f"{said} (to continue: {self.way_there})"
 
     @property
-    def _way_there(self) -> str:
+    def way_there(self) -> str:
         place = self.place
+        if place.worktree:
+            return shell.command("cd", place.worktree)
         if not place.is_remote:
             return shell.command("git", "switch", place.name)
         if not place.has_local:
@@ -139,4 +148,5 @@ def _directness(work: Work) -> tuple[object, ...]:
 
 def _has_it_too(one: Work, other: Work) -> bool:
     """A remote's branch may still have the commits that were rebased here."""
-    return other.shas[-1] in one.shas or (one.place.name == other.place.name and one.time >= other.time)
+    is_same = (one.place.name, one.author) == (other.place.name, other.author)
+    return other.shas[-1] in one.shas or (is_same and one.time >= other.time)
