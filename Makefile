@@ -6,8 +6,10 @@ PYTEST := $(BIN)/python -m pytest -n auto
 NEWEST_GIT ?= $(CURDIR)/.tools/newest-git
 AGENTS := .tools/agents
 LOWEST := .venv-lowest
+GITEA := .tools/gitea
+NO_SERVICES := not real_agents and not real_forge
 
-.PHONY: demo test test-slow test-newest-git test-all test-lowest test-agents lint schemas bench
+.PHONY: demo test test-slow test-newest-git test-all test-lowest test-agents test-forge lint schemas bench
 
 $(VENV)/.run: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -22,14 +24,14 @@ demo: $(VENV)/.run
 	@PATH="$(BIN):$$PATH" sh docs/demo.sh
 
 test: $(VENV)/.dev
-	$(PYTEST) -m 'not slow and not real_agents' $(ARGS)
+	$(PYTEST) -m 'not slow and $(NO_SERVICES)' $(ARGS)
 
 test-slow: $(VENV)/.dev
-	$(PYTEST) -m 'slow and not real_agents' $(ARGS)
+	$(PYTEST) -m 'slow and $(NO_SERVICES)' $(ARGS)
 
 test-newest-git: $(VENV)/.dev $(NEWEST_GIT)/git
 	$(NEWEST_GIT)/git --version
-	PATH="$(NEWEST_GIT):$$PATH" $(PYTEST) -m 'not real_agents and not any_git' --thorough $(ARGS)
+	PATH="$(NEWEST_GIT):$$PATH" $(PYTEST) -m '$(NO_SERVICES) and not any_git' --thorough $(ARGS)
 
 test-all: test test-slow test-newest-git
 
@@ -51,6 +53,12 @@ $(AGENTS)/.installed: tests/real_agents/package.json
 	cp $< $(AGENTS)/
 	npm install --silent --no-audit --no-fund --prefix $(AGENTS)
 	touch $@
+
+test-forge: $(VENV)/.dev $(GITEA)/bin/gitea
+	$(PYTEST) -m real_forge tests/real_forge $(ARGS)
+
+$(GITEA)/bin/gitea:
+	micromamba create --yes --quiet --prefix $(CURDIR)/$(GITEA) -c conda-forge gitea=1.25
 
 $(NEWEST_GIT)/git:
 	micromamba create --yes --quiet --prefix $(NEWEST_GIT)/conda -c conda-forge git

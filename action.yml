@@ -14,6 +14,13 @@ runs:
       env:
         BEFORE: ${{ github.event.before }}
       run: git fetch --no-tags origin "$BEFORE" || true
+    - name: Fetch a merged request's own commits, and the newest tip of its base
+      if: github.event.pull_request.merged
+      shell: bash
+      env:
+        NUMBER: ${{ github.event.pull_request.number }}
+        BASE: ${{ github.event.pull_request.base.ref }}
+      run: git fetch --no-tags origin "refs/pull/$NUMBER/head" "+refs/heads/$BASE:refs/remotes/origin/$BASE"
     - name: handover check --ci
       shell: bash
       env:

@@ -178,6 +178,7 @@ FIELDS: dict[str, Field] = {
     "rules": Field(_rules, {"type": "object", "properties": dict.fromkeys(_SETTABLE, _LEVEL)}),
     "subject_pattern": Field(_pattern, {"type": "string", "format": "regex"}),
     "joins": _choice("automatic", "manual"),
+    "pull_requests": Field(_boolean, {"type": "boolean"}),
     "squash_merges": Field(_boolean, {"type": "boolean"}),
     "squash_message": _choice("description", "commits"),
     "unchained_branches": _list_of_text(_BRANCH, "branch names", '["release/*"]'),

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.configuration import set_hypothesis_home_dir
 
-pytest.register_assert_rewrite("conservation", "harness", "model")
+pytest.register_assert_rewrite("conservation", "harness", "model", "real_forge")
 
 import preloaded  # noqa: E402
 from harness import ROOT, Repo, seal  # noqa: E402
-from release import FIRST, LATEST, Release  # noqa: E402
+from release import FIRST, LATEST, Image, Release  # noqa: E402
 
 
 def pytest_addoption(parser):
@@ -70,6 +70,11 @@ def release(tmp_path_factory):
 @pytest.fixture(scope="session")
 def latest_release(tmp_path_factory):
     return Release.install(tmp_path_factory.mktemp("release"), LATEST)
+
+
+@pytest.fixture(scope="session")
+def image(tmp_path_factory):
+    return Image(tmp_path_factory.mktemp("image"))
 
 
 @pytest.fixture

@@ -18,6 +18,15 @@ def bare_environment(folder):
     return packages
 
 
+class Image:
+    """In place of a CI job's image: a Python with pip and the libraries, and today's wheel to install."""
+
+    def __init__(self, folder):
+        bare_environment(folder / "venv")
+        Repo(ROOT).run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", str(folder)).ok()
+        self.scripts, [self.wheel] = folder / "venv/bin", folder.glob("*.whl")
+
+
 class Release:
     """`release.on(repo).handover("status")` runs the release where `repo.handover` runs today's code."""
 

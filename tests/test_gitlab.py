@@ -3,11 +3,9 @@
 import json
 import os
 import re
-import sys
 
 import pytest
-from harness import ROOT, Repo, need, node_module
-from release import bare_environment
+from harness import ROOT, need, node_module
 from test_ci_merges import hand_over_on_both
 
 pytestmark = [pytest.mark.slow, pytest.mark.any_git, pytest.mark.usefixtures("quick_setup")]
@@ -23,20 +21,10 @@ deploy: {stage: deploy, script: [echo deployed]}
 """
 
 
-@pytest.fixture(scope="module")
-def image(tmp_path_factory):
-    """In place of the job's image: a Python with pip and the libraries, and a wheel to install."""
-    folder = tmp_path_factory.mktemp("image")
-    bare_environment(folder / "venv")
-    Repo(ROOT).run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", str(folder)).ok()
-    return folder
-
-
 def add_job(repo, image, pipeline=None):
     if pipeline:
         repo.write(".gitlab-ci.yml", pipeline)
-    [wheel] = image.glob("*.whl")
-    said = repo.handover("init", "--ci", "gitlab", "--source", wheel).ok().stdout
+    said = repo.handover("init", "--ci", "gitlab", "--source", image.wheel).ok().stdout
     if pipeline:
         repo.write(".gitlab-ci.yml", pipeline + re.search(r"(?m)^include:\n.*\n", said)[0])
     repo.paste(said.splitlines()[-1])
@@ -55,7 +43,7 @@ def gitlab(repo, image, *words, **variables):
         f"--ignore-predefined-vars={','.join(given)}",
         *(f"--variable={name}={value}" for name, value in given.items()),
         env={
-            "PATH": f"{image / 'venv/bin'}{os.pathsep}{os.environ['PATH']}",
+            "PATH": f"{image.scripts}{os.pathsep}{os.environ['PATH']}",
             "PIP_NO_INDEX": "1",
             "PIP_DISABLE_PIP_VERSION_CHECK": "1",
         },
@@ -76,7 +64,7 @@ def test_the_job_is_the_whole_pipeline_of_a_project_that_had_none(repo, image):
     before = repo.head
     add_job(repo, image)
     assert "1 commit checked" in gitlab(repo, image, CI_COMMIT_BEFORE_SHA=before).ok().output
-    assert (image / "venv/bin/handover").exists()
+    assert (image.scripts / "handover").exists()
 
     hand_over_on_both(repo)
 

@@ -10,7 +10,7 @@ from handover.snapshot.cache import recent_history
 STEPS = 30
 
 
-@pytest.mark.parametrize("seed", [0, *slow(*range(1, 2 * len(SETTINGS)))])
+@pytest.mark.parametrize("seed", [9, *slow(*(seed for seed in range(2 * len(SETTINGS)) if seed != 9))])
 def test_the_promise_holds_or_check_says_so_and_the_hint_mends_it(repo, seed, record_property, monkeypatch):
     cache_short_histories(monkeypatch, seed % 3 + 1)
 

@@ -1,5 +1,7 @@
 """The entries of the next handover: what waited for it, then what is asked now, then what commits ask."""
 
+from collections.abc import Mapping
+
 from handover.author.changes import Changes
 from handover.author.refusals import near_miss_of, require_known, require_sound_after
 from handover.author.todos import key_for
@@ -9,20 +11,30 @@ from handover.base.findings import Finding
 from handover.base.formatting import reads_alike
 from handover.chain.applying import Applied
 from handover.chain.change import CLOSE, FLAGS, OPEN, UPDATE, Change
-from handover.chain.closing import Request
+from handover.chain.lapses import untold_lapses
+from handover.chain.ledger import Pending
 from handover.document.entry import Entry, as_markdown
 from handover.document.items import REOPENED, ItemChange
 from handover.document.next_step import NEXT, as_line
 
 
 class NextEntries:
-    def __init__(self, applied: Applied, changes: Changes, today: str) -> None:
+    def __init__(
+        self, applied: Applied, changes: Changes, today: str, recovered: Mapping[str, Pending]
+    ) -> None:
         self._applied, self._ledger, self._today = applied, applied.ledger, today
         self.warnings: list[Finding] = []
         self._told: list[str] = []
+        self._recover(recovered)
         self._make(changes)
         self._open_todos(changes.todos)
         self._meet_requests()
+
+    def _recover(self, recovered: Mapping[str, Pending]) -> None:
+        for key in sorted(recovered.keys() - self._applied.known):
+            commits, _, _, branch = recovered[key]
+            self._ask(Change(OPEN, key, as_markdown(text := commits[-1].summary_for(key))))
+            self._told.append(f"added `{key}` from {branch}, which landed without that line: {text}")
 
     def _make(self, changes: Changes) -> None:
         """In the order in which the commands could: closings last."""
@@ -71,12 +83,13 @@ class NextEntries:
                 self._told.append(f"opened `{key}` from a todo: {text}")
 
     def _meet_requests(self) -> None:
-        applied = self._applied
+        applied, untold = self._applied, untold_lapses(self._ledger)
         for key, request in sorted(self._ledger.requests.items()):
             entry, asker = applied.entry_of(key), request.asker
             if entry and entry.is_open and request.lapses:
-                if self._has_just_lapsed(key, request):
-                    cause = request.lapses[0][1]
+                if key in untold:
+                    close = shell.command("handover", "close", *shell.operands(key, request.subject))
+                    cause = f"{request.lapses[0][1]}. If it is done: {close}"
                     self._told.append(f"`{key}` stays open, though {asker} asked to close it: {cause}")
             elif entry and entry.is_open and key in applied.overruled:
                 carried = key in self._ledger.open and applied.carried(key) == entry
@@ -88,21 +101,6 @@ class NextEntries:
             if applied.has_met(key):
                 self._told.append(f"closed `{key}`, as {asker} asked: {request.subject}")
 
-    def _has_just_lapsed(self, key: str, request: Request) -> bool:
-        """Whether no handover's writer can have been told yet."""
-        ledger, cause = self._ledger, request.lapses[0][2]
-        if request.is_met and all(commit.sha != request.commit for commit in ledger.uncovered.get(key, ())):
-            return False
-        handovers = ledger.handovers
-        joined = (
-            name for head in ledger.heads if handovers[head].is_join for name in handovers[head].front.follows
-        )
-        is_unseen = cause in joined or (
-            cause in ledger.heads
-            and any(ledger.is_moved(cause, adder) for adder in ledger.ancestry.adders(cause))
-        )
-        return is_unseen or any(commit.sha in (request.commit, cause) for commit in ledger.since_head)
-
     @property
     def changed(self) -> set[str]:
         head = self._ledger.open
@@ -111,7 +109,7 @@ class NextEntries:
     @property
     def entries(self) -> list[Entry]:
         ledger, was_closed = self._ledger, self._ledger.handovers.has_closed
-        keys = dict.fromkeys([*ledger.open, *ledger.pending, *self._applied.entries])
+        keys = dict.fromkeys([*ledger.open, *ledger.pending, *ledger.repeated, *self._applied.entries])
         return [
             entry._replace(items=(*entry.items, REOPENED))
             if entry.is_open and was_closed(entry.key)
@@ -122,11 +120,17 @@ class NextEntries:
     @property
     def remarks(self) -> list[str]:
         added = []
-        for key, (commits, lost) in self._ledger.pending.items():
-            if key not in self._applied.entries and (entry := self._applied.carried(key)):
+        for key, (commits, lost, revert, _) in self._ledger.pending.items():
+            if key in self._applied.entries or not (entry := self._applied.carried(key)):
+                continue
+            if revert:
+                added.append(f"reopened `{key}`, since commit {revert.sha[:7]} reverted its work")
+            else:
                 named_by = commits[-1].sha[:7] if commits else ""
                 source = "its last entry" if lost else f"commit {named_by}" if named_by else "the squash"
                 added.append(f"added `{key}` from {source}: {entry.text}")
+        repeated = (key for key in self._ledger.repeated if key not in self._applied.entries)
+        added += [f"`{key}` stays closed: commits name it again, but bring no new work" for key in repeated]
         return [*added, *self._told]
 
 

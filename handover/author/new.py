@@ -2,6 +2,7 @@
 
 import datetime
 import os
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from handover.agents.shared import sessions
@@ -14,7 +15,7 @@ from handover.base import keys
 from handover.base.errors import Refused
 from handover.base.formatting import reads_alike
 from handover.base.text import tidy
-from handover.chain.ledger import Ledger
+from handover.chain.ledger import Ledger, Pending
 from handover.chain.rules.cautions import cautions
 from handover.chain.rules.files import stray_entry
 from handover.chain.rules.links import AUTOMATIC_JOINS, two_heads
@@ -28,7 +29,14 @@ from handover.snapshot.squash import squashed, squashed_summaries
 from handover.snapshot.upcoming import Upcoming
 
 
-def next_handover(reader: Reader, changes: Changes, *, discard: bool = False) -> Written:
+def next_handover(
+    reader: Reader,
+    changes: Changes,
+    *,
+    discard: bool = False,
+    recover: Callable[[Ledger], Mapping[str, Pending]] = lambda _: {},
+) -> Written:
+    """`recover` gives the keys that only a landed branch still knows."""
     git_dir = reader.repository.git_dir
     whole = Ledger(reader.work_tree(squashed(git_dir).keys))
     author = reader.repository.author_later()
@@ -36,7 +44,7 @@ def next_handover(reader: Reader, changes: Changes, *, discard: bool = False) ->
     ledger, join, obsolete = _with_one_head(reader, whole, upcoming.without_draft)
     now = datetime.datetime.now().astimezone()
     applied = upcoming.applied(ledger, squashed_summaries(git_dir))
-    entries = NextEntries(applied, changes, f"{now:%Y-%m-%d}")
+    entries = NextEntries(applied, changes, f"{now:%Y-%m-%d}", recover(whole))
     handovers, draft = whole.handovers, whole.handovers.draft
     front = FrontMatter(
         follows=tuple(ledger.heads),
@@ -75,6 +83,7 @@ def next_handover(reader: Reader, changes: Changes, *, discard: bool = False) ->
         obsolete=obsolete,
         state=whole,
         known=applied.known,
+        still_open={entry.key for entry in entries.entries if entry.is_open},
         holds_earlier_changes=bool(upcoming.unwritten),
         settle=partial(upcoming.settle, applied, path),
     )

@@ -37,6 +37,7 @@ class Written:
     # The work tree's state before `new` wrote it, and every key that is known after.
     state: Ledger | None = None
     known: set[str] = field(default_factory=set)
+    still_open: set[str] = field(default_factory=set)
     # Whether any unwritten change went into it.
     holds_earlier_changes: bool = False
     # To be called with its bytes once it is on disk. It clears the unwritten changes.

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 CONFIG_FILE = ".handover.yaml"
 FORMAT = 1
+USUAL_BRANCHES = ("main", "master", "trunk")
 
 _NOT_HANDOVERS = ("/README.md", "/AGENTS.md", "/CLAUDE.md")
 
@@ -21,10 +22,11 @@ class Config:
     since: str | None = None
     lanes: tuple[str, ...] = ()
     subject_max: int = 72
-    exempt_authors: tuple[str, ...] = ("dependabot[bot]", "renovate[bot]")
+    exempt_authors: tuple[str, ...] = ("dependabot[bot]", "renovate[bot]", "Renovate Bot")
     rules: dict[str, str] = {}  # noqa: RUF012 (never changed in place)
     subject_pattern: str | None = None
     joins: str = "manual"
+    pull_requests: bool = False
     squash_merges: bool = False
     squash_message: str = "commits"
     unchained_branches: tuple[str, ...] = ()
@@ -43,6 +45,11 @@ class Config:
     @property
     def joins_automatically(self) -> bool:
         return self.joins == "automatic"
+
+    @property
+    def default_names(self) -> tuple[str, ...]:
+        """What the default branch may be called in a merge's subject."""
+        return (self.default_branch,) if self.default_branch else USUAL_BRANCHES
 
     @property
     def folders(self) -> tuple[str, ...]:

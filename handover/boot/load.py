@@ -19,7 +19,7 @@ from handover.gate import verdict
 from handover.snapshot import todos
 from handover.snapshot.reader import Reader
 from handover.stories.agenda import agenda
-from handover.stories.elsewhere import start_looking
+from handover.stories.elsewhere import survey
 
 # Every key, and then a little of everything, so that no long part can crowd out another.
 _NEEDED = [
@@ -88,9 +88,8 @@ def boot_load(reader: Reader, session: str | None = None) -> Boot:
     """`session` is the one that it is for, if the caller knows."""
     limit = reader.config.boot["max_chars"] - 1  # the last newline
     look_at_work_tree = work_tree.start_looking(reader)
-    look_elsewhere = start_looking(reader)
-    ledger = reader.current()
-    threads, told = agenda(ledger, look_elsewhere(ledger)), last_handovers(reader, ledger.handovers)
+    ledger, elsewhere = survey(reader)
+    threads, told = agenda(ledger, elsewhere), last_handovers(reader, ledger.handovers)
     extras, warnings = read_extras(reader, ledger)
     findings = sorted([*verdict.judge(reader, ledger), *warnings], key=lambda f: f.severity == WARNING)
     numbered = {f"extra {number}": extra for number, extra in enumerate(extras)}

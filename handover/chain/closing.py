@@ -1,16 +1,20 @@
 """`Closes-Thread:` requests: which stand, and why the others have lapsed. No rule depends on them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from handover.base.config import handover_id
-from handover.chain.commit import REVERTS, UNCOMMITTED, Commit
+from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.steps import Step
+from handover.message.forge_shapes import may_land_a_request, reverted_ids
 from handover.message.reading import Message
 
 REVERTED = "it was reverted"
-UNSEEN = "other work on the thread is not among its ancestors"
+UNSEEN = "other work on the thread came later, or is not among its ancestors"
 LATER = "other work on the thread was authored after it"
+
+# A rank, why, and a commit's or handover's id.
+Lapse = tuple[int, str, str]
 
 
 class Request(NamedTuple):
@@ -23,8 +27,10 @@ class Request(NamedTuple):
     # What a revert would know it by: subjects, its id, and the ids of the merges that brought it in.
     subjects: set[str]
     ids: list[str]
-    # The first thing that made it lapse, if any: a rank, why, and a commit's or handover's id.
-    lapses: list[tuple[int, str, str]]
+    # The first thing that made it lapse, if any.
+    lapses: list[Lapse]
+    # Likewise the first later commit of its own pull request, which makes it lapse only without that setting.
+    reviews: list[Lapse]
     # Whether a handover that didn't come before it has closed the key.
     is_met: bool = False
 
@@ -61,36 +67,36 @@ class Requests:
                     lapses = [(commit.rank, LATER, commit.sha)] * (self._advanced.get(key, 0) > commit.time)
                     reason = commit.reason_to_close(key)
                     found[key] = Request(
-                        commit.sha, reason, commit.time, commit.rank, subjects, [commit.sha], lapses
+                        commit.sha, reason, commit.time, commit.rank, subjects, [commit.sha], lapses, []
                     )
-        return self._brought_up_to_date(found) if found else {}
+        return found
 
-    def _brought_up_to_date(self, requests: dict[str, Request]) -> dict[str, Request]:
+    def brought_up_to_date(
+        self, requests: dict[str, Request], copies: dict[str, set[str]], default_names: tuple[str, ...]
+    ) -> dict[str, Request]:
         bits = {key: 1 << index for index, key in enumerate(requests)}
         own: dict[str, int] = {}
         for key, request in requests.items():
             own[request.commit] = own.get(request.commit, 0) | bits[key]
-        # For each commit, the requests that it is an ancestor of.
-        seen_by = dict(own)
-        for commit in reversed(self._commits):
-            if mask := seen_by.get(commit.sha):
-                for parent in commit.parents:
-                    seen_by[parent] = seen_by.get(parent, 0) | mask
-        # And for each handover, which a pick or a squash may have added more than once.
-        for commit in self._commits:
-            for name in (handover_id(path) for path, _ in commit.changed_handovers):
-                seen_by[name] = seen_by.get(name, 0) | seen_by.get(commit.sha, 0)
-        merges = dict(self._merges_that_brought_in(own))
+        seen_by, holds = self._seen_by(own, copies), self._holders(own)
+        merges = {c: holds[c.sha] & ~holds.get(c.parents[0], 0) for c in self._commits if c.parents[1:]}
+        landings, landed = {}, holds[self._base]
+        for merge, mask in merges.items():
+            if mask & ~landed and may_land_a_request(merge.subject, default_names):
+                landings[merge.sha], landed = mask & ~landed, landed | mask
+        landed_with = self._to_ancestors(landings)
         ids = {
-            key: [*r.ids, *(sha for sha, mask in merges.items() if mask & bits[key])]
+            key: [*r.ids, *(merge.sha for merge, mask in merges.items() if mask & bits[key])]
             for key, r in requests.items()
         }
         lapses = {key: list(request.lapses) for key, request in requests.items()}
+        reviews = {key: list(request.reviews) for key, request in requests.items()}
         met = {key for key, request in requests.items() if request.is_met}
 
         def weigh(key: str, by: Commit, time: int, name: str) -> None:
             if not seen_by.get(name, 0) & bits[key]:
-                lapses[key].append((by.rank, UNSEEN, name))
+                is_review = holds.get(name, 0) & landed_with.get(name, 0) & bits[key]
+                (reviews if is_review else lapses)[key].append((by.rank, UNSEEN, name))
             elif time > requests[key].time:
                 lapses[key].append((requests[key].rank, LATER, requests[key].commit))
 
@@ -109,26 +115,51 @@ class Requests:
                 )
                 met.update([] if entry.is_open or is_before else [key])
         return {
-            key: request._replace(ids=ids[key], lapses=sorted(lapses[key])[:1], is_met=key in met)
+            key: request._replace(
+                ids=ids[key], lapses=sorted(lapses[key])[:1], reviews=reviews[key][:1], is_met=key in met
+            )
             for key, request in requests.items()
         }
 
-    def _merges_that_brought_in(self, own: dict[str, int]) -> Iterator[tuple[str, int]]:
+    def _seen_by(self, own: dict[str, int], copies: dict[str, set[str]]) -> dict[str, int]:
+        """For each commit and handover, the requests that came after it, or after a copy of it."""
+        seeds = dict(own)
+        for sha, mask in own.items():
+            seeds |= {twin: seeds.get(twin, 0) | mask for twin in copies.get(sha, ())}
+        direct, recent = self._to_ancestors(seeds), {commit.sha for commit in self._commits}
+        seen_by = dict(direct)
+        for sha, twins in copies.items():
+            for twin in twins:  # one that is older than `base` has been weighed already
+                seen_by[sha] = seen_by.get(sha, 0) | (direct.get(twin, 0) if twin in recent else -1)
+        # A pick or a squash may have added a handover more than once.
+        for commit in self._commits:
+            for name in (handover_id(path) for path, _ in commit.changed_handovers):
+                seen_by[name] = seen_by.get(name, 0) | seen_by.get(commit.sha, 0)
+        return seen_by
+
+    def _to_ancestors(self, seeds: dict[str, int]) -> dict[str, int]:
+        masks = dict(seeds)
+        for commit in reversed(self._commits) if seeds else ():
+            if mask := masks.get(commit.sha):
+                for parent in commit.parents:
+                    masks[parent] = masks.get(parent, 0) | mask
+        return masks
+
+    def _holders(self, own: dict[str, int]) -> dict[str, int]:
+        """For each commit, the requests that it makes or comes after."""
         recent = {commit.sha for commit in self._commits}
         holds = {self._base: sum(mask for sha, mask in own.items() if sha not in recent)}
         for commit in self._commits:
-            inherited = [holds.get(parent, 0) for parent in commit.parents] or [0]
-            holds[commit.sha] = inherited[0] | own.get(commit.sha, 0)
-            for mask in inherited[1:]:
-                holds[commit.sha] |= mask
-            if len(inherited) > 1:
-                yield commit.sha, holds[commit.sha] & ~inherited[0]
+            holds[commit.sha] = own.get(commit.sha, 0)
+            for parent in commit.parents:
+                holds[commit.sha] |= holds.get(parent, 0)
+        return holds
 
 
 def _reverted_by(commit: Commit, requests: dict[str, Request], ids: dict[str, list[str]]) -> Iterable[str]:
-    if REVERTS not in commit.message and 'Revert "' not in commit.message:
+    if "evert" not in commit.message:
         return ()
-    subjects, named = Message(commit.message).reverted_subjects(), tuple(commit.reverted_ids)
+    subjects, named = Message(commit.message).reverted_subjects(), tuple(reverted_ids(commit.message))
     return [
         key
         for key in requests

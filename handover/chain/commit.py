@@ -1,6 +1,5 @@
 """A commit, as far as the chain cares."""
 
-import re
 from dataclasses import dataclass
 
 from handover.chain.note_history import NoteChanges
@@ -8,7 +7,6 @@ from handover.message.reading import Message
 
 # The id of the commit that the index or the work tree would become.
 UNCOMMITTED = ""
-REVERTS = "This reverts commit "
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -34,10 +32,6 @@ class Commit:
     is_since: bool = False
     # True for one that a checkpoint keeps, whose message is cut after its first paragraph.
     is_checkpointed: bool = False
-
-    @property
-    def reverted_ids(self) -> list[str]:
-        return re.findall(REVERTS + "([0-9a-f]{7,64})", self.message)
 
     def summary_for(self, key: str) -> str:
         return Message(self.message).part_for(key).summary()

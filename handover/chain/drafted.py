@@ -32,13 +32,14 @@ class Unshown(NamedTuple):
 def changes_in_draft(
     draft: Document, followed: Mapping[str, Entry], applied: Applied, unshown: Unshown
 ) -> Iterator[Change]:
+    ledger = applied.ledger
     for key, listed in draft.entries.items():
         entry, before = listed.carried(), followed.get(key)
         before = before.carried() if before and before.is_open else None
         if entry == before and key not in applied.ledger.closing:
             continue
-        if not entry.is_open and entry == applied.carried(key) and key in applied.ledger.pending:
-            continue  # it only lists an erased closing again
+        if not entry.is_open and entry == applied.carried(key) and key in {*ledger.pending, *ledger.repeated}:
+            continue  # it only lists a closing again
         for change in _changes_to(entry, before, applied, unshown):
             told = change._replace(source=DRAFT, time=draft.front.time or 0, base=draft.front.base)
             yield change if change.is_fresh else told

@@ -11,9 +11,11 @@ from handover.chain.ancestry import Ancestry, Version
 from handover.chain.change import Change
 from handover.chain.closing import Request, Requests
 from handover.chain.commit import UNCOMMITTED, Commit
+from handover.chain.copies import copies_of
 from handover.chain.handovers import Handovers
 from handover.chain.links import Chain
 from handover.chain.note_history import NoteHistory, NoteStep
+from handover.chain.reverts import Reverts
 from handover.chain.state import Place, Snapshot
 from handover.document import next_step
 from handover.document.entry import Entry, as_markdown
@@ -39,8 +41,11 @@ class Erased(NamedTuple):
 class Pending(NamedTuple):
     # The commits that no handover covers, oldest first.
     commits: list[Commit]
-    # The entry to bring back, if the key was erased or dropped.
+    # The entry to bring back, if the key was erased or dropped, or its work was reverted.
     lost: Entry | None
+    revert: Commit | None = None
+    # The branch whose commits these are, if it landed without its lines.
+    branch: str | None = None
 
 
 class _List(NamedTuple):
@@ -97,7 +102,7 @@ class Ledger:
         """The same, but a pending key has the entry that `new` would write."""
         if key not in self.pending:
             return self.entry_of(key)
-        commits, lost = self.pending[key]
+        commits, lost, *_ = self.pending[key]
         if lost:
             return lost.carried()
         markdown = as_markdown(commits[-1].summary_for(key) or _UNDESCRIBED)
@@ -166,6 +171,55 @@ class Ledger:
 
     @cached_property
     def pending(self) -> dict[str, Pending]:
+        lost, reverted = self._lost, self._reverted
+        return {
+            key: Pending(self.uncovered.get(key, []), self._brought_back(key), reverted.get(key))
+            for key in sorted(lost.keys() | self.uncovered.keys() | reverted.keys())
+            if key not in self.open and key not in self.repeated
+        }
+
+    def _brought_back(self, key: str) -> Entry | None:
+        lost, revert = self._lost.get(key), self._reverted.get(key)
+        if revert is None:
+            return lost
+        closing, last = lost or self.handovers.latest_closing(key)[1], self.handovers.last_open(key)
+        text = (lost and lost.was) or (last and last.markdown) or closing.disposition
+        why = as_markdown(f"Reopened, since {revert.sha[:7]} reverted its work.")
+        return Entry(key, next_step.appended(text, why), None, (last or closing).owner_items)
+
+    @cached_property
+    def _reverts(self) -> Reverts:
+        return Reverts(self.snapshot.commits, self.snapshot.kin)
+
+    @cached_property
+    def unanswered_reverts(self) -> dict[str, list[Commit]]:
+        """For each key, the reverts of its work that no handover has listed it after."""
+        undoing = self._reverts.undoing
+        return self.not_covered_by(self.added, undoing) if any(undoing.values()) else {}
+
+    @cached_property
+    def _reverted(self) -> dict[str, Commit]:
+        return {
+            key: reverts[-1]
+            for key, reverts in self.unanswered_reverts.items()
+            if (not self._lost[key].is_open if key in self._lost else key in self.handovers.closings)
+        }
+
+    @cached_property
+    def repeated(self) -> list[str]:
+        """The closed keys that commits name again with no new work. A rule wants their closings anew."""
+        keys = self.uncovered.keys() & self.handovers.closings.keys()
+        keys -= {*self.open, *self._lost, *self._reverted}
+        copies = copies_of(self.snapshot, keys)
+        named = {key: {commit.sha for commit in self.uncovered[key]} for key in sorted(keys)}
+        return [
+            key
+            for key, shas in named.items()
+            if all(sha in self._reverts.idle or not copies.get(sha, shas) <= shas for sha in shas)
+        ]
+
+    @cached_property
+    def _lost(self) -> dict[str, Entry]:
         lost = {key: self.handovers[names[-1]].entries[key] for key, names in self.dropped.items()}
         for erased in self.erased:
             key, seen_by = erased.entry.key, self.ancestry.bit[erased.appeared.sha]
@@ -174,12 +228,7 @@ class Ledger:
                 self.ancestry.after[commit.sha] & seen_by for commit in self.uncovered.get(key, ())
             ):
                 lost[key] = erased.entry
-        lost = {key: entry for key, entry in lost.items() if key not in self._head_entries}
-        return {
-            key: Pending(self.uncovered.get(key, []), lost.get(key))
-            for key in sorted(lost.keys() | self.uncovered.keys())
-            if key not in self.open
-        }
+        return {key: entry for key, entry in lost.items() if key not in self._head_entries}
 
     @cached_property
     def closed(self) -> list[str]:
@@ -228,6 +277,19 @@ class Ledger:
     @cached_property
     def requests(self) -> dict[str, Request]:
         """The latest `Closes-Thread:` for each key that isn't closed, whether or not it stands."""
+        found = {}
+        for key, request in self.weighed_requests.items():
+            revert = self._reverted.get(key)
+            if key not in self.repeated and not (
+                revert and key in self.pending and revert.rank > request.rank
+            ):
+                reviews = [] if self.config.pull_requests else request.reviews
+                found[key] = request._replace(lapses=sorted([*request.lapses, *reviews])[:1])
+        return found
+
+    @cached_property
+    def weighed_requests(self) -> dict[str, Request]:
+        """The same, as far as history alone decides."""
         checkpoint = self.snapshot.checkpoint
         # A draft counts once it is up to date, since `new` has then weighed the requests.
         steps = [
@@ -238,7 +300,12 @@ class Ledger:
             and not self.handovers[s.handover].is_join
         ]
         requests = Requests(self.snapshot.commits, steps, checkpoint.tip, checkpoint.advanced)
-        return requests.latest(checkpoint.requests, {*self.open, *self.pending})
+        latest = requests.latest(checkpoint.requests, {*self.open, *self._lost, *self.uncovered})
+        if not latest:
+            return {}
+        return requests.brought_up_to_date(
+            latest, copies_of(self.snapshot, latest), self.config.default_names
+        )
 
     @cached_property
     def closing(self) -> dict[str, Request]:
@@ -249,8 +316,10 @@ class Ledger:
     def uncovered(self) -> dict[str, list[Commit]]:
         return self.not_covered_by(self.added)
 
-    def not_covered_by(self, added: Iterable[tuple[str, Commit]]) -> dict[str, list[Commit]]:
-        """For each key, the commits that name it and that none of these handovers covers."""
+    def not_covered_by(
+        self, added: Iterable[tuple[str, Commit]], keys: dict[Commit, tuple[str, ...]] | None = None
+    ) -> dict[str, list[Commit]]:
+        """For each key, the commits that name it, or have it in `keys`, and that none of these covers."""
         after, bits = self.ancestry.after, self.ancestry.bit
         lists = [_List(self.handovers[name], adder, self.is_moved(name, adder)) for name, adder in added]
         by_place = {bits[one.adder.sha].bit_length(): one for one in lists}
@@ -261,7 +330,7 @@ class Ledger:
             if mask is not later:
                 later = mask
                 first = by_place.get((later & -later).bit_length())
-            for key in commit.keys:
+            for key in commit.keys if keys is None else keys.get(commit, ()):
                 if not (first and first.covers(commit, key)):
                     doubtful.append((commit, key))
         listing: dict[str, list[_List]] = {key: [] for commit, key in doubtful if after[commit.sha]}

@@ -24,6 +24,16 @@ class Documents(Protocol):
     def prefetch(self, blobs: Iterable[str]) -> None: ...
 
 
+class Kin(Protocol):
+    """How commits bear on each other, wherever in history they are."""
+
+    def reverted_by(self, reverts: list[Commit]) -> dict[str, list[Commit]]: ...
+
+    def named_at(self, frozen: Callable[[], bytes], moments: list[tuple[str, int]]) -> list[list[str]]: ...
+
+    def copies_among(self, groups: list[set[str]]) -> dict[str, set[str]]: ...
+
+
 class Snapshot(NamedTuple):
     place: Place
     config: Config
@@ -32,6 +42,7 @@ class Snapshot(NamedTuple):
     # The blob at each handover's path.
     files: dict[str, str]
     documents: Documents
+    kin: Kin
     # Whether a shallow clone hides history that the rules would read.
     is_cut: bool = False
     # Stands for every commit that is not in `commits`.

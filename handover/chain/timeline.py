@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from handover.base.formatting import reads_alike
 from handover.chain.closing import asks_to_close
-from handover.chain.commit import REVERTS, UNCOMMITTED, Commit
+from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.ledger import CLOSED, Erased, Ledger
 from handover.chain.pull_requests import PullRequests
 from handover.document.entry import Entry, as_text
 from handover.document.items import Written, values_of
+from handover.message.forge_shapes import reverted_ids
 
 COMMIT = "commit"
 CARRIED = "carried"
@@ -136,9 +137,8 @@ class Timeline:
                 named[key].append(index)
             for key in asks_to_close(commit):
                 self._asks.setdefault(key, []).append((index, commit.reason_to_close(key), commit.author))
-            if REVERTS in commit.message:
-                for sha in commit.reverted_ids:
-                    self.reverts.setdefault(sha[:7], []).append((index, sha))
+            for sha in reverted_ids(commit.message):
+                self.reverts.setdefault(sha[:7], []).append((index, sha))
         self.named = dict(named)
         self._ids += bytes.fromhex("".join([commit.sha for commit in commits]))
         self.ranks.extend([commit.rank for commit in commits])
@@ -170,6 +170,10 @@ class Timeline:
             found[key] = sorted([*events, *self._commit_events(key, events)], key=lambda event: event.order)
             if key in self._asks:
                 found[key] = list(self._with_askers_credited(key, found[key]))
+            if key in ledger.pending and ledger.pending[key].branch:
+                found[key] += [
+                    Event((0, "", 0, ""), COMMIT, c.time, c.sha) for c in ledger.pending[key].commits
+                ]
             if key in ledger.unwritten:
                 found[key].append(_unwritten_event(ledger, key))
         return found
@@ -238,6 +242,8 @@ class Timeline:
                         if (before.text, before.items) == (text, items)
                         else "updated"
                     )
+            elif kind == "closed" and any((e.text, e.closed_on) == (text, closed_on) for e in _last(events)):
+                kind = CARRIED  # repeated, to cover a copy of a commit
             earlier = before.items if before else ()
             events[name] = Event(
                 order,
@@ -256,6 +262,10 @@ class Timeline:
                 before.text if before else "",
             )
         return list(events.values())
+
+
+def _last(events: dict[str, Event]) -> list[Event]:
+    return [events[next(reversed(events))]] if events else []
 
 
 def _words(entry: Entry) -> Words:

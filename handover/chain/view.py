@@ -4,7 +4,7 @@ import copy
 
 from handover.chain.applying import Applied
 from handover.chain.change import Change
-from handover.chain.ledger import Ledger
+from handover.chain.ledger import Ledger, Pending
 
 
 def with_unwritten(ledger: Ledger, applied: Applied, changes: list[Change], remarks: list[str]) -> Ledger:
@@ -22,4 +22,13 @@ def with_unwritten(ledger: Ledger, applied: Applied, changes: list[Change], rema
     }
     view.known = ledger.known | entries.keys()
     view.closed = sorted(view.known - view.open.keys() - view.pending.keys())
+    return view
+
+
+def with_recovered(ledger: Ledger, recovered: dict[str, Pending]) -> Ledger:
+    """With the keys that only a landed branch knows."""
+    if not recovered:
+        return ledger
+    view = copy.copy(ledger)
+    view.pending, view.known = ledger.pending | recovered, ledger.known | recovered.keys()
     return view

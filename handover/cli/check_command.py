@@ -1,24 +1,21 @@
-import os
-
 import click
 
 from handover.base.findings import ERROR
 from handover.base.text import count
-from handover.cli.annotations import annotate, commands_off
 from handover.cli.common import command, given
-from handover.gate.ci import on_github
+from handover.forges import running_forge
 from handover.operations.check import Check, check
 from handover.terminal import say, show_findings
 
 
 def _show(result: Check) -> None:
-    if given("ci") and on_github() and result.findings:
-        for finding in result.findings:
-            annotate(finding)
-        with commands_off():
-            show_findings(result.findings)
-    else:
-        show_findings(result.findings)
+    forge = running_forge() if given("ci") and result.findings else None
+    before, after = forge.annotated(result.findings) if forge else ([], [])
+    for line in before:
+        say(line)
+    show_findings(result.findings)
+    for line in after:
+        say(line)
     errors = sum(finding.severity == ERROR for finding in result.findings)
     tally = ((errors, "error"), (len(result.findings) - errors, "warning"))
     with_commits = given("ci") or given("revisions") is not None
@@ -31,7 +28,7 @@ def _show(result: Check) -> None:
 @click.argument("revisions", metavar="[A..B | REV]", required=False)
 @click.option("--staged", is_flag=True, help="Judge the chain in the index.")
 @click.option("--message", type=click.Path(), metavar="FILE", help="Judge one commit message.")
-@click.option("--ci", is_flag=True, help="Judge what this GitHub Actions or GitLab CI job is about.")
+@click.option("--ci", is_flag=True, help="Judge what this CI job is about.")
 def run(revisions: str | None, staged: bool, message: str | None, ci: bool) -> Check:
     """Judge the chain, or the messages in a range and the chain at its tip.
 
@@ -45,10 +42,10 @@ def run(revisions: str | None, staged: bool, message: str | None, ci: bool) -> C
     """
     if sum((revisions is not None, staged, message is not None, ci)) > 1:
         raise click.UsageError("give only one of a range, --staged, --message and --ci")
-    summary = os.environ.get("GITHUB_STEP_SUMMARY") if ci and on_github() else None
+    summary = forge.summary_file() if ci and (forge := running_forge()) else None
     result = check(revisions, message=message, ci=ci, staged=staged, with_threads=bool(summary))
     if summary:
         from handover.cli import job_summary
 
-        job_summary.append(summary, result)
+        job_summary.append(*summary, result)
     return result

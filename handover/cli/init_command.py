@@ -4,7 +4,7 @@ from handover.base.config import CONFIG_FILE
 from handover.base.text import count
 from handover.cli.common import command
 from handover.cli.install_command import agent_option, mcp_option, show_installation
-from handover.install.ci_jobs import SERVICES
+from handover.forges import every_forge
 from handover.install.settings import STYLES
 from handover.install.trial import Trial
 from handover.operations import init as operation
@@ -39,25 +39,26 @@ def _show(adoption: Adoption) -> None:
 
 
 @command("init", _show)
-@click.option("--ci", type=click.Choice(SERVICES), help="Also write a CI job.")
+@click.option("--ci", type=click.Choice(list(every_forge())), help="Also write a CI job.")
 @click.option("--source", metavar="URL", help="What the job installs. By default, where this copy came from.")
 @click.option("--team", is_flag=True, help="Let branches hand over in parallel: sets `joins: automatic`.")
+@click.option("--pull-requests", is_flag=True, help="Main changes only by pull requests. Implies --team.")
 @click.option("--style", type=click.Choice(list(STYLES)), help="Ask messages only for a `Thread:` line.")
 @agent_option
 @mcp_option
 def run(
-    ci: str | None, source: str | None, team: bool, style: str | None, agents: tuple[str, ...], mcp: bool
+    ci: str | None, source: str | None, style: str | None, agents: tuple[str, ...], **switches: bool
 ) -> Adoption:
     """Write the configuration and install the hooks.
 
-    It commits nothing, and is safe to repeat. --team and --style also change a configuration that is there.
+    It commits nothing, and is safe to repeat. The settings also change a configuration that is there.
 
     \b
     Examples:
       handover init
-      handover init --team --style threads
-      handover init --ci github --agent NAME
+      handover init --agent NAME
+      handover init --pull-requests --style threads --ci github
     """
     if source and not ci:
         raise click.UsageError("--source goes with --ci")
-    return operation.init(ci=ci, source=source, team=team, style=style, agents=agents, mcp=mcp)
+    return operation.init(ci=ci, source=source, style=style, agents=agents, **switches)

@@ -1,4 +1,4 @@
-"""The page that GitHub shows for a job: the verdict, each finding with its mend, and the threads."""
+"""The page that a forge shows for a job: the verdict, each finding with its mend, and the threads."""
 
 import os
 
@@ -8,17 +8,15 @@ from handover.base.findings import Finding
 from handover.operations.check import Check
 from handover.stories.comparison import as_markdown
 
-# GitHub drops the whole of a step's summary when it is larger.
-_LIMIT = 1024 * 1024
-_CUT = b"\n\nThe rest is over GitHub's limit for a summary. The job's log has every finding.\n"
+_CUT = b"\n\nThe rest is over the forge's limit for a summary. The job's log has every finding.\n"
 
 
-def append(path: str, result: Check) -> None:
+def append(path: str, limit: int, result: Check) -> None:
     """A failure is only reported, since the verdict must not depend on it."""
     page = _page(result).encode()
     try:
         with open(path, "ab") as file:
-            room = _LIMIT - os.fstat(file.fileno()).st_size
+            room = limit - os.fstat(file.fileno()).st_size
             if len(page) <= room:
                 file.write(page)
             elif len(_CUT) <= room:

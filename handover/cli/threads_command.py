@@ -31,7 +31,11 @@ def _cells(row: Row) -> list[tuple[str, str]]:
         thread.items.due or "-",
     )
     marks = [item for item in thread.items.still_true(thread.blocked_by) if name_of(item) != "due"]
-    marks += [*(work.where for work in thread.elsewhere[:1]), *["unwritten"] * thread.unwritten]
+    marks += [
+        *(work.where for work in thread.elsewhere[:1]),
+        *["unwritten"] * thread.unwritten,
+        *thread.surprises,
+    ]
     step = f" Next: {one_line(thread.next, 60)}" if thread.next else ""
     brackets = f"[{', '.join(marks)}] " if marks else ""
     was = f" Was: {one_line(thread.about, 60)}" if thread.about else ""

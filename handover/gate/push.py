@@ -74,10 +74,11 @@ def _updates(reader: Reader, moves: list[Move], remote: str | None) -> Iterator[
             if named_old and not old and reader.store.config_blob(tip):
                 cause = f"{branch} has commits there that this clone lacks, so the push can't be judged"
                 raise CannotJudge(cause, shell.command("git", "fetch", remote or "origin", branch))
-            yield Update(branch, tip, old, is_default=True)
+            yield Update(branch, tip, old, is_default=True, is_local=bool(remote))
             continue
         # A push to a URL has no tracking branches of its own.
         known = [place + default for place in (known_as, "refs/remotes/origin/", BRANCHES)]
         bases = [branches[default][1]] if default in branches else known
         base = next(filter(None, map(reader.objects.commit, bases)), None)
-        yield Update(branch, tip, old, base=base, pushed=(f"--remotes={remote}" if remote else "--branches",))
+        pushed = (f"--remotes={remote}" if remote else "--branches",)
+        yield Update(branch, tip, old, base=base, pushed=pushed, is_local=bool(remote))

@@ -11,7 +11,7 @@ from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.chain.mends import UNSHALLOW
 from handover.chain.state import Place
-from handover.gate import squashing, verdict
+from handover.gate import landed, squashing, verdict
 from handover.git import refs
 from handover.message.rules import judge_text, name_open_keys
 from handover.progress import progress
@@ -43,6 +43,7 @@ def judge_range(reader: Reader, text: str) -> Judged:
     if (ledger and ledger.snapshot.is_cut) or reader.is_cut(commits, config or Config()):
         raise history_is_cut()
     findings = judge_messages(reader, commits, tip, ledger)
+    landed.leave_what_has_landed(reader.repository, config or Config(), findings, tip)
     if ledger is None:
         forks = reader.repository.merge_bases(old, tip) if old else []
         return Judged(len(commits), findings + verdict.judge_without_config(reader, Place.REVISION, forks))

@@ -1,30 +1,18 @@
 """`squash_merges`: a topic branch's messages will be replaced by the one that the forge makes of them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from handover.base.config import Config
 from handover.base.findings import ERROR, WARNING, Finding, has_errors
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
+from handover.forges.shared.events import UNSEEN, Wording
 from handover.gate import verdict
 from handover.git import refs
 from handover.git.repository import Repository
 from handover.message.reading import Message
-from handover.message.rules import OWN_LANE, at_configured_severity, is_revert, judge_message
+from handover.message.rules import at_configured_severity, is_revert, judge_message
 from handover.snapshot.reader import Reader
-
-
-class PullRequest(NamedTuple):
-    title: str
-    description: str
-    is_description_cut: bool = False
-    # Whether the forge squashes a single commit with that commit's message, in place of the title.
-    keeps_a_lone_message: bool = False
-
-
-# For a job that is not told the request's words. The title is one that every configuration passes.
-UNSEEN = PullRequest(f"{OWN_LANE}: squash", "")
 
 
 def will_be_squashed(repository: Repository, config: Config, branch: str | None) -> bool:
@@ -40,7 +28,7 @@ def excuse(findings: list[Finding]) -> None:
         finding.severity = WARNING
 
 
-def judge_request(request: PullRequest, commits: list[Commit], config: Config) -> list[Finding]:
+def judge_request(request: Wording, commits: list[Commit], config: Config) -> list[Finding]:
     """What the request's own words lack, or else the faults of the message that the forge will make."""
     if request is not UNSEEN:
         return _judge_words(request, commits, config)
@@ -50,7 +38,7 @@ def judge_request(request: PullRequest, commits: list[Commit], config: Config) -
     return [caution, *(_judge_words(request, commits, config) if config.squash_message == "commits" else [])]
 
 
-def _judge_words(request: PullRequest, commits: list[Commit], config: Config) -> list[Finding]:
+def _judge_words(request: Wording, commits: list[Commit], config: Config) -> list[Finding]:
     people = [c for c in commits if len(c.parents) < 2 and not config.exempts(c.author, c.email)]
     found = []
     if people:
@@ -60,7 +48,8 @@ def _judge_words(request: PullRequest, commits: list[Commit], config: Config) ->
             if finding.line == 1
         ]
         _say_where(found, "in the pull request's title")
-    needs_a_line = bool(people) and not is_revert(request.title)
+    # Under `pull_requests` the line may stand anywhere, and no commit's own message is held against it.
+    needs_a_line = bool(people) and not (is_revert(request.title) or config.pull_requests)
     found += at_configured_severity(list(_missing_lines(request, commits, config, needs_a_line)), config)
     if has_errors(found):
         return found
@@ -71,12 +60,13 @@ def _judge_words(request: PullRequest, commits: list[Commit], config: Config) ->
         faults = judge_message(message, config, shaped=bool(people))
         faults = [fault for fault in faults if fault.rule not in {finding.rule for finding in found}]
         _say_where(faults, where)
+        excuse(faults if config.pull_requests else [])
         found += faults
     return found
 
 
 def judge_squashed_chain(
-    reader: Reader, request: PullRequest, commits: list[Commit], ledger: Ledger, base: str, branch: str
+    reader: Reader, request: Wording, commits: list[Commit], ledger: Ledger, base: str, branch: str
 ) -> list[Finding]:
     """One commit puts the request's handovers after all its work, and its parent may be their `base`."""
     tip = ledger.snapshot.commits[-1].sha
@@ -94,7 +84,7 @@ def judge_squashed_chain(
     return found
 
 
-def squashed_message(request: PullRequest, commits: list[Commit], config: Config) -> Message:
+def squashed_message(request: Wording, commits: list[Commit], config: Config) -> Message:
     own = [commit.message.strip() for commit in _own(commits)]
     if config.squash_message == "description" and request is not UNSEEN:
         body = request.description
@@ -110,7 +100,7 @@ def _own(commits: list[Commit]) -> list[Commit]:
 
 
 def _missing_lines(
-    request: PullRequest, commits: list[Commit], config: Config, needs_a_line: bool
+    request: Wording, commits: list[Commit], config: Config, needs_a_line: bool
 ) -> Iterator[Finding]:
     listed = Message("\n\n".join([request.title, *(f"* {commit.message.strip()}" for commit in commits)]))
     if config.squash_message == "commits":

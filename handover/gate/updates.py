@@ -11,7 +11,8 @@ from handover.chain import mends
 from handover.chain.commit import Commit
 from handover.chain.ledger import CLOSED, Ledger
 from handover.chain.state import Place
-from handover.gate import squashing, verdict
+from handover.forges.shared.events import UNSEEN, Wording
+from handover.gate import landed, requests, squashing, verdict
 from handover.gate.ranges import Judged, commits_in, judge_messages
 from handover.snapshot.reader import Reader
 
@@ -28,9 +29,12 @@ class Update(NamedTuple):
     pushed: tuple[str, ...] = ()
     is_request: bool = False
     # None in a merge queue, which has done its squashing.
-    request: squashing.PullRequest | None = None
+    wording: Wording | None = None
     # The merge of `tip` into `base`, where the service has not made one.
     merged: str | None = None
+    # Whether it is judged before it leaves its author's clone; and whether only once it can't be stopped.
+    is_local: bool = False
+    has_landed: bool = False
 
     @property
     def outcome(self) -> str:
@@ -56,10 +60,10 @@ def judge_update(reader: Reader, update: Update) -> Judged:
     findings = _judge_messages(reader, update, commits, config, ledger)
     if ledger:
         findings += _judge_chain(reader, update, ledger)
-    if ledger and update.request and update.base and config.squash_merges:
+    if ledger and update.wording and update.base and config.squash_merges:
         known = {(finding.rule, finding.key) for finding in findings if finding.severity == ERROR}
         squashed = squashing.judge_squashed_chain(
-            reader, update.request, commits, ledger, update.base, update.branch
+            reader, update.wording, commits, ledger, update.base, update.branch
         )
         findings += [finding for finding in squashed if (finding.rule, finding.key) not in known]
     is_cut = reader.is_cut(commits, config) or (ledger is not None and ledger.snapshot.is_cut)
@@ -81,15 +85,25 @@ def _judge_messages(
     reader: Reader, update: Update, commits: list[Commit], config: Config, ledger: Ledger | None
 ) -> list[Finding]:
     findings = judge_messages(reader, commits, update.tip, ledger)
-    if update.is_default:
-        return findings
-    if not update.is_request:
+    if not (update.is_default or update.is_request):
         findings = [finding for finding in findings if finding.rule != "unsquashed"]
-    if update.request and config.squash_merges:
+        if squashing.will_be_squashed(reader.repository, config, update.branch):
+            squashing.excuse(findings)
+    if update.has_landed or (config.pull_requests and not update.is_local):
+        for finding in findings:
+            why = "it has landed" if update.has_landed else "it blocks nothing"
+            landed.leave(finding, why, excused=config.pull_requests)
+    else:
+        landed.leave_what_has_landed(reader.repository, config, findings, update.tip)
+    if update.wording and config.squash_merges:
         squashing.excuse(findings)
-        findings += squashing.judge_request(update.request, commits, config)
-    elif not update.is_request and squashing.will_be_squashed(reader.repository, config, update.branch):
-        squashing.excuse(findings)
+        findings += squashing.judge_request(update.wording, commits, config)
+    if update.wording and config.pull_requests:
+        if update.wording is not UNSEEN:
+            base = reader.store.old_config(reader.store.config_blob(update.base or update.tip))
+            findings += requests.judge_lines(update.wording, commits, config, base)
+        if ledger and not config.squash_merges:
+            findings += requests.closings_at_risk(commits, ledger)
     return findings
 
 
@@ -100,7 +114,8 @@ def _judge_chain(reader: Reader, update: Update, ledger: Ledger) -> list[Finding
         # Where it forked counts too: the default branch may have mended the fault since.
         return [base, *repository.merge_bases(base, update.outcome)] if base else []
 
-    findings = verdict.judge(reader, ledger, update.branch, inherited_from)
+    is_landing = update.is_default and not update.is_local
+    findings = verdict.judge(reader, ledger, update.branch, inherited_from, is_landing=is_landing)
     is_forced = update.is_default and old and not repository.is_ancestor(old, update.tip)
     if old and is_forced and (earlier := reader.ledger_at(old)):
         findings += _rewritten_chain(earlier, ledger)

@@ -1,13 +1,15 @@
 """The one verdict on a state. `status`, `boot`, `check`, the hooks and CI all get their findings here."""
 
 from collections.abc import Callable, Iterable
+from itertools import product
 
 from handover.base.config import CONFIG_FILE
-from handover.base.findings import ERROR, WARNING, Finding
+from handover.base.findings import ERROR, WARNING, Finding, has_errors
 from handover.chain import mends
 from handover.chain.ledger import Ledger
 from handover.chain.rules import judge_chain
 from handover.chain.state import Place
+from handover.gate import landed
 from handover.gate.purges import returned_terms
 from handover.git import refs
 from handover.snapshot.reader import Reader
@@ -19,20 +21,44 @@ def judge(
     branch: str | None = refs.CHECKED_OUT,
     earlier: Callable[[], Iterable[str]] = tuple,
     is_own: Callable[[Finding], bool] = lambda _: False,
+    *,
+    is_landing: bool = False,
 ) -> list[Finding]:
-    """A fault that one of the `earlier` commits already had is only a warning, unless it `is_own` anyway."""
+    """A fault that one of the `earlier` commits already had is only a warning, unless it `is_own` anyway.
+
+    `is_landing` says that the state is what the default branch now holds, or is about to.
+    """
     ledger, config = ledger.written, ledger.config
     if config.unchained_branches and config.is_unchained(refs.name_of(reader.repository, branch)):
         return []
     findings = _findings(reader, ledger)
     excusable = [finding for finding in findings if finding.severity == ERROR and not is_own(finding)]
-    for before in filter(None, map(reader.ledger_at, dict.fromkeys(earlier()) if excusable else ())):
+    _excuse_inherited(reader, ledger, excusable, earlier)
+    healed = [f for f in excusable if config.pull_requests and f.rule in landed.HEALED_BY_A_HANDOVER]
+    for finding in healed if is_landing else ():
+        finding.severity = WARNING
+    _excuse_inherited(reader, ledger, healed, lambda: _landed_states(reader, ledger))
+    return [*findings, *_similar_branch(reader, config.default_branch)]
+
+
+def _excuse_inherited(
+    reader: Reader, ledger: Ledger, findings: list[Finding], earlier: Callable[[], Iterable[str]]
+) -> None:
+    for before in filter(
+        None, map(reader.ledger_at, dict.fromkeys(earlier()) if has_errors(findings) else ())
+    ):
         inherited = {finding.identity for finding in _findings(reader, before)}
-        adds_a_head = len(ledger.heads) > len(before.heads) and not config.joins_automatically
-        for finding in excusable:
+        adds_a_head = len(ledger.heads) > len(before.heads) and not ledger.config.joins_automatically
+        for finding in findings:
             if finding.identity in inherited and not (adds_a_head and finding.rule == "two-heads"):
                 finding.severity = WARNING
-    return [*findings, *_similar_branch(reader, config.default_branch)]
+
+
+def _landed_states(reader: Reader, ledger: Ledger) -> list[str]:
+    """As much of the default branch as this state holds."""
+    last, repository = ledger.snapshot.commits[-1], reader.repository
+    pairs = product([last.sha] if last.sha else last.parents, landed.landed_tips(repository, ledger.config))
+    return [fork for own, tip in pairs for fork in repository.merge_bases(own, tip)]
 
 
 def _similar_branch(reader: Reader, default: str | None) -> list[Finding]:

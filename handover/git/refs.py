@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from handover import portable
+from handover.base.config import USUAL_BRANCHES
 from handover.git import process
 from handover.git.repository import Repository
 
@@ -34,12 +35,16 @@ def default_branch(repository: Repository, configured: str | None, remote: str |
     )
     if pointer := process.maybe(repository, "symbolic-ref", "-q", f"{tracking}HEAD"):
         return pointer.removeprefix(tracking)
-    usual = [name for name in (repository.setting("init.defaultBranch"), "main", "master", "trunk") if name]
+    usual = [name for name in (repository.setting("init.defaultBranch"), *USUAL_BRANCHES) if name]
     if repository.branch in usual:
         return repository.branch
     wanted = {place + name: name for name in usual for place in (BRANCHES, tracking)}
     existing = process.text(repository, "for-each-ref", "--format=%(refname)", *wanted).split("\n")
     return next((name for ref, name in wanted.items() if ref in existing), repository.branch or "main")
+
+
+def has_remote(repository: Repository) -> bool:
+    return bool(process.text(repository, "remote"))
 
 
 def name_of(repository: Repository, branch: str | None) -> str | None:

@@ -12,6 +12,8 @@ from handover.agents.shared.agent import Agent
 from handover.base import shell
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
+from handover.forges import every_forge
+from handover.forges.shared.forge import Forge
 from handover.git import files, ignoring, recording
 from handover.git.hooks import (
     are_off_in_this_shell,
@@ -22,7 +24,6 @@ from handover.git.hooks import (
 )
 from handover.git.repository import Repository
 from handover.install import agent_settings, source
-from handover.install.ci_jobs import GITLAB_MAIN, GITLAB_PART, how_to_include
 from handover.install.hook_script import (
     CLIENT_HOOKS,
     SERVER_HOOKS,
@@ -137,9 +138,9 @@ def _jujutsu(top: Path, jobs: list[Gate]) -> list[Gate]:
         return []
     if any(job.fires for job in jobs):
         return [Gate("jj", "it runs no git hooks, so only the CI job judges what it commits and pushes")]
-    service = "gitlab" if (top / GITLAB_MAIN).exists() else "github"
+    in_use = (name for name, forge in every_forge().items() if any(_job_files(top, forge)))
     cause = "it runs no git hooks, and no CI job judges what it commits and pushes"
-    return [Gate("jj", cause, f"handover init --ci {service}")]
+    return [Gate("jj", cause, f"handover init --ci {next(in_use, 'github')}")]
 
 
 def _unwatched_shells(repository: Repository) -> list[Gate]:
@@ -232,8 +233,12 @@ def _hook(repository: Repository, folder: Path, name: str) -> Gate:
         return Gate(name, "through pre-commit's settings")
     if is_frameworks(first) and name == "pre-push":
         return Gate(name, f"{first} hides most of a push from the hooks that its settings list", install)
-    if calls_the_tool(content_of(first), name):
-        return _by_name(name, f"called by {first}")
+    is_in_slot = place.parent != folder
+    for caller in sorted(place.parent.iterdir()) if is_in_slot else [first]:
+        if os.access(caller, os.X_OK) and calls_the_tool(content_of(caller), name):
+            return _by_name(name, f"called by {caller}")
+    if is_in_slot:
+        return Gate(name, f"there is no {place}, and the forge may rewrite {first} at any time", install)
     return Gate(name, f"{first} doesn't call it" if first.exists() else f"there is no {first}", install)
 
 
@@ -242,23 +247,21 @@ def _answers(repository: Repository, hook: Path) -> bool:
     return output_of(repository, hook, {"HANDOVER_PROBE": "1"}).startswith(b"Usage: handover-hook")
 
 
+def _job_files(top: Path, forge: Forge) -> list[Path]:
+    return [path for pattern in forge.job_patterns or [forge.job_file] for path in sorted(top.glob(pattern))]
+
+
 def _ci_jobs(top: Path) -> list[Gate]:
-    depth = (r"GIT_DEPTH: *['\"]?0", 'set `GIT_DEPTH: "0"` in the job\'s variables')
-    places = {
-        ".github/workflows/*.y*ml": (r"fetch-depth: *['\"]?0", "set `fetch-depth: 0` on actions/checkout"),
-        **dict.fromkeys((GITLAB_MAIN, GITLAB_PART), depth),
-    }
-    pipeline = content_of(top / GITLAB_MAIN).decode(errors="replace")
     gates = []
-    for pattern, (whole_history, fix) in places.items():
-        for path in sorted(top.glob(pattern)):
+    for forge in every_forge().values():
+        for path in _job_files(top, forge):
             text, name = content_of(path).decode(errors="replace"), path.relative_to(top).as_posix()
             if not re.search(r"handover\"? check --ci|uses: *\S+/handover@", text):
                 continue
-            if missing := how_to_include(pipeline, name):
-                gates.append(Gate("ci", f"{GITLAB_MAIN} doesn't include {name}", missing[0]))
-            elif not re.search(whole_history, text):
-                gates.append(Gate("ci", f"{name} makes a shallow clone", fix))
+            if missing := forge.still_to_do(top, name):
+                gates.append(Gate("ci", f"no pipeline includes {name}", missing))
+            elif not re.search(forge.whole_history, text):
+                gates.append(Gate("ci", f"{name} makes a shallow clone", forge.how_to_fetch_history))
             else:
                 gates.append(Gate("ci", name))
     return gates

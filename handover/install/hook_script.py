@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from handover import disk, local_state, portable
 from handover.base import shell
+from handover.forges import every_forge
 from handover.install import source
 
 CLIENT_HOOKS = ("pre-commit", "commit-msg", "pre-push")
@@ -83,5 +84,7 @@ def is_frameworks(path: Path) -> bool:
 
 
 def place_for(folder: Path, name: str) -> Path:
-    """pre-commit and prek rewrite their own hook at will, but always run NAME.legacy beside it."""
-    return folder / (f"{name}.legacy" if is_frameworks(folder / name) else name)
+    """A forge, pre-commit and prek rewrite their own hook at will. The last two run NAME.legacy beside it."""
+    slots = (forge.hook_slot(folder, name) for forge in every_forge().values())
+    slot = next(filter(None, slots), None) if name in SERVER_HOOKS else None
+    return slot or folder / (f"{name}.legacy" if is_frameworks(folder / name) else name)

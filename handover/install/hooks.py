@@ -63,12 +63,17 @@ def install_hooks(repository: Repository, names: tuple[str, ...], *, shared: boo
     if reach == Reach.WORK_TREE:
         local_state.keep(repository.common_dir, _WROTE_UNTRACKED, True)
 
+    # On a forge's server, a hook that an earlier version wrote over the forge's own gives way.
+    misplaced = [h for h in present if h.path.parent == folder != place_for(folder, h.name).parent]
+    if misplaced:
+        _restore(folder, misplaced)
+        present = our_hooks(folder)
     made = not folder.exists() or any(hook.made_folder for hook in present)
     hooks = {hook.path: hook._replace(is_portable=is_portable) for hook in present}
     places = {name: place for name in names if (place := place_for(folder, name)) not in hooks}
     for name, place in places.items():
         hooks[place] = OurHook(
-            place, name, _name_to_keep(repository, place, name, present), is_portable, made
+            place, name, _name_to_keep(repository, folder, place, name, present), is_portable, made
         )
     remarks = []
     for hook in hooks.values():
@@ -93,11 +98,14 @@ def _left_alone(
     return [] if all(our_hook(place_for(folder, name)) for name in names) else [remark]
 
 
-def _name_to_keep(repository: Repository, place: Path, name: str, present: list[OurHook]) -> str:
+def _name_to_keep(
+    repository: Repository, folder: Path, place: Path, name: str, present: list[OurHook]
+) -> str:
     """A hook of ours that another tool moved aside holds on to the name that it has."""
     taken = {hook.kept for hook in present}
+    stem = name if place.parent == folder else place.name
     for number in count(1):
-        kept = place.with_name(name + f".{number}" * (number > 1) + KEPT)
+        kept = folder / (stem + f".{number}" * (number > 1) + KEPT)
         if os.path.lexists(place) and os.path.lexists(kept) and content_of(kept) == content_of(place):
             break
         if kept.name in taken:

@@ -15,6 +15,7 @@ from handover.snapshot.reader import Reader
 _SHAPE = ("missing-body", "subject-length", "subject-shape", "unknown-lane")
 
 TEAM: Fields = {"joins": "automatic"}
+PULL_REQUESTS: Fields = {**TEAM, "pull_requests": "true"}
 STYLES: dict[str, Fields] = {"threads": {"rules": dict.fromkeys(_SHAPE, OFF)}}
 
 
@@ -56,7 +57,7 @@ def commit_holds(reader: Reader, fields: Fields) -> bool:
     """Whether the last commit's configuration has these values."""
     config = reader.store.old_config(reader.store.config_blob(reader.parents[0]))
     return all(
-        getattr(config, name) == value
+        str(getattr(config, name)).lower() == value
         if isinstance(value, str)
         else getattr(config, name).items() >= value.items()
         for name, value in fields.items()

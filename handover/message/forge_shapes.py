@@ -2,6 +2,7 @@
 
 import re
 
+_ID = "[0-9a-f]{7,64}"
 _NUMBER = "([0-9]{1,9})"
 # GitHub's squash, and Gitea's; then Bitbucket's.
 _SQUASH = rf" \((?:[#!]|pull request #){_NUMBER}\)$"
@@ -20,3 +21,38 @@ def pull_request_in(message: str, *, is_merge: bool) -> int | None:
         or (re.search(_LINE, message) if "merge request" in message or "Reviewed-on" in message else None)
     )
     return int(found[found.lastindex or 0]) if found else None
+
+
+def is_any_revert(subject: str) -> bool:
+    """Git's shapes, which most forges use, and Gitea's."""
+    shape = rf'(?:(?:Revert|Reapply) ".*"|revert {_ID})(?: \([#!][0-9]+\))?'
+    return subject[:2].lower() == "re" and re.fullmatch(shape, subject) is not None
+
+
+def is_a_reverts_message(message: str) -> bool:
+    """Gitea quotes the whole old message after `revert `, and its web page merges with those words."""
+    subject, _, body = message.partition("\n")
+    return is_any_revert(subject.rstrip()) or ("(#" in subject and body.lstrip().startswith("revert "))
+
+
+def reverted_ids(message: str) -> list[str]:
+    if "evert" not in message:
+        return []
+    # What Gitea quotes may be another revert's message.
+    quoting = re.match(rf"revert ({_ID})", message)
+    return (
+        [quoting[1]]
+        if quoting
+        else re.findall(rf"(?m)(?:This reverts commit |^(?: *\* | +)revert )({_ID})", message)
+    )
+
+
+def may_land_a_request(subject: str, default_branches: tuple[str, ...]) -> bool:
+    """For a merge. One that brings a branch up to date names the default branch, or goes into another."""
+    merge = re.match(
+        r"Merged? (?:remote-tracking )?(?:branch )?'?([^\s']+)'?(?:.* into '?([^\s']+))?", subject
+    )
+    if merge is None or merge[1] == "pull" or re.fullmatch(_ID, merge[1]):
+        return subject.startswith("Merge") or pull_request_in(subject, is_merge=True) is not None
+    is_update = any(merge[1] == name or merge[1].endswith(f"/{name}") for name in default_branches)
+    return not is_update and merge[2] in (None, *default_branches)

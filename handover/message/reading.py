@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from handover.base.keys import NONE, as_key
 from handover.base.text import one_line
+from handover.message.forge_shapes import is_a_reverts_message, is_any_revert
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -136,13 +137,20 @@ class Message:
         return f"{subject}{'' if subject.endswith(tuple('.!?:')) else '.'} {why}" if why else subject
 
     def closings(self) -> dict[str, set[str]]:
-        """Each key that it asks to close, with the subjects by which a revert would know the request."""
+        """Each key that it asks to close, with the subjects by which a revert would know the request.
+
+        A revert asks for nothing, though it may quote the message that did.
+        """
         found: dict[str, set[str]] = {}
-        reverted = self.reverted_subjects() if self.closing_lines else ()
+        if not self.closing_lines or is_a_reverts_message("\n".join(self.lines[:3])):
+            return found
+        reverted = self.reverted_subjects()
         for number, keys in self.closing_lines.items():
             own = without_request_number(self.subject)
             squashed = self._squashed_subjects(number) or {own}
-            for key in keys if squashed.isdisjoint(reverted) else ():
+            for key in (
+                keys if squashed.isdisjoint(reverted) and not any(map(is_any_revert, squashed)) else ()
+            ):
                 found.setdefault(key, {own}).update(squashed)
         found.pop(NONE, None)
         return found

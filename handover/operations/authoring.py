@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from typing import Literal, NamedTuple
 
 from handover import locks, portable
@@ -18,7 +19,7 @@ from handover.gate import verdict
 from handover.snapshot import todos
 from handover.snapshot.reader import Reader
 from handover.snapshot.upcoming import Upcoming
-from handover.stories.elsewhere import idle, start_looking
+from handover.stories.elsewhere import idle, lost, start_looking
 
 
 class HandoverFile(NamedTuple):
@@ -54,19 +55,21 @@ def new(
         if edit and (path := record.faulty_draft(reader)):
             record.open_editor(reader.repository, path)
             edit = False
-        look = start_looking(reader, stale_too=True)
+        look = cache(start_looking(reader, stale_too=True))
         left = todos.read(reader.repository)
         if from_todos:
             # Those that the last run listed can still be had, as it said.
             changes = replace(changes, todos=list(left.waiting or left.handed_over))
-        written = next_handover(reader, changes, discard=discard)
+        written = next_handover(reader, changes, discard=discard, recover=lambda state: look(state).recovered)
         if from_todos and not changes.todos:
             written.remarks.append("the agents' hooks have seen no unfinished todo in this work tree")
         elif left.waiting and not from_todos:
             written.remarks += [f"unfinished todo: {text}" for text in left.waiting]
             written.remarks.append("to open those todos as threads: handover new --from-todos")
         if written.state:
-            written.remarks += idle.remarks(idle.on_idle_branches(reader, look(written.state), written.known))
+            elsewhere = look(written.state)
+            written.remarks += lost.how_to_close(elsewhere.lost_lines, written.still_open)
+            written.remarks += idle.remarks(idle.on_idle_branches(reader, elsewhere, written.known))
         if not dry_run:
             with _remarks_kept(written):
                 record.save(reader, written, edit=edit)

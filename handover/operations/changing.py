@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from handover import locks
@@ -25,7 +26,7 @@ from handover.document.writing import write_document
 from handover.snapshot.reader import Reader
 from handover.snapshot.upcoming import Upcoming
 from handover.stories.elsewhere import start_looking
-from handover.stories.elsewhere.work import Work
+from handover.stories.elsewhere.work import Elsewhere
 
 _NO_ITEMS = ItemChange()
 
@@ -151,12 +152,18 @@ class _Editor:
         return entry
 
     def require_known(self, key: str) -> None:
-        for work in self._elsewhere(key) if key not in self.ledger.known else ():
+        """One that only a landed branch knows is opened first, so that the change outlives that branch."""
+        if key not in self.ledger.known and (pending := self._elsewhere.recovered.get(key)):
+            text = as_markdown(pending.commits[-1].summary_for(key))
+            self._upcoming.add([self._as_seen_now(Change(OPEN, key, text))], self._applied)
+            self.ledger = self._upcoming.view(self._applied)
+        for work in self._elsewhere.of(key) if key not in self.ledger.known else ():
             raise Refused(Finding("unknown-key", f"`{key}` is only {work.told}", work.way_there, key=key))
         require_known(key, self.ledger.known)
 
-    def _elsewhere(self, key: str) -> list[Work]:
-        return start_looking(self._reader)(self.ledger).of(key)
+    @cached_property
+    def _elsewhere(self) -> Elsewhere:
+        return start_looking(self._reader)(self.ledger)
 
     def rival_claims(self, key: str, items: ItemChange) -> list[Finding]:
         """For a change that names an owner, or that starts a thread which another branch has already."""
@@ -164,7 +171,7 @@ class _Editor:
         fix = command("handover", "thread", key) + "  # shows how it stands there"
         return [
             Finding("held-elsewhere", f"`{key}` is {work.told}", fix, severity=WARNING, key=key)
-            for work in (self._elsewhere(key) if owners or is_new else ())
+            for work in (self._elsewhere.of(key) if owners or is_new else ())
             if is_new or work.holds or any(map(work.is_claimed_against, owners))
         ]
 

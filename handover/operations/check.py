@@ -67,9 +67,9 @@ def _threads_of(reader: Reader, update: Update) -> Comparison | None:
     commits = commits_in(reader, update.tip, [f"^{start}"] if start else [], config)
     if update.base:
         start = next(iter(reader.repository.merge_bases(update.base, update.tip)), None)
-    if start and update.request and config.squash_merges and config.squash_message == "description":
+    if start and update.wording and config.squash_merges and config.squash_message == "description":
         # Only the description's lines will land, and it may have more than the commits do.
-        message = squashed_message(update.request, commits, config)
+        message = squashed_message(update.wording, commits, config)
         after = Ledger(reader.squashed(update.tip, start, config, message))
         commits = [Commit(update.tip, [start], keys=tuple(message.keys))]
     return compare(reader, reader.ledger_at(start) if start else None, after, commits)

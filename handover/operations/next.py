@@ -8,7 +8,7 @@ from handover.chain.waits import all_awaited
 from handover.operations.lookup import find_key
 from handover.snapshot.reader import Reader
 from handover.stories.agenda import agenda
-from handover.stories.elsewhere import start_looking
+from handover.stories.elsewhere import survey
 from handover.stories.elsewhere.work import KeyedWork
 from handover.stories.summary import REASONS, Summary
 
@@ -39,10 +39,9 @@ def next_threads(
 ) -> Next:
     """With a `goal`, only what that thread waits for, directly or not. `limit` holds for each list."""
     with Reader() as reader:
-        look = start_looking(reader)
-        ledger = reader.current()
+        ledger, works = survey(reader)
         awaited = None if goal is None else all_awaited(find_key(ledger, goal), ledger.next_entry_of)
-        lists = agenda(ledger, look(ledger), owner)
+        lists = agenda(ledger, works, owner)
 
     def is_wanted(key: str) -> bool:
         return (awaited is None or key in awaited) and is_matched(key, match)

@@ -6,7 +6,7 @@ from handover import disk
 from handover.base.results import TextOnly
 from handover.graph import build, drawing
 from handover.operations.lookup import find_key
-from handover.report.facts import survey
+from handover.report.facts import project_of
 from handover.report.page import render
 from handover.snapshot.reader import Reader
 
@@ -30,7 +30,7 @@ def graph(key: str | None, last: int) -> drawing.Picture:
 def report(path: str) -> Report:
     """Nothing is written if `path` is `-`."""
     with Reader() as reader:
-        project = survey(reader)
+        project = project_of(reader)
     page = render(project)
     if path != "-":
         disk.write_file(path, page.encode())

@@ -8,7 +8,7 @@ from handover.chain.commit import Commit
 from handover.chain.ledger import OPEN, Ledger
 from handover.gate import verdict
 from handover.snapshot.reader import Reader
-from handover.stories.elsewhere import start_looking
+from handover.stories.elsewhere import survey
 from handover.stories.elsewhere.idle import Unmerged, on_idle_branches
 from handover.stories.elsewhere.work import KeyedWork
 from handover.stories.summary import Summary, summaries
@@ -44,9 +44,8 @@ class Status(NamedTuple):
 
 def status() -> Status:
     with Reader() as reader:
-        look = start_looking(reader, stale_too=True)
-        ledger = reader.current()
-        handovers, elsewhere = ledger.handovers, look(ledger)
+        ledger, elsewhere = survey(reader, stale_too=True)
+        handovers = ledger.handovers
         threads = summaries(ledger, [*ledger.open, *ledger.pending], elsewhere)
         closed = [f"closes `{key}`: {e.text}" for key, e in ledger.unwritten.items() if not e.is_open]
         return Status(

@@ -9,7 +9,7 @@ from handover.git.line_counts import lines_changed
 from handover.operations.lookup import find_handover, find_key
 from handover.snapshot.reader import Reader
 from handover.stories import selection
-from handover.stories.elsewhere import start_looking
+from handover.stories.elsewhere import survey
 from handover.stories.elsewhere.work import Elsewhere
 from handover.stories.gather import gather
 from handover.stories.summary import Summary
@@ -42,9 +42,7 @@ class Thread(NamedTuple):
 
 def thread(key: str, between: tuple[str, str] | None = None) -> Thread:
     with Reader() as reader:
-        look = start_looking(reader, stale_too=True)
-        ledger, wanted = reader.current(), key.strip().lower()
-        elsewhere = look(ledger)
+        (ledger, elsewhere), wanted = survey(reader, stale_too=True), key.strip().lower()
         works = elsewhere.of(wanted) or [work for work in elsewhere.everything if work.key == wanted]
         if ledger.state(wanted) or not works:
             return _told(reader, ledger, find_key(ledger, key), elsewhere, between)

@@ -11,7 +11,7 @@ from handover.chain.timeline import COMMIT
 from handover.git import refs
 from handover.snapshot.reader import Reader
 from handover.stories import selection
-from handover.stories.elsewhere import start_looking
+from handover.stories.elsewhere import survey
 from handover.stories.elsewhere.work import Elsewhere
 from handover.stories.gather import Counts, gather
 from handover.stories.summary import Summary
@@ -40,14 +40,13 @@ def threads(
 ) -> Threads:
     """`only` has any of closed, stale and overdue."""
     with Reader() as reader:
-        look = start_looking(reader, stale_too=branches)
-        ledger = reader.current()
+        ledger, elsewhere = survey(reader, stale_too=branches)
         if branches:
-            rows = _known_only_elsewhere(reader, ledger, look(ledger), match)
+            rows = _known_only_elsewhere(reader, ledger, elsewhere, match)
         else:
             keys = ledger.every_key() if everything or CLOSED in only else [*ledger.open, *ledger.pending]
             keys = [key for key in keys if is_matched(key, match)]
-            stories = gather(reader, ledger, keys, look(ledger), with_messages=False)
+            stories = gather(reader, ledger, keys, elsewhere, with_messages=False)
             if touching is not None:
                 shas = set(selection.commits_touching(reader, touching))
                 stories = [

@@ -1,16 +1,17 @@
 """What the page says of the project and of each thread, before any markup."""
 
 import datetime
-import os
 import time
 from collections import Counter, defaultdict
+from pathlib import Path
 from typing import NamedTuple
 
 from handover.chain.ledger import CLOSED, Ledger
 from handover.chain.timeline import CARRIED
 from handover.document.items import INTO, plain_name, texts_of, values_of
+from handover.forges.shared.links import Links, links_for
 from handover.snapshot.reader import Reader
-from handover.stories.elsewhere import start_looking
+from handover.stories.elsewhere import survey
 from handover.stories.gather import Counts, gather
 from handover.stories.summary import Summary
 from handover.stories.telling import Event, day_of, is_draft
@@ -40,12 +41,12 @@ class Project(NamedTuple):
     stale_after_days: int
     drafts: list[str]
     threads: list[Thread]
+    links: Links | None
 
 
-def survey(reader: Reader) -> Project:
-    look = start_looking(reader)
-    ledger, now = reader.current(), time.time()
-    stories = gather(reader, ledger, ledger.every_key(), look(ledger))
+def project_of(reader: Reader) -> Project:
+    (ledger, elsewhere), now = survey(reader), time.time()
+    stories = gather(reader, ledger, ledger.every_key(), elsewhere)
     today, links = datetime.date.fromtimestamp(now), _links(ledger, [story.thread for story in stories])
     spellings: dict[str, str] = {}
     threads = []
@@ -69,8 +70,9 @@ def survey(reader: Reader) -> Project:
                 links[summary.key],
             )
         )
-    name = os.path.basename(reader.repository.top)
-    return Project(name, now, ledger.config.stale_after_days, ledger.handovers.uncommitted, threads)
+    top, drafts = Path(reader.repository.top), ledger.handovers.uncommitted
+    forge = links_for(reader.repository.setting("remote.origin.url") or "", top)
+    return Project(top.name, now, ledger.config.stale_after_days, drafts, threads, forge)
 
 
 def _tags(summary: Summary, changes: list[Event], today: datetime.date) -> list[str]:

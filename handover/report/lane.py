@@ -12,6 +12,7 @@ from handover.chain.ledger import CLOSED, OPEN
 from handover.chain.timeline import CARRIED
 from handover.document.abridging import abridged, lines_of
 from handover.document.items import KINDS, name_of
+from handover.forges.shared.links import Links
 from handover.report.facts import Thread
 from handover.report.timeline import Axis, seconds_of
 from handover.stories.summary import Summary
@@ -25,13 +26,13 @@ def escaped(text: str) -> str:
     return html.escape(safe(text))
 
 
-def lane(thread: Thread, axis: Axis) -> str:
+def lane(thread: Thread, axis: Axis, links: Links | None) -> str:
     key = thread.summary.key
     return (
         f'<details class="lane {" ".join(thread.tags)}"{_data(thread)}>'
         f'<summary id="thread-{key}">{_cells(thread)}<span class="track">'
         f"{axis.track(thread.events, thread.summary.state == CLOSED)}</span></summary>"
-        f'<div class="story">{_facts(thread)}<ol>{_events(thread.events)}</ol></div></details>'
+        f'<div class="story">{_facts(thread)}<ol>{_events(thread.events, links)}</ol></div></details>'
     )
 
 
@@ -102,6 +103,7 @@ def _lines(summary: Summary) -> Iterator[str]:
         yield f"Was: {_said(abridged(lines_of(summary.about), _LONGEST))}"
     if summary.next:
         yield f"Next: {_said(summary.next)}"
+    yield from (escaped(f"Note: {told}") for told in summary.surprises)
     if summary.hold:
         yield f"Held: {escaped(summary.hold.detail)}"
     yield from (f"Elsewhere: {escaped(work.line(_LONGEST))}" for work in summary.elsewhere)
@@ -119,7 +121,7 @@ def _facts(thread: Thread) -> str:
     return f'<p class="facts">{" ".join(f"<span>{fact}</span>" for fact in facts)}</p>'
 
 
-def _events(events: list[Event]) -> str:
+def _events(events: list[Event], links: Links | None) -> str:
     told = []
     for event in collapsed(events):
         changes = item_changes(event)
@@ -128,7 +130,7 @@ def _events(events: list[Event]) -> str:
         else:
             parts = [_said(text)] if (text := text_changes(event)) else []
             parts += [f'<span class="item">{escaped(change)}</span>' for change in changes]
-            parts.append(_source(event))
+            parts.append(_source(event, links))
             parts += [f'<p class="said">{escaped(event["body"])}</p>'] if event.get("body") else []
             parts += [f"<p>Was: {_said(event['about'])}</p>"] if "about" in event else []
         label = label_of(event)
@@ -139,10 +141,18 @@ def _events(events: list[Event]) -> str:
     return "".join(told)
 
 
-def _source(event: Event) -> str:
+def _source(event: Event, links: Links | None) -> str:
     if "unwritten" in event:
         return _badge("unwritten")
     author = f"{_said(event['author'])}, " if event.get("author") else ""
-    name = escaped(event["handover"]) if "handover" in event else _said(event["commit"][:7])
-    number = f", {_said('#' + str(event['pull_request']))}" if "pull_request" in event else ""
-    return f"{_badge('draft') * is_draft(event)} <small>{author}{name}{number}</small>"
+    if "handover" in event:
+        names = [escaped(event["handover"])]
+    else:
+        names = [_linked(event["commit"][:7], links and links.commit(event["commit"]))]
+    if number := event.get("pull_request"):
+        names.append(_linked(f"#{number}", links and links.request(number)))
+    return f"{_badge('draft') * is_draft(event)} <small>{author}{', '.join(names)}</small>"
+
+
+def _linked(text: str, address: str | None) -> str:
+    return f'<a href="{escaped(address)}" rel="noreferrer">{_said(text)}</a>' if address else _said(text)

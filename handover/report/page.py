@@ -56,7 +56,7 @@ def _threads(project: Project, now: datetime.datetime) -> str:
         start=f"{datetime.datetime.fromtimestamp(axis.start):%Y-%m-%dT%H:%MZ}",
         end=f"{now:%Y-%m-%dT%H:%MZ}",
         ticks=axis.labels(),
-        lanes="\n".join(lane(thread, axis) for thread in threads),
+        lanes="\n".join(lane(thread, axis, project.links) for thread in threads),
     )
 
 

@@ -151,7 +151,13 @@ class Reader:
 
         def snapshot(recent: RecentHistory) -> Snapshot:
             return Snapshot(
-                place, config, recent.commits, handovers(), self.store, checkpoint=recent.checkpoint
+                place,
+                config,
+                recent.commits,
+                handovers(),
+                self.store,
+                self.store.kin,
+                checkpoint=recent.checkpoint,
             )
 
         def fits(recent: RecentHistory) -> bool:

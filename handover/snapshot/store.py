@@ -13,12 +13,14 @@ from handover.git.files import LINK, ON_DISK
 from handover.git.objects import Objects
 from handover.git.repository import Repository
 from handover.snapshot.cache.hints import config_from
+from handover.snapshot.kin import Kin
 
 
 class Store:
     def __init__(self, repository: Repository, objects: Objects) -> None:
         self._repository = repository
         self._objects = objects
+        self.kin = Kin(repository, objects)
         self._documents: dict[str, Document] = {}
         self._configs: dict[str | None, Config] = {None: Config()}
 

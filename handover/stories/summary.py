@@ -6,6 +6,7 @@ from typing import NamedTuple
 from handover.base.results import CommitId, Inline, Key, TextOnly
 from handover.base.text import count, today
 from handover.chain.activity import DAY, last_advanced
+from handover.chain.lapses import untold_lapses
 from handover.chain.ledger import CLOSED, Ledger, State
 from handover.chain.urgency import Urgency, Waits
 from handover.chain.waits import unfinished
@@ -23,6 +24,13 @@ class Hold(NamedTuple):
     detail: str
 
 
+class Lapsed(NamedTuple):
+    """A request to close a thread, until the next handover's writer has been told of it."""
+
+    commit: CommitId
+    why: str
+
+
 class Summary(NamedTuple):
     key: Key
     state: State
@@ -33,6 +41,11 @@ class Summary(NamedTuple):
     stale: bool
     # The commit whose request to close it stands.
     closing: CommitId | None
+    lapsed: Lapsed | None
+    # The commit that reverted its work after it was closed.
+    reverted: CommitId | None
+    # The branch that alone knows it, and that landed without its line.
+    recovered_from: TextOnly[str | None]
     # Whether it is shown with a change that no handover holds yet.
     unwritten: bool
     # A closed thread's last open text.
@@ -59,7 +72,24 @@ class Summary(NamedTuple):
             "closing": self.closing,
             "unwritten": self.unwritten,
         }
-        return [*self.items.still_true(self.blocked_by), *(fact for fact, holds in facts.items() if holds)]
+        return [
+            *self.items.still_true(self.blocked_by),
+            *(fact for fact, holds in facts.items() if holds),
+            *self.surprises,
+        ]
+
+    @property
+    def surprises(self) -> list[str]:
+        """Why it is unfinished, where a reader would think otherwise."""
+        told = (
+            [f"{self.lapsed.commit[:7]}'s request to close it lapsed: {self.lapsed.why}"]
+            if self.lapsed
+            else []
+        )
+        told += [f"reverted by {self.reverted[:7]}"] if self.reverted else []
+        return told + (
+            [f"from {self.recovered_from}, which landed without its line"] if self.recovered_from else []
+        )
 
     @property
     def blocking(self) -> list[str]:
@@ -83,8 +113,9 @@ def summaries(
     """
     now, day, advanced, waits = time.time(), today(), last_advanced(ledger), Waits(ledger)
     ledger.handovers.load_closings([key for key in keys if key not in ledger.open])
-    found = []
+    found, lapses = [], untold_lapses(ledger.written)
     for key in keys:
+        pending, request = ledger.pending.get(key), lapses.get(key)
         state, items = ledger.state(key) or CLOSED, ledger.items_of(key)
         idle, is_live = max(0, int(now - advanced.get(key, now)) // DAY), state != CLOSED
         summary = Summary(
@@ -96,6 +127,9 @@ def summaries(
             overdue=is_live and items.due is not None and items.due < day,
             stale=is_live and idle > ledger.config.stale_after_days and (items.until or "") <= day,
             closing=ledger.closing[key].commit if key in ledger.closing else None,
+            lapsed=Lapsed(request.commit, request.lapses[0][1]) if request and is_live else None,
+            reverted=pending.revert.sha if pending and pending.revert else None,
+            recovered_from=pending.branch if pending else None,
             unwritten=key in ledger.unwritten,
             about=ledger.about(key),
             next=ledger.step_of(key),

@@ -1,4 +1,4 @@
-"""A pull request against main, and the commits that GitHub's three buttons make of it."""
+"""A pull request against main, and the commits that a forge's buttons make of it."""
 
 import json
 import os
@@ -53,6 +53,9 @@ class PullRequest:
         body = self.description.replace("\r", "")
         return self._commit(f"{self.title} (#{self.number})\n\n{body}\n", self.base)
 
+    def squash_title(self):
+        return self._commit(f"{self.title} (#{self.number})\n", self.base)
+
     def rebase(self):
         """GitHub rewrites every commit, drops empty ones, and refuses a result that a merge wouldn't give."""
         tip = self.objects[self.base]
@@ -65,11 +68,17 @@ class PullRequest:
                 tip = self.objects[self.objects.create_commit(None, *made)]
         return str(tip.id) if tip.tree_id == self.tree else None
 
-    def errors(self, repo):
-        """What CI says, with the trial merge checked out."""
+    def _event(self, **more):
         sides = {"head": {"sha": str(self.head)}, "base": {"ref": "main", "sha": str(self.base)}}
         request = {"number": self.number, "title": self.title, "body": self.description, **sides}
-        return _errors_in_ci(repo, "pull_request", {"pull_request": request})
+        return {"pull_request": request | more}
+
+    def errors(self, repo):
+        """What CI says, with the trial merge checked out."""
+        return _errors_in_ci(repo, "pull_request", self._event())
+
+    def lost_lines(self, repo):
+        return _errors_in_ci(repo, "pull_request", self._event(merged=True))
 
     def errors_on_main(self, repo, landed):
         push = {"ref": "refs/heads/main", "before": str(self.base), "after": landed}

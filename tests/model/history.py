@@ -6,6 +6,8 @@ import subprocess
 from functools import cache
 from typing import NamedTuple
 
+import pygit2
+
 
 class Request(NamedTuple):
     """A `Closes-Thread:` line."""
@@ -23,7 +25,11 @@ class Commit(NamedTuple):
     requests: tuple
     # The ids and the subjects of the commits that it says it reverts.
     reverts: frozenset
+    # Whether it is a revert and nothing else; and whether it says that it was picked.
+    only_reverts: bool
+    is_picked: bool
     automatic: bool
+    pull_requests: bool
     handovers: dict
     # As after a merge, once both sides have put the same handover in different folders.
     holds_an_id_twice: bool
@@ -56,7 +62,8 @@ class Handover(NamedTuple):
 class History:
     def __init__(self, path):
         self._git = subprocess.Popen(["git", "cat-file", "--batch"], cwd=path, stdin=-1, stdout=-1)
-        for name in ("commit", "ancestors", "_read", "_files", "_handover"):
+        self._objects = pygit2.Repository(path)
+        for name in ("commit", "ancestors", "patch", "_read", "_files", "_handover"):
             setattr(self, name, cache(getattr(self, name)))
 
     def close(self):
@@ -96,19 +103,60 @@ class History:
         top = self._entries(header[5:45])
         config = self._read(top[".handover.yaml"][1]).decode()
         folder = re.search(r"(?m)^directory: (.*)", config)[1]
-        reverts = re.findall(r'(?m)^[ *]*(?:Revert "(.*)"|This reverts commit (\w+))', message)
+        reverts = re.findall(r'(?m)^[ *]*(?:Revert "(.*)"|(?:This reverts commit|revert) (\w{40}))', message)
+        is_revert = bool(re.match(r'Revert "|Reapply "|revert |.*\(#\d+\)\n\nrevert ', message))
+        keys = frozenset(re.findall(r"(?m)^ *(?:Closes-)?Thread: (\S+)", message)) - {"none"}
         files = self._files(top[folder][1]) if folder in top else []
         return Commit(
             parents=tuple(re.findall(r"(?m)^parent (\w+)", header)),
             authored=int(re.search(r"(?m)^author .* (\d+) ", header)[1]),
             subject=message.partition("\n")[0],
-            keys=frozenset(re.findall(r"(?m)^ *(?:Closes-)?Thread: (\S+)", message)) - {"none"},
-            requests=tuple(_requests(message)),
+            keys=keys,
+            requests=() if is_revert else tuple(_requests(message)),
             reverts=frozenset(subject or sha for subject, sha in reverts),
+            only_reverts=is_revert or bool(reverts and not keys),
+            is_picked="(cherry picked from" in message,
+            pull_requests="pull_requests: true" in config.splitlines(),
             automatic="joins: automatic" in config.splitlines(),
             handovers=dict(files),
             holds_an_id_twice=len(dict(files)) < len(files),
         )
+
+    def patch(self, sha):
+        """Empty for a merge."""
+        commit = self._objects[sha]
+        diff = (
+            self._objects.diff(*commit.parents, commit, context_lines=0) if len(commit.parents) == 1 else ()
+        )
+        lines = ((one.delta.new_file.path, line) for one in diff for hunk in one.hunks for line in hunk.lines)
+        return sorted((path, line.origin, line.content) for path, line in lines)
+
+    def is_copy(self, one, other):
+        first, second = self.commit(one), self.commit(other)
+        if one == other or first.authored != second.authored:
+            return False
+        return first.is_picked or second.is_picked or [] != self.patch(one) == self.patch(other)
+
+    def reverted_by(self, sha):
+        """A merge stands for all that it brought in."""
+        found = set()
+        for target in (name for name in self.commit(sha).reverts if re.fullmatch(r"\w{40}", name)):
+            found |= self.ancestors(target) - self.ancestors(self.commit(target).parents[0])
+        return found
+
+    def keys_undone_by(self, sha):
+        keys = set()
+        for target in self.reverted_by(sha):
+            if not self.commit(target).only_reverts:
+                keys |= (
+                    set()
+                    if self.commit(target).subject.startswith("handover: ")
+                    else self.commit(target).keys
+                )
+                continue
+            for again in self.reverted_by(target):
+                keys |= self.keys_undone_by(again) if self.commit(again).only_reverts else set()
+        return keys
 
     def ancestors(self, sha):
         """Itself included."""
@@ -122,9 +170,9 @@ def _requests(message):
     for subject_indent, subject, indent, key in re.findall(lines, message):
         depth = len(indent if key else subject_indent)
         subjects = {level: text for level, text in subjects.items() if level <= depth}
-        if key:
+        if key and not any(text.startswith("revert ") for text in subjects.values()):
             yield Request(key, tuple(subjects.values()))
-        else:
+        elif not key:
             subjects[depth] = subject
 
 

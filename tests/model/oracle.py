@@ -16,8 +16,10 @@ class Verdict(NamedTuple):
     faults: set
     heads: set | None = None
     states: dict | None = None
-    # For each key whose `Closes-Thread:` stands, the commit that asks.
+    # For each key whose `Closes-Thread:` stands, the commit that asks and its copies.
     closing: dict | None = None
+    # The closed keys that commits name again with no new work.
+    repeated: frozenset = frozenset()
 
 
 class Oracle(History):
@@ -40,18 +42,22 @@ class Oracle(History):
         if any(other not in last.handovers for each in last.handovers.values() for other in each.follows):
             return Verdict({BROKEN_LINK})
         ancestors = {sha: self.ancestors(sha) for sha in self.ancestors(tip)}
-        chain = Chain({sha: self.commit(sha) for sha in ancestors}, ancestors, tip)
+        chain = Chain(self, {sha: self.commit(sha) for sha in ancestors}, ancestors, tip)
         shown = chain.joined() if last.automatic and len(chain.heads) > 1 else chain
         states = {key: shown.state(key) for key in self.named(tip)}
         closing = {key: sha for key in states if states[key] != "closed" and (sha := chain.closing(key))}
-        return Verdict(chain.faults, set(chain.heads), states, closing)
+        repeated = frozenset(key for key in states if states[key] == "closed" and shown.uncovered(key))
+        return Verdict(chain.faults, set(chain.heads), states, closing, repeated)
 
 
 class Chain:
     """The state at one commit, in which every link holds."""
 
-    def __init__(self, commits, ancestors, tip):
-        self.commits, self.ancestors, self.tip = commits, ancestors, tip
+    def __init__(self, history, commits, ancestors, tip):
+        self.history, self.commits, self.ancestors, self.tip = history, commits, ancestors, tip
+        reverts = [sha for sha, commit in commits.items() if sha != UNWRITTEN and commit.reverts]
+        self.cancelled = set().union(*map(history.reverted_by, reverts))
+        self.undoing = {sha: history.keys_undone_by(sha) for sha in reverts if sha not in self.cancelled}
         self.now, self.automatic = commits[tip].handovers, commits[tip].automatic
         # The commits that held each id, and each (id, key); and what each id ever followed.
         self.holders, self.followed = {}, {}
@@ -154,12 +160,35 @@ class Chain:
         if any(entry.is_open for entry in self.latest(key, self.heads).values()):
             return "open"
         is_lost = self.faults & {("dropped-thread", key), ("erased-thread", key)}
-        if is_lost or not all(self.is_covered(sha, key, self.now) for sha in self.naming(key)):
+        if is_lost or not self.latest(key, self.now) or self._reverts_of(key):
+            return "pending"
+        if not all(self._is_no_new_work(sha, key) for sha in self.uncovered(key)):
             return "pending"
         assert {entry.kind for entry in self.latest(key, self.now).values()} == {"closed"}, (
             f"{key} has no state"
         )
         return "closed"
+
+    def uncovered(self, key):
+        return {sha for sha in self.naming(key) if not self.is_covered(sha, key, self.now)}
+
+    def _reverts_of(self, key):
+        """Those in force that no handover has answered."""
+        return {
+            s for s, keys in self.undoing.items() if key in keys and not self.is_covered(s, key, self.now)
+        }
+
+    def _copies(self, sha, key):
+        return {other for other in self.naming(key) if self.history.is_copy(sha, other)}
+
+    def _is_no_new_work(self, sha, key):
+        targets = map(self.history.commit, self.history.reverted_by(sha))
+        is_idle = not self.undoing.get(sha) and (
+            sha in self.cancelled or any(t.only_reverts for t in targets)
+        )
+        return (self.commits[sha].only_reverts and is_idle) or bool(
+            self._copies(sha, key) - self.uncovered(key)
+        )
 
     def joined(self):
         """The chain after `merge --commit`."""
@@ -173,7 +202,7 @@ class Chain:
         handovers = self.now | {UNWRITTEN: Handover(tuple(self.heads), None, None, entries)}
         commit = self.commits[self.tip]._replace(parents=(self.tip,), keys=frozenset(), handovers=handovers)
         ancestors = self.ancestors | {UNWRITTEN: {UNWRITTEN, *self.commits}}
-        return Chain(self.commits | {UNWRITTEN: commit}, ancestors, UNWRITTEN)
+        return Chain(self.history, self.commits | {UNWRITTEN: commit}, ancestors, UNWRITTEN)
 
     def _yields(self, key, head, other):
         """Whether the key is closed on the other's side, and untouched on the head's."""
@@ -189,21 +218,39 @@ class Chain:
         )
 
     def closing(self, key):
-        """The commit whose request stands, if any. One that was met lapses by the handover that met it."""
-        work = [({sha}, self.commits[sha].authored) for sha in self.naming(key)]
-        work += [
+        """The commits whose request stands. One that was met lapses by the handover that met it."""
+        handovers = [
             (self.holders[name], self.now[name].date or self.commits[adder].authored)
             for name, adder in self.added
             if self._changes(name, key)
         ]
+        standing = set()
         for sha in self.naming(key):
             asking = self.commits[sha]
             requests = [each for each in asking.requests if each.key == key]
             subjects = [each.subjects for each in requests if asking.reverts.isdisjoint(each.subjects)]
-            saw_it_all = all(held & self.ancestors[sha] and time <= asking.authored for held, time in work)
-            if subjects and saw_it_all and not self._is_reverted(sha, set().union(*subjects)):
-                return sha
-        return None
+            if not subjects:
+                continue
+            seen = set().union(*(self.ancestors[each] for each in (sha, *self._copies(sha, key))))
+            others = (other for other in self.naming(key) if not self._is_its_review(other, sha, key))
+            work = [({other, *self._copies(other, key)}, self.commits[other].authored) for other in others]
+            saw_it_all = all(held & seen and time <= asking.authored for held, time in work + handovers)
+            is_undone = (
+                self.latest(key, self.now) and self.state(key) == "pending" and self._reverts_of(key) - seen
+            )
+            if saw_it_all and not is_undone and not self._is_reverted(sha, seen, set().union(*subjects)):
+                standing.add(sha)
+        return standing
+
+    def _is_its_review(self, later, sha, key):
+        """Whether it follows the request in one pull request that was merged."""
+        if not self.commits[self.tip].pull_requests or sha not in self.ancestors[later] - {later}:
+            return False
+        return key not in {each.key for each in self.commits[later].requests} and any(
+            commit.subject.startswith("Merge pull request")
+            and {sha, later} <= self.ancestors[merge] - self.ancestors[commit.parents[0]]
+            for merge, commit in self.commits.items()
+        )
 
     def _changes(self, name, key):
         """A join only gathers what other handovers did."""
@@ -213,13 +260,13 @@ class Chain:
         entry, earlier = handover.entries[key], self.latest(key, handover.follows).values()
         return not (entry.is_open and any(map(entry.says_the_same_as, earlier)))
 
-    def _is_reverted(self, sha, subjects):
+    def _is_reverted(self, sha, seen, subjects):
         """By a subject, by its id, or by the id of a merge that brought it in."""
         names = {sha, *subjects}
         for merge, commit in self.commits.items():
             if commit.parents[1:] and sha in self.ancestors[merge] - self.ancestors[commit.parents[0]]:
                 names.add(merge)
-        return any(self.commits[other].reverts & names for other in self.commits.keys() - self.ancestors[sha])
+        return any(self.commits[other].reverts & names for other in self.commits.keys() - seen)
 
 
 def _reachable(start, links):

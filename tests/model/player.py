@@ -25,8 +25,13 @@ BUTTONS = {
     "squash_description": "squash_merges: true\nsquash_message: description\n",
     "merge_commit": "",
 }
+# A team with `pull_requests` presses any, whatever else its configuration says.
+ANY_BUTTON = [*BUTTONS, "squash_title"]
 # Consecutive seeds go through them all.
-SETTINGS = list(product(BUTTONS, ["automatic", "manual"]))
+SETTINGS = [
+    *product(BUTTONS, ["automatic", "manual"], [False]),
+    *product(BUTTONS, ["automatic"], [True]),
+]
 
 
 class Player:
@@ -34,7 +39,7 @@ class Player:
 
     def __init__(self, repo, seed, care):
         self.repo, self.rng, self.care = repo, random.Random(seed), care
-        self.button, self.joins = SETTINGS[seed % len(SETTINGS)]
+        self.button, self.joins, self.only_requests = SETTINGS[seed % len(SETTINGS)]
         # Starting git costs more than most moves, so libgit2 does the plumbing.
         self.objects = pygit2.Repository(repo.path)
         self.oracle = Oracle(repo.path)
@@ -57,6 +62,11 @@ class Player:
                 self.hooks, self.other = self.sampled(), self.rng.choice(BRANCHES)
                 [move] = [self.mend] if hints_followed else self.rng.choices(list(moves), moves.values())
                 before = self.head
+                if self.only_requests and self.objects.head.shorthand == "main":
+                    self.objects.checkout(self.objects.branches[self.rng.choice(BRANCHES[1:])])
+                    self.compare()
+                    hints_followed = 0
+                    continue
                 is_a_step = move()
                 self.settle()
                 if is_a_step or hints_followed or self.head != before:
@@ -71,8 +81,10 @@ class Player:
 
     def set_up(self):
         config = self.repo.read(".handover.yaml")
-        self.repo.write(".handover.yaml", f"joins: {self.joins}\n{config}{BUTTONS[self.button]}")
+        config += BUTTONS[self.button] + "pull_requests: true\n" * self.only_requests
+        self.repo.write(".handover.yaml", f"joins: {self.joins}\n{config}")
         self.commit()
+        self.root = self.head
         for branch in BRANCHES[1:]:
             self.objects.branches.create(branch, self.objects[self.head])
         self.compare()
@@ -80,7 +92,7 @@ class Player:
     def moves(self):
         """With their weights. Some teams are tidy, so that requests stand and pull requests are green."""
         usual = {self.work: 7, self.ask_to_close: 4, self.hand_over: 5, self.switch: 6, self.pull_request: 5}
-        usual |= {self.revert: 2, self.merge: 2, self.rebase: 1, self.squash: 1}
+        usual |= {self.revert: 3, self.backport: 2, self.merge: 2, self.rebase: 1, self.squash: 1}
         rare = [self.pick, self.edit_out, self.delete, self.amend, self.spoil, self.change_directory]
         untidiness = self.rng.choice([0.1, 1, 1])
         rare = dict.fromkeys(rare, untidiness) | {self.write_by_hand: 2 * untidiness}
@@ -242,7 +254,11 @@ class Player:
     def merge(self):
         ours = ["-s", "ours"] if self.rng.random() < 0.15 else []
         if self.is_behind():
-            self.conclude(self.git("merge", "-m", f"Merge at step {self.count}", *ours, self.other))
+            self.conclude(
+                self.git(
+                    "merge", "-m", f"Merge branch '{self.other}' into step-{self.count}", *ours, self.other
+                )
+            )
 
     def squash(self):
         if self.is_behind() and self.git("merge", "--squash", self.other).code == 0:
@@ -279,27 +295,53 @@ class Player:
         recent = [sha for sha in recent if len(self.oracle.ancestors(sha)) > 2]
         if recent:
             [sha] = self.rng.choices(recent, [4 if self.oracle.commit(sha).requests else 1 for sha in recent])
-            self.git("revert", "--no-edit", "-m1", sha)
+            old = self.objects[sha].message
+            # Gitea quotes the old message, which is played only for one that lists no other commits.
+            if self.rng.random() < 0.6 or not re.fullmatch(
+                r"(revert \w*\s*)*(work: )?.*\n\nBecause.*\n\n(.+\n)+", old
+            ):
+                self.git("revert", "--no-edit", "-m1", sha)
+            elif self.git("revert", "--no-commit", "-m1", sha).code == 0:
+                self.git("commit", "--no-verify", "-m", f"revert {sha}", "-m", f"revert {old}")
+
+    def backport(self):
+        """One of the last commits is picked onto the root, and that is merged back."""
+        branch, sha = (
+            self.objects.head.shorthand,
+            self.repo.run("git", "rev-parse", f"HEAD~{self.rng.randrange(6)}"),
+        )
+        if sha.code or len(self.oracle.commit(sha.stdout.strip()).parents) != 1:
+            return
+        self.check_out(self.root)
+        self.git("cherry-pick", *["-x"] * self.rng.randrange(2), sha.stdout.strip())
+        picked = self.head
+        self.settle()
+        self.objects.checkout(self.objects.branches[branch])
+        self.conclude(self.git("merge", "-m", f"Merge branch 'old' into step-{self.count}", picked))
 
     def pull_request(self):
         current = self.objects.head.shorthand
         branch = self.rng.choice(BRANCHES[1:]) if current == "main" else current
         request = PullRequest(self.objects, branch, self.count, self.signature(late=0.8))
         self.describe(request)
-        if self.button == "squash_commits" and self.would_squash_a_request_twice(branch, str(request.base)):
+        button = self.rng.choice(ANY_BUTTON) if self.only_requests else self.button
+        if button == "squash_commits" and self.would_squash_a_request_twice(branch, str(request.base)):
             return False
-        if not (landed := request.tree and getattr(request, self.button)()):
+        if not (landed := request.tree and getattr(request, button)()):
             return False
         trial = request.trial_merge()
         self.check_out(trial)
         errors = request.errors(self.repo)
-        self.referee.assert_the_request_was_judged_fairly(request, self.button, trial, landed, errors)
+        self.referee.assert_the_request_was_judged_fairly(request, button, trial, landed, errors)
         if errors:
             self.objects.checkout(self.objects.branches[branch])
             return True
         self.objects.branches["main"].set_target(landed)
         self.objects.checkout(self.objects.branches["main"])
-        self.referee.assert_main_is_no_worse(request, self.button, landed, in_ci=self.sampled())
+        if self.only_requests:
+            self.referee.assert_main_is_green_and_no_key_is_lost(request, landed)
+        else:
+            self.referee.assert_main_is_no_worse(request, button, landed, in_ci=self.sampled())
         # Mostly the next piece of work starts afresh.
         if self.rng.random() < 0.85:
             self.objects.branches[branch].set_target(landed)

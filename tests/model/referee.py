@@ -1,11 +1,12 @@
 """Holding the product to the oracle, and to the promises that compare two moments."""
 
 import os
+import re
 from unittest.mock import patch
 
 from harness import NO_HOOKS
 from model.oracle import BAD_HANDOVER, BROKEN_LINK
-from model.views import assert_the_cache_changes_nothing, faults_in, in_process
+from model.views import assert_the_cache_changes_nothing, faults_however_grave, faults_in, in_process
 
 
 def agree(found, expected):
@@ -15,6 +16,13 @@ def agree(found, expected):
 
 def _closing(threads):
     return {thread["key"]: thread["closing"] for thread in threads if thread.get("closing")}
+
+
+def _agree_on_requests(threads, verdict):
+    """Of a commit and its copies, any may be named."""
+    closing = _closing(threads)
+    agree(closing.keys(), verdict.closing.keys())
+    assert all(sha in verdict.closing[key] for key, sha in closing.items()), (closing, verdict.closing)
 
 
 def _states(listed):
@@ -33,16 +41,29 @@ class Referee:
         self.tally.update({f"fault {rule}" for rule, _ in verdict.faults})
         self.tally["cached"] += any(self.repo.path.glob(".git/handover/cache/checkpoint-*"))
         if verdict.states is None:
-            assert verdict.faults <= faults_in(status)
+            assert verdict.faults <= faults_however_grave(status)
             return status
-        live = {thread["key"]: state for state in ("open", "pending") for thread in status[state]}
-        agree(faults_in(status), verdict.faults)
+        recovered = self._recovered(status["pending"], head)
+        live = {t["key"]: s for s in ("open", "pending") for t in status[s] if t["key"] not in recovered}
+        agree(faults_however_grave(status), verdict.faults)
+        if not self.oracle.commit(head).pull_requests:
+            agree(faults_in(status), verdict.faults)
         agree(set(status["heads"]), verdict.heads)
         agree(live, {key: state for key, state in verdict.states.items() if state != "closed"})
-        agree(_closing(status["open"] + status["pending"]), verdict.closing)
+        _agree_on_requests(status["open"] + status["pending"], verdict)
+        self.tally["a reverted thread"] += any("reverted" in thread for thread in status["pending"])
+        self.tally["a closing to repeat"] += bool(verdict.repeated)
         self.tally["a request stands"] += bool(verdict.closing)
         self.tally["an unwritten join"] += self._shows_a_join(head)
         return status
+
+    def _recovered(self, threads, head):
+        """Keys that only a landed branch knows. Which branches have landed is beyond the oracle."""
+        keys = {thread["key"] for thread in threads} - self.oracle.named(head)
+        tips = self.repo.git("for-each-ref", "--format=%(objectname)").split() if keys else ()
+        assert keys <= set().union(*map(self.oracle.named, tips)), f"no branch names {keys}"
+        self.tally["a recovered key"] += bool(keys)
+        return keys
 
     def _shows_a_join(self, head):
         return self.oracle.commit(head).automatic and len(self.oracle.judge(head).heads or ()) > 1
@@ -54,13 +75,16 @@ class Referee:
         )
         self.tally["compared without the cache"] += 1
         agree(faults_in(checked), faults_in(status))
-        agree(_states(listed).keys(), self.oracle.named(head))
+        recovered = dict.fromkeys(self._recovered(listed["threads"], head), "pending")
+        agree(_states(listed).keys(), self.oracle.named(head) | recovered.keys())
         if verdict.states is not None:
-            agree((_states(listed), _closing(listed["threads"])), (verdict.states, verdict.closing))
-            agree(
-                (story.get("state"), story.get("closing")),
-                (verdict.states.get(key), verdict.closing.get(key)),
-            )
+            agree(_states(listed), verdict.states | recovered)
+            _agree_on_requests(listed["threads"], verdict)
+            if key in verdict.states:
+                agree(
+                    (story["state"], story.get("closing")),
+                    (verdict.states[key], _closing(listed["threads"]).get(key)),
+                )
 
     def compare_with_a_real_join(self, head):
         if not self._shows_a_join(head):
@@ -75,7 +99,7 @@ class Referee:
             return
         joined = in_process(self.repo, "threads", "--all")
         agree(_states(shown), _states(joined))
-        agree(_states(joined), self.oracle.judge(self.repo.head).states)
+        assert _states(joined).items() >= self.oracle.judge(self.repo.head).states.items()
         agree(_closing(shown["threads"]), _closing(joined["threads"]))
         self.repo.git("reset", "-q", "--hard", head)
         self.tally["compared with a real join"] += 1
@@ -106,9 +130,10 @@ class Referee:
         asked = met | {key for key, verb in changes.items() if verb == "close"}
         # An erased key comes back with its last entry, which may be a closing one.
         restored = {key for rule, key in was.faults if rule == "erased-thread"} - changes.keys()
-        agree(closed - (restored - met), asked)
+        agree(closed - (restored - met), asked | (was.repeated - changes.keys()))
         for key in met - restored:
-            assert self.oracle.commit(was.closing[key]).subject.partition(": ")[2] in entries[key].text
+            subjects = (self.oracle.commit(sha).subject.partition(": ")[2] for sha in was.closing[key])
+            assert any(subject in entries[key].text for subject in subjects)
         now = self.oracle.judge(after)
         agree((now.faults, now.heads, now.closing), (set(), {name}, {}))
         assert "pending" not in now.states.values()
@@ -120,7 +145,7 @@ class Referee:
         asked, made = self.oracle.commit, self.oracle.commit(landed)
         if not errors:
             agree(self._brought(str(request.base), trial), set())
-        if button.startswith("squash"):
+        if button.startswith("squash") and not made.pull_requests:
             # Only a description has a place for a merge commit's lines.
             carried = request.with_merges if button == "squash_description" else request.commits
             commits = [asked(str(commit.id)) for commit in carried]
@@ -134,7 +159,19 @@ class Referee:
             names_nothing = not any("Thread:" in commit.message for commit in request.commits)
             if loses_a_line or names_nothing or self.oracle.judge(landed).faults:
                 return
+        if made.pull_requests and "squash_merges" in self.repo.read(".handover.yaml"):
+            return  # those settings refuse what their own button would lose
         assert not errors or self.oracle.judge(trial).faults, f"refused for no reason: {errors}"
+
+    def assert_main_is_green_and_no_key_is_lost(self, request, landed):
+        """Under `pull_requests`, where nothing is excused."""
+        agree(request.errors_on_main(self.repo, landed), set())
+        lost = request.lost_lines(self.repo)
+        keys = set().union(*(self.oracle.commit(str(commit.id)).keys for commit in request.with_merges))
+        missing = keys.union(re.findall(r"Thread: (\w+)", request.description)) - self.oracle.named(landed)
+        assert {("lost-line", key) for key in missing - {"none"}} <= lost, f"{missing} went in silence"
+        assert {key for _, key in lost} <= keys, f"{lost} was never there"
+        self.tally["lost lines named"] += len(lost)
 
     def assert_main_is_no_worse(self, request, button, landed, in_ci):
         base = str(request.base)

@@ -9,6 +9,9 @@ from handover import cli
 from handover.snapshot.cache import recent_history
 from handover.snapshot.cache.recent_history import HistoryReader
 
+HEALED = ("two-heads", "dropped-thread", "unlisted-thread", "erased-thread", "reused-key")
+ALWAYS_GRAVE = ("bad-handover", "broken-link")
+
 
 def in_process(repo, *words):
     output = io.StringIO()
@@ -24,6 +27,11 @@ def errors_in(answer):
 def faults_in(answer):
     """As the oracle gives them."""
     return {(finding["rule"], finding.get("key")) for finding in errors_in(answer)}
+
+
+def faults_however_grave(answer):
+    """Under `pull_requests`, those that main has are only warnings."""
+    return {(f["rule"], f.get("key")) for f in answer["findings"] if f["rule"] in (*HEALED, *ALWAYS_GRAVE)}
 
 
 def cache_short_histories(monkeypatch, eagerness):

@@ -8,7 +8,9 @@ from handover.chain.checkpoint import Checkpoint
 from handover.chain.closing import asks_to_close
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
+from handover.chain.reverts import may_revert
 from handover.chain.state import Snapshot
+from handover.message.forge_shapes import may_land_a_request
 from handover.message.reading import Message
 
 
@@ -41,7 +43,7 @@ def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
         ranks=partial(ranks_of, ledger),
         timeline=partial(timeline_of, ledger),
         note_steps=ledger.note_steps,
-        requests=ledger.requests,
+        requests=ledger.weighed_requests,
     )
 
 
@@ -61,12 +63,21 @@ def _unfinished(ledger: Ledger) -> list[Commit]:
     """Those that wait for a handover or added a head, and all their descendants, to keep ancestry whole."""
     from bisect import bisect_left
 
-    waiting = [commit for commits in (ledger.since_head, *ledger.uncovered.values()) for commit in commits]
+    from handover.chain.lapses import causes_of, untold_lapses
+
+    commits, uncovered = (
+        ledger.snapshot.commits,
+        [*ledger.uncovered.values(), *ledger.unanswered_reverts.values()],
+    )
+    waiting = [commit for some in (ledger.since_head, *uncovered) for commit in some]
+    asking = {
+        sha for one in (ledger.closing | untold_lapses(ledger)).values() for sha in causes_of(ledger, one)
+    }
+    waiting += [commit for commit in commits if commit.sha in asking] if asking else []
     waiting += [adder for head in ledger.heads for adder in ledger.ancestry.adders(head)]
     if not waiting:
         return []
     live = {commit.sha for commit in waiting}
-    commits = ledger.snapshot.commits
     oldest = bisect_left(commits, min(commit.rank for commit in waiting), key=lambda commit: commit.rank)
     adds: dict[str, list[tuple[str, str]]] = {}
     for name, adder in ledger.added:
@@ -79,7 +90,7 @@ def _unfinished(ledger: Ledger) -> list[Commit]:
             kept.append(
                 replace(
                     commit,
-                    message=Message(commit.message).abridged(),
+                    message=commit.message if may_revert(commit) else Message(commit.message).abridged(),
                     changed_handovers=tuple(adds.get(commit.sha, ())),
                     note_changes=None,
                     is_checkpointed=True,
@@ -93,10 +104,16 @@ def still_holds(snapshot: Snapshot) -> bool:
 
 
 def _requests_saw_it_all(snapshot: Snapshot) -> bool:
-    """A `Closes-Thread:` from an older fork may or may not have seen the work that the checkpoint hides."""
-    checkpoint = snapshot.checkpoint
+    """A `Closes-Thread:` from an older fork may or may not have seen the work that the checkpoint hides.
+
+    And a merge into an older fork may land a request that the checkpoint has weighed without it.
+    """
+    checkpoint, names = snapshot.checkpoint, snapshot.config.default_names
     descendants = {checkpoint.tip}
     for commit in snapshot.commits if checkpoint.tip else ():
+        is_beside = commit.parents[1:] and commit.parents[0] not in descendants and not commit.is_checkpointed
+        if is_beside and checkpoint.requests and may_land_a_request(commit.subject, names):
+            return False
         if not descendants.isdisjoint(commit.parents):
             descendants.add(commit.sha)
         elif not commit.is_checkpointed and asks_to_close(commit):

@@ -110,9 +110,8 @@ class HistoryReader:
         blob = self._store.config_blob(sha)
         own = self._store.old_config(blob)
         listed = files.in_commit(self._repository, sha, own.directory)() if blob else {}
-        return Snapshot(
-            Place.REVISION, own, commits, own.handovers_among(listed), self._store, checkpoint=checkpoint
-        )
+        handovers, store = own.handovers_among(listed), self._store
+        return Snapshot(Place.REVISION, own, commits, handovers, store, store.kin, checkpoint=checkpoint)
 
     def _whole_ledger_at(self, sha: str, since: str | None) -> Ledger:
         config = Config(vars(self._store.old_config(self._store.config_blob(sha))) | {"since": since})

@@ -4,9 +4,17 @@ from collections.abc import Callable
 
 from handover.base.errors import CannotJudge
 from handover.chain.ledger import Ledger
+from handover.chain.view import with_recovered
 from handover.git import refs
 from handover.snapshot.reader import Reader
 from handover.stories.elsewhere.work import Elsewhere
+
+
+def survey(reader: Reader, *, stale_too: bool = False) -> tuple[Ledger, Elsewhere]:
+    """The threads as every view shows them, and the work on them elsewhere."""
+    look = start_looking(reader, stale_too=stale_too)
+    elsewhere = look(ledger := reader.current())
+    return with_recovered(ledger, elsewhere.recovered), elsewhere
 
 
 def start_looking(reader: Reader, *, stale_too: bool = False) -> Callable[[Ledger], Elsewhere]:
@@ -24,7 +32,7 @@ def start_looking(reader: Reader, *, stale_too: bool = False) -> Callable[[Ledge
                 return Elsewhere(ledger, [])
             from handover.stories.elsewhere.finding import find  # which a lone branch need not load
 
-            return Elsewhere(ledger, find(reader, ledger, branches, stale_too=stale_too))
+            return find(reader, ledger, branches, stale_too=stale_too)
         except CannotJudge:  # damage to another branch must not stop work on this one
             return Elsewhere(ledger, [])
 

@@ -4,6 +4,7 @@ import marshal
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+from handover.chain.closing import asks_to_close
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.git import walk
@@ -30,6 +31,8 @@ class Unlanded(NamedTuple):
     packed: bytes
     # The time of its first piece that has not been weighed.
     since: int = 0
+    # For each line that a landing threw away: its key, whether it closes, its commit and time, the landing.
+    lost: tuple[tuple[str, bool, str, int, str], ...] = ()
 
     @property
     def weighed(self) -> Weighed:
@@ -42,11 +45,19 @@ class Unlanded(NamedTuple):
         packed = marshal.dumps(([tuple(piece) for piece in pieces], [tuple(one) for one in marks or ()]))
         return self._replace(efforts=efforts, names=None if marks is None else tuple(names), packed=packed)
 
-    def without(self, landed: dict[str, str]) -> "Unlanded":
+    def without(self, landed: dict[str, Commit]) -> "Unlanded":
         """What is left must be weighed afresh, since a later squash would hold only that."""
         pieces = [piece for piece in self.weighed.pieces if piece.sha not in landed]
+        lost = [
+            (key, key in piece.closes, piece.sha, piece.time, landing.sha)
+            for piece in self.weighed.pieces
+            if (landing := landed.get(piece.sha))
+            for key in piece.keys
+            if key not in (asks_to_close(landing) if key in piece.closes else landing.keys)
+        ]
+        ties = {*self.ties, *(landing.sha for landing in landed.values())}
         since = min((piece.time for piece in pieces), default=0)
-        return self.holding(pieces)._replace(ties=tuple({*self.ties, *landed.values()}), since=since)
+        return self.holding(pieces)._replace(ties=tuple(ties), since=since, lost=(*self.lost, *lost))
 
 
 class Branches:
@@ -87,7 +98,7 @@ class Branches:
         if own and any(one.names is not None for one in by_tip.values()):
             commits = self._only_in(own, self._bases)
             self._land(commits)
-            shas = {commit.sha: commit.sha for commit in commits}
+            shas = {commit.sha: commit for commit in commits}
             for tip, one in by_tip.items():
                 by_tip[tip] = one if shas.keys().isdisjoint(one.roots) else one.without(shas)
 
@@ -120,9 +131,11 @@ class Branches:
             times = [piece.time for piece in pieces if piece.sha not in weighed] or [
                 p.time for p in pieces[-1:]
             ]
-            self.by_tip[tip] = Unlanded([], 0, roots, tuple(ties), None, b"", min(times, default=0)).holding(
-                pieces
+            lost = dict.fromkeys(
+                line for sha in sorted({*shas, *ties} & earlier.keys()) for line in earlier[sha].lost
             )
+            empty = Unlanded([], 0, roots, tuple(ties), None, b"", min(times, default=0), tuple(lost))
+            self.by_tip[tip] = empty.holding(pieces)
         for tip, time in walk.commit_times(
             self._repository, (tip for tip in tips if self.by_tip[tip].efforts)
         ).items():

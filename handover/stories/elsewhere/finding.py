@@ -10,15 +10,16 @@ from handover.chain.activity import DAY, last_advanced
 from handover.chain.commit import UNCOMMITTED
 from handover.chain.ledger import CLOSED, OPEN, PENDING, Ledger
 from handover.document.items import values_of
-from handover.git import refs
+from handover.git import refs, walk
 from handover.snapshot.reader import Reader
 from handover.stories.elsewhere import worktrees
 from handover.stories.elsewhere.branches import Branches, Unlanded, efforts_in
+from handover.stories.elsewhere.lost import LostLine, still_matters
 from handover.stories.elsewhere.pieces import Effort
-from handover.stories.elsewhere.work import Place, Work
+from handover.stories.elsewhere.work import Elsewhere, Place, Work
 
 
-def find(reader: Reader, ledger: Ledger, branches: list[refs.Branch], *, stale_too: bool) -> list[Work]:
+def find(reader: Reader, ledger: Ledger, branches: list[refs.Branch], *, stale_too: bool) -> Elsewhere:
     repository, config = reader.repository, reader.config
     author = repository.author_later()
     default = refs.default_branch(repository, config.default_branch)
@@ -64,7 +65,9 @@ def find(reader: Reader, ledger: Ledger, branches: list[refs.Branch], *, stale_t
             name, name, head or "", one.time if one else 0, path, bool(one and finder.is_stale(one)), True
         )
         works += [finder.work(effort, place, email) for effort in efforts.values()]
-    return works
+    places = {branch.shown: found.by_tip.get(branch.tip) for branch in others}
+    lost = finder.lost_lines({name: one for name, one in places.items() if one and one.lost}, names)
+    return Elsewhere(ledger, works, lost)
 
 
 class _Finder:
@@ -82,6 +85,21 @@ class _Finder:
         for effort in efforts_in(unlanded) if self._stale_too or not is_forgotten else ():
             if effort.key not in known or (not is_forgotten and self.is_news(effort, tip)):
                 yield effort
+
+    def lost_lines(self, branches: dict[str, Unlanded], local: set[str]) -> list[LostLine]:
+        """Only of landings that HEAD has: what lands later may come with a handover that lists the key."""
+        reader, ledger = self._reader, self._ledger
+        found: dict[tuple[str, str], tuple[str, bool]] = {}
+        is_here = cache(lambda sha: any(reader.repository.is_ancestor(sha, own) for own in reader.parents))
+        for name, one in branches.items():
+            for key, closes, sha, when, landing in (
+                one.lost if name in local or not self.is_stale(one) else ()
+            ):
+                closes = closes and not self.is_stale(one)
+                if still_matters(ledger, key, when, closes=closes) and is_here(landing):
+                    found.setdefault((key, sha), (name, closes))
+        commits = {c.sha: c for c in walk.messages_of(reader.repository, {sha for _, sha in found})}
+        return [LostLine(key, name, commits[sha], closes) for (key, sha), (name, closes) in found.items()]
 
     def is_news(self, effort: Effort, tip: str) -> bool:
         if effort.key not in self._ledger.known:

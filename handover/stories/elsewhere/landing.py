@@ -87,13 +87,13 @@ class Arrivals:
     def may_hold(self, names: Iterable[str]) -> bool:
         return not self._index.keys().isdisjoint(names)
 
-    def landings(self, branches: list[Weighed]) -> list[dict[str, str]]:
+    def landings(self, branches: list[Weighed]) -> list[dict[str, Commit]]:
         """For each branch, the pieces that have landed, each with the commit that brought it."""
         candidates = list(map(self._candidates, branches))
         nets = patches.net_lines(self._repository, {commit.sha for some in candidates for commit in some})
         lines = {sha: _signed(net) for sha, net in nets.items()}
         return [
-            {sha: c.sha for c in some for sha in self._held_by(c, lines.get(c.sha, set()), branch)}
+            {sha: c for c in some for sha in self._held_by(c, lines.get(c.sha, set()), branch)}
             for branch, some in zip(branches, candidates, strict=True)
         ]
 

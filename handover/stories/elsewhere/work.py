@@ -1,15 +1,17 @@
 """The work that was found elsewhere, and which of it the views show."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from handover.base import shell
 from handover.base.results import Inline, Key, TextOnly
 from handover.base.text import ago, count, one_line
-from handover.chain.ledger import CLOSED, Ledger, State
+from handover.chain.ledger import CLOSED, Ledger, Pending, State
 from handover.document.abridging import abridged, lines_of
 from handover.document.items import Written, plain_name
 from handover.document.next_step import step_of
+from handover.stories.elsewhere.lost import LostLine
 
 
 class Place(NamedTuple):
@@ -106,10 +108,15 @@ class KeyedWork(NamedTuple):
 
 
 class Elsewhere:
-    def __init__(self, ledger: Ledger, everything: list[Work]) -> None:
+    def __init__(self, ledger: Ledger, everything: list[Work], lost_lines: Sequence[LostLine] = ()) -> None:
         self._ledger = ledger
         # Once for each place that has it, stale or not.
         self.everything = everything
+        self.lost_lines = lost_lines
+        # The keys that only a landed branch knows.
+        self.recovered: dict[str, Pending] = {}
+        for key, branch, commit, _ in (line for line in lost_lines if line.key not in ledger.known):
+            self.recovered.setdefault(key, Pending([], None, branch=branch)).commits.append(commit)
 
     def of(self, key: str) -> list[Work]:
         """The latest first. What several branches share is told once."""
@@ -126,7 +133,11 @@ class Elsewhere:
     def only_there(self) -> list[KeyedWork]:
         """That on threads which are unknown or closed here, the latest first."""
         ledger = self._ledger
-        keys = (key for key in self._by_key if key not in ledger.open and key not in ledger.pending)
+        keys = (
+            key
+            for key in self._by_key
+            if not any(key in one for one in (ledger.open, ledger.pending, self.recovered))
+        )
         return sorted(
             (KeyedWork(key, w) for key in keys for w in self.of(key)), key=lambda one: -one.work.time
         )

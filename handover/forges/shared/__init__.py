@@ -1,0 +1,1 @@
+"""What the forges have in common."""
