@@ -294,3 +294,19 @@ def test_an_owners_claim_on_a_parked_branch_counts_against_another_owner(job):
     assert [t["why"] for t in job.json("next", "--owner", "agent-2")["held"]] == ["elsewhere"]
     assert job.json("update", "job", "--owner", "agent-1")["findings"] == []
     assert [f["rule"] for f in job.json("update", "job", "--owner", "b")["findings"]] == ["held-elsewhere"]
+
+
+def test_a_branch_has_not_landed_because_main_wrote_the_same_join(job):
+    for branch in ("one", "two"):
+        job.switch("-c", branch, "main")
+        job.hand_over(open={branch: "Open."})
+    job.switch("main")
+    job.git("merge", "--no-verify", "--no-edit", "one", "two")
+    job.switch("-c", "side")
+    lines(job, "a", 1)
+    job.handover("merge", "--commit").ok()
+    job.switch("main")
+
+    job.handover("merge", "--commit").ok()
+
+    assert places(job) == [("job", "side")]

@@ -15,18 +15,29 @@ _LOG = (
 )
 
 
-def net_lines(repository: Repository, shas: Iterable[str]) -> dict[str, Counter[int]]:
-    """For each commit, how many more of each line it leaves, by a checksum of the line and its file."""
+def net_lines(
+    repository: Repository, shas: Iterable[str], but_not: Iterable[str] = ()
+) -> dict[str, Counter[int]]:
+    """For each commit, how many more of each line it leaves, by a checksum of the line and its file.
+
+    Files with the names of `but_not` are left out.
+    """
     feed = "".join(f"{sha}\n" for sha in shas).encode()
     patches = re.split(rb"(?m)^\0(\w+)$", process.run(repository, *_LOG, feed=feed) if feed else b"")
-    return {sha.decode(): _net(patch) for sha, patch in zip(patches[1::2], patches[2::2], strict=True)}
+    endings = tuple(f"/{path.rpartition('/')[2]}".encode() for path in but_not)
+    return {
+        sha.decode(): _net(patch, endings) for sha, patch in zip(patches[1::2], patches[2::2], strict=True)
+    }
 
 
-def _net(patch: bytes) -> Counter[int]:
+def _net(patch: bytes, left_out: tuple[bytes, ...]) -> Counter[int]:
     net: Counter[int] = Counter()
     for file in patch.split(b"\ndiff --git ")[1:]:
         header, _, hunks = file.partition(b"\n@@")
-        place = zlib.crc32(header.partition(b"\n")[0])
+        names = header.partition(b"\n")[0]
+        if names.rstrip(b'"').endswith(left_out):
+            continue
+        place = zlib.crc32(names)
         lines = [(line[:1], words) for line in hunks.split(b"\n") if (words := line[1:].strip())]
         # A file with no lines to show, such as a picture, is known by its blobs.
         blobs = re.search(rb"(?m)^index (\w+)\.\.(\w+)", header) if not hunks else None

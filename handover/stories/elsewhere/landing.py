@@ -34,7 +34,8 @@ class Marks(NamedTuple):
 def marks_of(repository: Repository, branches: list[list[Piece]]) -> list[list[Marks]]:
     shas = {piece.sha for pieces in branches for piece in pieces if not piece.parents[1:]}
     changes = walk.changes_of(repository, shas)
-    nets = patches.net_lines(repository, changes)
+    joins = {path for pieces in branches for piece in pieces for path in piece.joins}
+    nets = patches.net_lines(repository, changes, joins)
 
     def marks(pieces: list[Piece]) -> Iterator[Marks]:
         total: Counter[int] = Counter()

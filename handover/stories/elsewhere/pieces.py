@@ -34,6 +34,8 @@ class Piece(NamedTuple):
     # The paths of the handovers that it added, and the entries that its handovers changed.
     added: tuple[str, ...]
     entries: dict[str, Said]
+    # The paths of its joins. Any branch may write the very same, so they tell nothing of its landing.
+    joins: tuple[str, ...]
 
 
 class Effort(NamedTuple):
@@ -110,10 +112,12 @@ class PieceReader:
         return found[::-1]
 
     def _piece(self, commit: Commit) -> Piece:
-        added = tuple(path for path, _, before in self._changes.get(commit.sha, ()) if not before)
+        store, changes = self._reader.store, self._changes.get(commit.sha, ())
+        joins = tuple(path for path, blob, _ in changes if store[blob].is_join)
+        added = tuple(path for path, _, before in changes if not before and path not in joins)
         who = (commit.time, commit.author, commit.email)
         named = (commit.subject, commit.keys, tuple(asks_to_close(commit)))
-        return Piece(commit.sha, commit.parents, *who, *named, added, dict(self._entries(commit)))
+        return Piece(commit.sha, commit.parents, *who, *named, added, dict(self._entries(commit)), joins)
 
     def _entries(self, commit: Commit) -> Iterator[tuple[str, Said]]:
         store = self._reader.store
