@@ -296,10 +296,10 @@ class Player:
         if recent:
             [sha] = self.rng.choices(recent, [4 if self.oracle.commit(sha).requests else 1 for sha in recent])
             old = self.objects[sha].message
-            # Gitea quotes the old message, which is played only for one that lists no other commits.
-            if self.rng.random() < 0.6 or not re.fullmatch(
-                r"(revert \w*\s*)*(work: )?.*\n\nBecause.*\n\n(.+\n)+", old
-            ):
+            # Gitea quotes the old message. That is played for one that lists no other commits, and where
+            # the subject that it writes is no fault.
+            by_gitea = self.only_requests and self.rng.random() < 0.6
+            if not by_gitea or not re.fullmatch(r"(revert \w*\s*)*(work: )?.*\n\nBecause.*\n\n(.+\n)+", old):
                 self.git("revert", "--no-edit", "-m1", sha)
             elif self.git("revert", "--no-commit", "-m1", sha).code == 0:
                 self.git("commit", "--no-verify", "-m", f"revert {sha}", "-m", f"revert {old}")
