@@ -1,5 +1,6 @@
 """`make bench`: prints the table in docs/speed.md. ARGS=CLONE adds a history from before adoption."""
 
+import json
 import os
 import platform
 import random
@@ -158,6 +159,42 @@ def many_branches(large: Path) -> None:
             row(f"what they add after {event}: `boot`; `next`; `status`", f"{added} starts", "3")
 
 
+def agents(folder: Path, scratch: Path) -> None:
+    line = json.dumps({"type": "user", "message": {"role": "user", "content": " ".join(WORDS) * 4}}) + "\n"
+
+    def cost(hook: str, session: str, *options: str, place: Path = folder, commits: bool = False) -> str:
+        transcript = scratch / f"{session}.jsonl"
+
+        def one_more_turn() -> None:
+            with transcript.open("a") as file:
+                file.write(line * 5 * (hook == "turn-end"))
+            if commits:
+                one_more_commit(folder)
+
+        event = json.dumps({"session_id": session, "cwd": str(place), "transcript_path": str(transcript)})
+        command = ["handover-hook", hook, "--agent", "claude", *options]
+        measure(command, place, 1, feed=event)
+        return f"{measure(command, place, 21, one_more_turn, event).starts:.1f} starts"
+
+    run(folder, "handover", "status")
+    for megabytes, target in ((1, "12"), (100, "14")):
+        (scratch / f"s{megabytes}.jsonl").write_text(line * (megabytes * 10**6 // len(line)))
+        cost("session-start", f"s{megabytes}")
+        row(
+            f"`turn-end`, 10,000 commits, {megabytes} MB of transcript",
+            cost("turn-end", f"s{megabytes}"),
+            target,
+        )
+    row("the same, after a turn that made a commit", cost("turn-end", "s100", commits=True))
+    row("`session-start`, with nothing left to save", cost("session-start", "s1"), "12")
+    run(scratch, "git", "init", "unconfigured")
+    row(
+        "a `--user` hook, with no configuration",
+        cost("turn-end", "s1", "--user", place=scratch / "unconfigured"),
+        "3",
+    )
+
+
 def notes(folder: Path) -> None:
     run(folder, "handover", "note", "init")
     rng = random.Random(1)
@@ -212,6 +249,7 @@ def main() -> None:
         hooks(tiny, large)
         warm(large, key)
         many_branches(large)
+        agents(small, scratch)
         notes(tiny)
         for clone in sys.argv[1:]:
             adopted_late(Path(clone).resolve(), scratch)

@@ -9,7 +9,7 @@ from handover.base.errors import CannotJudge
 from handover.base.findings import Finding, has_errors
 
 # As in the agents' package, whose import of `typing` every commit would pay for.
-AGENT_HOOKS = ("session-start", "turn-end", "session-end")
+AGENT_HOOKS = ("session-start", "turn-start", "turn-end", "session-end")
 
 
 def main() -> None:
@@ -26,9 +26,7 @@ def run(arguments: list[str]) -> int:
     name = arguments[0] if arguments else ""
     usage = f"handover-hook {'|'.join([*HOOKS, *AGENT_HOOKS])} [ARGS]"
     if name in AGENT_HOOKS:
-        from handover.session import hooks
-
-        return hooks.run(name, arguments[1:])
+        return _for_an_agent(name, " ".join(arguments[1:]))
     if name in ("-h", "--help"):
         print(f"Usage: {usage}\n\nRuns a gate. `handover install` writes the hooks that call it.")
         return 0
@@ -43,6 +41,18 @@ def run(arguments: list[str]) -> int:
 
         terminal.show_error(error if isinstance(error, CannotJudge) else terminal.as_cannot_judge(error))
         return 2
+
+
+def _for_an_agent(hook: str, options: str) -> int:
+    from handover.session.event import read_event
+    from handover.session.projects import projects_around
+
+    event = read_event()
+    if "--user" in options and not projects_around(event):
+        return 0
+    from handover.session import hooks
+
+    return hooks.run(hook, options, event)
 
 
 def _pre_commit(_: list[str]) -> int:

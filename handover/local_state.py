@@ -34,7 +34,9 @@ def keep(git_dir: str, name: str, value: object, *, mode: int | None = None) -> 
     """`value` is anything that JSON can hold. Raises OSError where `.git` is read-only."""
     import json
 
-    disk.write_file(os.path.join(git_dir, FOLDER, f"{name}.json"), json.dumps(value).encode(), mode=mode)
+    path, data = os.path.join(git_dir, FOLDER, f"{name}.json"), json.dumps(value).encode()
+    if disk.read_if_there(path) != data:
+        disk.write_file(path, data, mode=mode)
 
 
 def _as_the_first_release_kept_it(content: bytes) -> Any:

@@ -16,7 +16,6 @@ from handover.git.repository import Repository
 from handover.locks import locked
 from handover.snapshot.cache import values
 
-_POINTER = "handover.project"
 _SHORT_HISTORY = 500
 
 
@@ -31,31 +30,33 @@ def owner_only() -> Iterator[None]:
 
 def folder(repository: Repository) -> Path:
     """It may not exist yet."""
-    base = _base(repository)
-    return base / _project(repository, base)
+    settings = repository.own_settings()
+    base = _base(repository, settings)
+    return base / _project(repository, base, settings)
 
 
 def made_folder(repository: Repository) -> Path:
-    base = _base(repository)
+    settings = repository.own_settings()
+    base = _base(repository, settings)
     if disk.is_read_only(str(next(folder for folder in (base, *base.parents) if folder.exists()))):
         raise ReadOnly(f"nothing was saved, since the private folder, {base}, can't be written", str(base))
     with owner_only():
         (base / "aliases").mkdir(parents=True, exist_ok=True)
         with locked(base):
-            project = _project(repository, base)
+            project = _project(repository, base, settings)
             (base / project).mkdir(exist_ok=True)
             (base / project).chmod(0o700)
             for alias in _aliases(repository):
                 if not (base / "aliases" / alias).exists():
                     disk.write_file(str(base / "aliases" / alias), project.encode())
-            if repository.setting(_POINTER) != project:
+            if settings.get("project") != project:
                 # If it can be written, this clone keeps its folder even when its root is rewritten.
-                repository.try_to_set(_POINTER, project)
+                repository.try_to_set("handover.project", project)
     return base / project
 
 
-def _base(repository: Repository) -> Path:
-    setting = repository.path_setting("handover.privateDir")
+def _base(repository: Repository, settings: dict[str, str]) -> Path:
+    setting = settings.get("privatedir")
     base = Path(setting or platformdirs.user_data_dir("handover", appauthor=False))
     common = Path(repository.common_dir)
     project = [Path(repository.top), common.parent if common.name == ".git" else common]
@@ -67,8 +68,8 @@ def _base(repository: Repository) -> Path:
     return base
 
 
-def _project(repository: Repository, base: Path) -> str:
-    pointer = repository.setting(_POINTER)
+def _project(repository: Repository, base: Path, settings: dict[str, str]) -> str:
+    pointer = settings.get("project")
     if pointer and re.fullmatch(r"[0-9a-f]{16}", pointer):
         return pointer
     aliases = _aliases(repository)

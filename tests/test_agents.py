@@ -43,7 +43,7 @@ class Agent:
         else:
             fields |= {"session_id": self.session, "cwd": str(self.repo.path)}
             [entry] = entry["hooks"]
-        command = entry["command"].removesuffix(" || exit 0")
+        command = entry["command"].removesuffix("; exit 0")
         return json.loads(self.repo.paste(command, stdin=json.dumps(fields | more), cwd="..").stdout or "{}")
 
 
@@ -235,16 +235,29 @@ def test_uninstall_keeps_later_edits_and_removes_a_file_that_it_made(repo):
 
 
 def test_settings_that_cannot_be_merged_are_left_alone(repo):
-    repo.write(".gemini/settings.json", "{\n// a comment\n}")
+    repo.write(".claude/settings.json", "{\n// a comment\n}")
 
-    assert ".gemini/settings.json:2:" in repo.handover("install", "--agent", "gemini").stderr
-    assert repo.read(".gemini/settings.json") == "{\n// a comment\n}"
+    assert ".claude/settings.json:2:" in repo.handover("install", "--agent", "claude").stderr
+    assert repo.read(".claude/settings.json") == "{\n// a comment\n}"
 
 
 def test_the_hooks_find_the_project_from_a_nested_repository(repo):
     repo.git("init", "-q", "vendor")
 
     assert Agent(repo, "claude").fire(START, cwd=str(repo.path / "vendor"))
+
+
+def test_a_turn_compares_only_the_ends_of_a_transcript_and_the_sessions_end_all_of_it(repo):
+    agent = Agent(repo, "claude")
+    for line in ("First.\n" * 1000, "Second.\n", "Third.\n"):
+        agent.transcript.write_text(agent.transcript.read_text() + line)
+        agent.fire(TURN)
+    agent.transcript.write_text(agent.transcript.read_text().replace("Second", "Edited"))
+
+    for moment, version in ((TURN, 1), (END, 2)):
+        agent.fire(moment)
+        assert repo.json("transcript", "list")["sessions"][0]["version"] == version
+    assert repo.handover("transcript", "show", "s-1", "--raw").stdout == agent.transcript.read_text()
 
 
 def test_a_start_that_failed_is_tried_again(repo):
@@ -338,7 +351,7 @@ def go_back_to_the_first_releases_files(repo):
     """It marshalled each value, under a line that named the install."""
     for path in (repo.path / ".git/handover").glob("*.json"):
         value = json.loads(path.read_text())
-        data = marshal.dumps((value[0].encode(),) if path.stem.startswith("before-") else value)
+        data = marshal.dumps((value.encode(),) if path.stem.startswith("before-") else value)
         path.with_suffix("").write_bytes(b"0.1.0 cpython-311 1\n" + zlib.crc32(data).to_bytes(4) + data)
         path.unlink()
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from anyio.from_thread import start_blocking_portal
-from harness import ROOT, validator
+from harness import ROOT, Repo, validator
 from test_note_encryption import encrypt, make_key
 
 from handover.document.items import KINDS
@@ -28,7 +28,8 @@ FOR_THREADS = {
 }
 FOR_NOTES = {
     "note_show": {"slug"},
-    "note_add": {"slug", "type", "description", "text", "tags", "threads", "private"},
+    "note_add": {"slug", "type", "description", "text", "tags", "threads", "private", "pin"},
+    "note_update": {"slug", "description", "text", "append", "tags", "threads", "pin"},
 }
 
 
@@ -38,7 +39,9 @@ class Session:
 
     def tools(self):
         listed = self.portal.call(self.client.list_tools).tools
-        return {tool.name: set(tool.input_schema["properties"]) for tool in listed}
+        names = {tool.name: set(tool.input_schema["properties"]) for tool in listed}
+        assert all("directory" in some for some in names.values())
+        return {name: some - {"directory", "full"} for name, some in names.items()}
 
     def start(self, tool, **arguments):
         return self.portal.start_task_soon(self.client.call_tool, tool, arguments)
@@ -57,18 +60,24 @@ class Session:
         result = self.start(tool, **arguments).result(60)
         assert result.is_error == (schema in ("refusal", "error")), result
         assert json.loads(result.content[0].text) == result.structured_content
-        validator(schema).validate(result.structured_content)
+        validator(schema).validate(
+            {name: v for name, v in result.structured_content.items() if name != "cut"}
+        )
         return result.structured_content
 
 
 @contextmanager
-def serving(repo, **variables):
-    from mcp import Client, StdioServerParameters
+def serving(repo, roots=None, mode="auto", **variables):
+    from mcp import Client, StdioServerParameters, types
+
+    async def list_roots(_context):
+        return types.ListRootsResult(roots=[types.Root(uri=path.as_uri()) for path in roots])
 
     server = StdioServerParameters(
         command="handover", args=["mcp"], cwd=repo.path, env=os.environ | variables
     )
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
+    made = Client(server, mode=mode, list_roots_callback=list_roots if roots else None)
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(made) as client:
         yield Session(portal, client)
 
 
@@ -93,6 +102,14 @@ def test_the_tools_give_what_json_gives_and_a_refusal_carries_its_mend(repo):
         assert mcp.call("thread", key="flaky-ci")["events"][-1]["text"] == "ci: pin the runner"
 
         assert mcp.call("update", key="flaky-ci", next="Pin it.")["next"] == "Pin it."
+        blanks = dict.fromkeys(["owner", "due", "next", "text"], "") | dict.fromkeys(
+            ["waiting", "clear", "after"]
+        )
+        kept = mcp.call("update", key="flaky-ci", priority="high", **blanks)
+        assert (kept["items"], kept["next"]) == ([*changed["items"], "priority high"], "Pin it.")
+        assert (
+            mcp.call("update", key="flaky-ci", clear='["priority"]', due="none", waiting=False)["items"] == []
+        )
         refusal = mcp.refusal("open", key="docs", text="Back.")
         assert (refusal["rule"], refusal["fix"]) == ("reused-key", "handover open --reopen docs Back.")
         assert mcp.call("open", key="docs", text="Back.", reopen=True)["state"] == "open"
@@ -112,6 +129,14 @@ def test_notes_are_offered_once_they_are_on_and_no_model_can_share_a_private_one
         shown = mcp.call("note_show", slug="port")
         assert shown == repo.json("note", "show", "port")
         assert (shown["text"].strip(), shown["tags"], shown["private"]) == ("null", ["infra"], False)
+
+        mcp.call("note_update", slug="port", append="In staging.", tags='["web"]', description="")
+        changed = repo.json("note", "show", "port")
+        assert (changed["description"], changed["tags"], "In staging." in changed["text"]) == (
+            "8443.",
+            ["web"],
+            True,
+        )
 
         refusal = mcp.refusal("note_add", **about_kim, private=False)
         assert refusal["rule"] == "private-note"
@@ -163,7 +188,7 @@ def test_a_handover_names_the_session_at_work_and_not_the_one_that_started_the_s
 @pytest.mark.slow
 def test_bad_input_is_an_error_with_a_mend_and_the_server_goes_on(plain):
     with serving(plain) as mcp:
-        assert mcp.tools() == FOR_THREADS
+        assert mcp.tools() == FOR_THREADS | FOR_NOTES
         assert mcp.error("boot")["fix"] == "handover init"
         plain.adopt()
         mcp.call("open", key="a", text="Begun.")
@@ -198,3 +223,52 @@ def test_without_the_extra_it_says_how_to_get_it_and_writes_nothing(plain, tmp_p
     assert (result.code, result.stdout) == (2, "")
     assert result.hint.startswith("pipx install --force 'handover[mcp] @ file://")
     assert plain.git("status", "--porcelain") == ""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_a_call_goes_where_the_client_is_now_or_where_it_says(repo, sealed, tmp_path, mode):
+    other = tmp_path / "the other"
+    repo.git("worktree", "add", "-q", "-b", "side", str(other))
+    roots = [repo.path]
+    with serving(Repo(sealed), roots, mode) as mcp:
+        assert mcp.call("open", key="a", text="Here.")["branch"] == "main"
+        roots[:] = [other]
+        written = mcp.call("new", commit=True)
+        assert (written["worktree"], written["branch"]) == (str(other), "side")
+        assert mcp.call("update", key="a", text="Still.", directory=str(repo.path))["branch"] == "main"
+        roots.append(repo.path)
+        assert "which work tree" in mcp.error("new")["message"]
+
+
+@pytest.mark.slow
+def test_among_several_worktrees_a_write_needs_to_be_told_which(repo, tmp_path):
+    repo.git("worktree", "add", "-q", "-b", "side", str(tmp_path / "other"))
+    with serving(repo) as mcp:
+        assert mcp.call("next")["ready"] == []
+        assert "`directory`" in mcp.error("open", key="a", text="Where?")["fix"]
+        opened = mcp.call("open", key="a", text="There.", directory="../other")
+        assert "not a folder" in mcp.error("next", directory="absent")["message"]
+    assert opened["branch"] == "side"
+    assert (
+        json.loads(repo.handover("-C", "..", "-C", "", "-C", "other", "status", "--json").stdout)["unwritten"]
+        == 1
+    )
+
+
+@pytest.mark.slow
+def test_a_long_result_is_cut_to_fit_and_says_how_to_get_it_all(repo):
+    repo.configure("boot: {max_chars: 90000}\n")
+    changes = {"open": {f"job-{number}": "Some words. " * 30 for number in range(300)}}
+    repo.handover("new", "--changes", "-", "--commit", stdin=json.dumps(changes)).ok()
+    for number in range(12):
+        repo.handover("update", "job-0", "--append", f"Line {number}. " * 60).ok()
+        repo.hand_over()
+    with serving(repo) as mcp:
+        calls = [("next", {}), ("thread", {"key": "job-0"}), ("boot", {}), ("new", {})]
+        agenda, story, _, written = results = [mcp.call(tool, **arguments) for tool, arguments in calls]
+
+        assert all(4000 < len(json.dumps(result)) < 20_000 for result in results)
+        assert ("of the 300 `ready`" in agenda["cut"], "`path`" in written["cut"]) == (True, True)
+        assert (story["events"][0]["kind"], story["events"][-1]["text"][-8:]) == ("opened", "Line 11.")
+        assert mcp.call("next", full=True) == repo.json("next")

@@ -44,7 +44,7 @@ def test_every_agent_gets_the_server_once_and_uninstall_leaves_nothing(repo):
     again = register(repo, *every_agent())
 
     for agent in every_agent().values():
-        servers = settings_in(repo, agent.mcp_settings)[agent.mcp_table]
+        servers = settings_in(repo, agent.mcp_files[0])[agent.mcp_table]
         assert servers == {"handover": agent.mcp_entry(["handover", "mcp"])}
     assert files(repo) == registered
     assert "added" not in again.stdout
@@ -70,12 +70,12 @@ def test_every_agent_gets_the_server_once_and_uninstall_leaves_nothing(repo):
 )
 def test_a_file_keeps_its_settings_and_comes_back_byte_for_byte(repo, name, text):
     agent = every_agent()[name]
-    path = repo.write(agent.mcp_settings, text)
-    others = settings_in(repo, agent.mcp_settings).get(agent.mcp_table, {})
+    path = repo.write(agent.mcp_files[0], text)
+    others = settings_in(repo, agent.mcp_files[0]).get(agent.mcp_table, {})
 
     register(repo, name)
 
-    servers = settings_in(repo, agent.mcp_settings)[agent.mcp_table]
+    servers = settings_in(repo, agent.mcp_files[0])[agent.mcp_table]
     assert servers == others | {"handover": agent.mcp_entry(["handover", "mcp"])}
     assert path.read_bytes().startswith(text.encode()) or "# Ours." not in text
     repo.handover("uninstall").ok()
@@ -111,7 +111,7 @@ def test_a_server_of_the_users_own_with_our_name_is_left_alone(repo):
     ("name", "text"), [("codex", "model ="), ("codex", "mcp_servers = 1"), ("claude", "// ours\n{}")]
 )
 def test_a_file_that_cannot_be_read_is_named_and_left(repo, name, text):
-    path = every_agent()[name].mcp_settings
+    path = every_agent()[name].mcp_files[0]
     repo.write(path, text)
 
     assert repo.json("install", "--agent", name, "--mcp")["error"]["message"].startswith(path)

@@ -149,7 +149,7 @@ def test_doctor_knows_that_ignored_settings_reach_nobody(repo):
     assert repo.json("doctor")["ok"]
 
 
-# As Codex 0.177.3 gives them for the hooks that `install` writes.
+# As Codex 0.177.3 gives them for the hooks that the releases wrote.
 TRUSTED = {
     "session_start": "13220737131ba6a53f6534419fe1dce7e694d4cac20398489a14d574655a6569",
     "session_end": "cdf8c13db292477ef10f3e8b053d4137b17008349c5699810ed35cbd5c16d591",
@@ -160,6 +160,7 @@ TRUSTED = {
 @pytest.mark.slow
 def test_doctor_knows_what_codex_trusts(repo, sealed):
     repo.handover("install", "--agent", "codex").ok()
+    repo.edit(".codex/hooks.json", "; exit 0", " || exit 0")
     assert "doesn't trust this project" in gates(repo)["codex"]["detail"]
     config = f'[projects."{repo.path}"]\ntrust_level = "trusted"\n'
     repo.write(sealed / ".codex/config.toml", config)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -17,6 +18,7 @@ from handover.agents.shared.records import (
     content_parts,
     first_record,
     flat,
+    lines_with,
     records_at,
     text_at,
     unfinished,
@@ -82,27 +84,20 @@ class _Reader(TranscriptReader):
         return record.get("isSidechain") is True
 
 
-def _todo_calls(transcript: Path) -> Iterable[Record]:
+def _todo_calls(transcript: Path, bookmark: Record | None) -> Iterable[Record]:
     """The session's own, but for those that failed. Each gains the id of the `task` that it made."""
     calls: dict[str, Record] = {}
-    waiting: set[str] = set()
-    wanted = re.compile("|".join(_TODO_TOOLS).encode())
-    with open(transcript, "rb") as file:
-        for line in file:
-            if not (wanted.search(line) or any(name.encode(errors="replace") in line for name in waiting)):
-                continue
-            record = as_record(line)
-            if record.get("type") not in ("assistant", "user") or record.get("isSidechain"):
-                continue
-            for block in records_at(record, "message", "content"):
-                if block.get("name") in _TODO_TOOLS and isinstance(block.get("input"), dict):
-                    calls[text_at(block, "id")] = block
-                    waiting.add(text_at(block, "id"))
-                elif "tool_use_id" in block and (name := text_at(block, "tool_use_id")) in waiting:
-                    waiting.remove(name)
-                    calls[name]["task"] = text_at(record, "toolUseResult", "task", "id")
-                    if block.get("is_error"):
-                        del calls[name]
+    words = (*map(str.encode, _TODO_TOOLS), b'"task":', b'"is_error":true', b'"is_error": true')
+    for record in map(as_record, lines_with(transcript, words, bookmark)):
+        if record.get("type") not in ("assistant", "user") or record.get("isSidechain"):
+            continue
+        for block in records_at(record, "message", "content"):
+            if block.get("name") in _TODO_TOOLS and isinstance(block.get("input"), dict):
+                calls[text_at(block, "id")] = block
+            elif "tool_use_id" in block and (name := text_at(block, "tool_use_id")) in calls:
+                calls[name]["task"] = text_at(record, "toolUseResult", "task", "id")
+                if block.get("is_error"):
+                    del calls[name]
     return calls.values()
 
 
@@ -116,13 +111,18 @@ class Claude(Agent):
     position = 1
     settings = ".claude/settings.json"
     events = tuple((event, {"timeout": 30}) for event in ("SessionStart", "Stop", "SessionEnd"))
-    mcp_settings = ".mcp.json"
+    context_limit = 10_000
+    mcp_files = (".mcp.json",)
     session_variable = "CLAUDE_CODE_SESSION_ID"
-    project_variable = "CLAUDE_PROJECT_DIR"
     takes_silence = True
     home = ".claude"
     home_variable = "CLAUDE_CONFIG_DIR"
     reader = _Reader
+
+    @property
+    def user_mcp_files(self) -> list[Path]:
+        is_moved = os.environ.get(self.home_variable)
+        return [(self.home_folder if is_moved else self.home_folder.parent) / ".claude.json"]
 
     def switch_that_stops_hooks(self, settings: Record) -> str | None:
         return "disableAllHooks" if settings.get("disableAllHooks") else None
@@ -152,10 +152,10 @@ class Claude(Agent):
             else None
         )
 
-    def unfinished_todos(self, transcript: Path, session: str) -> list[str]:
+    def unfinished_todos(self, transcript: Path, session: str, bookmark: Record | None = None) -> list[str]:
         listed: list[Record] = []
         tasks: dict[str, Record] = {}
-        for call in _todo_calls(transcript):
+        for call in _todo_calls(transcript, bookmark):
             given = call["input"]
             if call["name"] == "TodoWrite":
                 listed = records_at(given, "todos")

@@ -17,6 +17,7 @@ from handover.agents.shared.records import (
     as_record,
     first_record,
     flat,
+    lines_with,
     records_at,
     said,
     text_at,
@@ -33,6 +34,15 @@ _INJECTED = (
 )
 # The records, events and completed items that only repeat a message or keep accounts.
 _BOOKKEEPING = ("token_usage_record", "token_count", "UserMessage", "AgentMessage", "HookPrompt")
+# A server gets only the variables that its entry names. These say who commits and signs, and where data go.
+_FOR_THE_SERVER = (
+    *("GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL", "EMAIL"),
+    *("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "XDG_CONFIG_HOME", "XDG_DATA_HOME"),
+    *("SSH_AUTH_SOCK", "GNUPGHOME", "GPG_TTY", "DISPLAY", "DBUS_SESSION_BUS_ADDRESS"),
+)
+# An earlier version wrote these. Codex then can't start without the tool, and never asks about a call.
+_HARMFUL = (("required", True), ("default_tools_approval_mode", "approve"))
+_TURN = "x-codex-turn-metadata"
 
 
 class _Rollout(NamedTuple):
@@ -146,7 +156,8 @@ class Codex(Agent):
         ("SessionEnd", {"timeout": 3}),
     )
     remark_at_install = "Codex skips them until you trust them, in its /hooks"
-    mcp_settings = ".codex/config.toml"
+    trusts_users_hooks = False
+    mcp_files = (".codex/config.toml",)
     mcp_table = "mcp_servers"
     session_variable = "CODEX_THREAD_ID"
     session_variable_wins = True
@@ -165,15 +176,18 @@ class Codex(Agent):
             return f"{path} can't be read: {error}", "correct it"
         if config.get("features", {}).get("hooks") is False:
             return f"{path} turns all hooks off", "remove `hooks = false` from its `features`"
-        if all(text_at(config, "projects", str(top), "trust_level") != "trusted" for top in projects):
+        if projects and all(
+            text_at(config, "projects", str(top), "trust_level") != "trusted" for top in projects
+        ):
             return (
                 "Codex doesn't trust this project, so it skips the hooks",
                 "start codex here, trust it, then: /hooks",
             )
         states = config.get("hooks", {}).get("state", {})
+        files = [top / self.settings for top in projects] or [self.user_folder / self.user_settings]
         for hook in hooks:
             event = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", hook.event).lower()
-            keys = (f"{top / self.settings}:{event}:{hook.group}:{hook.position}" for top in projects)
+            keys = (f"{file}:{event}:{hook.group}:{hook.position}" for file in files)
             known = [states[key] for key in keys if key in states and states[key].get("enabled", True)]
             if _trust_hash(event, hook) not in (state.get("trusted_hash") for state in known):
                 cause = f"Codex skips the {hook.event} hook, which you haven't trusted as it now stands"
@@ -190,11 +204,29 @@ class Codex(Agent):
         return os.environ.get("CODEX_SESSION_ID") or super().session_of_command()
 
     def mcp_entry(self, command: list[str]) -> Record:
-        return super().mcp_entry(command) | {
-            "required": True,  # or an early call finds no server
-            "default_tools_approval_mode": "approve",  # or `codex exec` cancels each call
-            "env_vars": ["XDG_DATA_HOME"],  # or private notes go to another folder than the commands'
+        return super().mcp_entry(command) | {"env_vars": list(_FOR_THE_SERVER)}
+
+    def mended_mcp_entry(self, entry: Record) -> Record:
+        variables = entry.get("env_vars")
+        if not isinstance(variables, list) or _FOR_THE_SERVER[0] in variables:
+            return entry
+        kept = {name: value for name, value in entry.items() if (name, value) not in _HARMFUL}
+        return kept | {
+            "env_vars": [*_FOR_THE_SERVER, *(one for one in variables if one not in _FOR_THE_SERVER)]
         }
+
+    def folders_of_call(self, meta: Record) -> list[str]:
+        folders = meta[_TURN].get("workspaces") if isinstance(meta.get(_TURN), dict) else None
+        return list(folders) if isinstance(folders, dict) else []
+
+    def why_it_may_not_write(self, meta: Record) -> tuple[str, str] | None:
+        """A server runs outside the sandbox, so it must hold itself to it."""
+        if text_at(meta, _TURN, "sandbox_mode") != "read-only":
+            return None
+        return (
+            "this session's sandbox is read-only",
+            "ask the user to allow writing: codex --sandbox workspace-write",
+        )
 
     def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
         for path in _rollouts_in(home):
@@ -223,13 +255,12 @@ class Codex(Agent):
         parent = _rollout(path).parent
         return next((p for p in _rollouts_around(path) if _rollout(p).id == parent), None) if parent else None
 
-    def unfinished_todos(self, transcript: Path, session: str) -> list[str]:
+    def unfinished_todos(self, transcript: Path, session: str, bookmark: Record | None = None) -> list[str]:
         plan: Record = {}
-        with open(transcript, "rb") as file:
-            for record in (as_record(line) for line in file if b"update_plan" in line):
-                if text_at(record, "payload", "name") == "update_plan":
-                    given = as_record(text_at(record, "payload", "arguments").encode(errors="replace"))
-                    plan = given if isinstance(given.get("plan"), list) else plan
+        for record in map(as_record, lines_with(transcript, (b"update_plan",), bookmark)):
+            if text_at(record, "payload", "name") == "update_plan":
+                given = as_record(text_at(record, "payload", "arguments").encode(errors="replace"))
+                plan = given if isinstance(given.get("plan"), list) else plan
         return unfinished(records_at(plan, "plan"), "step")
 
     def unwrap(self, text: str) -> Part | None:

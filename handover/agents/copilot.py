@@ -67,19 +67,26 @@ class Copilot(Agent):
     required_settings = (("version", 1),)
     remark_at_install = "Copilot CLI skips them until you trust this folder"
     prefers_own_hooks = True
-    # It reads .github/mcp.json only where this file is missing.
-    mcp_settings = ".mcp.json"
+    prompt_event = ("userPromptSubmitted", {"timeoutSec": 30})
+    signs_of_forgetting = (b'"type":"session.compaction_complete"', b'"type":"session.resume"')
+    # It reads the second only where the first is missing.
+    mcp_files = (".mcp.json", ".github/mcp.json")
     session_variable = "COPILOT_AGENT_SESSION_ID"
-    project_variable = "COPILOT_PROJECT_DIR"
     takes_silence = True
     home = ".copilot"
     home_variable = "COPILOT_HOME"
     reader = _Reader
 
+    @property
+    def user_mcp_files(self) -> list[Path]:
+        return [self.user_folder / "mcp-config.json"]
+
     def settings_entry(self, handler: Record) -> Record:
         return {"type": "command", **handler}
 
     def distrust(self, projects: list[Path], hooks: list[PlacedHook]) -> tuple[str, str] | None:
+        if not projects:
+            return None
         path = self.home_folder / "config.json"
         config = as_record(re.sub(rb"(?m)^\s*//.*", b"", path.read_bytes())) if path.exists() else {}
         trusted = [os.path.realpath(str(folder)) for folder in config.get("trustedFolders") or ()]
@@ -119,7 +126,7 @@ class Copilot(Agent):
     def session_of_record(self, path: Path, record: Record) -> str | None:
         return text_at(record, "data", "sessionId") if record.get("type") == "session.start" else None
 
-    def unfinished_todos(self, transcript: Path, session: str) -> list[str]:
+    def unfinished_todos(self, transcript: Path, session: str, bookmark: Record | None = None) -> list[str]:
         """The transcript has only the SQL that the model ran. The rows are in a database beside it."""
         import sqlite3
 

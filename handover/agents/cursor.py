@@ -28,7 +28,7 @@ class Cursor(Agent):
         ("stop", {"timeout": 30, "loop_limit": 1}),
         ("sessionEnd", {"timeout": 30}),
     )
-    mcp_settings = ".cursor/mcp.json"
+    mcp_files = (".cursor/mcp.json",)
     required_settings = (("version", 1),)
     home = ".cursor"
     reader = _Reader
@@ -41,10 +41,6 @@ class Cursor(Agent):
 
     def session_of_event(self, event: Record) -> str:
         return text_at(event, "conversation_id") or super().session_of_event(event)
-
-    def folder_of_event(self, event: Record) -> str:
-        roots = event.get("workspace_roots")
-        return super().folder_of_event(event) or (str(roots[0]) if isinstance(roots, list) and roots else "")
 
     def may_go_on(self, event: Record) -> bool:
         return bool(event.get("status", "completed") == "completed")

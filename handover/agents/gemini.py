@@ -14,6 +14,7 @@ from handover.agents.shared.records import (
     Record,
     as_record,
     flat,
+    lines_with,
     records_at,
     said,
     text_at,
@@ -96,7 +97,11 @@ class Gemini(Agent):
         for event in ("SessionStart", "AfterAgent", "SessionEnd")
     )
     turns_git_hooks_off = True
-    mcp_settings = settings
+    prompt_event = ("BeforeAgent", {"timeout": 30_000, "name": "handover"})
+    # What it has the model answer to a summary, and what it writes as it resumes.
+    signs_of_forgetting = (b'"text":"Got it. Thanks for the additional context!"', b'{"$set":{"sessionId"')
+    allows_comments = True
+    mcp_files = (settings,)
     session_variable = "GEMINI_SESSION_ID"
     home = ".gemini"
     reader = _Reader
@@ -122,10 +127,14 @@ class Gemini(Agent):
     def session_of_record(self, path: Path, record: Record) -> str | None:
         return text_at(record, "sessionId") if "projectHash" in record else None
 
-    def unfinished_todos(self, transcript: Path, session: str) -> list[str]:
+    def unfinished_todos(self, transcript: Path, session: str, bookmark: Record | None = None) -> list[str]:
         # Unlike the reader, this keeps the messages that a compaction replaces.
         calls_by_message: dict[str, list[Record]] = {}
-        for record in _records(transcript):
+        lines = lines_with(transcript, (b"write_todos", b'"$rewindTo"'), bookmark)
+        sieved = list(map(as_record, lines))
+        # A rewind names a message that may have no todos, and an older file is one object on many lines.
+        is_enough = all(record and "$rewindTo" not in record for record in sieved)
+        for record in sieved if is_enough else _records(transcript):
             if (target := text_at(record, "$rewindTo")) in calls_by_message:
                 while calls_by_message.popitem()[0] != target:
                     pass

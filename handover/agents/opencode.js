@@ -12,6 +12,9 @@ const READING_TOOLS = new Set([
   "skill",
 ]);
 
+// A project's copy of this file does nothing where the user has one too.
+const SCOPE = import.meta.url.includes("/.opencode/") ? [] : ["--user"];
+
 export const Handover = async ({ client, directory }) => {
   const bootLoads = new Map();
   const compacted = new Set();
@@ -24,7 +27,7 @@ export const Handover = async ({ client, directory }) => {
       const options = { cwd: directory, timeout: 30_000 };
       const child = execFile(
         "handover-hook",
-        [name, "--agent", "opencode"],
+        [name, "--agent", "opencode", ...SCOPE],
         options,
         (_, out) => done(out),
       );

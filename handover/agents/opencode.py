@@ -85,7 +85,8 @@ class Opencode(Agent):
     settings = ".opencode/plugins/handover.js"
     events = ()
     plugin = os.path.join(os.path.dirname(__file__), "opencode.js")
-    mcp_settings = "opencode.json"
+    allows_comments = True
+    mcp_files = ("opencode.json", "opencode.jsonc")
     mcp_table = "mcp"
     # The plugin sets it.
     session_variable = "OPENCODE_SESSION_ID"
@@ -96,6 +97,12 @@ class Opencode(Agent):
         from pathlib import Path
 
         return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "opencode")
+
+    @property
+    def user_folder(self) -> Path:
+        from pathlib import Path
+
+        return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "opencode")
 
     def mcp_entry(self, command: list[str]) -> Record:
         return {"type": "local", "command": command}
@@ -127,7 +134,7 @@ class Opencode(Agent):
         first = records.as_record(opening.partition(b"\n")[0])
         return text_at(first, "sessionID") if "part" in first else None
 
-    def unfinished_todos(self, transcript: Path, session: str) -> list[str]:
+    def unfinished_todos(self, transcript: Path, session: str, bookmark: Record | None = None) -> list[str]:
         query = """
             SELECT content FROM todo
             WHERE session_id = ? AND status NOT IN ('completed', 'cancelled') ORDER BY position

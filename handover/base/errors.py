@@ -12,6 +12,10 @@ class CannotJudge(Exception):
         self.fix = fix
 
 
+class NoRepository(CannotJudge):
+    pass
+
+
 class ReadOnly(CannotJudge):
     """A folder can't be written. Under an agent, that is probably its sandbox."""
 

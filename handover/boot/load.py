@@ -84,9 +84,9 @@ class Boot(NamedTuple):
     findings: list[Finding]
 
 
-def boot_load(reader: Reader, session: str | None = None) -> Boot:
-    """`session` is the one that it is for, if the caller knows."""
-    limit = reader.config.boot["max_chars"] - 1  # the last newline
+def boot_load(reader: Reader, session: str | None = None, most: int | None = None) -> Boot:
+    """`session` is the one that it is for, and `most` the characters that its agent shows."""
+    limit = min(reader.config.boot["max_chars"], most or ALL) - 1  # the last newline
     look_at_work_tree = work_tree.start_looking(reader)
     ledger, elsewhere = survey(reader)
     threads, told = agenda(ledger, elsewhere), last_handovers(reader, ledger.handovers)

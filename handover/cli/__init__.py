@@ -46,8 +46,17 @@ _PLACES |= {"open": "changing:open_thread", "update": "changing:update", "close"
 _PLACES["transcript"] = "transcript_group:run"
 
 
+def _enter(_context: click.Context, _option: click.Parameter, folders: tuple[str, ...]) -> None:
+    """As in git, each is taken from the one before, and an empty one changes nothing."""
+    for folder in filter(None, folders):
+        os.chdir(folder)
+
+
 @click.group(
     cls=LazyGroup, places=_PLACES, guesses=GUESSES, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.option(
+    "-C", multiple=True, metavar="DIR", expose_value=False, callback=_enter, help="Run as if started in DIR."
 )
 @click.version_option(__version__, prog_name="handover", message="%(prog)s %(version)s")
 def handover() -> None:

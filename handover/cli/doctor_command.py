@@ -1,5 +1,5 @@
 from handover.cli.common import command
-from handover.install.doctor import Gate
+from handover.install.gate import Gate
 from handover.operations import doctor as operation
 from handover.operations.doctor import Diagnosis
 from handover.terminal import say

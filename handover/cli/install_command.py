@@ -4,7 +4,7 @@ from handover.agents import every_agent
 from handover.cli.common import command
 from handover.cli.doctor_command import show_gates
 from handover.operations import install as operation
-from handover.operations.install import Installation
+from handover.operations.install import GitHooks, Installation
 from handover.terminal import say
 
 agent_option = click.option(
@@ -17,8 +17,7 @@ agent_option = click.option(
 mcp_option = click.option("--mcp", is_flag=True, help="Also register the MCP server with each --agent.")
 
 
-def show_installation(installation: Installation) -> None:
-    git, agents = installation.git, installation.agents
+def _show_git_hooks(git: GitHooks) -> None:
     for remark in git.remarks:
         say(remark)
     if left := git.left_to_manager:
@@ -28,6 +27,12 @@ def show_installation(installation: Installation) -> None:
         show_gates(failing)
     else:
         say(f"hooks are on: {', '.join(gate.name for gate in git.gates)}")
+
+
+def show_installation(installation: Installation) -> None:
+    if installation.git:
+        _show_git_hooks(installation.git)
+    agents = installation.agents
     for remark in agents.remarks:
         say(remark)
     show_gates([gate for gate in agents.gates if not gate.fires])
@@ -38,7 +43,8 @@ def show_installation(installation: Installation) -> None:
 @click.option("--shared", is_flag=True, help="Also change hooks that are tracked, or used elsewhere.")
 @agent_option
 @mcp_option
-def run(server: bool, shared: bool, agents: tuple[str, ...], mcp: bool) -> Installation:
+@click.option("--user", is_flag=True, help="Put each --agent's hooks in your own settings, for all projects.")
+def run(agents: tuple[str, ...], **switches: bool) -> Installation:
     """Install the hooks in a fresh clone, or on a server.
 
     A hook that is there already is kept, and still runs.
@@ -47,7 +53,7 @@ def run(server: bool, shared: bool, agents: tuple[str, ...], mcp: bool) -> Insta
     Examples:
       handover install
       handover install --agent NAME
-      handover install --agent NAME --mcp
+      handover install --agent NAME --mcp --user
       cd /srv/git/project.git && handover install --server
     """
-    return operation.install(server=server, agents=agents, mcp=mcp, shared=shared)
+    return operation.install(agents=agents, **switches)

@@ -18,7 +18,8 @@ def _show(removal: Removal) -> None:
 
 @command("uninstall", _show)
 @click.option("--shared", is_flag=True, help="Also remove hooks that are tracked, or used elsewhere.")
-def run(shared: bool) -> Removal:
+@click.option("--user", is_flag=True, help="Remove only what `install --user` put in your own settings.")
+def run(shared: bool, user: bool) -> Removal:
     """Remove git's hooks and the agents', and put back those that were there.
 
     It also takes the MCP server out of the agents' settings.
@@ -28,4 +29,4 @@ def run(shared: bool) -> Removal:
     Example:
       handover uninstall
     """
-    return operation.uninstall(shared=shared)
+    return operation.uninstall(shared=shared, user=user)

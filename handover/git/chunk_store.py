@@ -1,8 +1,8 @@
 """A bare repository of growing files, each kept in chunks, so that a save costs what was added."""
 
-import os
 import shutil
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,6 +10,7 @@ import pygit2
 from pygit2.enums import FileMode
 
 from handover.git import process
+from handover.git.names import safe_name
 from handover.git.repository import Repository
 
 # Each chunk's offset and blob.
@@ -19,15 +20,6 @@ _LARGEST_CHUNK = 1 << 20
 # Chunks in one tree, so that a save rewrites only a short list of them.
 _FAN_OUT = 64
 _LABEL = "session.json"
-
-
-def safe_name(name: str) -> str:
-    """Valid in a tree and in a ref, and different for different names, on any file system."""
-    return "".join(c if c.isascii() and (c.islower() or c.isdigit() or c == "-") else _coded(c) for c in name)
-
-
-def _coded(letter: str) -> str:
-    return "".join(f"%{byte:02x}" for byte in os.fsencode(letter))
 
 
 class Revision:
@@ -87,17 +79,18 @@ class ChunkStore:
             if wanted(ref.name.rpartition("/")[2], str(ref.target)):
                 yield Revision(self._store, ref.peel(pygit2.Commit))
 
-    def store_file(self, file: BinaryIO, before: Chunks, size_before: int) -> tuple[Chunks, int, bool]:
+    def store_file(
+        self, file: BinaryIO, before: Chunks, size_before: int, *, only_the_ends: bool = False
+    ) -> tuple[Chunks, int, bool]:
         """Its chunks, its size, and whether it is more than `before` with something added."""
-        chunks: Chunks = []
-        offset = 0
-        for (start, blob), end in zip(
-            before, [*(start for start, _ in before[1:]), size_before], strict=False
-        ):
-            if pygit2.hash(file.read(end - start)) != blob:
-                break
-            chunks.append((start, blob))
-            offset = end
+        ends = [*(start for start, _ in before[1:]), size_before]
+
+        def is_there(number: int) -> bool:
+            return pygit2.hash(file.read(ends[number] - file.seek(before[number][0]))) == before[number][1]
+
+        is_trusted = only_the_ends and before and all(map(is_there, {0, len(before) - 1}))
+        kept = len(before) if is_trusted else sum(1 for _ in takewhile(is_there, range(len(before))))
+        chunks, offset = before[:kept], ends[kept - 1] if kept else 0
         rewritten = len(chunks) < len(before)
         file.seek(offset)
         while data := file.read(_LARGEST_CHUNK):

@@ -68,8 +68,10 @@ def reach_of(repository: Repository, folder: Path) -> Reach:
 
 
 def unset_hooks_path(repository: Repository) -> list[str]:
-    """The command that removes the setting from where it was made."""
-    scope = hooks_path_settings(repository)[-1][0]
+    """For hooks that are no folder: the command that removes the setting, or else what is in the way."""
+    if not (settings := hooks_path_settings(repository)):
+        return ["rm", str(hooks_folder(repository))]
+    scope = settings[-1][0]
     return [
         "git",
         "config",

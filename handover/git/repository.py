@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from handover import portable
-from handover.base.errors import CannotJudge
+from handover.base.errors import CannotJudge, NoRepository
 from handover.base.text import require_utf8
 from handover.git import process
 from handover.git.process import GitFailed
@@ -16,6 +16,14 @@ from handover.git.process import GitFailed
 class Worktree(NamedTuple):
     path: str
     head: str | None
+    branch: str | None
+
+
+class Whereabouts(NamedTuple):
+    """Where a command made its change."""
+
+    worktree: str
+    # None where HEAD is detached.
     branch: str | None
 
 
@@ -44,6 +52,11 @@ class Repository:
     def path_setting(self, name: str) -> str | None:
         return process.maybe(self, "config", "--type=path", "--get", name)
 
+    def own_settings(self) -> dict[str, str]:
+        """All in the section `handover`, by their names in lower case, and with `~` expanded."""
+        rows = process.maybe(self, "config", "--type=path", "-z", "--get-regexp", r"^handover\.") or ""
+        return dict(row.removeprefix("handover.").partition("\n")[::2] for row in rows.split("\0"))
+
     def try_to_set(self, name: str, value: str) -> None:
         """In this clone's own settings, if they can be written."""
         process.act(self, "config", "--local", name, value)
@@ -69,6 +82,10 @@ class Repository:
     def branch(self) -> str | None:
         ref = process.maybe(self, "symbolic-ref", "-q", "HEAD")
         return ref.removeprefix("refs/heads/") if ref else None
+
+    @property
+    def whereabouts(self) -> Whereabouts:
+        return Whereabouts(self.top, self.branch)
 
     def author(self) -> tuple[str, str]:
         """The name and address that a commit made now would bear."""
@@ -132,4 +149,4 @@ def _cannot_open(path: str, error: GitFailed) -> CannotJudge:
             return CannotJudge(said, error.fix)
         if os.path.isdir(folder / ".jj"):
             return CannotJudge("jj hides this repository from git", "jj git colocation enable")
-    return CannotJudge(said, "run it inside a git repository, or make one: git init")
+    return NoRepository(said, "run it inside a git repository, or make one: git init")

@@ -1,89 +1,86 @@
-"""The hooks in an agent's project settings, beside everything else that is there."""
+"""The hooks in an agent's settings, beside everything else that is there."""
 
 import re
-from contextlib import suppress
-from pathlib import Path
+from functools import partial
 from typing import Any
 
-from handover import disk, local_state
-from handover.agents.shared.agent import HOOKS, Agent, PlacedHook
-from handover.base import shell
+from handover import disk
+from handover.agents.shared.agent import HOOKS, TURN_START, Agent, PlacedHook
+from handover.base import json_edit, shell
 from handover.base.errors import CannotJudge, Malformed
-from handover.git.repository import Repository
-from handover.install.settings_file import Settings, delete, parse_json, styled_like
+from handover.base.formatting import with_line_ends_of
+from handover.base.text import decode
+from handover.install.settings_files import Settings, SettingsFiles
 
-_OURS = re.compile(rf"(?:\S*/)?handover-hook ({'|'.join(HOOKS)})\b")
+_OURS = re.compile(rf"(?:\S*/)?handover-hook ({'|'.join([*HOOKS, TURN_START])})\b")
+# As earlier releases ended a command. Windows PowerShell can't parse it.
+_OLD_ENDING = " || exit 0"
 
 
-def add_hooks(repository: Repository, agent: Agent) -> bool:
-    """Returns whether the file changed."""
+def add_hooks(files: SettingsFiles, agent: Agent) -> bool:
+    """Returns whether the file changes."""
+    name = files.hooks_file(agent)
     if agent.plugin:
-        return _add_plugin(repository, agent, agent.plugin)
-    data, settings = _read(repository, agent)
-    absent = [hook for hook in HOOKS if hook not in _present(agent, settings)]
-    if not absent:
-        return False
-    if len(absent) == len(HOOKS):
-        with suppress(OSError):  # without it, `uninstall` loses only the file's layout
-            local_state.keep(
-                repository.git_dir, f"before-{agent.name}", [None if data is None else data.decode()]
-            )
-    for name, value in agent.required_settings:
-        settings.setdefault(name, value)
-    for hook, (event, options) in zip(HOOKS, agent.events, strict=True):
-        if hook in absent:
-            # No path, since the file is shared. The exit, since an agent may read "not found" as a refusal.
-            handler = {"command": f"handover-hook {hook} --agent {agent.name} || exit 0", **options}
-            settings.setdefault("hooks", {}).setdefault(event, []).append(agent.settings_entry(handler))
-    _write(repository, agent, styled_like(settings, data))
-    return True
+        return _add_plugin(files, agent, agent.plugin)
+    settings, before = _read(files, agent), _read(files, agent)
+    present = _present(agent, settings)
+    for field, value in agent.required_settings:
+        settings.setdefault(field, value)
+    for hook, (event, options) in agent.events_by_hook.items():
+        # No path, since the file is shared. The exit, since an agent may read "not found" as a refusal.
+        command = " ".join(["handover-hook", hook, "--agent", agent.name, *files.flag])
+        entries = settings.setdefault("hooks", {}).setdefault(event, [])
+        for handler in (
+            handler for entry in entries for handler in _handlers(entry) if _hook_run_by(handler)
+        ):
+            handler["command"] = handler["command"].replace(command + _OLD_ENDING, f"{command}; exit 0")
+        if hook not in present:
+            entries.append(agent.settings_entry({"command": f"{command}; exit 0", **options}))
+    if settings != before:
+        files.put(name, _as_bytes(files, name, settings), None if present else f"before-{agent.name}")
+    return settings != before
 
 
-def remove_hooks(repository: Repository, agent: Agent) -> bool:
+def remove_hooks(files: SettingsFiles, agent: Agent) -> bool:
     """Returns whether there were any."""
-    if not is_set_up(repository, agent):
+    name = files.hooks_file(agent)
+    if not is_set_up(files, agent):
         return False
     if agent.plugin:
-        delete(repository.top, agent.settings)
+        files.put(name, None)
         return True
-    data, settings = _read(repository, agent)
+    settings = _read(files, agent, lenient=True)
     for event, entries in list(settings.get("hooks", {}).items()):
         if isinstance(entries, list) and any(map(_mentions_us, entries)):
             settings["hooks"][event] = [kept for entry in entries if (kept := _without_ours(entry))]
             if not settings["hooks"][event]:
                 del settings["hooks"][event]
-    before = _backup(repository, agent)
-    if before is not None and _essence(_parse(before, agent), agent) == _essence(settings, agent):
-        _write(repository, agent, before)
-    elif _essence(settings, agent):
-        _write(repository, agent, styled_like({k: v for k, v in settings.items() if v or k != "hooks"}, data))
-    else:
-        delete(repository.top, agent.settings)
+    rest = _as_bytes(files, name, {field: v for field, v in settings.items() if v or field != "hooks"})
+    files.take_out(name, rest, f"before-{agent.name}", partial(_essence, agent))
     return True
 
 
-def is_set_up(repository: Repository, agent: Agent) -> bool:
-    return b"handover-hook " in (disk.read_if_there(str(Path(repository.top, agent.settings))) or b"")
+def is_set_up(files: SettingsFiles, agent: Agent) -> bool:
+    return b"handover-hook " in (files.read(files.hooks_file(agent)) or b"")
 
 
-def obstacle(repository: Repository, agent: Agent) -> tuple[str, str] | None:
+def obstacle(files: SettingsFiles, agent: Agent) -> tuple[str, str] | None:
     """Why its hooks won't all fire, and the mend."""
-    install = shell.command("handover", "install", "--agent", agent.name)
+    name = files.hooks_file(agent)
+    install = shell.command("handover", "install", "--agent", agent.name, *files.flag)
     if agent.plugin:
-        is_current = _holds(repository, agent, agent.plugin)
-        return (
-            None if is_current else (f"{agent.settings} is not the plugin that this version writes", install)
-        )
-    _, settings = _read(repository, agent)
+        is_current = _holds(files, agent, agent.plugin)
+        return None if is_current else (f"{name} is not the plugin that this version writes", install)
+    settings = _read(files, agent)
     if absent := [hook for hook in HOOKS if hook not in _present(agent, settings)]:
-        return f"{agent.settings} lacks {', '.join(absent)}", install
+        return f"{name} lacks {', '.join(absent)}", install
     if switch := agent.switch_that_stops_hooks(settings):
-        return f"{agent.settings} turns all hooks off", f"remove `{switch}` from it"
+        return f"{name} turns all hooks off", f"remove `{switch}` from it"
     return None
 
 
-def placed_hooks(repository: Repository, agent: Agent) -> list[PlacedHook]:
-    settings = {} if agent.plugin else _read(repository, agent)[1]
+def placed_hooks(files: SettingsFiles, agent: Agent) -> list[PlacedHook]:
+    settings = {} if agent.plugin else _read(files, agent)
     return [
         PlacedHook(event, group, position, entry.get("matcher"), handler)
         for event, _ in agent.events
@@ -93,55 +90,48 @@ def placed_hooks(repository: Repository, agent: Agent) -> list[PlacedHook]:
     ]
 
 
-def _add_plugin(repository: Repository, agent: Agent, plugin: str) -> bool:
-    if _holds(repository, agent, plugin):
+def users_own_will_run(agent: Agent, hook: str) -> bool:
+    files = SettingsFiles(None)
+    if not is_set_up(files, agent):
         return False
-    if Path(repository.top, agent.settings).exists() and not is_set_up(repository, agent):
-        raise CannotJudge(f"{agent.settings} is another plugin", "give it another name, and run this again")
-    _write(repository, agent, disk.read_file(plugin))
+    try:
+        is_there = agent.plugin or hook in _present(agent, _read(files, agent))
+        return bool(is_there) and not agent.distrust([], placed_hooks(files, agent))
+    except CannotJudge:
+        return False
+
+
+def _add_plugin(files: SettingsFiles, agent: Agent, plugin: str) -> bool:
+    name = files.hooks_file(agent)
+    if _holds(files, agent, plugin):
+        return False
+    if files.read(name) is not None and not is_set_up(files, agent):
+        raise CannotJudge(f"{name} is another plugin", "give it another name, and run this again")
+    files.put(name, disk.read_file(plugin))
     return True
 
 
-def _holds(repository: Repository, agent: Agent, plugin: str) -> bool:
+def _holds(files: SettingsFiles, agent: Agent, plugin: str) -> bool:
     """Line by line, since git may have changed the line endings."""
-    data = disk.read_if_there(disk.inside(repository.top, agent.settings)) or b""
-    return data.splitlines() == disk.read_file(plugin).splitlines()
+    return (files.read(files.hooks_file(agent)) or b"").splitlines() == disk.read_file(plugin).splitlines()
 
 
-def _backup(repository: Repository, agent: Agent) -> bytes | None:
-    """The file as it was before the hooks were added. The first release kept it as bytes."""
-    match local_state.recall(repository.git_dir, f"before-{agent.name}"):
-        case [str(text)]:
-            return text.encode()
-        case [bytes(data)]:
-            return data
-    return None
+def _read(files: SettingsFiles, agent: Agent, *, lenient: bool = False) -> Settings:
+    name = files.hooks_file(agent)
+    settings = files.parse(name, lenient=lenient or agent.allows_comments)
+    hooks = settings.get("hooks", {})
+    events = (event for event, _ in agent.events_by_hook.values())
+    if not isinstance(hooks, dict) or not all(isinstance(hooks.get(event, []), list) for event in events):
+        raise Malformed(1, "expected `hooks` to have a list for each event", "correct it").in_file(name)
+    return settings
 
 
-def _read(repository: Repository, agent: Agent) -> tuple[bytes | None, Settings]:
-    data = disk.read_if_there(disk.inside(repository.top, agent.settings))
-    return data, _parse(data or b"", agent)
+def _as_bytes(files: SettingsFiles, name: str, settings: Settings) -> bytes:
+    data = files.read(name)
+    return with_line_ends_of(data, json_edit.rewritten(decode(data or b""), settings))
 
 
-def _parse(data: bytes, agent: Agent) -> Settings:
-    try:
-        settings = parse_json(data)
-        hooks = settings.get("hooks", {}) if isinstance(settings, dict) else None
-        if not isinstance(hooks, dict) or not all(
-            isinstance(hooks.get(event, []), list) for event, _ in agent.events
-        ):
-            raise Malformed(1, "expected an object whose `hooks` has a list for each event", "correct it")
-    except Malformed as fault:
-        raise fault.in_file(agent.settings) from None
-    return dict(settings)
-
-
-def _write(repository: Repository, agent: Agent, data: bytes) -> None:
-    disk.write_file(disk.inside(repository.top, agent.settings), data, scratch=repository.git_dir)
-
-
-def _essence(settings: Settings, agent: Agent) -> Settings:
-    """Without what adding hooks may have added around them."""
+def _essence(agent: Agent, settings: Settings) -> Settings:
     hooks = {event: entries for event, entries in settings.get("hooks", {}).items() if entries}
     return {
         name: value
@@ -171,7 +161,7 @@ def _without_ours(entry: Any) -> Any:
 def _present(agent: Agent, settings: Settings) -> set[str]:
     return {
         hook
-        for hook, (event, _) in zip(HOOKS, agent.events, strict=True)
+        for hook, (event, _) in agent.events_by_hook.items()
         for entry in settings.get("hooks", {}).get(event, ())
         if hook in map(_hook_run_by, _handlers(entry))
     }

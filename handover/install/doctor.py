@@ -3,27 +3,23 @@
 import os
 import re
 import shutil
-from dataclasses import dataclass, field
 from pathlib import Path
 
-from handover.agents import every_agent
-from handover.agents.shared import hook_runs
-from handover.agents.shared.agent import Agent
 from handover.base import shell
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
 from handover.forges import every_forge
 from handover.forges.shared.forge import Forge
-from handover.git import files, ignoring, recording
+from handover.git import ignoring, recording
 from handover.git.hooks import (
-    are_off_in_this_shell,
     configured_hooks,
     hooks_folder,
     output_of,
     unset_hooks_path,
 )
 from handover.git.repository import Repository
-from handover.install import agent_settings, source
+from handover.install.agent_doctor import examine_agents
+from handover.install.gate import Gate, called_by_name
 from handover.install.hook_script import (
     CLIENT_HOOKS,
     SERVER_HOOKS,
@@ -41,20 +37,6 @@ from handover.snapshot.reader import Reader
 _FRAMEWORK_IDS = {"pre-commit": "handover-chain", "commit-msg": "handover-message"}
 
 
-@dataclass
-class Gate:
-    name: str
-    detail: str
-    # None if it fires.
-    fix: str | None = None
-    fires: bool = field(init=False)
-    # For an agent: when one of its hooks last ran in this work tree.
-    last_fired: str | None = None
-
-    def __post_init__(self) -> None:
-        self.fires = self.fix is None
-
-
 def examine(reader: Reader) -> list[Gate]:
     repository = reader.repository
     if not repository.has_work_tree:
@@ -66,10 +48,7 @@ def examine(reader: Reader) -> list[Gate]:
         *jobs,
         *_jujutsu(Path(repository.top), jobs),
         *(_ignored_notes(reader) if configuration.fires else []),
-        *(_in_practice(repository, gate) for gate in examine_agents(repository)),
-        *_unshared(repository),
-        *_unwatched_shells(repository),
-        *_failures(repository),
+        *examine_agents(repository),
     ]
 
 
@@ -78,44 +57,6 @@ def examine_hooks(repository: Repository, names: tuple[str, ...]) -> list[Gate]:
         return [_managed(manager, name) for name in names]
     folder = hooks_folder(repository)
     return [_hook(repository, folder, name) for name in names]
-
-
-def examine_agents(repository: Repository) -> list[Gate]:
-    gates = []
-    for agent in (agent for agent in every_agent().values() if agent_settings.is_set_up(repository, agent)):
-        try:
-            problem = agent_settings.obstacle(repository, agent)
-        except CannotJudge as error:
-            problem = (error.message, error.fix)
-        gates.append(Gate(agent.name, *problem) if problem else _by_name(agent.name, agent.settings))
-    return gates
-
-
-def _in_practice(repository: Repository, gate: Gate) -> Gate:
-    """Beyond the settings that `install` writes: whether the agent trusts them, and has run them."""
-    agent = every_agent()[gate.name]
-    fired = hook_runs.last_fired(repository.git_dir, agent.name)
-    projects = [Path(repository.top), Path(repository.common_dir).parent]
-    problem = gate.fires and agent.distrust(projects, agent_settings.placed_hooks(repository, agent))
-    detail, fix = problem or (gate.detail, gate.fix)
-    if agent.turns_git_hooks_off and fix is None:
-        detail += "; git's hooks don't fire in its shell, so its commits are judged as each turn ends"
-    return Gate(gate.name, f"{detail}; {f'last fired {fired}' if fired else 'never fired here'}", fix, fired)
-
-
-def _unshared(repository: Repository) -> list[Gate]:
-    paths = [
-        agent.settings for agent in every_agent().values() if agent_settings.is_set_up(repository, agent)
-    ]
-    return [
-        Gate(
-            "teammates",
-            f"git ignores {path}, so its hooks reach nobody else",
-            shell.command(*recording.words_to_paste(repository), "add", "--force", shell.from_top(path)),
-        )
-        for path in paths
-        if files.is_ignored(repository, path)
-    ]
 
 
 def _ignored_notes(reader: Reader) -> list[Gate]:
@@ -141,29 +82,6 @@ def _jujutsu(top: Path, jobs: list[Gate]) -> list[Gate]:
     in_use = (name for name, forge in every_forge().items() if any(_job_files(top, forge)))
     cause = "it runs no git hooks, and no CI job judges what it commits and pushes"
     return [Gate("jj", cause, f"handover init --ci {next(in_use, 'github')}")]
-
-
-def _unwatched_shells(repository: Repository) -> list[Gate]:
-    """An agent that turns git's hooks off needs its own, if this shell or the project shows it in use."""
-    is_inside = are_off_in_this_shell(repository)
-
-    def is_in_use(agent: Agent) -> bool:
-        return is_inside or Path(repository.top, agent.settings).parent.is_dir()
-
-    return [
-        Gate(
-            agent.name,
-            "git's hooks don't fire in its shell, and no hook of its own judges its commits",
-            shell.command("handover", "install", "--agent", agent.name),
-        )
-        for agent in every_agent().values()
-        if agent.turns_git_hooks_off and is_in_use(agent) and not agent_settings.is_set_up(repository, agent)
-    ]
-
-
-def _failures(repository: Repository) -> list[Gate]:
-    failures = hook_runs.failures(repository.git_dir)
-    return [Gate(hook, f"its last run failed, on {cause}", fix) for hook, (cause, fix) in failures.items()]
 
 
 def run_by_framework(repository: Repository, folder: Path, name: str) -> bool:
@@ -196,14 +114,7 @@ def _configuration(reader: Reader) -> Gate:
 def _managed(manager: Manager, name: str) -> Gate:
     if not manager.calls(name):
         return Gate(name, f"{manager.name} owns the hooks, and doesn't call it", manager.lines_to_add([name]))
-    return _by_name(name, f"through {manager.name}")
-
-
-def _by_name(name: str, detail: str) -> Gate:
-    if shutil.which("handover-hook"):
-        return Gate(name, detail)
-    folder = os.path.dirname(source.hook_program())
-    return Gate(name, "handover-hook is not on PATH", f'export PATH={shell.command(folder)}:"$PATH"')
+    return called_by_name(name, f"through {manager.name}")
 
 
 def _hook(repository: Repository, folder: Path, name: str) -> Gate:
@@ -236,7 +147,7 @@ def _hook(repository: Repository, folder: Path, name: str) -> Gate:
     is_in_slot = place.parent != folder
     for caller in sorted(place.parent.iterdir()) if is_in_slot else [first]:
         if os.access(caller, os.X_OK) and calls_the_tool(content_of(caller), name):
-            return _by_name(name, f"called by {caller}")
+            return called_by_name(name, f"called by {caller}")
     if is_in_slot:
         return Gate(name, f"there is no {place}, and the forge may rewrite {first} at any time", install)
     return Gate(name, f"{first} doesn't call it" if first.exists() else f"there is no {first}", install)

@@ -50,7 +50,8 @@ def install_hooks(repository: Repository, names: tuple[str, ...], *, shared: boo
     folder = hooks_folder(repository)
     if folder.exists() and not folder.is_dir():
         raise CannotJudge(
-            f"core.hooksPath is {folder}, which is no folder", shell.command(*unset_hooks_path(repository))
+            f"git looks for hooks in {folder}, which is no folder",
+            shell.command(*unset_hooks_path(repository)),
         )
     reach, present = reach_of(repository, folder), our_hooks(folder)
     is_portable = reach != Reach.CLONE

@@ -1,106 +1,101 @@
-"""The MCP server in an agent's project settings, beside everything else that is there."""
+"""The MCP server in an agent's settings, beside everything else that is there."""
 
 import re
-import tomllib
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-from handover import disk, local_state
+from handover.agents import every_agent
 from handover.agents.shared.agent import Agent
+from handover.base import json_edit, shell
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.formatting import with_line_ends_of
 from handover.base.text import decode
-from handover.git.repository import Repository
-from handover.install.settings_file import Settings, delete, parse_json, styled_like
+from handover.install.settings_files import Settings, SettingsFiles
 
 _NAME = "handover"
 # No path, since the file is shared.
-_COMMAND = ["handover", "mcp"]
+COMMAND = ["handover", "mcp"]
 
 
-def add_server(repository: Repository, agent: Agent) -> str:
+def add_server(files: SettingsFiles, agent: Agent) -> str:
     """Returns what it did."""
-    data = _read(repository, agent)
-    servers = _parse(data, agent).get(agent.mcp_table, {})
-    if _NAME in servers:
-        if _is_ours(servers[_NAME], agent):
-            return f"{agent.mcp_settings} has the MCP server"
-        return f"{agent.mcp_settings} has its own MCP server named {_NAME}, which was left as it is"
-    edited = _edited(data, agent, agent.mcp_entry(_COMMAND))
-    with suppress(OSError):  # without it, `uninstall` loses only the file's layout
-        local_state.keep(repository.git_dir, _backup_name(agent), None if data is None else data.decode())
-    _write(repository, agent, edited)
-    return f"added the MCP server to {agent.mcp_settings}"
+    name = file_with_server(files, agent) or files.server_files(agent)[0]
+    present = _servers(files, name, agent, lenient=agent.allows_comments).get(_NAME)
+    if present is None:
+        _require_hiding_nothing(files, name, agent)
+        files.put(name, _edited(files, name, agent, agent.mcp_entry(COMMAND)), _backup_name(name))
+        return f"added the MCP server to {name}"
+    if not _is_ours(present, agent):
+        return f"{name} has its own MCP server named {_NAME}, which was left as it is"
+    if (mended := agent.mended_mcp_entry(present)) != present:
+        files.put(name, _edited(files, name, agent, mended))
+        return f"updated the MCP server in {name}"
+    return f"{name} has the MCP server"
 
 
-def remove_server(repository: Repository, agent: Agent) -> bool:
-    """Returns whether it was there."""
-    # A file that doesn't name the server need not even be readable.
-    unchecked = disk.read_if_there(str(Path(repository.top, agent.mcp_settings))) or b""
-    if not all(f'"{word}"'.encode() in unchecked.replace(b"'", b'"') for word in _COMMAND):
-        return False
-    data = _read(repository, agent)
-    if not _is_ours(_parse(data, agent).get(agent.mcp_table, {}).get(_NAME), agent):
-        return False
-    before = local_state.recall(repository.git_dir, _backup_name(agent))
-    if isinstance(before, str) and _is_unedited(data, before.encode(), agent):
-        _write(repository, agent, before.encode())
-    elif (rest := _edited(data, agent, None)).strip() not in (b"", b"{}"):
-        _write(repository, agent, rest)
-    else:
-        delete(repository.top, agent.mcp_settings)
-    return True
+def remove_server(files: SettingsFiles, agent: Agent) -> str | None:
+    """Returns the file that had it."""
+    if name := file_with_server(files, agent):
+
+        def essence(settings: Settings) -> Settings:
+            return {field: value for field, value in settings.items() if value or field != agent.mcp_table}
+
+        files.take_out(name, _edited(files, name, agent, None), _backup_name(name), essence)
+    return name
 
 
-def _is_unedited(data: bytes | None, before: bytes, agent: Agent) -> bool:
-    """JSON has no comments to lose, so its layout doesn't count: a formatter may have changed that."""
-    written = _edited(before, agent, agent.mcp_entry(_COMMAND))
-    return written == data if _is_toml(agent) else _parse(written, agent) == _parse(data, agent)
+def file_with_server(files: SettingsFiles, agent: Agent) -> str | None:
+    for name in files.server_files(agent):
+        # A file that doesn't name the server need not even be readable.
+        unchecked = (files.read(name) or b"").replace(b"'", b'"')
+        is_named = all(f'"{word}"'.encode() in unchecked for word in COMMAND)
+        if is_named and _is_ours(_servers(files, name, agent).get(_NAME), agent):
+            return name
+    return None
+
+
+def is_outdated(files: SettingsFiles, name: str, agent: Agent) -> bool:
+    entry = _servers(files, name, agent)[_NAME]
+    return bool(agent.mended_mcp_entry(entry) != entry)
+
+
+def _require_hiding_nothing(files: SettingsFiles, name: str, agent: Agent) -> None:
+    """An agent may read only the first of its files that is there."""
+    for other in every_agent().values() if files.read(name) is None else ():
+        in_use, *unread = files.server_files(other) or [""]
+        if name in unread and files.read(in_use) is not None:
+            again = shell.command("handover", "install", "--agent", agent.name, "--mcp")
+            moving = shell.at_top(shell.command("mv", in_use, name))
+            fix = f"{shell.chained(moving, again)}  # or add --user, and move nothing"
+            raise CannotJudge(f"making {name} would hide the servers in {in_use} from {other.name}", fix)
 
 
 def _is_ours(entry: object, agent: Agent) -> bool:
     """By what it runs, since the user may have tuned the rest."""
-    ours = agent.mcp_entry(_COMMAND)
+    ours = agent.mcp_entry(COMMAND)
     return isinstance(entry, dict) and all(entry.get(name) == ours.get(name) for name in ("command", "args"))
 
 
-def _backup_name(agent: Agent) -> str:
+def _backup_name(name: str) -> str:
     """By the file, which two agents may share."""
-    return f"before-mcp-{agent.mcp_settings.replace('/', '-')}"
+    return "before-mcp-" + re.sub(r"[/\\:]", "-", name)
 
 
-def _is_toml(agent: Agent) -> bool:
-    return agent.mcp_settings.endswith(".toml")
+def _servers(files: SettingsFiles, name: str, agent: Agent, *, lenient: bool = True) -> Settings:
+    servers = files.parse(name, lenient=lenient).get(agent.mcp_table, {})
+    if not isinstance(servers, dict):
+        raise Malformed(1, f"expected `{agent.mcp_table}` to have servers by name", "correct it").in_file(
+            name
+        )
+    return servers
 
 
-def _read(repository: Repository, agent: Agent) -> bytes | None:
-    return disk.read_if_there(disk.inside(repository.top, agent.mcp_settings))
-
-
-def _write(repository: Repository, agent: Agent, data: bytes) -> None:
-    disk.write_file(disk.inside(repository.top, agent.mcp_settings), data, scratch=repository.git_dir)
-
-
-def _parse(data: bytes | None, agent: Agent) -> Settings:
-    try:
-        settings = tomllib.loads(decode(data or b"")) if _is_toml(agent) else parse_json(data or b"")
-        if not isinstance(settings, dict) or not isinstance(settings.get(agent.mcp_table, {}), dict):
-            raise Malformed(
-                1, f"expected settings whose `{agent.mcp_table}` has servers by name", "correct it"
-            )
-    except tomllib.TOMLDecodeError as error:
-        raise CannotJudge(f"{agent.mcp_settings}: not valid TOML: {error}", "correct it") from None
-    except Malformed as fault:
-        raise fault.in_file(agent.mcp_settings) from None
-    return settings
-
-
-def _edited(data: bytes | None, agent: Agent, entry: Settings | None) -> bytes:
+def _edited(files: SettingsFiles, name: str, agent: Agent, entry: Settings | None) -> bytes:
     """With this entry for the server, or with none."""
-    if not _is_toml(agent):
-        return styled_like(_with_entry(_parse(data, agent), agent.mcp_table, entry), data)
-    return with_line_ends_of(data, _edited_toml(decode(data or b""), agent.mcp_table, entry))
+    data = files.read(name)
+    text, table = decode(data or b""), agent.mcp_table
+    if name.endswith(".toml"):
+        return with_line_ends_of(data, _edited_toml(text, table, entry))
+    return with_line_ends_of(data, json_edit.rewritten(text, _with_entry(files.parse(name), table, entry)))
 
 
 def _edited_toml(text: str, table: str, entry: Settings | None) -> str:
@@ -108,11 +103,17 @@ def _edited_toml(text: str, table: str, entry: Settings | None) -> str:
     import tomlkit
 
     document: Any = tomlkit.parse(text)
+    present = document.get(table, {}).get(_NAME)
     if entry is None:
-        document[table][_NAME].clear()
+        present.clear()
         rest, found = re.subn(rf"(?m)(^\r?\n)?^\[{table}\.{_NAME}\].*\n", "", tomlkit.dumps(document))
         if found:
             return rest
+    elif present is not None:
+        for field in present.keys() - entry.keys():
+            del present[field]
+        present.update({field: value for field, value in entry.items() if present.get(field) != value})
+        return tomlkit.dumps(document)
     elif not isinstance(document.get(table), tomlkit.items.InlineTable):
         before = text and text.removesuffix("\n") + "\n\n"
         return before + tomlkit.dumps({table: {_NAME: entry}})

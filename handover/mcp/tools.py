@@ -3,13 +3,16 @@
 An argument has its flag's name, so that a mend which is a command also says how to call the tool.
 """
 
+import json
 from abc import abstractmethod
-from typing import Annotated, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
 from handover.author.changes import Changes
-from handover.document.items import CLEARABLE, KINDS, PRIORITIES, ItemChange
+from handover.base.results import as_output
+from handover.document.items import CLEARABLE, KINDS, ItemChange, Kind
+from handover.mcp.fitting import LIMIT, as_text
 from handover.notes.hints import hint
 from handover.notes.note import TYPES
 from handover.operations import authoring, changing
@@ -25,20 +28,54 @@ class Tool(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     only_reads: ClassVar[bool] = False
+    # What to do for the parts that a long result leaves out.
+    way_to_all: ClassVar[str] = "To get it all, call `thread`, `note_show` or `next` with `full`."
+
+    directory: str | None = Field(None, description="The folder that you work in, if it may be another.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_meant(cls, arguments: dict[str, Any]) -> dict[str, Any]:
+        """Models fill in blanks and nulls for what they don't mean to give, and send lists as strings."""
+        lists = {name for name, field in cls.model_fields.items() if get_origin(field.annotation) is list}
+        meant = {name: _as_list(value) if name in lists else value for name, value in arguments.items()}
+        return {name: value for name, value in meant.items() if not _is_blank(value)}
 
     @abstractmethod
     def run(self) -> object: ...
 
 
+def _is_blank(value: object) -> bool:
+    return value is None or value == [] or (isinstance(value, str) and not value.strip())
+
+
+def _as_list(value: object) -> object:
+    if isinstance(value, str):
+        try:
+            value = json.loads(value) if value.lstrip().startswith("[") else value.split(",")
+        except (ValueError, RecursionError):
+            return value
+    return (
+        [v.strip() if isinstance(v, str) else v for v in value if not _is_blank(v)]
+        if isinstance(value, list)
+        else value
+    )
+
+
 class _Reading(Tool):
     only_reads = True
+    way_to_all = "To get it all, call again with `full`: true."
+
+    full: bool = Field(False, description="Leave nothing out of a long result.")
 
 
 class Boot(_Reading):
     """What to read first in a session: the open threads and the last handover."""
 
     def run(self) -> object:
-        return boot()
+        result = boot()
+        # It knows best what to leave out of itself.
+        return result if self.full or len(as_text(as_output(result))) < LIMIT else boot(LIMIT * 3 // 4)
 
 
 class Next(_Reading):
@@ -72,15 +109,23 @@ class Search(_Reading):
         return search(self.query, limit=self.limit)
 
 
-class _WithItems(Tool):
+def _argument(kind: Kind) -> Any:
+    if kind.repeats:
+        return list[str], Field([], description=kind.help)
+    if not kind.metavar:
+        return bool | None, Field(None, description=f"{kind.help} False ends that.")
+    return str | None, Field(None, description=f"{kind.help} A {kind.expected}, or none.")
+
+
+if TYPE_CHECKING:
+    _Items = Tool
+else:
+    _Items = create_model("_Items", __base__=Tool, **{name: _argument(kind) for name, kind in KINDS.items()})
+
+
+class _WithItems(_Items):
     key: str = Field(description="Such as flaky-ci.")
     next: str | None = Field(None, description="Its next step, in place of any other.")
-    due: str | None = Field(None, description="YYYY-MM-DD.")
-    owner: str | None = None
-    after: list[str] | None = Field(None, description="Hold it until these threads are closed.")
-    until: str | None = Field(None, description="Hold it before this day, YYYY-MM-DD.")
-    waiting: bool | None = Field(None, description=KINDS["waiting"].help)
-    priority: str | None = Field(None, json_schema_extra={"enum": list(PRIORITIES)})
 
     def items(self, clear: tuple[str, ...] = ()) -> ItemChange:
         change = ItemChange(clear)
@@ -128,6 +173,8 @@ class Close(Tool):
 class New(Tool):
     """Write the handover at a session's end. It carries every open thread, with the changes made so far."""
 
+    way_to_all = "The file at `path` has it all."
+
     title: str | None = None
     notes: str | None = Field(None, description="Markdown prose for the next session.")
     commit: bool = Field(False, description="Commit it, and nothing else that is staged.")
@@ -145,19 +192,38 @@ class NoteShow(_Reading):
         return reading.show(self.slug)
 
 
-class NoteAdd(Tool):
-    """Keep something that stays true after a thread closes."""
-
-    slug: str = Field(description="Such as staging-port.")
-    type: str = Field(json_schema_extra={"enum": list(TYPES)})
-    description: str = Field(description="One line, for the index.")
+class _NoteTool(Tool):
     text: str | None = None
     tags: list[str] = []
     threads: list[str] = Field([], description="The keys that it bears on.")
+    pin: bool | None = Field(None, description="Show it whole in every boot load, as for a standing rule.")
+
+
+class NoteUpdate(_NoteTool):
+    """Change a note. What is not given stays."""
+
+    slug: str
+    description: str | None = Field(None, description="One line, for the index.")
+    append: str | None = Field(None, description="Adds a paragraph to its text.")
+
+    def run(self) -> object:
+        more = [self.append] if self.append else []
+        content = writing.Content(
+            self.description, self.text, self.tags, self.threads, pin=self.pin, more=more
+        )
+        return writing.update(self.slug, content)
+
+
+class NoteAdd(_NoteTool):
+    """Keep something that stays true after a thread closes."""
+
+    slug: str = Field(description="Such as staging-port.")
+    type: str = Field("fact", json_schema_extra={"enum": list(TYPES)})
+    description: str = Field(description="One line, for the index.")
     private: bool | None = Field(None, description="Keep it out of the repository. Type user always is.")
 
     def run(self) -> object:
-        content = writing.Content(self.description, self.text, self.tags, self.threads)
+        content = writing.Content(self.description, self.text, self.tags, self.threads, pin=self.pin)
         try:
             return writing.add(self.slug, self.type, content, private=self.private)
         except writing.NeedsConsent as refusal:
@@ -177,5 +243,5 @@ FOR_THREADS: dict[str, type[Tool]] = {
     "close": Close,
     "new": New,
 }
-FOR_NOTES: dict[str, type[Tool]] = {"note_show": NoteShow, "note_add": NoteAdd}
+FOR_NOTES: dict[str, type[Tool]] = {"note_show": NoteShow, "note_add": NoteAdd, "note_update": NoteUpdate}
 EVERY = FOR_THREADS | FOR_NOTES

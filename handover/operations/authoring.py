@@ -16,6 +16,7 @@ from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import ERROR, Finding
 from handover.base.results import Inline, TextOnly
 from handover.gate import verdict
+from handover.git.repository import Whereabouts
 from handover.snapshot import todos
 from handover.snapshot.reader import Reader
 from handover.snapshot.upcoming import Upcoming
@@ -36,6 +37,7 @@ class Authored(NamedTuple):
     file: Inline[HandoverFile | None]
     remarks: list[str]
     findings: list[Finding]
+    place: Inline[Whereabouts]
 
 
 def new(
@@ -51,7 +53,7 @@ def new(
         if discard and changes == Changes() and not (edit or commit or from_todos):
             upcoming = Upcoming(reader, reader.as_written(), discard=True)
             upcoming.store()
-            return Authored(True, None, upcoming.remarks, [])
+            return Authored(True, None, upcoming.remarks, [], reader.repository.whereabouts)
         if edit and (path := record.faulty_draft(reader)):
             record.open_editor(reader.repository, path)
             edit = False
@@ -78,21 +80,21 @@ def new(
                     raise Refused(*errors)
                 _commit(reader, written) if commit else record.restage(reader, written)
             todos.note_handover(reader.repository.top, left)
-        return Authored(True, as_file(reader, written), written.remarks, written.warnings)
+        return _authored(reader, written)
 
 
 def merge(*, commit: bool = False, dry_run: bool = False) -> Authored:
     with writing(commit=commit) as reader:
         written = join_heads(reader)
         if written is None:
-            return Authored(True, None, ["there is nothing to join"], [])
+            return Authored(True, None, ["there is nothing to join"], [], reader.repository.whereabouts)
         if not dry_run:
             record.save(reader, written)
             if commit:
                 _commit(reader, written)
             elif reader.repository.has_state("MERGE_HEAD") or record.in_the_middle_of(reader):
                 record.stage(reader.repository, written)
-        return Authored(True, as_file(reader, written), written.remarks, written.warnings)
+        return _authored(reader, written)
 
 
 @contextmanager
@@ -121,6 +123,11 @@ def _commit(reader: Reader, written: record.Written) -> None:
     from handover.gate.index import judge_index
 
     record.commit(reader, written, lambda paths: judge_index(reader, [], paths))
+
+
+def _authored(reader: Reader, written: record.Written) -> Authored:
+    file, place = as_file(reader, written), reader.repository.whereabouts
+    return Authored(True, file, written.remarks, written.warnings, place)
 
 
 def as_file(reader: Reader, written: record.Written) -> HandoverFile:

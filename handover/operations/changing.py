@@ -23,6 +23,7 @@ from handover.document.front_matter import FrontMatter
 from handover.document.items import INTO, ItemChange, Items, values_of
 from handover.document.next_step import NEXT, as_line, step_of
 from handover.document.writing import write_document
+from handover.git.repository import Whereabouts
 from handover.snapshot.reader import Reader
 from handover.snapshot.upcoming import Upcoming
 from handover.stories.elsewhere import start_looking
@@ -48,6 +49,7 @@ class Changed(NamedTuple):
     # What the change replaced or dropped.
     remarks: list[str]
     findings: list[Finding]
+    place: Inline[Whereabouts]
 
 
 def open_thread(
@@ -200,6 +202,7 @@ class _Editor:
             len(ledger.unwritten_times),
             remarks,
             warnings or [],
+            self._reader.repository.whereabouts,
         )
 
     def _as_seen_now(self, change: Change) -> Change:

@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
-from handover.install.doctor import Gate, examine
+from handover.base.errors import NoRepository
+from handover.install.agent_doctor import examine_agents
+from handover.install.doctor import examine
+from handover.install.gate import Gate
 from handover.notes.notebook import why_locked
 from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
@@ -14,9 +17,15 @@ class Diagnosis(NamedTuple):
 
 
 def doctor() -> Diagnosis:
+    try:
+        reader = Reader()
+    except NoRepository:
+        if not (gates := examine_agents(None)):
+            raise
+        return Diagnosis(all(gate.fires for gate in gates), gates)
     writable, values.writable = values.writable, False
     try:
-        with Reader() as reader:
+        with reader:
             gates = examine(reader)
             if any(gate.name == "configuration" and gate.fires for gate in gates):
                 gates += _locked_notes(reader)

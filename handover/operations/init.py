@@ -15,7 +15,7 @@ from handover.install.adopt import write_config
 from handover.install.ci_jobs import write_job
 from handover.install.settings import PULL_REQUESTS, STYLES, TEAM, commit_holds, set_fields
 from handover.install.trial import Trial, try_rules
-from handover.operations.install import Installation, install_gates, require_mcp
+from handover.operations.install import Installation, agents_set_up, git_hooks, installation, require_mcp
 from handover.snapshot.reader import Reader
 
 _UPGRADE = (
@@ -57,7 +57,7 @@ def init(
         **(PULL_REQUESTS if pull_requests else TEAM if team else {}),
         **(STYLES[style] if style else {}),
     }
-    with Reader() as reader:
+    with Reader() as reader, agents_set_up(reader.repository, agents, mcp=mcp) as agent_hooks:
         reader.repository.require_work_tree()
         remarks = [write_config(reader) or f"{CONFIG_FILE} is there already"]
         for name, value in settings.items():
@@ -71,12 +71,12 @@ def init(
             job = write_job(reader.repository.top, ci, origin, branch)
             remarks += [*job.remarks, *filter(None, [every_forge()[ci].advice])]
             job_files = job.paths if any(_is_uncommitted(reader, path) for path in job.paths) else []
-        installation = install_gates(reader, agents, mcp=mcp)
+        installed = installation(git_hooks(reader), agent_hooks)
         was_adopted = reader.config_is_committed()
         trial = None if style or was_adopted else try_rules(reader)
         is_done = was_adopted and commit_holds(reader, settings) and not job_files
         commit = None if is_done else _commit(was_adopted, [CONFIG_FILE, *job_files])
-        return Adoption(installation, remarks, trial, was_adopted, commit)
+        return Adoption(installed, remarks, trial, was_adopted, commit)
 
 
 def _is_uncommitted(reader: Reader, path: str) -> bool:

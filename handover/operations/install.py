@@ -1,6 +1,7 @@
 """`handover install`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from handover.agents import every_agent
@@ -8,11 +9,13 @@ from handover.base.errors import CannotJudge
 from handover.base.results import TextOnly
 from handover.git.hooks import hooks_folder
 from handover.git.repository import Repository
-from handover.install import agent_settings, mcp_settings
-from handover.install.doctor import Gate, examine_agents, examine_hooks, run_by_framework
+from handover.install import agent_doctor, agent_settings, mcp_settings
+from handover.install.doctor import examine_hooks, run_by_framework
+from handover.install.gate import Gate
 from handover.install.hook_script import CLIENT_HOOKS, SERVER_HOOKS
 from handover.install.hooks import install_hooks
 from handover.install.managers import find_manager
+from handover.install.settings_files import SettingsFiles
 from handover.install.source import require_mcp_extra
 from handover.snapshot.reader import Reader
 
@@ -38,21 +41,35 @@ class Installation(NamedTuple):
     # Whether each of the gates is then seen to fire.
     ok: bool
     gates: list[Gate]
-    git: TextOnly[GitHooks]
+    git: TextOnly[GitHooks | None]
     agents: TextOnly[AgentHooks]
 
 
 def install(
-    *, server: bool = False, agents: Sequence[str] = (), mcp: bool = False, shared: bool = False
+    *,
+    server: bool = False,
+    agents: Sequence[str] = (),
+    mcp: bool = False,
+    shared: bool = False,
+    user: bool = False,
 ) -> Installation:
     if mcp:
         require_mcp(agents)
+    if user:
+        if not agents or server or shared:
+            cause = "--user is for an agent's hooks and its server alone"
+            raise CannotJudge(
+                cause, f"give it only --mcp, and --agent with one of: {', '.join(every_agent())}"
+            )
+        with agents_set_up(None, agents, mcp=mcp) as agent_hooks:
+            return installation(None, agent_hooks)
     with Reader() as reader:
         if server and reader.repository.has_work_tree:
             raise CannotJudge("--server is for a bare repository", "handover install")
         if not server and not reader.repository.has_work_tree:
             raise CannotJudge("there is no work tree here", "handover install --server")
-        return install_gates(reader, agents, mcp=mcp, shared=shared)
+        with agents_set_up(reader.repository, agents, mcp=mcp) as agent_hooks:
+            return installation(git_hooks(reader, shared=shared), agent_hooks)
 
 
 def require_mcp(agents: Sequence[str]) -> None:
@@ -62,16 +79,12 @@ def require_mcp(agents: Sequence[str]) -> None:
     require_mcp_extra()
 
 
-def install_gates(reader: Reader, agents: Sequence[str], *, mcp: bool, shared: bool = False) -> Installation:
-    git_hooks, agent_hooks = (
-        _git_hooks(reader, shared=shared),
-        _agent_hooks(reader.repository, agents, mcp=mcp),
-    )
-    gates = git_hooks.gates + agent_hooks.gates
-    return Installation(all(gate.fires for gate in gates), gates, git_hooks, agent_hooks)
+def installation(git: GitHooks | None, agents: AgentHooks) -> Installation:
+    gates = [*(git.gates if git else ()), *agents.gates]
+    return Installation(all(gate.fires for gate in gates), gates, git, agents)
 
 
-def _git_hooks(reader: Reader, *, shared: bool) -> GitHooks:
+def git_hooks(reader: Reader, *, shared: bool = False) -> GitHooks:
     repository = reader.repository
     names = CLIENT_HOOKS if repository.has_work_tree else SERVER_HOOKS
     manager, folder = find_manager(repository), hooks_folder(repository)
@@ -86,15 +99,21 @@ def _git_hooks(reader: Reader, *, shared: bool) -> GitHooks:
     return GitHooks(remarks, examine_hooks(repository, names), left)
 
 
-def _agent_hooks(repository: Repository, names: Sequence[str], *, mcp: bool) -> AgentHooks:
-    remarks = []
+@contextmanager
+def agents_set_up(repository: Repository | None, names: Sequence[str], *, mcp: bool) -> Iterator[AgentHooks]:
+    """With no repository, for the user. If anything fails, here or within, the settings are as before."""
+    files, remarks = SettingsFiles(repository), []
     for agent in (every_agent()[name] for name in names):
-        repository.require_work_tree()
-        if agent_settings.add_hooks(repository, agent):
-            remarks.append(f"added the session hooks to {agent.settings}")
-            remarks += filter(None, [agent.remark_at_install])
+        if repository:
+            repository.require_work_tree()
+        if agent_settings.add_hooks(files, agent):
+            remarks.append(f"added the session hooks to {files.hooks_file(agent)}")
+            remarks += filter(
+                None, [agent.remark_at_install if repository or not agent.trusts_users_hooks else None]
+            )
         else:
-            remarks.append(f"{agent.settings} has the session hooks")
+            remarks.append(f"{files.hooks_file(agent)} has the session hooks")
         if mcp:
-            remarks.append(mcp_settings.add_server(repository, agent))
-    return AgentHooks(remarks, [gate for gate in examine_agents(repository) if gate.name in names])
+            remarks.append(mcp_settings.add_server(files, agent))
+    with files.written():
+        yield AgentHooks(remarks, [gate for gate in agent_doctor.examine_hooks(files) if gate.name in names])

@@ -1,13 +1,32 @@
 """What `handover mcp` asks, beside the commands that it serves."""
 
-from handover.base.errors import CannotJudge
+import os
+
+from handover.base.config import CONFIG_FILE
+from handover.base.errors import CannotJudge, NoRepository
+from handover.git.repository import Repository
 from handover.snapshot.reader import Reader
 
 
-def notes_are_on() -> bool:
-    """False where the configuration can't be read: each tool then says why."""
+def notes_may_be_on() -> bool:
+    """Outside a project, a call may yet name one that has notes."""
     try:
         with Reader() as reader:
             return reader.config.memory is not None
     except (CannotJudge, OSError):
-        return False
+        return True
+
+
+def project_around(folder: str) -> str | None:
+    """The top of its work tree, if that has a configuration."""
+    try:
+        with Reader(folder) as reader:
+            top = reader.repository.top
+            return top if os.path.lexists(os.path.join(top, CONFIG_FILE)) or reader.config_at("") else None
+    except NoRepository:
+        return None
+
+
+def worktrees_around(folder: str) -> list[str]:
+    repository = Repository(folder)
+    return [repository.top, *(other.path for other in repository.other_worktrees())]

@@ -3,12 +3,14 @@
 from typing import Literal, NamedTuple
 
 from handover.agents import every_agent
+from handover.base.errors import CannotJudge
 from handover.base.results import TextOnly
 from handover.git.repository import Repository
 from handover.install import agent_settings, mcp_settings
 from handover.install.hook_script import CLIENT_HOOKS
 from handover.install.hooks import uninstall_hooks
 from handover.install.managers import find_manager
+from handover.install.settings_files import SettingsFiles
 
 
 class Removal(NamedTuple):
@@ -20,19 +22,25 @@ class Removal(NamedTuple):
     manager_still_calling: TextOnly[str | None]
 
 
-def uninstall(*, shared: bool = False) -> Removal:
-    repository = Repository()
-    # The reverse of their installing: a server may share a file with hooks, and backups go with git's hooks.
-    servers = [agent for agent in every_agent().values() if mcp_settings.remove_server(repository, agent)]
-    agents = [agent for agent in every_agent().values() if agent_settings.remove_hooks(repository, agent)]
-    hooks, remarks = uninstall_hooks(repository, shared=shared)
+def uninstall(*, shared: bool = False, user: bool = False) -> Removal:
+    repository = None if user else Repository()
+    files, agents, descriptions, remarks = SettingsFiles(repository), [], [], []
+    for agent in every_agent().values():
+        try:
+            # The reverse of their installing, since the two may share a file.
+            if name := mcp_settings.remove_server(files, agent):
+                descriptions.append(f"the MCP server in {name}")
+            if agent_settings.remove_hooks(files, agent):
+                agents.append(agent.name)
+                descriptions.append(f"the hooks in {files.hooks_file(agent)}")
+        except CannotJudge as error:  # which must not keep the rest in place
+            remarks.append(f"left the entries for {agent.name}, so delete those by hand: {error.message}")
+    with files.written():
+        if repository is None:
+            return Removal(True, agents, descriptions, remarks, None)
+    hooks, more = uninstall_hooks(repository, shared=shared)
+    if any(agent_settings.is_set_up(SettingsFiles(None), agent) for agent in every_agent().values()):
+        more.append("your own settings still have hooks, for all projects: handover uninstall --user")
     manager = find_manager(repository)
-    return Removal(
-        ok=True,
-        removed=hooks + [agent.name for agent in agents],
-        descriptions=hooks
-        + [f"the hooks in {agent.settings}" for agent in agents]
-        + [f"the MCP server in {agent.mcp_settings}" for agent in servers],
-        remarks=remarks,
-        manager_still_calling=manager.name if manager and any(map(manager.calls, CLIENT_HOOKS)) else None,
-    )
+    caller = manager.name if manager and any(map(manager.calls, CLIENT_HOOKS)) else None
+    return Removal(True, hooks + agents, hooks + descriptions, remarks + more, caller)

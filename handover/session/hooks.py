@@ -1,33 +1,38 @@
-"""The three session hooks. They always exit with 0: to an agent, any other code may mean "block"."""
+"""The session hooks. They always exit with 0: to an agent, any other code may mean "block"."""
+
+from __future__ import annotations
 
 import json
 import os
+import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from handover import private, terminal
 from handover.agents import every_agent
 from handover.agents.shared import hook_runs, sessions
-from handover.agents.shared.agent import Agent
+from handover.agents.shared.agent import TURN_START, Agent, is_installed
+from handover.agents.shared.records import Record, lines_with
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
-from handover.boot.load import boot_load
 from handover.chain.commit import Commit
 from handover.git import walk
-from handover.install import agent_settings
-from handover.session import commits as own_commits
-from handover.session.event import read_event
-from handover.session.reminder import reminder
-from handover.session.state import State, known_transcripts, state_of
+from handover.git.objects import Objects
+from handover.git.repository import Repository
+from handover.session.projects import projects_around
+from handover.session.state import State, has_state, known_transcripts, state_of
 from handover.session.todos import note_todos
-from handover.snapshot import session_log
-from handover.snapshot.reader import Reader
+from handover.snapshot import session_log, unwritten
+from handover.transcripts import swept
 from handover.transcripts.archive import Archive
 from handover.transcripts.finding import located, sweep
+
+if TYPE_CHECKING:
+    from handover.snapshot.reader import Reader
 
 # What a start may spend on other sessions' transcripts. The next start takes up the rest.
 _SWEEP_SECONDS = 5
@@ -35,10 +40,10 @@ _SWEEP_SECONDS = 5
 _MOST_TURNS_ASKED = 3
 
 
-def run(hook: str, arguments: list[str]) -> int:
-    session = _Session(hook)
+def run(hook: str, options: str, event: Record) -> int:
+    session, named = _Session(hook, event), re.search(r"--agent[= ]+(\w+)", options)
     with session.whatever_goes_wrong():
-        session.handle(" ".join(arguments).removeprefix("--agent").strip("= "))
+        session.handle(named[1] if named else options, is_users="--user" in options)
     if session.answer or (session.agent and not session.agent.takes_silence):
         print(json.dumps(session.answer), flush=True)
     if session.git_dir:
@@ -46,19 +51,19 @@ def run(hook: str, arguments: list[str]) -> int:
     return 0
 
 
-def _project_around(folder: str) -> str:
-    """The agent may have stepped into a nested repository, or out of the project."""
-    named = [
-        os.environ.get(agent.project_variable) for agent in every_agent().values() if agent.project_variable
-    ]
-    places = [Path(place).absolute() for place in (folder, *named, ".") if place]
-    around = (parent for place in places for parent in (place, *place.parents))
-    return str(next((place for place in around if (place / CONFIG_FILE).exists()), "."))
+def _has_forgotten(agent: Agent, state: State) -> bool:
+    """Since this was last asked."""
+    transcript = Path(state.get("transcript", ""))
+    if not (agent.signs_of_forgetting and transcript.is_file()):
+        return False
+    bookmark = state.setdefault("forgettings", {})
+    known = len(bookmark.get("starts", ()))
+    return len(lines_with(transcript, agent.signs_of_forgetting, bookmark)) > known
 
 
 class _Session:
-    def __init__(self, hook: str) -> None:
-        self._hook = hook
+    def __init__(self, hook: str, event: Record) -> None:
+        self._hook, self._event = hook, event
         self.agent: Agent | None = None
         self.answer: dict[str, Any] = {}
         self.git_dir: str | None = None
@@ -75,59 +80,96 @@ class _Session:
             self.failure = self.failure or (f"{time.strftime('%Y-%m-%d %H:%M')}: {known.message}", known.fix)
             terminal.show_error(known)
 
-    def handle(self, name: str) -> None:
-        self._event = event = read_event()
+    def handle(self, name: str, *, is_users: bool) -> None:
         agents = every_agent()
-        self.agent = next((agent for agent in agents.values() if agent.sent(event)), agents.get(name))
+        self.agent = agent = next((one for one in agents.values() if one.sent(self._event)), agents.get(name))
+        self._id = agent.session_of_event(self._event) if agent else ""
         # Even with no agent the project is wanted, for `doctor` to show the failure there.
-        folder = (self.agent or Agent()).folder_of_event(event) or "."
-        with Reader(_project_around(folder)) as self._reader:
-            self.git_dir = self._reader.repository.git_dir
-            if self.agent is None:
+        self._repository = Repository(self._project())
+        with ExitStack() as self._open:
+            self._objects = self._open.enter_context(closing(Objects(self._repository)))
+            self.git_dir = self._repository.git_dir
+            if agent is None:
                 raise CannotJudge(f"`{name}` is not an agent", f"give --agent {'|'.join(agents)}")
-            is_spare = self.agent.name != name and self.agent.prefers_own_hooks
-            if is_spare and agent_settings.is_set_up(self._reader.repository, self.agent):
+            if self._is_spare(agent, is_own=agent.name == name, is_users=is_users):
                 return
-            self._id = self.agent.session_of_event(event)
             if not self._id:
-                raise CannotJudge(
-                    "its input is no JSON object with a session's id", "check the agent's version"
-                )
-            if os.path.lexists(os.path.join(self._reader.repository.top, CONFIG_FILE)):
-                hook_runs.note_firing(self.git_dir, self.agent.name)
+                cause = "its input is no JSON object with a session's id"
+                raise CannotJudge(cause, "check the agent's version")
+            if os.path.lexists(os.path.join(self._repository.top, CONFIG_FILE)):
+                hook_runs.note_firing(self.git_dir, agent.name)
                 sessions.note_activity(self.git_dir, self._id, ended=self._hook == "session-end")
-                self._start(self.agent) if self._hook == "session-start" else self._end_of_turn(self.agent)
+                {"session-start": self._start, TURN_START: self._start_of_turn}.get(
+                    self._hook, self._end_of_turn
+                )(agent)
+
+    def _project(self) -> str:
+        """A session stays with the project where it began, in whichever of its work trees it is now."""
+        projects = projects_around(self._event)
+        for project in projects if projects[1:] and self._id else ():
+            with suppress(CannotJudge):
+                if has_state(private.folder(Repository(project)), self._id):
+                    return project
+        return projects[0] if projects else "."
+
+    def _is_spare(self, agent: Agent, *, is_own: bool, is_users: bool) -> bool:
+        """An agent may run the user's hooks, the project's and another agent's. Only the first act."""
+        if is_own and is_users:
+            return False
+        top = self._repository.top
+        if is_installed(agent.user_folder / agent.user_settings):
+            from handover.install.agent_settings import users_own_will_run
+
+            if users_own_will_run(agent, self._hook):
+                return True
+        return not is_own and agent.prefers_own_hooks and is_installed(Path(top, agent.settings))
+
+    @cached_property
+    def _reader(self) -> Reader:
+        from handover.snapshot.reader import Reader  # which most turns do without
+
+        return self._open.enter_context(Reader(self._repository))
 
     @cached_property
     def _folder(self) -> Path:
-        return private.made_folder(self._reader.repository)
+        """Making it also notes how other clones will find it, which once in a session is enough."""
+        folder = private.folder(self._repository)
+        return folder if has_state(folder, self._id) else private.made_folder(self._repository)
 
     def _start(self, agent: Agent) -> None:
-        booted = False
         with self.whatever_goes_wrong():
             with state_of(self._folder, self._id) as state:
                 self._note_place(state, agent)
             self._note_todos(state)
         with self.whatever_goes_wrong():
-            self.answer = agent.context(boot_load(self._reader, self._id).text)
+            self._boot(agent)
         with self.whatever_goes_wrong(), state_of(self._folder, self._id) as state:
-            booted = state.get("booted", False)
-            state["booted"] = booted or bool(self.answer)
+            needs_it = _has_forgotten(agent, state) or self._event.get("source") in ("compact", "clear")
+            self.answer = self.answer if needs_it or not state.get("booted") else {}
+            state["booted"] = state.get("booted") or bool(self.answer)
             with self.whatever_goes_wrong():
                 place = (agent.name, state.get("transcript", ""), state["head"])
-                state.setdefault(
-                    "fingerprint", session_log.note_start(self._reader.repository, self._id, *place)
-                )
-        if booted and self._event.get("source") not in ("compact", "clear"):
-            self.answer = {}
-        archive = Archive(self._reader.repository, self._folder)
-        sweep(
-            archive,
-            Path(self._reader.repository.top),
-            [agent],
-            known_transcripts(self._folder),
-            _SWEEP_SECONDS,
-        )
+                state.setdefault("fingerprint", session_log.note_start(self._repository, self._id, *place))
+        top, known = Path(self._repository.top), known_transcripts(self._folder)
+        transcripts = [
+            *(located(path, *whose) for path, whose in known.items()),
+            *agent.transcripts(agent.home_folder, top),
+        ]
+        if not swept.all_are_saved(
+            self._folder, transcripts, but=Path(agent.transcript_of_event(self._event))
+        ):
+            sweep(Archive(self._repository, self._folder), top, [agent], known, _SWEEP_SECONDS)
+
+    def _boot(self, agent: Agent) -> None:
+        from handover.boot.load import boot_load
+
+        self.answer = agent.context(boot_load(self._reader, self._id, agent.context_limit).text)
+
+    def _start_of_turn(self, agent: Agent) -> None:
+        with state_of(self._folder, self._id) as state:
+            state["transcript"] = agent.transcript_of_event(self._event) or state.get("transcript", "")
+            if _has_forgotten(agent, state):
+                self._boot(agent)
 
     def _end_of_turn(self, agent: Agent) -> None:
         with state_of(self._folder, self._id) as state:
@@ -136,41 +178,53 @@ class _Session:
             source = located(Path(state.get("transcript", "")), self._id, agent.name)
             agent.write_out(source)
             if source.is_file():
-                Archive(self._reader.repository, self._folder).save(
-                    self._id, agent.name, source, state["keys"]
-                )
+                archive, is_last = Archive(self._repository, self._folder), self._hook == "session-end"
+                signatures = {source: swept.signature(source)} if is_last else {}
+                archive.save(self._id, agent.name, source, state["keys"], in_passing=not is_last)
+                swept.note_saved(self._folder, signatures)
             elif source.name and self._hook == "turn-end":
                 raise CannotJudge(
                     f"the transcript {source} is not there", "check that the agent keeps transcripts"
                 )
         with self.whatever_goes_wrong():
             self._note_todos(state)
-        if self._hook == "turn-end":
+        if self._hook == "session-end":
+            session_log.note_end(self._repository, self._id, state.get("transcript", ""))
+        elif self._may_have_news(state):
             self._speak_up(agent, state)
-        else:
-            session_log.note_end(self._reader.repository, self._id, state.get("transcript", ""))
+
+    def _may_have_news(self, state: State) -> bool:
+        """Most turns make no commit and change no thread, so nothing can be due that wasn't before."""
+        may_be_due = not state.get("reminded") and unwritten.may_be_any(self._repository)
+        return may_be_due or state.get("quiet_at", "") != state["head"] or bool(state.get("turns_asked"))
 
     def _note_todos(self, state: State) -> None:
-        repository = self._reader.repository
+        repository = self._repository
         note_todos(
             repository, Archive(repository, self._folder), state, of_others=self._hook == "session-start"
         )
 
     def _speak_up(self, agent: Agent, state: State) -> None:
         """Each thing is said once. An agent's own flag against loops can be wrong, so turns are counted."""
-        faults, due = [], None
+        from handover.session import commits as own_commits
+        from handover.session import reminder
+
+        faults, due, quiet_at = [], None, ""
         asked = state.get("turns_asked", 0)
         in_another_hooks_loop = not asked and agent.was_asked_for(self._event)
         if agent.may_go_on(self._event) and not in_another_hooks_loop and asked < _MOST_TURNS_ASKED:
             with self.whatever_goes_wrong():
                 faults = own_commits.untold_faults(self._reader, state)
             # After the mends, which may change what a handover must say.
-            due = None if faults or state.get("reminded") else reminder(self._reader, state)
+            reasons = [] if faults or state.get("reminded") else reminder.reasons(self._reader, state)
+            due = reminder.worded(self._reader, state, reasons)
+            quiet_at = "" if faults or reasons or self.failure else state["head"]
         with state_of(self._folder, self._id) as state:
             faults = [fault for fault in faults if own_commits.name_of(fault) not in state.get("told", ())]
             text = own_commits.complaint(faults) if faults else None if state.get("reminded") else due
             state["told"] = [*state.get("told", ()), *map(own_commits.name_of, faults)]
             state["reminded"] = state.get("reminded") or bool(due)
+            state["quiet_at"] = quiet_at
             state["turns_asked"] = state.get("turns_asked", 0) + 1 if text else 0
         # Only once that is on disk: what isn't remembered would be said every turn.
         if text:
@@ -181,15 +235,15 @@ class _Session:
         commits = self._commits_since_last_hook(state)
         state["commits"] = sorted({*state.get("commits", ()), *(commit.sha for commit in commits)})
         state["keys"] = sorted({*state.get("keys", ()), *(key for commit in commits for key in commit.keys)})
-        state.setdefault("first_head", state.get("head", self._reader.objects.commit("HEAD")))
-        state.update(agent=agent.name, head=self._reader.objects.commit("HEAD"))
+        state.setdefault("first_head", state.get("head", self._objects.commit("HEAD")))
+        state.update(agent=agent.name, head=self._objects.commit("HEAD"))
         if path := agent.transcript_of_event(self._event):
             state["transcript"] = os.path.abspath(os.path.expanduser(path))
 
     def _commits_since_last_hook(self, state: State) -> list[Commit]:
-        before, tips = state.get("head"), self._reader.parents[:1]
-        if "head" not in state or not tips or (before and not self._reader.objects.commit(before)):
+        before, tip = state.get("head"), self._objects.commit("HEAD")
+        if "head" not in state or tip in (None, before) or (before and not self._objects.commit(before)):
             return []
-        commits = walk.messages(self._reader.repository, [*tips, *([f"^{before}"] if before else [])])
+        commits = walk.messages(self._repository, [tip or "", *([f"^{before}"] if before else [])])
         # Older ones came in by a pull or a switch of branch.
         return [commit for commit in commits if commit.time >= state["started"]]

@@ -11,21 +11,26 @@ from handover.snapshot.session_log import fingerprint
 _HOW = "At a good stopping point, `handover new -m TITLE --commit` writes one."
 
 
-def reminder(reader: Reader, state: State) -> str | None:
+def reasons(reader: Reader, state: State) -> list[str]:
+    """Why a handover is due."""
     if not reader.config.remind_agents:
-        return None
-    ledger, own = reader.current(), _own_commits(reader, state)
-    reasons = [finding.message for finding in verdict.judge(reader, ledger) if finding.rule == "handover-due"]
+        return []
+    ledger = reader.current()
+    found = [finding.message for finding in verdict.judge(reader, ledger) if finding.rule == "handover-due"]
     if changes := len(ledger.unwritten_times):
-        reasons.append(f"this work tree has {count(changes, 'unwritten change')} to threads")
-    if keys := _left_uncovered(reader, own):
-        reasons.append(
-            f"no committed handover covers this session's work on {one_line(', '.join(keys), 200)}"
-        )
-    # A session whose start was not seen has no fingerprint, and may have changed anything.
-    if not reasons or (not own and state.get("fingerprint") == fingerprint(reader.repository)):
+        found.append(f"this work tree has {count(changes, 'unwritten change')} to threads")
+    if keys := _left_uncovered(reader, _own_commits(reader, state)):
+        found.append(f"no committed handover covers this session's work on {one_line(', '.join(keys), 200)}")
+    return found
+
+
+def worded(reader: Reader, state: State, why: list[str]) -> str | None:
+    """None for a session that has changed nothing. One whose start was not seen may have changed anything."""
+    if not why or (
+        not _own_commits(reader, state) and state.get("fingerprint") == fingerprint(reader.repository)
+    ):
         return None
-    return f"A handover is due: {'; '.join(reasons)}. {_HOW} This reminder comes once a session."
+    return f"A handover is due: {'; '.join(why)}. {_HOW} This reminder comes once a session."
 
 
 def _own_commits(reader: Reader, state: State) -> set[str]:

@@ -20,13 +20,15 @@ _FORGOTTEN_AFTER = 60 * 86400
 @contextmanager
 def state_of(folder: Path, session_id: str) -> Iterator[State]:
     """Under a lock: an agent that runs another's hooks as well as its own runs two at once."""
-    path = folder / "sessions" / f"{file_name(session_id)}.json"
+    path = _path(folder, session_id)
     with private.owner_only():
         path.parent.mkdir(exist_ok=True)
         with locked(path.parent):
-            state = _read(path) or {"id": session_id, "started": int(time.time())}
-            yield state
-            disk.write_file(str(path), json.dumps(state).encode())
+            state = _read(path)
+            before = json.dumps(state)
+            yield (state := state or {"id": session_id, "started": int(time.time())})
+            if (after := json.dumps(state)) != before:
+                disk.write_file(str(path), after.encode())
 
 
 def known_transcripts(folder: Path) -> dict[Path, tuple[str, str]]:
@@ -46,3 +48,11 @@ def _read(path: Path) -> State:
         return dict(json.loads(path.read_bytes()))
     except (FileNotFoundError, ValueError, TypeError):
         return {}
+
+
+def has_state(folder: Path, session_id: str) -> bool:
+    return _path(folder, session_id).exists()
+
+
+def _path(folder: Path, session_id: str) -> Path:
+    return folder / "sessions" / f"{file_name(session_id)}.json"

@@ -29,8 +29,8 @@ from handover.snapshot.store import Store
 class Reader:
     """Holds a git process, so use it in a `with`."""
 
-    def __init__(self, path: str = ".") -> None:
-        self.repository = Repository(path)
+    def __init__(self, place: str | Repository = ".") -> None:
+        self.repository = Repository(place) if isinstance(place, str) else place
         self.objects = Objects(self.repository)
         self.store = Store(self.repository, self.objects)
         self.history = HistoryReader(self.repository, self.objects, self.store)

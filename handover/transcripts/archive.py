@@ -1,5 +1,7 @@
 """Sessions, kept byte for byte."""
 
+from __future__ import annotations
+
 import datetime
 import hashlib
 import json
@@ -9,14 +11,18 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from handover import disk, private
 from handover.agents import every_agent
 from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge
-from handover.git.chunk_store import Chunks, ChunkStore, Revision, safe_name
+from handover.git.names import safe_name
 from handover.git.repository import Repository
 from handover.locks import locked
+
+if TYPE_CHECKING:  # pygit2 is slow to import, and a session's start mostly does without
+    from handover.git.chunk_store import Chunks, ChunkStore, Revision
 
 # The name of a session's own file. Its subagents' files have their paths as names.
 MAIN = "transcript"
@@ -25,6 +31,8 @@ _STORE = "transcripts.git"
 _LONGEST_NAME = 120
 # Files that agree for this many bytes are copies of one transcript.
 _OPENING = 4096
+# After the times of a file that was saved in passing.
+_UNCOMPARED = 0
 
 
 @dataclass
@@ -63,7 +71,7 @@ class Saved:
         if any(pieces):
             yield b"".join(pieces)
 
-    def at_version(self, version: int) -> "Saved":
+    def at_version(self, version: int) -> Saved:
         """As it was last saved before it was rewritten."""
         revision: Revision | None = self.revision
         while revision and (saved := _saved(revision)).session.version > version:
@@ -95,6 +103,8 @@ class Archive:
         """Oldest first. `wanted` is given each one's `file_name` and its revision's id."""
         if not self.exists:
             return []
+        from handover.git.chunk_store import ChunkStore
+
         found = map(_saved, ChunkStore(self.folder / _STORE).every_latest(wanted))
         return sorted(found, key=lambda saved: (saved.session.updated, saved.session.id))
 
@@ -120,10 +130,13 @@ class Archive:
         *,
         asked: bool = False,
         as_named: bool = False,
+        in_passing: bool = False,
     ) -> Session | None:
         """None for a session that was removed, which comes back only when the user has `asked`.
 
         A file whose id another transcript has taken gets a longer one, unless it is to be saved `as_named`.
+        A save `in_passing` takes a file that starts and ends as before to have only grown. The next save
+        that is not compares all of it.
         """
         source = source.absolute()
         subagents = every_agent()[agent].subagent_transcripts(source) if agent in every_agent() else {}
@@ -143,7 +156,7 @@ class Archive:
             before = asdict(session)
             session.source = str(source)
             session.keys = sorted({*session.keys, *keys})
-            changed = _store_files(store, previous, session, files)
+            changed = _store_files(store, previous, session, files, in_passing)
             if asdict(session) != before:
                 store.save(_ref(session_id), json.dumps(asdict(session)).encode(), changed)
             self._tombstone(session_id).unlink(missing_ok=True)
@@ -165,6 +178,8 @@ class Archive:
 
     @contextmanager
     def _writing(self) -> Iterator[ChunkStore]:
+        from handover.git.chunk_store import ChunkStore
+
         with private.owner_only(), locked(self.folder):
             yield ChunkStore.create(self.folder / _STORE)
 
@@ -209,7 +224,7 @@ def _files_of(source: Path, session_id: str) -> dict[str, Path]:
 
 
 def _store_files(
-    store: ChunkStore, previous: Revision | None, session: Session, paths: dict[str, Path]
+    store: ChunkStore, previous: Revision | None, session: Session, paths: dict[str, Path], in_passing: bool
 ) -> dict[str, Chunks]:
     changed = {}
     rewrites = False
@@ -218,12 +233,13 @@ def _store_files(
             # Taken before reading, so that whatever is written meanwhile shows as a change next time.
             status = os.fstat(file.fileno())
             known = session.files.get(name, [0])
-            if known == [status.st_size, status.st_mtime_ns, status.st_ctime_ns]:
+            stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+            if known == stamp or (in_passing and known == [*stamp, _UNCOMPARED]):
                 continue
             changed[name], size, rewritten = store.store_file(
-                file, previous.chunks(name) if previous else [], known[0]
+                file, previous.chunks(name) if previous else [], known[0], only_the_ends=in_passing
             )
-        session.files[name] = [size, status.st_mtime_ns, status.st_ctime_ns]
+        session.files[name] = [size, *stamp[1:], *[_UNCOMPARED] * (in_passing and known[0] > 0)]
         rewrites |= rewritten
         written = datetime.datetime.fromtimestamp(status.st_mtime, datetime.UTC).isoformat(timespec="seconds")
         session.updated = max(session.updated, written)

@@ -4,12 +4,13 @@ import glob
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from handover.agents import every_agent
 from handover.agents.shared.agent import Agent
 from handover.agents.shared.records import as_record
+from handover.transcripts import swept
 from handover.transcripts.archive import Archive, Session
 
 _LINES_READ = 50
@@ -68,20 +69,21 @@ def sweep(
         path for agent in agents for path in agent.transcripts(agent.home_folder, top) if path not in sources
     )
     changed: list[Session] = []
-    for paths in (known, [path for path in sources if path not in known], found):
-        for path in paths:
-            if time.monotonic() > deadline:
-                return changed
-            with suppress(FileNotFoundError):  # the agent has deleted it
-                for agent in every_agent().values():
-                    agent.write_out(path)
-                # A subagent's file that was once saved as a session of its own stays one.
-                main = path if path in known or sources.get(path) == identify(path) else main_transcript(path)
-                session_id, name = sources.get(main) or identify(main)
-                if name in every_agent() and every_agent()[name].is_blank(main):
-                    continue
-                session = archive.save(session_id, name, main)
-                if session and session != before.get(session.id):
-                    changed.append(session)
-                    before[session.id] = session
+    signatures = {}
+    for path in chain(known, [path for path in sources if path not in known], found):
+        if time.monotonic() > deadline:
+            break
+        with suppress(FileNotFoundError):  # the agent has deleted it
+            signatures[path] = swept.signature(path)
+            # A subagent's file that was once saved as a session of its own stays one.
+            main = path if path in known or sources.get(path) == identify(path) else main_transcript(path)
+            session_id, name = sources.get(main) or identify(main)
+            if name in every_agent() and every_agent()[name].is_blank(main):
+                continue
+            session = archive.save(session_id, name, main)
+            if session and session != before.get(session.id):
+                changed.append(session)
+                before[session.id] = session
+    if archive.exists:
+        swept.note_saved(archive.folder, signatures)
     return changed

@@ -52,7 +52,8 @@ def _responses(reply, reply_id):
     else:
         item = {"type": "function_call", "call_id": f"call_{reply_id}", "name": reply.name}
         item |= {"arguments": json.dumps(reply.arguments), "namespace": reply.namespace}
-    usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
+    tokens = getattr(reply, "tokens", 1)
+    usage = {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}
     yield _named("response.created", response={"id": f"resp_{reply_id}"})
     yield _named("response.output_item.done", item=item)
     yield _named("response.completed", response={"id": f"resp_{reply_id}", "usage": usage})
@@ -66,7 +67,8 @@ def _chat(reply, reply_id):
         call = {"index": 0, "id": f"call_{reply_id}", "type": "function", "function": function}
         delta, reason = {"tool_calls": [call]}, "tool_calls"
     chunk = {"id": f"chat_{reply_id}", "object": "chat.completion.chunk", "created": 1, "model": "mock"}
-    usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+    tokens = getattr(reply, "tokens", 1)
+    usage = {"prompt_tokens": tokens, "completion_tokens": 1, "total_tokens": tokens + 1}
     yield _data(**chunk, choices=[{"index": 0, "delta": {"role": "assistant"} | delta}])
     yield _data(**chunk, choices=[{"index": 0, "delta": {}, "finish_reason": reason}], usage=usage)
     yield "data: [DONE]\n\n"
@@ -87,5 +89,5 @@ _APIS = {
     "/v1/messages": _messages,
     "/v1/responses": _responses,
     "/v1/chat/completions": _chat,
-    ":streamGenerateContent": _gemini,
+    "enerateContent": _gemini,
 }

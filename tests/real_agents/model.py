@@ -88,8 +88,10 @@ class _Handler(BaseHTTPRequestHandler):
         # A request with no tools is side work, such as a title.
         reply = conversation.answer(Request(body)) if body.get("tools") else Say("Side work.")
         events = apis.stream(self.path, reply, uuid4().hex[:16])
+        is_whole = ":generateContent" in self.path  # as Gemini CLI asks for a summary
+        events = events.removeprefix(b"data: ") if is_whole else events
         self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
+        self.send_header("Content-Type", "application/json" if is_whole else "text/event-stream")
         self.send_header("Content-Length", str(len(events)))
         self.end_headers()
         self.wfile.write(events)

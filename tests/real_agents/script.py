@@ -13,6 +13,8 @@ class Seen:
 @dataclass
 class Say:
     text: str
+    # The size of the context that the model reports. A large one makes an agent compact.
+    tokens: int = 1
 
 
 @dataclass

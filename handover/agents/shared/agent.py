@@ -6,12 +6,19 @@ import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from handover import disk
 from handover.agents.shared.records import Part, Record, text_at
 
 if TYPE_CHECKING:  # `new` loads every agent for its session variable, and should not pay for this
     from pathlib import Path
 
 HOOKS = ("session-start", "turn-end", "session-end")
+# Only for an agent that loses the boot load, by compacting or resuming, and tells no hook so.
+TURN_START = "turn-start"
+
+
+def is_installed(settings: Path) -> bool:
+    return b"handover-hook " in (disk.read_if_there(str(settings)) or b"")
 
 
 class PlacedHook(NamedTuple):
@@ -52,22 +59,28 @@ class Agent:
     settings: str
     # For each of HOOKS: its event, and that handler's further settings.
     events: tuple[tuple[str, Record], ...]
+    # For one that needs TURN_START: that event, and what its transcript gains when it loses the boot load.
+    prompt_event: tuple[str, Record] | None = None
+    signs_of_forgetting: tuple[bytes, ...] = ()
+    # The most characters that it gives the model from a hook.
+    context_limit: int | None = None
     # For one that takes code in place of `events`: the file of which `settings` is a copy.
     plugin: str | None = None
     # What its settings must hold beside its hooks.
     required_settings: tuple[tuple[str, object], ...] = ()
     remark_at_install: str | None = None
+    trusts_users_hooks = True
+    allows_comments = False
     # Whether another agent's hooks, which it runs too, should do nothing where its own are installed.
     prefers_own_hooks = False
     # Whether its shell tool keeps git's hooks from firing.
     turns_git_hooks_off = False
-    # The project's file that lists MCP servers, and the table in it.
-    mcp_settings = ""
+    # The project's files that may list MCP servers, the one that it prefers first; and the table in them.
+    mcp_files: tuple[str, ...] = ()
     mcp_table = "mcpServers"
 
-    # The variables in which it names the session to commands, and the project to hooks.
+    # The variable in which it names the session to commands.
     session_variable: str | None = None
-    project_variable: str | None = None
     # Whether its session is the one meant where another agent's variable is set too.
     session_variable_wins = False
     # Whether a hook with nothing to say may print nothing, in place of an empty object.
@@ -88,6 +101,24 @@ class Agent:
 
         return Path((self.home_variable and os.environ.get(self.home_variable)) or Path.home() / self.home)
 
+    @property
+    def events_by_hook(self) -> dict[str, tuple[str, Record]]:
+        usual = dict(zip(HOOKS, self.events, strict=False))
+        return usual | {TURN_START: self.prompt_event} if self.prompt_event else usual
+
+    @property
+    def user_folder(self) -> Path:
+        """Where the user's own settings are, under the names that they have in a project's folder."""
+        return self.home_folder
+
+    @property
+    def user_settings(self) -> str:
+        return self.settings.partition("/")[2]
+
+    @property
+    def user_mcp_files(self) -> list[Path]:
+        return [self.user_folder / name.rpartition("/")[2] for name in self.mcp_files]
+
     def settings_entry(self, handler: Record) -> Record:
         """What stands for one handler in an event's list."""
         return {"hooks": [{"type": "command", **handler}]}
@@ -96,7 +127,10 @@ class Agent:
         return None
 
     def distrust(self, projects: list[Path], hooks: list[PlacedHook]) -> tuple[str, str] | None:
-        """Why it would skip these hooks in silence, and the mend. `projects` are its work trees."""
+        """Why it would skip these hooks in silence, and the mend. `projects` are its work trees.
+
+        There are none for the user's own hooks.
+        """
         return None
 
     def way_out_of_sandbox(self, folder: str) -> str | None:
@@ -105,6 +139,18 @@ class Agent:
 
     def mcp_entry(self, command: list[str]) -> Record:
         return {"command": command[0], "args": command[1:]}
+
+    def mended_mcp_entry(self, entry: Record) -> Record:
+        """One that an earlier version wrote, as this one would."""
+        return entry
+
+    def folders_of_call(self, meta: Record) -> list[str]:
+        """Where the session is, if the data that come with a call of an MCP tool say so."""
+        return []
+
+    def why_it_may_not_write(self, meta: Record) -> tuple[str, str] | None:
+        """The cause and the mend, if those data say that the user has forbidden it."""
+        return None
 
     def session_of_command(self) -> str:
         """The session that runs this command, given that `session_variable` is set."""
@@ -116,9 +162,6 @@ class Agent:
 
     def session_of_event(self, event: Record) -> str:
         return text_at(event, "session_id")
-
-    def folder_of_event(self, event: Record) -> str:
-        return text_at(event, "cwd")
 
     def transcript_of_event(self, event: Record) -> str:
         return text_at(event, "transcript_path")
@@ -164,8 +207,8 @@ class Agent:
         """The transcript that has this among its `subagent_transcripts`."""
         return None
 
-    def unfinished_todos(self, transcript: Path, session: str) -> list[str]:
-        """What is neither done nor dropped on a session's list. `transcript` is the file to be saved."""
+    def unfinished_todos(self, transcript: Path, session: str, bookmark: Record | None = None) -> list[str]:
+        """What is neither done nor dropped on a session's list. `bookmark` is for `lines_with`."""
         return []
 
     def unwrap(self, text: str) -> Part | None:

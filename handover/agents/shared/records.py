@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -12,6 +14,10 @@ TOOL_CALL = "tool-call"
 TOOL_RESULT = "tool-result"
 OTHER = "other"
 ROLES = (PERSON, AGENT, THINKING, TOOL_CALL, TOOL_RESULT, OTHER)
+
+# So many of the last bytes that were read tell whether a file has only grown.
+_SEALED = 4096
+_BLOCK = 1 << 20
 
 Record = dict[str, Any]
 # A role and its text.
@@ -47,6 +53,32 @@ def first_record(path: os.PathLike[str]) -> Record:
             return as_record(file.readline())
     except OSError:
         return {}
+
+
+def lines_with(path: os.PathLike[str], words: tuple[bytes, ...], bookmark: Record | None) -> list[bytes]:
+    """Those with any of the words. `bookmark` is kept between calls, so that only new lines are searched."""
+    bookmark = {} if bookmark is None else bookmark
+    with open(path, "rb") as file:
+
+        def seal(end: int) -> int:
+            file.seek(max(end - _SEALED, 0))
+            return zlib.crc32(file.read(min(end, _SEALED)))
+
+        end, starts = bookmark.get("end", 0), bookmark.get("starts", [])
+        if seal(end) != bookmark.get("seal"):  # it has been rewritten
+            end, starts = file.seek(0), []
+        last = b""
+        while block := file.read(_BLOCK) + file.readline():
+            whole = block.rfind(b"\n") + 1
+            found = (hit.start() for word in words for hit in re.finditer(re.escape(word), block[:whole]))
+            starts += sorted({end + block.rfind(b"\n", 0, at) + 1 for at in found})
+            end += whole
+            if last := block[whole:]:  # it may still be being written
+                break
+        bookmark.update(end=end, starts=starts, seal=seal(end))
+        return [file.readline() for _ in map(file.seek, starts)] + [last] * any(
+            word in last for word in words
+        )
 
 
 def unfinished(items: Iterable[Record], text_field: str) -> list[str]:

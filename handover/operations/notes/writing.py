@@ -7,8 +7,9 @@ from handover.agents.shared import sessions
 from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import Finding
 from handover.base.keys import SHAPE, as_key
-from handover.base.results import TextOnly
+from handover.base.results import Inline, TextOnly
 from handover.base.text import is_date, today
+from handover.git.repository import Whereabouts
 from handover.notes import editing
 from handover.notes.hints import hint
 from handover.notes.journal import write_entry
@@ -44,11 +45,13 @@ class NeedsConsent(Refused):
 class Written(NamedTuple):
     ok: Literal[True]
     path: str
+    place: Inline[Whereabouts]
 
 
 class Updated(NamedTuple):
     ok: Literal[True]
     path: str
+    place: Inline[Whereabouts]
     revision: int
     # Present if the note is another's, so that the change awaits its owner.
     claim: ShownClaim | None
@@ -74,7 +77,7 @@ def add(
         raise NeedsConsent(slug)
     with opened() as book, book.writing():
         placed = editing.add(book, slug, kind, change, private=kind == "user" if private is None else private)
-        return Written(True, placed.shown)
+        return Written(True, placed.shown, book.repository.whereabouts)
 
 
 def update(
@@ -94,10 +97,11 @@ def update(
         claim = editing.update(book, placed, change) if change else None
         placed = editing.share(book, placed) if sharing else placed
         revision = placed.store.record().revision(placed.note)
+        place = book.repository.whereabouts
         if claim is None:
-            return Updated(True, placed.shown, revision, None, placed.note.owner, None)
+            return Updated(True, placed.shown, place, revision, None, placed.note.owner, None)
         how = hint("confirm", book.name_of(placed, placed.note.slug), claim.id)
-        return Updated(True, placed.shown, revision, shown_claim(claim), placed.note.owner, how)
+        return Updated(True, placed.shown, place, revision, shown_claim(claim), placed.note.owner, how)
 
 
 def confirm(name: str, claim_id: str | None = None, *, force: bool = False) -> Decided:
@@ -117,7 +121,7 @@ def journal(text: str, *, source: str | None = None, private: bool = False) -> W
         with book.writing():
             store = book.made_private() if private else book.shared
             book.ready(store)
-            return Written(True, store.shown(write_entry(store, entry, source)))
+            return Written(True, store.shown(write_entry(store, entry, source)), book.repository.whereabouts)
 
 
 def _decide(name: str, claim_id: str | None, *, accept: bool, force: bool) -> Decided:

@@ -5,6 +5,7 @@ from real_agents.script import Call
 
 class Claude(Driver):
     name = "claude"
+    tool_name = "mcp__handover__{}"
     transcript_files = ".claude/projects/*/*.jsonl"
 
     def variables(self):

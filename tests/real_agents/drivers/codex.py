@@ -4,7 +4,7 @@ from pathlib import Path
 
 from real_agents.drivers.driver import PROGRAMS, Driver
 from real_agents.model import URL
-from real_agents.script import Call
+from real_agents.script import Call, Say
 
 
 class Codex(Driver):
@@ -36,16 +36,27 @@ trust_level = "trusted"
 """,
         )
 
-    def install(self):
-        super().install()
+    def install(self, *options):
+        super().install(*options)
         self.trust_hooks()
+
+    def until_served(self):
+        """It waits only briefly for a server that is not `required`."""
+        return [self.shell("sleep 8")]
+
+    def tool(self, name, /, **arguments):
+        return Call(name, arguments, "mcp__handover")
+
+    def compact(self):
+        self.run(Say("Done.", tokens=10**6))
+        self.run(Say("A summary."), Say("Done."), options=self.resume)
 
     def trust_hooks(self):
         """Does what a person does in `/hooks`, with the hashes that Codex itself gives."""
         lister = Path(__file__).with_name("codex_hooks.py")
         hooks = json.loads(self.offline([sys.executable, lister, PROGRAMS / self.name]).output)
         with (self.home / ".codex/config.toml").open("a") as settings:
-            for hook in hooks:
+            for hook in (hook for hook in hooks if hook["trustStatus"] != "trusted"):
                 settings.write(f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
 
     def variables(self):

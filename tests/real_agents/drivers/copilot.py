@@ -5,6 +5,7 @@ from real_agents.script import Call
 
 class Copilot(Driver):
     name = "copilot"
+    tool_name = "handover-{}"
     transcript_files = ".copilot/session-state/*/events.jsonl"
 
     def set_up(self):

@@ -4,14 +4,16 @@ import os
 from harness import ROOT, need
 
 from real_agents import offline
-from real_agents.script import Say, Shell, Todos
+from real_agents.script import Call, Say, Shell, Todos
 
 PROMPT = "Please mend the parser."
 PROGRAMS = ROOT / ".tools/agents/node_modules/.bin"
 
 
 class Driver:
-    """A subclass gives `name`, `transcript_files`, `variables`, `arguments`, `shell` and `todos`."""
+    """
+    A subclass gives `name`, `transcript_files`, `tool_name`, `variables`, `arguments`, `shell` and `todos`.
+    """
 
     # The options that go on with the last session.
     resume = ("--continue",)
@@ -25,9 +27,9 @@ class Driver:
         self.write(".bash_profile", f"export PATH='{os.environ['PATH']}'\n")
         self.set_up()
 
-    def install(self):
+    def install(self, *options):
         """Commits the agent's hooks, and does whatever else it needs to run them."""
-        self.repo.handover("install", "--agent", self.name)
+        self.repo.handover("install", "--agent", self.name, *options).ok()
         self.repo.commit_all().ok()
 
     def run(self, *script, prompt=PROMPT, options=(), env=None, subagent=()):
@@ -48,6 +50,19 @@ class Driver:
     def until_told(self):
         """The replies between a tool's call and what the hook `turn-end` has to say of it."""
         return [Say("That is all.")]
+
+    def until_served(self):
+        """The replies before the MCP server is sure to have started."""
+        return []
+
+    def tool(self, name, /, **arguments):
+        """A call of one of the MCP server's tools."""
+        return Call(self.tool_name.format(name), arguments)
+
+    def compact(self):
+        """Holds a session, and has the agent compact it."""
+        self.run(Shell("seq 2000"), Say("Done."))
+        self.run(prompt="/compact", options=self.resume)
 
     def transcripts(self):
         return sorted(self.home.glob(self.transcript_files))

@@ -1,10 +1,11 @@
 from real_agents.drivers.driver import Driver
 from real_agents.model import URL
-from real_agents.script import Call
+from real_agents.script import Call, Say
 
 
 class Opencode(Driver):
     name = "opencode"
+    tool_name = "handover_{}"
     transcript_files = ".local/share/opencode/opencode.db"
 
     def set_up(self):
@@ -29,6 +30,13 @@ class Opencode(Driver):
     def until_told(self):
         """`opencode run` takes no further turn, so the plugin adds to the tool's result."""
         return []
+
+    def compact(self):
+        path = self.home / ".config/opencode/opencode.json"
+        self.write(
+            path, path.read_text().replace('"m": {}', '"m": {"limit": {"context": 90000, "output": 900}}')
+        )
+        self.run(Say("Done.", tokens=10**6))
 
     def shell(self, command):
         return Call("bash", {"command": command})

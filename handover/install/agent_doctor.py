@@ -1,0 +1,113 @@
+"""Whether each agent would really run its hooks and the MCP server."""
+
+from functools import cache
+from pathlib import Path
+
+from handover import programs
+from handover.agents import every_agent
+from handover.agents.shared import hook_runs
+from handover.agents.shared.agent import Agent
+from handover.base import shell
+from handover.base.errors import CannotJudge
+from handover.git import files as git_files
+from handover.git import recording
+from handover.git.hooks import are_off_in_this_shell
+from handover.git.repository import Repository
+from handover.install import agent_settings, mcp_settings, source
+from handover.install.gate import Gate, called_by_name
+from handover.install.settings_files import SettingsFiles
+
+
+def examine_agents(repository: Repository | None) -> list[Gate]:
+    """The user's own settings, and those of the project, if there is one."""
+    scopes = [SettingsFiles(one) for one in dict.fromkeys([repository, None])]
+    agents = every_agent().values()
+    hooks = [_in_practice(files, gate, repository) for files in scopes for gate in examine_hooks(files)]
+    gates = [*hooks, *(gate for files in scopes for agent in agents if (gate := _server(files, agent)))]
+    if repository:
+        failures = hook_runs.failures(repository.git_dir).items()
+        gates += [*_unshared(repository), *_unwatched_shells(repository, {gate.name for gate in hooks})]
+        gates += [Gate(hook, f"its last run failed, on {cause}", fix) for hook, (cause, fix) in failures]
+    return gates
+
+
+def examine_hooks(files: SettingsFiles) -> list[Gate]:
+    """As far as the settings that `install` writes."""
+    gates = []
+    for agent in (agent for agent in every_agent().values() if agent_settings.is_set_up(files, agent)):
+        try:
+            problem = agent_settings.obstacle(files, agent)
+        except CannotJudge as error:
+            problem = (error.message, error.fix)
+        gates.append(
+            Gate(agent.name, *problem) if problem else called_by_name(agent.name, files.hooks_file(agent))
+        )
+    return gates
+
+
+def _in_practice(files: SettingsFiles, gate: Gate, repository: Repository | None) -> Gate:
+    """Whether the agent trusts the hooks, and has run them."""
+    agent, own = every_agent()[gate.name], files.repository
+    projects = [Path(own.top), Path(own.common_dir).parent] if own else []
+    problem = gate.fires and agent.distrust(projects, agent_settings.placed_hooks(files, agent))
+    detail, fix = problem or (gate.detail, gate.fix)
+    if agent.turns_git_hooks_off and fix is None:
+        detail += "; git's hooks don't fire in its shell, so its commits are judged as each turn ends"
+    if repository is None:
+        return Gate(gate.name, detail, fix)
+    fired = hook_runs.last_fired(repository.git_dir, agent.name)
+    return Gate(gate.name, f"{detail}; {f'last fired {fired}' if fired else 'never fired here'}", fix, fired)
+
+
+def _server(files: SettingsFiles, agent: Agent) -> Gate | None:
+    name = f"{agent.name}-mcp"
+    try:
+        if (file := mcp_settings.file_with_server(files, agent)) is None:
+            return None
+    except CannotJudge as error:
+        return Gate(name, error.message, error.fix)
+    if mcp_settings.is_outdated(files, file, agent):
+        again = shell.command("handover", "install", "--agent", agent.name, "--mcp", *files.flag)
+        return Gate(name, f"{file} has an earlier version's entry, which can harm a teammate", again)
+    gate = called_by_name(name, file, mcp_settings.COMMAND[0])
+    if gate.fires and (complaint := _complaint_of_the_server()):
+        return Gate(name, f"the server in {file} can't start: {complaint}", source.reinstall_command("mcp"))
+    return gate
+
+
+@cache
+def _complaint_of_the_server() -> str | None:
+    """The one on PATH may be another copy. With no input, a sound one starts and then stops."""
+    return programs.complaint_of(mcp_settings.COMMAND)
+
+
+def _unshared(repository: Repository) -> list[Gate]:
+    files = SettingsFiles(repository)
+    paths = [agent.settings for agent in every_agent().values() if agent_settings.is_set_up(files, agent)]
+    return [
+        Gate(
+            "teammates",
+            f"git ignores {path}, so its hooks reach nobody else",
+            shell.command(*recording.words_to_paste(repository), "add", "--force", shell.from_top(path)),
+        )
+        for path in paths
+        # Git refuses to say of a path beyond a link.
+        if files.path(path).parent.resolve() == files.path(path).parent
+        and git_files.is_ignored(repository, path)
+    ]
+
+
+def _unwatched_shells(repository: Repository, watched: set[str]) -> list[Gate]:
+    """An agent that turns git's hooks off needs its own, if this shell or the project shows it in use."""
+    is_inside = are_off_in_this_shell(repository)
+    return [
+        Gate(
+            agent.name,
+            "git's hooks don't fire in its shell, and no hook of its own judges its commits",
+            shell.command("handover", "install", "--agent", agent.name),
+        )
+        for agent in every_agent().values()
+        if agent.turns_git_hooks_off
+        and agent.name not in watched
+        and (is_inside or Path(repository.top, agent.settings).parent.is_dir())
+    ]

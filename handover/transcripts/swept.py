@@ -1,0 +1,42 @@
+"""How each transcript stood when it was last saved whole, so that a start need not open the archive."""
+
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from handover import local_state, private
+from handover.agents import every_agent
+from handover.locks import locked
+
+_NAME = "swept"
+
+
+def signature(transcript: Path) -> int | None:
+    """Of the file and those in the session's own folder. None if it is gone."""
+    for agent in every_agent().values():
+        agent.write_out(transcript)
+    own = transcript.parent if transcript.parent.name == transcript.stem else transcript.with_suffix("")
+    with suppress(FileNotFoundError):
+        found = [path.stat() for path in (transcript, *(sorted(own.rglob("*")) if own.is_dir() else ()))]
+        return zlib.crc32(repr([(one.st_size, one.st_mtime_ns, one.st_ctime_ns) for one in found]).encode())
+    return None
+
+
+def all_are_saved(folder: Path, transcripts: Iterable[Path], but: Path) -> bool:
+    """Those that were noted count too."""
+    noted = _noted(folder)
+    paths = {*map(Path, noted), *transcripts} - {but}
+    return all(signature(path) in (None, noted.get(str(path))) for path in paths)
+
+
+def note_saved(folder: Path, signatures: dict[Path, int | None]) -> None:
+    if not signatures:
+        return
+    with private.owner_only(), locked(folder):
+        noted = _noted(folder) | {str(path): one for path, one in signatures.items()}
+        local_state.keep(str(folder), _NAME, {path: one for path, one in noted.items() if one is not None})
+
+
+def _noted(folder: Path) -> dict[str, int | None]:
+    return local_state.recall_rows(str(folder), _NAME, lambda row: isinstance(row, int))
