@@ -56,7 +56,8 @@ def test_a_start_gives_the_boot_load_once_and_again_after_compaction(repo, name)
     expected = {"additional_context": text} if name == "cursor" else nested
 
     assert agent.fire(START, source="startup") == expected
-    assert agent.fire(START, source="resume") == {}
+    # Gemini CLI drops what a start gave it when it resumes.
+    assert bool(agent.fire(START, source="resume")) == (agent.name == "gemini")
     assert agent.fire(START, source="compact") == expected
 
 

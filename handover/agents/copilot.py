@@ -68,7 +68,7 @@ class Copilot(Agent):
     remark_at_install = "Copilot CLI skips them until you trust this folder"
     prefers_own_hooks = True
     prompt_event = ("userPromptSubmitted", {"timeoutSec": 30})
-    signs_of_forgetting = (b'"type":"session.compaction_complete"', b'"type":"session.resume"')
+    sign_of_compaction = b'"type":"session.compaction_complete"'
     # It reads the second only where the first is missing.
     mcp_files = (".mcp.json", ".github/mcp.json")
     session_variable = "COPILOT_AGENT_SESSION_ID"

@@ -98,8 +98,8 @@ class Gemini(Agent):
     )
     turns_git_hooks_off = True
     prompt_event = ("BeforeAgent", {"timeout": 30_000, "name": "handover"})
-    # What it has the model answer to a summary, and what it writes as it resumes.
-    signs_of_forgetting = (b'"text":"Got it. Thanks for the additional context!"', b'{"$set":{"sessionId"')
+    # What it has the model answer to a summary.
+    sign_of_compaction = b'"text":"Got it. Thanks for the additional context!"'
     allows_comments = True
     mcp_files = (settings,)
     session_variable = "GEMINI_SESSION_ID"

@@ -51,14 +51,14 @@ def run(hook: str, options: str, event: Record) -> int:
     return 0
 
 
-def _has_forgotten(agent: Agent, state: State) -> bool:
+def _has_compacted(agent: Agent, state: State) -> bool:
     """Since this was last asked."""
     transcript = Path(state.get("transcript", ""))
-    if not (agent.signs_of_forgetting and transcript.is_file()):
+    if not (agent.sign_of_compaction and transcript.is_file()):
         return False
-    bookmark = state.setdefault("forgettings", {})
+    bookmark = state.setdefault("compactions", {})
     known = len(bookmark.get("starts", ()))
-    return len(lines_with(transcript, agent.signs_of_forgetting, bookmark)) > known
+    return len(lines_with(transcript, (agent.sign_of_compaction,), bookmark)) > known
 
 
 class _Session:
@@ -144,9 +144,9 @@ class _Session:
         with self.whatever_goes_wrong():
             self._boot(agent)
         with self.whatever_goes_wrong(), state_of(self._folder, self._id) as state:
-            needs_it = _has_forgotten(agent, state) or self._event.get("source") in ("compact", "clear")
-            self.answer = self.answer if needs_it or not state.get("booted") else {}
-            state["booted"] = state.get("booted") or bool(self.answer)
+            self.answer = {} if self._has_boot_load(agent, state) else self.answer
+            if self.answer:
+                state.update(booted=self._hook, just_booted=True)
             with self.whatever_goes_wrong():
                 place = (agent.name, state.get("transcript", ""), state["head"])
                 state.setdefault("fingerprint", session_log.note_start(self._repository, self._id, *place))
@@ -160,6 +160,14 @@ class _Session:
         ):
             sweep(Archive(self._repository, self._folder), top, [agent], known, _SWEEP_SECONDS)
 
+    def _has_boot_load(self, agent: Agent, state: State) -> bool:
+        source, given_by = self._event.get("source"), state.get("booted")
+        # Those that take it with a prompt keep it only there when they resume.
+        is_dropped = source == "resume" and agent.prompt_event and given_by != TURN_START
+        return not (
+            _has_compacted(agent, state) or source in ("compact", "clear") or is_dropped or not given_by
+        )
+
     def _boot(self, agent: Agent) -> None:
         from handover.boot.load import boot_load
 
@@ -168,12 +176,15 @@ class _Session:
     def _start_of_turn(self, agent: Agent) -> None:
         with state_of(self._folder, self._id) as state:
             state["transcript"] = agent.transcript_of_event(self._event) or state.get("transcript", "")
-            if _has_forgotten(agent, state):
+            # A start may be told of another transcript, and so miss a compaction that it has made up for.
+            if _has_compacted(agent, state) and not state.get("just_booted"):
                 self._boot(agent)
+                state["booted"] = self._hook
 
     def _end_of_turn(self, agent: Agent) -> None:
         with state_of(self._folder, self._id) as state:
             self._note_place(state, agent)
+            state["just_booted"] = False
         with self.whatever_goes_wrong():
             source = located(Path(state.get("transcript", "")), self._id, agent.name)
             agent.write_out(source)

@@ -59,9 +59,9 @@ class Agent:
     settings: str
     # For each of HOOKS: its event, and that handler's further settings.
     events: tuple[tuple[str, Record], ...]
-    # For one that needs TURN_START: that event, and what its transcript gains when it loses the boot load.
+    # For one that needs TURN_START: that event, and what its transcript gains when it compacts its context.
     prompt_event: tuple[str, Record] | None = None
-    signs_of_forgetting: tuple[bytes, ...] = ()
+    sign_of_compaction: bytes = b""
     # The most characters that it gives the model from a hook.
     context_limit: int | None = None
     # For one that takes code in place of `events`: the file of which `settings` is a copy.
