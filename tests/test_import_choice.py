@@ -11,7 +11,6 @@ from handover.base.text import safe
 from handover.importer.choice import choose
 from handover.importer.naming import Keys
 from handover.importer.parts import UNJUDGED
-from handover.importer.prose import prose
 from handover.importer.sections import parts_of
 from handover.importer.source import Source
 
@@ -81,13 +80,9 @@ def test_only_the_open_item_is_taken(text):
         ("## Yard\n\n✅ Dig hole\n⏳ Mend gate\n", "⏳ Mend gate"),
         ("## Yard\n\n- Dig hole\n- 대문 수리 (예정)\n", "대문 수리 (예정)"),
         ("|Job|Estado|\n|-|-|\n|Dig|Hecho|\n|Mend|En curso|\n", "Mend; Estado: En curso"),
-        ("## Gate (in progress)\n\nIt sags.\n\n## Soil\n\nClay.\n", "Gate (in progress)"),
-        ("## Current task\n\nMend gate.\n\n- Lift it\n- Screw it\n", "Current task"),
         ("## Next\n\n**Gate**: it sags\n- Lift it\n- Screw it\n", "**Gate**: it sags"),
         ("## Open\n\n- **Next: mend gate**\n  - Lift it\n  - Screw it\n", "**Next: mend gate**"),
-        ("## Current issue\n\n### Problem:\n\nIt sags.\n\n### Steps\n\n- Lift\n- Screw\n", "Current issue"),
         ("## Next\n\nRun the mower:\n\n```\nmow\n```\n", "Run the mower:"),
-        ("## Limitations\n\n- Locks are not implemented\n", "Locks are not implemented"),
     ],
 )
 def test_work_is_found_whole_without_a_list_under_a_heading(text, taken):
@@ -113,14 +108,15 @@ def test_what_is_finished_or_background_or_taken_is_not_listed(heading):
     assert unjudged(f"## {heading}\n\n- Oil hinge\n\n### Shed\n\n- Sweep floor\n") == []
 
 
-def test_a_long_checklist_is_one_thread_unless_a_heading_calls_it_work():
-    jobs = ["It opens", "It shuts", "It locks", "Rain runs off"]
-    boxes = [f"- [ ] {job}\n" for job in jobs]
+@pytest.mark.parametrize("heading", ["Must Complete", "Should be done", "Must-complete", "Needs fixed"])
+def test_a_heading_that_wants_work_done_does_not_call_it_done(heading):
+    assert found(f"## {heading}\n\n- [ ] Mend gate\n") == (["Mend gate"], [])
 
-    assert found("## Trial plan\n### Gate\n{}{}### Roof\n{}{}".format(*boxes)) == (["Trial plan"], [])
-    assert found("".join(["## Trial plan\n", *boxes[:3]])) == (jobs[:3], [])
-    assert found("".join(["## Backlog\n", *boxes])) == (jobs, [])
-    assert found("".join(["## Trial plan\n### Backlog\n", *boxes])) == (jobs, [])
+
+def test_an_order_that_ends_in_a_word_such_as_completed_is_listed():
+    order = "Add a third order state: completed"
+
+    assert found(f"## Next steps\n\n- {order}\n- Fix gate: DONE\n- The gate: fixed\n") == ([], [order])
 
 
 def test_in_a_todo_file_with_boxes_an_item_without_one_is_doubtful():
@@ -130,7 +126,7 @@ def test_in_a_todo_file_with_boxes_an_item_without_one_is_doubtful():
 
 
 def test_a_known_issue_is_taken_only_if_it_asks_for_work():
-    wanted = ["Fix the latch", "The roof still leaks"]
+    wanted = ["Fix the latch"]
     items = "".join(f"- {item}\n" for item in [*wanted, "The hose is short"])
 
     assert found(f"## Known issues\n{items}") == (wanted, ["The hose is short"])
@@ -163,74 +159,12 @@ def test_what_may_be_no_work_is_doubtful(item):
     assert found(f"## Next\n\n- {item}\n- Mend gate\n") == (["Mend gate"], [item])
 
 
-@pytest.mark.parametrize("newest_first", [False, True])
-@pytest.mark.parametrize(
-    "entry",
-    [
-        "## Session {n}\n\n### Next\n\n- {job}\n\n",
-        "## Session {n}\n\nIt rained.\n\n## Next\n\n- {job}\n\n",
-        "## 2026-03-{n:02}\n\nNext:\n- {job}\n\n",
-        "## Сессия от {n:02}.03.2026\n\n### Следующие шаги\n\n- {job}\n\n",
-        "[Session {n}]\nNEXT:\n  - {job}\n---\n\n",
-        "Session {n}: yard\n\nNEXT STEPS\n----------\n- {job}\n\n",
-        "## Session {n}\n## Date: 2026-03-01\n\n### Next\n\n- {job}\n\n",
-        "# Yard log, session {n}\n\n## Next\n\n- {job}\n\n",
-    ],
-)
-def test_only_the_newest_entry_of_a_log_is_taken(entry, newest_first):
-    entries = [entry.format(n=9, job="Dig hole"), entry.format(n=10, job="Mend gate")]
-
-    assert found("".join(entries[::-1] if newest_first else entries)) == (["Mend gate"], ["Dig hole"])
-
-
-def test_a_section_beside_a_log_and_sessions_that_are_planned_are_not_older():
-    log = "## Session 2\n\nRain.\n\n## Session 1\n\nSun.\n\n## Backlog\n\n- Mend gate\n"
-    plan = "## Next\n\n### Session 3\n\n- Mend gate\n\n### Session 4\n\n- Dig hole\n"
-
-    assert (found(log), found(plan)) == ((["Mend gate"], []), (["Mend gate", "Dig hole"], []))
-
-
-def test_dated_headings_in_different_sections_do_not_hold_what_stands_between():
-    text = "## Work\n### 2026-03-01\nRain.\n## Next\n- Mend gate\n## Diary\n### 2026-03-02\nSun.\n"
-
-    assert found(text) == (["Mend gate"], [])
-
-
-def test_an_entry_with_nothing_below_it_holds_the_sections_beside_it():
-    text = "## Session 2\n\n### Next\n\n- Mend gate\n\n## Session 1\n\n## To do\n\n- Dig hole\n"
-
-    assert found(text) == (["Mend gate"], ["Dig hole"])
-
-
-@pytest.mark.parametrize("heading", ["Some tips for future sessions", "Why in this order?"])
+@pytest.mark.parametrize("heading", ["Some tips for future sessions", "References"])
 def test_an_aside_among_open_work_is_doubtful(heading):
     assert found(f"## To do\n\n- Mend gate\n\n### {heading}\n\n- Clay is slow\n") == (
         ["Mend gate"],
         ["Clay is slow"],
     )
-
-
-@pytest.mark.parametrize("heading", ["Before we launch", "Recommendations"])
-def test_a_list_of_orders_is_a_plan_where_one_of_facts_is_not(heading):
-    orders, facts = ["Fix gate", "Test hose", "Signs"], ["Fix gate", "Clay is slow", "Signs"]
-
-    assert found("\n- ".join([f"## {heading}", *orders])) == (orders, [])
-    assert found("\n- ".join([f"## {heading}", *facts])) == ([], facts)
-
-
-@pytest.mark.parametrize(
-    ("done", "item", "is_stale"),
-    [
-        ("## Yard\n- [x] Oak gate: hung on Monday", "Build the oak gate", True),
-        ("## Done\n- Oak gate", "Build the oak gate", True),
-        ("## Yard\n- ✅ Task 2.1: woodwork", "Task 2.1: Hang it", True),
-        ("## Yard\n- ✅ Task 2.1: oak gate", "Task 2.2: oak gate", False),
-        ("## Done\n- Oak gate", "Test the oak gate", False),
-        ("## Shed\n- [x] Sweep floor", "⏳ Sweep floor", False),
-    ],
-)
-def test_what_the_file_elsewhere_calls_done_is_doubtful(done, item, is_stale):
-    assert found(f"{done}\n\n## Next\n\n- {item}\n") == (([], [item]) if is_stale else ([item], []))
 
 
 @pytest.mark.parametrize(
@@ -243,40 +177,21 @@ def test_a_file_that_calls_itself_outdated_is_all_doubtful(opening, is_outdated)
     assert (doubtful if is_outdated else taken) == ["Mend gate"]
 
 
-@pytest.mark.parametrize(
-    ("first", "again"),
-    [
-        ("The north gate latch sticks after heavy rain", "Oil north gate latch before winter"),
-        ("Buy a longer garden hose for the far beds", "**Garden hose**: ours leaks badly near one end"),
-    ],
-)
-def test_a_rewording_is_doubtful_in_a_second_list_but_not_within_one(first, again):
-    two = f"## Open issues\n\n- {first}\n\n## Next\n\n- {again}\n"
-    one = f"## Next\n\n### Soon\n\n- {first}\n\n### Later\n\n- {again}\n"
+def test_a_rewording_is_doubtful_in_a_second_section_but_not_within_one():
+    first, again = "The north gate latch sticks after heavy rain", "Oil north gate latch before winter"
 
-    assert (found(two), found(one)) == (([first], [again]), ([first, again], []))
+    assert found(f"## Open issues\n- {first}\n## Next\n- {again}\n- Paint gate\n") == (
+        [first, "Paint gate"],
+        [again],
+    )
+    assert found(f"## Next\n- {first}\n- {again}\n") == ([first, again], [])
 
 
-def test_a_list_that_mostly_repeats_another_is_all_doubtful():
-    jobs = ["Mend gate", "Dig hole", "Sow beans"]
-    text = "\n- ".join(["## Backlog", *jobs]) + "\n- ".join(["\n## Next", *jobs, "Planting"])
-
-    assert found(text) == (jobs, [*jobs, "Planting"])
-
-
-def test_a_log_without_dates_is_all_doubtful():
+def test_a_running_log_is_all_doubtful():
     assert found("".join(f"## Next\n\n- {job}\n\n" for job in ("Dig", "Sow", "Rake"))) == (
         [],
         ["Dig", "Sow", "Rake"],
     )
-
-
-def test_a_restatement_is_doubtful_but_a_series_is_not():
-    text = (
-        "## Pending\n\n- Gate latch\n- Paint shed 1\n\n## Next\n\n- Add the gate's latches\n- Paint shed 2\n"
-    )
-
-    assert found(text) == (["Gate latch", "Paint shed 1", "Paint shed 2"], ["Add the gate's latches"])
 
 
 @pytest.mark.parametrize(
@@ -317,37 +232,6 @@ def test_a_hint_that_names_a_section_takes_something(names):
     if any(section.heading for section in source.root.family[1:-1]):
         assert words[-2] == "--section"
         assert any(part.items for part in parts_of(source, "a.md", (words[-1],), dry_run=False))
-
-
-class NothingEarlier:
-    has_draft = False
-
-    def holds(self, lines):
-        return False
-
-
-SHAPES = """## Next|### W|#### W|# W|## Done W|- W|  - W|- [ ] W|- [x] W|1. W|W|NEXT: W|**W**|**W**: W
-|W:|Next:|> Next: W|---|=====|```|⏳ W|W · W · W|## W (pending)|## Session 1 W|## Session 2 W
-|W · W · ~~W~~|## Testing checklist W|||"""
-
-
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
-@given(
-    st.lists(
-        st.sampled_from([*SHAPES.replace("\n", "").split("|"), "|W|Status|\n|-|-|\n|W|pending|W|"]),
-        max_size=12,
-    )
-)
-@example(["## Next", "W · W · ~~W~~"])
-def test_no_word_is_lost_whatever_is_ticked(shapes):
-    first, *rest = "\n".join(shapes).split("W")
-    source = Source(first + "".join(f"w{number}x{after}" for number, after in enumerate(rest)))
-    items = [item for part in choose(source, "a.md", ()) for item in part.items]
-
-    left = prose(source, [(item, "0", "key") for item in items], [], NothingEarlier())
-
-    kept = [left, source.title.heading if source.title else "", *(item.text for item in items)]
-    assert [n for n in range(len(rest)) if f"w{n}x" not in " ".join(kept)] == []
 
 
 def test_labels_in_a_row_do_not_nest_without_end():

@@ -24,7 +24,7 @@ FOR_THREADS = {
     "open": {"key", "text", "reopen", "next", *ITEMS},
     "update": {"key", "text", "append", "clear", "next", *ITEMS},
     "close": {"key", "why", "into"},
-    "new": {"title", "notes", "commit"},
+    "new": {"title", "notes", "commit", "with_memory"},
 }
 FOR_NOTES = {
     "note_show": {"slug"},

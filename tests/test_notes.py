@@ -238,6 +238,10 @@ def test_the_commands_that_write_say_what_they_did_in_json(repo):
     def did(*words, **options):
         result = repo.json("note", *words, **options)
         assert (result.pop("format"), result.pop("ok")) == (1, True)
+        assert (result.pop("worktree", str(repo.path)), result.pop("branch", "main")) == (
+            str(repo.path),
+            "main",
+        )
         return result
 
     path = {"path": "memory/fact_a.md"}

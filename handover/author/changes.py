@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from handover.base import keys, shell
 from handover.base.config import FORMAT
-from handover.base.errors import CannotJudge, Malformed
-from handover.base.text import decode, tidy
+from handover.base.errors import CannotJudge
+from handover.base.text import tidy
 from handover.document.items import KINDS, ItemChange, name_of
 from handover.document.next_step import NEXT
 
@@ -56,58 +56,30 @@ class Changes:
             raise CannotJudge(f"`{key}` is given twice, in two ways", "keep one of them")
 
     def add_json(self, data: bytes, source: str) -> None:
-        import json
+        from handover.base.json_input import JsonInput
 
-        try:
-            text = decode(data)
-            fields = json.loads(text, object_pairs_hook=lambda pairs: _without_repeats(pairs, text))
-            # All that `import --dry-run --json` printed is as good as its plan.
-            is_import = isinstance(fields, dict) and {"plan", "sections"} <= fields.keys()
-            self._add_fields(fields["plan"] if is_import else fields, text)
-        except json.JSONDecodeError as error:
-            raise Malformed(error.lineno, f"not valid JSON: {error.msg}", _EXAMPLE).in_file(source) from None
-        except (RecursionError, ValueError):
-            raise Malformed(1, "the JSON is nested or sized past all need", _EXAMPLE).in_file(
-                source
-            ) from None
-        except Malformed as fault:
-            raise fault.in_file(source) from None
-
-    def _add_fields(self, fields: object, text: str) -> None:
-        if not isinstance(fields, dict):
-            raise Malformed(1, "expected one JSON object", _EXAMPLE)
-        for name, value in fields.items():
-            line = _line_of(name, text)
-            if name not in FIELDS:
-                raise Malformed(
-                    line, f"unknown field `{name}`{keys.did_you_mean(name.lower(), FIELDS)}", _EXAMPLE
-                )
-            if value is None:
-                continue
+        given = JsonInput(data, source, _EXAMPLE)
+        # All that `import --dry-run --json` printed is as good as its plan.
+        is_import = isinstance(given.value, dict) and {"plan", "sections"} <= given.value.keys()
+        for name, value in given.fields(
+            "", given.value["plan"] if is_import else given.value, FIELDS
+        ).items():
             if name == "format":
                 if value != FORMAT:
-                    raise Malformed(
-                        line, f"`format` must be the number {FORMAT}", "correct it, or upgrade handover"
-                    )
+                    cause = f"`format` must be the number {FORMAT}"
+                    raise given.fault(name, cause, "correct it, or upgrade handover")
             elif name in (*VERBS, *KINDS, NEXT):
-                self._add_threads(name, value, text)
+                for key, part in given.fields(name, value).items():
+                    with given.at(key):
+                        self.add(name, key, part)
             elif not isinstance(value, str):
-                raise Malformed(line, f"`{name}` must be a string", _EXAMPLE)
+                raise given.fault(name, f"`{name}` must be a string")
             elif name == "notes":
                 self.notes.append(value)
             elif self.title is None:
                 self.title = value
             else:
                 self.unused_titles.append(value)
-
-    def _add_threads(self, verb: str, threads: object, text: str) -> None:
-        if not isinstance(threads, dict):
-            raise Malformed(_line_of(verb, text), f"`{verb}` must be an object of keys and texts", _EXAMPLE)
-        for key, value in threads.items():
-            try:
-                self.add(verb, key, value)
-            except CannotJudge as error:
-                raise Malformed(_line_of(key, text), error.message, error.fix) from None
 
 
 def checked_key(written: str) -> str:
@@ -125,18 +97,3 @@ def _example(verb: str, key: str) -> str:
     return "write " + shell.command(
         f"--{verb}", f"{key}={KINDS[verb].example if verb in KINDS else 'some text'}"
     )
-
-
-def _without_repeats(pairs: list[tuple[str, object]], text: str) -> dict[str, object]:
-    fields: dict[str, object] = {}
-    for name, value in pairs:
-        if name in fields:
-            raise Malformed(_line_of(name, text), f"`{name}` is repeated", "keep one of them")
-        fields[name] = value
-    return fields
-
-
-def _line_of(name: str, text: str) -> int:
-    import json
-
-    return text.count("\n", 0, max(text.find(json.dumps(name, ensure_ascii=False)), 0)) + 1

@@ -2,7 +2,7 @@
 
 import datetime
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from handover.agents.shared import sessions
@@ -35,10 +35,12 @@ def next_handover(
     *,
     discard: bool = False,
     recover: Callable[[Ledger], Mapping[str, Pending]] = lambda _: {},
+    without: Sequence[str] = (),
 ) -> Written:
-    """`recover` gives the keys that only a landed branch still knows."""
+    """`recover` gives the keys that only a landed branch still knows. `without` has drafts to disregard."""
     git_dir = reader.repository.git_dir
-    whole = Ledger(reader.work_tree(squashed(git_dir).keys))
+    state = reader.work_tree(squashed(git_dir).keys)
+    whole = Ledger(state.without(*without) if without else state)
     author = reader.repository.author_later()
     upcoming = Upcoming(reader, whole, discard=discard)
     ledger, join, obsolete = _with_one_head(reader, whole, upcoming.without_draft)

@@ -120,7 +120,9 @@ def stage(repository: Repository, written: Written) -> None:
     recording.stage(repository, [written.path, *written.needs])
 
 
-def commit(reader: Reader, written: Written, judge: Callable[[list[str] | None], list[Finding]]) -> None:
+def commit(
+    reader: Reader, written: Written, judge: Callable[[list[str] | None], list[Finding]], with_memory: bool
+) -> None:
     """`judge` gives the findings for a commit of these staged paths, or of all. Git's hooks may be off."""
     repository = reader.repository
     if disk.is_read_only(repository.common_dir):
@@ -128,6 +130,10 @@ def commit(reader: Reader, written: Written, judge: Callable[[list[str] | None],
         raise ReadOnly(cause, repository.common_dir)
     paths = [written.path, *written.needs]
     stage(repository, written)
+    notes = _changed_notes(reader)
+    if with_memory and notes:
+        recording.stage(repository, notes, ignored_too=False)
+        paths += notes
     if operation := in_the_middle_of(reader):
         written.remarks.append(f"staged, not committed: finish the {operation} to commit it")
         return
@@ -145,7 +151,7 @@ def commit(reader: Reader, written: Written, judge: Callable[[list[str] | None],
                 cause,
                 "mend that, then: git commit --no-edit"
                 if merging
-                else "mend that, then: handover new --commit",
+                else f"mend that, then: handover new --commit{' --with-memory' * with_memory}",
                 path=written.path,
             ),
         )
@@ -156,14 +162,22 @@ def commit(reader: Reader, written: Written, judge: Callable[[list[str] | None],
         raise Refused(Finding("commit-failed", cause, "mend that, then: git commit", path=written.path))
     written.remarks += [done.said] if done.said else []
     drafts.forget(repository, paths)
-    if (memory := reader.config.memory) and files.uncommitted(repository, memory["directory"]):
-        notes = shell.from_top(memory["directory"])
+    if notes and not with_memory:
         message = ("-m", "handover: keep notes", "-m", "They changed in this session.", "-m", "Thread: none")
-        git = recording.words_to_paste(repository)
+        git, pasted = recording.words_to_paste(repository), list(map(shell.from_top, notes))
         mend = shell.chained(
-            shell.command(*git, "add", notes), shell.command(*git, "commit", *message, "--", notes)
+            shell.command(*git, "add", *pasted), shell.command(*git, "commit", *message, "--", *pasted)
         )
         written.remarks.append(f"changed notes are not committed. To commit them: {mend}")
+
+
+def _changed_notes(reader: Reader) -> list[str]:
+    """Their folder, and the configuration if no commit has turned them on yet."""
+    memory = reader.config.memory
+    if not (memory and files.uncommitted(reader.repository, memory["directory"])):
+        return []
+    committed = reader.config_at(reader.parents[0]) if reader.parents else None
+    return [memory["directory"], *[CONFIG_FILE] * (not (committed and committed.memory))]
 
 
 def in_the_middle_of(reader: Reader) -> str | None:

@@ -1,16 +1,41 @@
+import sys
 from itertools import compress
 
 import click
 
 from handover.base.text import count, one_line
 from handover.cli.authoring import dry_run_option, show_written
-from handover.cli.common import command, given
+from handover.cli.common import command, given, read_input
 from handover.cli.ticking import can_ask, tick
 from handover.operations.importing import Candidate, Imported, Section, import_file
 from handover.terminal import note
 
 
 def _show(result: Imported) -> None:
+    _show_plan(result) if given("plan") else _show_guess(result)
+    if result.file is None:
+        note("nothing new to import, so no handover is written")
+    else:
+        keys = {key for section in result.sections for key in section.keys}
+        known = f", {held} imported before" if (held := len(keys) - len(result.taken)) > 0 else ""
+        note(f"{count(len(result.taken), 'new thread')}{known}; the rest is kept as prose")
+    show_written(result.file, result.remarks, result.findings)
+    if not given("plan"):
+        sys.stdout.flush()
+        request = f"Import {given('file')} into handover with a plan, as `handover import --help` says."
+        note(f"This is only a guess. To get it right, tell your coding agent:\n  {request}")
+
+
+def _show_plan(result: Imported) -> None:
+    for candidate in result.taken:
+        note(f"taken  {candidate.key}, {_described(candidate)}")
+    for candidate in result.doubtful:
+        note(f"left   {_described(candidate)}")
+    more = "if any that is left is open work, add it to the plan and run this again"
+    note(more if result.doubtful else "nothing that reads as open work is left")
+
+
+def _show_guess(result: Imported) -> None:
     for section in result.sections:
         if section.taken:
             note(f"taken  {one_line(section.heading, 70)}: {', '.join(section.keys) or 'no open item'}")
@@ -22,16 +47,6 @@ def _show(result: Imported) -> None:
         for section in result.sections:
             if section.unjudged:
                 note(f"doubt  {_summed_up(section)}")
-    if result.file is None:
-        note("nothing new to import, so nothing is written")
-    else:
-        held = sum(len(section.keys) for section in result.sections) - len(result.taken)
-        known = f", {held} imported before" if held else ""
-        note(f"{count(len(result.taken), 'new thread')}{known}; the rest is kept as prose")
-    if result.doubtful and not _asks():
-        ways = "tick on a terminal, name a --section, or edit the plan that --dry-run --json prints"
-        note(f"{count(len(result.doubtful), 'doubtful item')} not taken: {ways}")
-    show_written(result.file, result.remarks, result.findings)
 
 
 def _singly_doubtful(result: Imported) -> list[Candidate]:
@@ -50,7 +65,11 @@ def _summed_up(section: Section) -> str:
 
 
 def _described(candidate: Candidate) -> str:
-    lines = _lines(candidate.line, candidate.last_line)
+    lines = (
+        f"lines {candidate.ranges}"
+        if "," in candidate.ranges
+        else _lines(candidate.line, candidate.last_line)
+    )
     return f"{lines}: {one_line(candidate.text, 60)}{candidate.reason and f' ({candidate.reason})'}"
 
 
@@ -61,26 +80,49 @@ def _asks() -> bool:
 @command("import", _show)
 @click.argument("file", type=click.Path())
 @click.option(
+    "--plan", type=click.Path(allow_dash=True), metavar="PLAN|-", help="Follow this plan, and don't guess."
+)
+@click.option("--pin", "pins", multiple=True, metavar="HEADING", help="Keep this section as a pinned note.")
+@click.option(
     "--section", "sections", multiple=True, metavar="HEADING", help="Take this section, and guess no others."
 )
 @dry_run_option
-def run(file: str, sections: tuple[str, ...], dry_run: bool) -> Imported:
-    """Turn a hand-kept Markdown file into a draft handover.
+def run(
+    file: str, plan: str | None, pins: tuple[str, ...], sections: tuple[str, ...], dry_run: bool
+) -> Imported:
+    """Turn a hand-kept file, such as HANDOFF.md, into a draft handover.
 
-    Its open items become threads, and the rest is kept as prose. Doubtful items are listed with their
-    lines, and on a terminal you tick those to take. FILE is not changed, and importing it again adds only
-    what is new.
+    Without a plan, import guesses which items are open, and often guesses wrong. To get it right:
 
     \b
-    Examples:
-      handover import HANDOFF.md --dry-run
-      handover import HANDOFF.md
-      handover import NOTES.md --section 'Ideas' --section 'Still open'
-      handover import HANDOFF.md --dry-run --json > plan.json
-      handover new --changes plan.json
+    1. Read all of FILE with its line numbers: cat -n FILE
+    2. Plan one thread for each piece of work that the file as a whole leaves
+       open, and that could be finished alone: each task, unfixed fault, open
+       question and idea for later. Don't bundle them. A job's own steps, and
+       the places that say it again, go in its thread. Leave out what is done
+       or outdated, accepted limits and routines. Plan a pinned note for rules
+       that every session must keep; this turns notes on.
+         {"threads": {"flaky-ci": {"lines": "12-15, 31"},
+                      "docs": {"lines": "20", "text": "Write the guide."}},
+          "notes": {"rules": {"lines": "40-48", "description": "House rules",
+                              "pin": true}}}
+       Give "text" where the lines don't read well alone, or hold several jobs.
+       A thread may have "next": "ITS NEXT STEP", "owner": "NAME", "due" and
+       "until": "YYYY-MM-DD", "after": ["KEY"], "waiting": true, and
+       "priority": "high" or "low".
+    3. Follow the plan, and read what it left. A corrected one replaces the draft.
+         handover import FILE --plan plan.json
+    4. Commit the draft.
+         handover new --commit --with-memory
+
+    Every other line is kept as prose. FILE is not changed, and importing it again adds only what is new.
     """
-    ticks = _ask(import_file(file, sections, preview=True)) if _asks() else {}
-    return import_file(file, sections, dry_run=dry_run, ticks=ticks)
+    if plan and sections:
+        raise click.UsageError("--section steers the guess, so it can't go with --plan")
+    if plan:
+        return import_file(file, plan=read_input(plan), pins=pins, dry_run=dry_run)
+    ticks = _ask(import_file(file, sections, pins=pins, preview=True)) if _asks() else {}
+    return import_file(file, sections, pins=pins, dry_run=dry_run, ticks=ticks)
 
 
 def _ask(preview: Imported) -> dict[tuple[int, str], bool]:

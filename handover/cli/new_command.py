@@ -35,6 +35,7 @@ _FILE = click.Path(allow_dash=True)
 @click.option("--edit", is_flag=True, help="Open it in git's editor, then check it.")
 @click.option("--discard", is_flag=True, help="Drop the unwritten changes. Alone, it writes no handover.")
 @commit_option
+@click.option("--with-memory", is_flag=True, help="With --commit, commit the shared notes too.")
 @dry_run_option
 def run(
     title: tuple[str, ...],
@@ -44,6 +45,7 @@ def run(
     edit: bool,
     discard: bool,
     commit: bool,
+    with_memory: bool,
     dry_run: bool,
     **verbs: tuple[str, ...],
 ) -> authoring.Authored:
@@ -61,6 +63,8 @@ def run(
     """
     if dry_run and (edit or commit or discard):
         raise click.UsageError("--dry-run writes nothing, so it can't go with --edit, --discard or --commit")
+    if with_memory and not commit:
+        raise click.UsageError("--with-memory goes with --commit")
     if (*notes, *changes).count("-") > 1:
         raise click.UsageError("only one of --notes and --changes can read standard input")
     asked = Changes(title[0] if title else None, list(title[1:]))
@@ -71,5 +75,11 @@ def run(
             asked.add_flag(verb, value)
     asked.notes += map(read_text, notes)
     return authoring.new(
-        asked, edit=edit, commit=commit, dry_run=dry_run, from_todos=from_todos, discard=discard
+        asked,
+        edit=edit,
+        commit=commit,
+        dry_run=dry_run,
+        from_todos=from_todos,
+        discard=discard,
+        with_memory=with_memory,
     )

@@ -51,7 +51,7 @@ def show_path(written: Written) -> None:
 
 @command("add", show_path)
 @_slug
-@click.option("--type", "kind", required=True, type=click.Choice(TYPES))
+@click.option("--type", "kind", default="fact", type=click.Choice(TYPES), help="It is fact unless told.")
 @click.option("--private/--shared", default=None, help="Which store. Only type user is private unless told.")
 @_content_options
 def add(name: str, kind: str, private: bool | None, yes: bool, **given: Any) -> Written:
@@ -59,7 +59,7 @@ def add(name: str, kind: str, private: bool | None, yes: bool, **given: Any) -> 
 
     \b
     Example:
-      handover note add port --type fact -m 'Staging listens on 8443' --tag infra
+      handover note add port -m 'Staging listens on 8443' --tag infra
     """
     content = _content(**given)
     return _asking(

@@ -131,7 +131,7 @@ def _to_write(name: str, value: Any) -> str:
     kind = KINDS[name]
     if not kind.metavar:
         if value is not True:
-            raise CannotJudge(f"`{name}` must be {kind.expected}", f"write --{name}")
+            raise CannotJudge(f"`{name}` must be {kind.expected}", f"give `{name}` the value true")
         return name
     text = " ".join(tidy(value).split()) if isinstance(value, str) else ""
     fitted = kind.read(text)

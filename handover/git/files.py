@@ -141,5 +141,13 @@ def any_uncommitted(top: str, folder: str) -> Callable[[], bool]:
     return lambda: bool(answer())
 
 
+def mentioning(repository: Repository, name: str, *, but: list[str]) -> list[str]:
+    """The tracked text files that hold this name, outside the paths in `but`."""
+    found = process.maybe(repository, "grep", "--no-color", "-lzIFw", "-e", name) or ""
+    return [
+        path for path in found.split("\0")[:-1] if not any(f"{path}/".startswith(f"{one}/") for one in but)
+    ]
+
+
 def _rows(output: bytes) -> list[str]:
     return portable.decoded(output).split("\0")[:-1]

@@ -24,8 +24,8 @@ def edit(repository: Repository, path: str) -> bool:
     return not process.act(repository, "-c", alias, "handover-edit", file, capture=False).returncode
 
 
-def stage(repository: Repository, paths: list[str]) -> None:
-    words = ("add", "--sparse", "--force", "--", *_pathspecs(paths))
+def stage(repository: Repository, paths: list[str], *, ignored_too: bool = True) -> None:
+    words = ("add", "--sparse", *["--force"] * ignored_too, "--", *_pathspecs(paths))
     process.must(repository, *words, settings=_TAKING_OUR_NEWLINES)
 
 

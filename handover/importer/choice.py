@@ -6,7 +6,6 @@ from typing import NamedTuple
 from handover.base.text import safe
 from handover.importer import grouping, headings, marks, words
 from handover.importer.headings import Says
-from handover.importer.log import starts_entry
 from handover.importer.markup import label_of
 from handover.importer.outdated import doubt_the_outdated
 from handover.importer.outline import Kind, Node, outline
@@ -26,7 +25,7 @@ class _Place(NamedTuple):
     says: Says
     # Under a title such as `TODO`, headings are topics, and paragraphs are remarks.
     is_whole_file: bool = False
-    # Under a heading such as `Limitations`, an item that asks for a mend is work.
+    # Under a heading such as `Known issues`, only an item that asks for a mend is work.
     are_faults: bool = False
 
 
@@ -53,7 +52,6 @@ class _Chooser:
         self._source = source
         self._asked = asked
         self.parts: list[Part] = []
-        self._taken = 0
         self._root = root = outline(source, name)
         self._has_boxes = any(marks.UNCHECKED.match(node.markdown) for node in root.below())
         tops = [node for node in root.children if node.section and node.section.level == 1]
@@ -64,39 +62,25 @@ class _Chooser:
         if not asked:
             doubt_the_outdated(self.parts, root, self._title)
             for node, part in unjudged(root, self._title, self.parts):
-                part.items.append(Item(self._text(node), node.lines, UNJUDGED))
+                part.items.append(Item(node.text_in(source), node.lines, UNJUDGED))
 
     def _group(self, node: Node, outer: _Place) -> None:
         heading = node.words if node.section else node.words.rstrip(":\uff1a")
-        place, first = self._inside(node, outer), len(self.parts)
+        place = self._inside(node, outer)
         part = Part(heading, node.lines.start + 1, place.says is Says.OPEN)
-        if outer.says is Says.OPEN or place.says is Says.NOTHING:
-            part.within = outer.part.whole_list
         is_named = node.section or place.says is not outer.says or (node.children and len(heading) <= 60)
         if is_named and (node is not self._root or self._source.root.blocks):
             self.parts.append(part)
             place = place._replace(part=part)
+        is_among_work = outer.says is place.says in (Says.OPEN, Says.MAYBE) and not _names_work(node)
         if node in (self._root, self._title) or place.says is Says.DONE or self._holds_asked(node):
             self._children(node, place)
         elif grouping.holds_nothing(node):
             return
-        elif place.says is Says.MAYBE and grouping.is_checklist(node):
-            self._add(node, place, is_marked=True)
-        elif place.says is Says.OPEN and grouping.is_one_task(node):
+        elif is_among_work and grouping.is_one_item(node, in_list_of_work=place.is_whole_file):
             self._add(node, place)
-        elif outer.says is place.says and outer.says in (Says.OPEN, Says.MAYBE) and not _names_work(node):
-            if grouping.is_one_item(node, in_list_of_work=place.is_whole_file):
-                self._add(node, place)
-            else:
-                self._children(node, place)
         else:
-            before = self._taken
             self._children(node, place)
-            if self._taken == before and node.section and not part.is_open and grouping.is_unfinished(node):
-                # The whole section takes the place of the doubts within it.
-                for inner in self.parts[first:]:
-                    inner.items.clear()
-                self._add(node, place, is_marked=True)
 
     def _inside(self, node: Node, outer: _Place) -> _Place:
         is_top = node in (self._root, self._title)
@@ -109,24 +93,18 @@ class _Chooser:
             return outer
         if is_top:
             return self._inside_top(node, outer)
-        is_plan = says is Says.MAYBE and outer.says is Says.NOTHING and grouping.is_plan(node)
-        if says is Says.OPEN or is_plan:
-            is_advice = not node.section and _may_be_advice(node.words, outer)
-            are_faults = headings.only_admits_faults(node.words)
-            return _Place(outer.part, Says.MAYBE if is_advice else Says.OPEN, are_faults=are_faults)
+        if says is Says.OPEN:
+            return _Place(outer.part, Says.OPEN, are_faults=headings.only_admits_faults(node.words))
         if outer.says is Says.OPEN:
             is_aside = says is Says.ADVICE and not marks.is_order(node.words) and len(node.words.split()) < 4
-            is_aside = is_aside or headings.is_for_reader(node.words) or headings.gives_reasons(node.words)
+            is_aside = is_aside or headings.is_for_reader(node.words)
             is_aside = is_aside and not re.match(r"\W*\d", node.words)
-            return _Place(outer.part, Says.MAYBE) if is_aside or grouping.gives_details(node) else outer
+            return _Place(outer.part, Says.MAYBE) if is_aside else outer
         if outer.says is Says.MAYBE and node.section and headings.is_unfinished(node.words):
             return _Place(outer.part, Says.OPEN)
-        if says is Says.NOTHING and node.section and headings.WAITING_SIGN.match(node.words):
-            is_one = headings.CLAUSE_END.search(node.words) or any(n.is_done for n in node.below())
-            return _Place(outer.part, Says.NOTHING if is_one else Says.OPEN)
         if says is Says.NOTHING or (says is Says.MAYBE and outer.says in (Says.DONE, Says.ADVICE)):
             return outer
-        return _Place(outer.part, says, are_faults=bool(words.FAULTS.search(words.folded(node.words))))
+        return _Place(outer.part, says)
 
     def _inside_top(self, node: Node, outer: _Place) -> _Place:
         """A title says what the file is for. Only one such as `TODO` makes work of all its sections."""
@@ -146,8 +124,6 @@ class _Chooser:
         is_title = parent in (self._root, self._title) and not (place.is_whole_file or self._asked)
         for node in parent.children:
             if is_title and node.section:
-                place = _Place(place.part, Says.NOTHING)
-            if node is not parent.children[0] and has_items and not self._asked and starts_entry(node):
                 place = _Place(place.part, Says.NOTHING)
             if node.is_group:
                 self._group(node, place)
@@ -173,47 +149,41 @@ class _Chooser:
             self._add(node, place, is_marked=True)
         elif marked > 1 or (node.children and all(child.is_done for child in node.children)):
             self._children(node, place)
-        elif place.says is Says.OPEN or (place.says is Says.MAYBE and not self._is_labelled(node)):
+        elif place.says is not Says.OPEN and self._is_labelled(node):
+            self._labelled(node)
+        elif place.says in (Says.OPEN, Says.MAYBE):
             self._add(node, place)
-        elif not self._stray(node, place):
+        else:
             self._children(node, place)
 
     def _paragraph(self, node: Node, place: _Place, *, is_remark: bool) -> None:
-        if self._is_labelled(node) or place.says is not Says.OPEN or node.is_footer:
-            self._stray(node, place)
-        elif marks.is_field(node.markdown) or node.is_done or marks.says_nothing(node.markdown):
+        is_idle = node.is_footer or node.is_done or marks.is_field(node.markdown)
+        if self._is_labelled(node):
+            self._labelled(node)
+        elif place.says is not Says.OPEN or is_idle or marks.says_nothing(node.markdown):
             return
         elif not is_remark or run_in(node.markdown):
             is_further = place.part.items and len(node.words.split()) > 8 and not marks.is_order(node.words)
             self._add(node, place, doubt="may be a remark" if is_further else None)
-        elif marks.is_order(node.words) or marks.hints_at_work(node.markdown):
+        elif marks.is_order(node.words):
             self._add(node, place, doubt="may be a remark")
 
-    def _stray(self, node: Node, place: _Place) -> bool:
-        """Adds a line such as `Next: mend it`, or one that mentions work. False if it is neither."""
+    def _labelled(self, node: Node) -> None:
+        """A line such as `Next: mend it`."""
         label, rest = label_of(node.markdown)
-        if self._is_labelled(node):
-            part = Part(label, node.lines.start + 1, True, is_one_line=place.says is not Says.OPEN)
-            self.parts.append(part)
-            if not (marks.says_nothing(rest) or marks.is_done(rest) or _COUNT.match(rest)):
-                doubt = "reads as advice" if _may_be_advice(label, place) else marks.doubt_about(rest, rest)
-                self._add(node, _Place(part, Says.OPEN), doubt=None if self._asked else doubt)
-            return True
-        hints = any(map(marks.hints_at_work, (node.markdown, *node.states)))
-        if self._asked or not hints or node.is_done or marks.is_field(node.markdown):
-            return False
-        self._add(node, place, doubt="mentions work in passing")
-        return True
+        self.parts.append(part := Part(label, node.lines.start + 1, True))
+        if not (marks.says_nothing(rest) or marks.is_done(rest) or _COUNT.match(rest)):
+            self._add(
+                node, _Place(part, Says.OPEN), doubt=None if self._asked else marks.doubt_about(rest, rest)
+            )
 
     def _add(self, node: Node, place: _Place, *, doubt: str | None = None, is_marked: bool = False) -> None:
         if self._asked and place.says is not Says.OPEN:
             return
-        text = self._text(node)
+        text = node.text_in(self._source)
         if place.says is Says.DONE:
             doubt = doubt or "is under a heading that says done"
-        elif place.says is Says.MAYBE and not (
-            is_marked or (place.are_faults and marks.asks_for_work(node.markdown))
-        ):
+        elif place.says is Says.MAYBE and not is_marked:
             doubt = doubt or "is under a heading that may not mean work"
         elif not self._asked:
             is_nameless = any(
@@ -229,22 +199,12 @@ class _Chooser:
             texts = (" ".join(part.split()) for part in parts if not marks.is_done(part))
             items = [Item(text, node.lines, doubt, shares_lines=True) for text in texts]
         place.part.items += items
-        self._taken += not doubt
 
     def _doubt_about_unmarked(self, node: Node, place: _Place) -> str | None:
         if place.is_whole_file and self._has_boxes:
             return "has no box, where other items have"
-        is_wanted = node.section or marks.is_order(node.words) or marks.asks_for_work(node.markdown)
+        is_wanted = node.section or marks.is_order(node.words)
         return "may be an accepted limit" if place.are_faults and not is_wanted else None
-
-    def _text(self, node: Node) -> str:
-        if node.section:
-            body = "\n".join(self._source.lines[node.section.body : node.lines.stop]).strip("\n")
-            return f"{' '.join(headings.unnumbered(node.markdown).split())}\n\n{body}".strip()
-        if node.kind in (Kind.ROW, Kind.PARAGRAPH):
-            return node.markdown
-        text = self._source.item_text(node.lines)
-        return text[box.end() :] if (box := marks.UNCHECKED.match(text)) else text
 
     def _is_labelled(self, node: Node) -> bool:
         label, rest = label_of(node.markdown)
@@ -258,11 +218,6 @@ class _Chooser:
     def _holds_asked(self, node: Node) -> bool:
         groups = (inner for inner in (node, *node.below()) if inner.is_group) if self._asked else ()
         return any(self._is_asked(group.words) for group in groups)
-
-
-def _may_be_advice(label: str, place: _Place) -> bool:
-    """Under `References`, `Roadmap:` leads to a document. `Next steps:` is work anywhere."""
-    return place.says is Says.ADVICE and not re.search("(?i)next|to.?do", label)
 
 
 def _names_work(node: Node) -> bool:

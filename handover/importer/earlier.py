@@ -2,61 +2,56 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from handover.base.errors import Malformed
 from handover.base.text import decode
 from handover.chain.ledger import Ledger
+from handover.importer import receipts
 from handover.importer.naming import fingerprint
-from handover.snapshot.reader import Reader
-from handover.snapshot.squash import squashed
-
-_RECEIPT = re.compile(r"Imported as (.*)\. <!-- ([0-9a-f ]+) -->")
-_REFUSAL = re.compile(r"<!-- not imported: ([0-9a-f ]+) -->")
-
-
-def receipt(marks: dict[str, str]) -> str:
-    """Stands in the prose where items were. It outlives their texts, which `new` may reword or close."""
-    return f"Imported as {', '.join(f'`{key}`' for key in marks.values())}. <!-- {' '.join(marks)} -->"
-
-
-def refusal(marks: list[str]) -> str:
-    """Remembers the items that were unticked, so that a second import doesn't take them unasked."""
-    return f"<!-- not imported: {' '.join(marks)} -->"
+from handover.importer.parts import Item, Taken
+from handover.importer.source import Source
+from handover.snapshot.store import Store
 
 
 class Earlier:
-    def __init__(self, reader: Reader) -> None:
-        ledger = Ledger(reader.work_tree(squashed(reader.repository.git_dir).keys, whole=True))
+    def __init__(self, store: Store, ledger: Ledger) -> None:
         handovers = ledger.handovers
         self.has_draft = handovers.draft is not None
         self.used = set(ledger.known)
-        # The key of each item that is a thread already, by fingerprint.
-        self.keys: dict[str, str] = {}
-        # The fingerprints of those that were unticked, or taken out of a plan or a draft.
+        # By mark, the key or slug of each thing that is a thread or a note already.
+        self.names: dict[str, str] = {}
+        # The marks of those that were unticked, or taken out of a plan or a draft.
         self.refused: set[str] = set()
+        self._receipts: list[receipts.Receipt] = []
         self._placed: set[tuple[str, str]] = set()
         for key, text in sorted(
             {(e.key, e.text) for name in handovers.recent for e in handovers[name].entries.values()}
         ):
-            self.keys[fingerprint(text, 0)] = key
+            self.names[fingerprint(text, 0)] = key
             self.used.add(key)
         for name in handovers.recent:
-            try:
-                self._read(decode(reader.store.bytes_of(handovers.blob(name))).split("\n"))
-            except Malformed:
-                # Writing the handover refuses, and names the file.
-                continue
-        self.refused -= self.keys.keys()
+            with suppress(Malformed):  # writing the handover refuses, and names the file
+                self._read(decode(store.bytes_of(handovers.blob(name))))
+        self.refused -= self.names.keys()
         self._lines = {line for _, line in self._placed}
 
-    def _read(self, lines: list[str]) -> None:
-        self._placed.update(_under_headings(lines))
-        for match in filter(None, map(_RECEIPT.match, lines)):
-            marked = zip(match[2].split(), re.findall("`(.+?)`", match[1]), strict=False)
-            self.keys.update((mark, key) for mark, key in marked if key in self.used)
-            self.refused.update(match[2].split())
-        for match in filter(None, map(_REFUSAL.match, lines)):
-            self.refused.update(match[1].split())
+    def _read(self, text: str) -> None:
+        self._placed.update(_under_headings(text.split("\n")))
+        for lead, name, mark in receipts.read(text):
+            if lead == receipts.NOTE or name in self.used:
+                self.names[mark] = name
+                self._receipts.append((lead, name, mark))
+            self.refused.add(mark)
+        self.refused.update(" ".join(receipts.REFUSAL.findall(text)).split())
+
+    def planned(self, source: Source) -> list[Taken]:
+        """The lines that a plan or a pin took, wherever they stand now."""
+        return [
+            Taken(Item("", lines), (lead, name, mark))
+            for lead, name, mark in dict.fromkeys(self._receipts)
+            for lines in source.marked(mark)
+        ]
 
     def holds(self, lines: list[str]) -> bool:
         """Whether each of these lines is in a handover, under the same heading if it has one."""

@@ -24,6 +24,7 @@ _READER = re.compile(
 )
 _CONDITION = re.compile(r"\W*(?:if|when) ")
 _TO_DO_FEATURE = re.compile(r"to-?do (?:app|list \w|item \w|component|page|model|api).*")
+_WANTED_DONE = re.compile(r"\b(?:to|be|of|must|should|needs?)[ -](?:be )?(?:done|complete|finished|fixed)")
 _NEED = re.compile(r"\w (?:still )?needs (?!to know)\w")
 _WORD = re.compile(rf"[{words.UNSPACED}]{{1,3}}|[^\W\d_]+")
 
@@ -96,14 +97,9 @@ def only_admits_faults(heading: str) -> bool:
     return rest != whole and bool(_WORD.search(rest)) and judge(rest) is not Says.OPEN
 
 
-def gives_reasons(heading: str) -> bool:
-    """`Why this order?` explains the work above it."""
-    return bool(words.REASONS.match(clauses(heading)[0].lstrip("¿")))
-
-
 def _says_done(first: str, rest: list[str]) -> bool:
     """`Blocker resolved` and `Next steps (done)` do; `Retry when the socket is closed` doesn't."""
-    if words.UNFINISHED.search(first) or re.search(r"\b(?:to|be|of) (?:be )?(?:done|complete)", first):
+    if words.UNFINISHED.search(first) or _WANTED_DONE.search(first):
         return False
     if any(words.UNFINISHED.match(clause) for clause in rest):
         return False

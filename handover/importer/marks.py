@@ -22,11 +22,6 @@ _EXCEPTION = re.compile(r"\b(?:but|except|awaits?|needs?|must)\b|但")
 _TAG = re.compile(
     rf"(?:^\W*|[(\[]|[-\u2013\u2014:] ){words.UNFINISHED.pattern}\.?(?:[)\]:]|\W*$| [-\u2013\u2014(])"
 )
-_FAULT_SIGN = re.compile(r"\W{0,2}[\u274c\u2717\u26a0\U0001f534\U0001f7e1\U0001f41b]|.*[\u274c\u2717]$")
-_IN_PASSING = re.compile(
-    r"\b(?:still (?:needs?|has to|missing|fails?|open)|not yet|yet to|needs? to be|to-?do(?! (?:list|app))"
-    r"|fixme|next:|future:|deferred|will need|should be (?:fixed|added|removed|replaced))"
-)
 _FIELD = re.compile(
     rf"(?:{words.STATE.pattern}|notes?|important|warning|tip|goal|objective|why|reason|context|files?|location|date"
     r"|priority|effort|impact|estimate\w*(?: \w+)?|time|owner|last updated?|updated|version|problem|issue"
@@ -52,13 +47,14 @@ _REPORT = re.compile(
     r"|(?:the )?(?:\w+ ){1,2}is (?:now |fully |feature.)?(?:complete|ready|done|live|finished)"
     r"|no \w+ \w+ (?:needed|required)"
 )
-_WANTS = re.compile(
-    rf"{words.UNFINISHED.pattern}|\b(?:not yet|yet to|needs? (?:to|a|fix\w*|work)|still|is broken|crashes)\b"
-)
 _VAGUE = re.compile(
     r"(?:and )?(?:\S+ )?more\b.{0,12}$|etc\b|tbd\W*$|continue (?:\w+ ){0,2}(?:remaining|other|more"
     r"|next) \w+\W*$"
 )
+
+
+def unboxed(text: str) -> str:
+    return text[box.end() :] if (box := UNCHECKED.match(text)) else text
 
 
 def is_done_state(text: str) -> bool:
@@ -82,11 +78,11 @@ def is_done(markdown: str) -> bool:
     # Struck words that the sentence carries on from are a correction, not a closing.
     if struck := _STRUCK.match(markdown):
         return not (struck[2].isalnum() and len(struck[1].split()) == 1)
-    if UNCHECKED.match(markdown):
-        return False
     text = plain(markdown)
     if is_done_state(markdown) or re.match(r"(?:DONE|FIXED|RESOLVED)\b", text):
         return True
+    if UNCHECKED.match(markdown) or _may_name_a_value(text):
+        return False
     _, *rest = CLAUSE_END.split(folded(text))
     last = rest[-1].strip(" .)]\u3002") if rest else ""
     is_ticked = DONE_SIGN.search(text[-2:]) or re.search(
@@ -97,6 +93,12 @@ def is_done(markdown: str) -> bool:
     )
 
 
+def _may_name_a_value(text: str) -> bool:
+    """`Add a state: completed` may be work that is finished, or say what to add."""
+    last = text.rpartition(": ")[2].rstrip(".")
+    return ": " in text and last.islower() and is_order(text) and bool(words.DONE.fullmatch(folded(last)))
+
+
 def is_marked_open(markdown: str) -> bool:
     """By a box, a sign such as an hourglass, or a tag such as `(planned)`."""
     if UNCHECKED.match(markdown):
@@ -105,18 +107,6 @@ def is_marked_open(markdown: str) -> bool:
     tag = _TAG.search(text)
     is_tagged = tag and (tag[0].lstrip()[0] in "([" or (tag.end() == len(text) and tag.start() > 0))
     return bool(OPEN_SIGN.match(text) or OPEN_SIGN.search(text[-2:]) or is_tagged)
-
-
-def hints_at_work(markdown: str) -> bool:
-    text = folded(plain(markdown))
-    return bool(
-        _FAULT_SIGN.match(text) or _IN_PASSING.search(text) or _TAG.search(text) or OPEN_SIGN.search(text)
-    )
-
-
-def asks_for_work(markdown: str) -> bool:
-    """Whether, among limits and caveats, this is one that someone means to mend."""
-    return bool(_WANTS.search(folded(plain(markdown))))
 
 
 def is_field(markdown: str) -> bool:
@@ -138,7 +128,7 @@ def doubt_about(markdown: str, details: str) -> str | None:
         return None
     if _ROUTINE.match(text) or _ADVICE.match(text):
         return "reads as advice"
-    if _REPORT.match(text):
+    if _REPORT.match(text) or _may_name_a_value(plain(markdown)):
         return "reads as done"
     if is_field(markdown) and not re.match(r"issue|problem|fix|goal", text):
         return "may be a remark"

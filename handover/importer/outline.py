@@ -75,6 +75,15 @@ class Node:
     def has_sections(self) -> bool:
         return bool(self.section and self.section.children)
 
+    def text_in(self, source: Source) -> str:
+        """With all that is below it, as a thread would have it."""
+        if self.section:
+            body = "\n".join(source.lines[self.section.body : self.lines.stop]).strip("\n")
+            return f"{' '.join(headings.unnumbered(self.markdown).split())}\n\n{body}".strip()
+        if self.kind in (Kind.ROW, Kind.PARAGRAPH):
+            return self.markdown
+        return marks.unboxed(source.item_text(self.lines))
+
     def below(self) -> Iterator["Node"]:
         for child in self.children:
             yield child

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from handover.importer.receipts import Receipt
+
 # The doubt about an item for which nothing speaks but that it is not ruled out.
 UNJUDGED = "has no sign of being open or done"
 
@@ -16,6 +18,13 @@ class Item(NamedTuple):
     shares_lines: bool = False
 
 
+class Taken(NamedTuple):
+    """An item that is, or is to be, in a thread or a note."""
+
+    item: Item
+    receipt: Receipt
+
+
 @dataclass(eq=False)
 class Part:
     """A section, or a label such as `Next steps:` that stands for one. Lines count from 1."""
@@ -25,11 +34,3 @@ class Part:
     # Whether it is a place for open work, though it may hold none.
     is_open: bool
     items: list[Item] = field(default_factory=list)
-    # A line such as `Next: mend it`, away from any list of work.
-    is_one_line: bool = False
-    # The outermost part whose list it carries on, such as `Roadmap` for `Phase 2`.
-    within: "Part | None" = None
-
-    @property
-    def whole_list(self) -> "Part":
-        return self.within or self

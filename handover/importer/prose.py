@@ -1,37 +1,50 @@
 """What is left of a document once its items are taken."""
 
+import re
+
 from handover.document.sections import section_named
 from handover.document.writing import as_prose
-from handover.importer.earlier import Earlier, receipt
-from handover.importer.parts import Item
+from handover.importer import receipts
+from handover.importer.earlier import Earlier
+from handover.importer.parts import Item, Taken
 from handover.importer.source import Section, Source
 
-# An item with its fingerprint and its key.
-Named = tuple[Item, str, str]
 
-
-def prose(source: Source, named: list[Named], refused: list[Item], earlier: Earlier) -> str:
-    """The sections that no handover holds yet. The title is among them only if a draft has its own."""
+def prose(source: Source, taken: list[Taken], refused: list[Item], earlier: Earlier) -> str:
+    """The sections that no handover holds yet, with a receipt for what is taken from each."""
     edited: list[str | None] = list(source.lines)
-    starting: dict[int, dict[str, str]] = {}
-    for item, mark, key in named:
-        _take_out(edited, item)
-        starting.setdefault(item.lines.start, {})[mark] = key
+    starting: dict[int, list[Taken]] = {}
+    for one in taken:
+        _take_out(edited, one.item)
+        starting.setdefault(one.item.lines.start, []).append(one)
     # What was taken out of a plan is in no handover, and doesn't make its section new.
     compared = list(edited)
     for item in refused:
         _take_out(compared, item)
     kept: list[str] = []
     for section in source.root.family:
-        marks = {m: k for n in range(section.start, section.stop) for m, k in starting.get(n, {}).items()}
+        here = [one for number in range(section.start, section.stop) for one in starting.get(number, ())]
+        new = [one for one in here if earlier.names.get(one.receipt[2]) is None]
         heading, text = _left_of(source, section, edited)
         if not earlier.holds((_left_of(source, section, compared)[1] if refused else text).split("\n")):
-            kept += [text, *([receipt(marks)] if marks else [])]
-        elif new := {mark: key for mark, key in marks.items() if mark not in earlier.keys}:
-            kept += [heading, receipt(new)]
-    if kept and source.title and earlier.has_draft and not earlier.holds([_heading(source.title)]):
-        kept.insert(0, _heading(source.title))
+            kept += [text, receipts.written(one.receipt for one in here)]
+        elif new:
+            kept += [heading, receipts.written(one.receipt for one in new)]
+        kept += [_original(source, one) for one in new if one.item.text]
+    if kept and source.title and _needs_heading(source.title, earlier):
+        kept.insert(0, _safe(_heading(source.title), ""))
     return "\n\n".join(filter(None, kept))
+
+
+def _needs_heading(title: Section, earlier: Earlier) -> bool:
+    """If a draft has a title of its own, or this one has words that a title can't, such as a link's."""
+    has_more = set(re.findall(r"[^\W_]+", title.markdown)) - set(re.findall(r"[^\W_]+", title.heading))
+    return bool(earlier.has_draft or has_more) and not earlier.holds([_heading(title)])
+
+
+def _original(source: Source, taken: Taken) -> str:
+    item, (_, key, mark) = taken
+    return receipts.original(key, mark, item.text, "" if item.shares_lines else source.text_of(item.lines))
 
 
 def _take_out(lines: list[str | None], item: Item) -> None:
@@ -43,7 +56,8 @@ def _take_out(lines: list[str | None], item: Item) -> None:
 def _left_of(source: Source, section: Section, lines: list[str | None]) -> tuple[str, str]:
     """The section's heading, and the whole of it."""
     body = "\n".join(line for line in lines[section.body : section.stop] if line is not None).strip("\n")
-    is_item = section.level and lines[section.start] is None
+    # The last line of a heading that has several is its underline.
+    is_item = not any(lines[section.start : max(section.body - 1, section.start + 1)])
     heading = "" if is_item or not section.level or section is source.title else _heading(section)
     return heading, _safe(heading, body)
 

@@ -19,8 +19,6 @@ _TRIED = 8
 def parts_of(source: Source, path: str, asked: tuple[str, ...], *, dry_run: bool) -> list[Part]:
     name = os.path.basename(path)
     parts = choose(source, name, asked)
-    if not any(source.lines):
-        raise CannotJudge(f"{path} is empty", "handover new")
     missing = [wanted for wanted in asked if not any(names(wanted, part.heading) for part in parts)]
     if not missing and any(part.is_open or part.items for part in parts):
         return parts

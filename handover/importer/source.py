@@ -1,7 +1,9 @@
 """A hand-kept document, as sections of Markdown blocks that know their lines."""
 
+import hashlib
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from markdown_it.tree import SyntaxTreeNode as Block
 
@@ -59,6 +61,30 @@ class Source:
         """Of those that are not blank, counted from 1."""
         return next((number for number in reversed(lines) if self.lines[number]), lines.start) + 1
 
+    def trimmed(self, lines: range) -> range:
+        return range(
+            next((number for number in lines if self.lines[number]), lines.stop), self.last_line(lines)
+        )
+
+    def text_of(self, lines: range) -> str:
+        return "\n".join(self.lines[lines.start : lines.stop])
+
+    def mark_of(self, lines: range) -> str:
+        """By which these lines are found again: hashes of the first and of all, and their number."""
+        return f"{_hash(self.lines[lines.start])}{_hash(self.text_of(lines))}{len(lines):x}"
+
+    def marked(self, mark: str) -> list[range]:
+        starts = self._by_hash.get(mark[:6], []) if mark[12:] else []
+        places = (range(start, start + int(mark[12:], 16)) for start in starts)
+        return [lines for lines in places if lines.stop <= len(self.lines) and self.mark_of(lines) == mark]
+
+    @cached_property
+    def _by_hash(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for number, line in enumerate(self.lines):
+            places.setdefault(_hash(line), []).append(number)
+        return places
+
     def item_text(self, lines: range) -> str:
         """A list item as it was typed, without its marker and indent."""
         first, *rest = self.lines[lines.start : lines.stop]
@@ -66,6 +92,10 @@ class Source:
         start = marker.end() if marker else 0
         width = len(first[:start].expandtabs(4))
         return "\n".join([first[start:], *(_dedent(line, width) for line in rest)]).strip()
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:6]
 
 
 def _dedent(line: str, width: int) -> str:

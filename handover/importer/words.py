@@ -116,16 +116,11 @@ RANK = _any_of(r"""
     [高中低]?[优優]先[级級度順位]*, [紧緊]急, [短中长長]期, 우선 ?순위, 높음, 중간, 낮음, [단중장]기
 """)
 
-_MILESTONE = r"""
-    before (?:\w+ )?(?:production|prod|launch\w*|go(?:ing)?[ -]live|shipping), pre-?launch
-"""
-MILESTONE = _any_of(_MILESTONE)
-_PROPOSALS = r"recommend\w+, suggestions?, ideas, improvements?, enhancements?"
-PROPOSALS = _any_of(_PROPOSALS)
-
 # What stands under these may be work, or may only be worth knowing.
-MAYBE = _any_of(rf"""
-    {_MILESTONE}, {_PROPOSALS}, limitations?, caveats?, considerations?, issues, problems, bugs, gaps
+MAYBE = _any_of(r"""
+    before (?:\w+ )?(?:production|prod|launch\w*|go(?:ing)?[ -]live|shipping), pre-?launch
+    recommend\w+, suggestions?, ideas, improvements?, enhancements?
+    limitations?, caveats?, considerations?, issues, problems, bugs, gaps
     questions?, concerns?, tasks?, goals?, plans?, checklist, resum(?:e|ing)
     before (?:release|deploy\w*), required, stubs, needed, continue, left off
     limitaciones, limitações, problemas, recomenda\w+, mejoras, melhorias, tareas, tarefas, problèmes
@@ -173,8 +168,6 @@ ADVICE = _any_of(r"""
     out[ -]of[ -]scope, non-goals, info(?:rmation)?, getting started, notas?, cómo, como, comandos, comment
     hinweise?, заметки, как, 备注, 備註, 提示, 参考, 注意, メモ, 참고, 방법, 메모
 """)
-
-REASONS = _any_of("why, rationale, reasoning, por qué, pourquoi, warum, perché, почему, 为什么, 理由, 이유")
 
 FILLER = _any_of(r"""
     what'?s?, is, are, still, also, other, and, or, for, up, the, to, be, of, my, our, steps?, items?, work

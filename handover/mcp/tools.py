@@ -178,9 +178,11 @@ class New(Tool):
     title: str | None = None
     notes: str | None = Field(None, description="Markdown prose for the next session.")
     commit: bool = Field(False, description="Commit it, and nothing else that is staged.")
+    with_memory: bool = Field(False, description="With `commit`, commit the shared notes too.")
 
     def run(self) -> object:
-        return authoring.new(Changes(self.title, [self.notes] if self.notes else []), commit=self.commit)
+        changes = Changes(self.title, [self.notes] if self.notes else [])
+        return authoring.new(changes, commit=self.commit, with_memory=self.with_memory)
 
 
 class NoteShow(_Reading):

@@ -22,6 +22,11 @@ class Key:
         text = _text_of(path)
         lines = [line for line in map(str.strip, text.split("\n")) if line and not line.startswith("#")]
         self.public: str | None = None
+        if any(line.startswith(f"{_AGE_KEY}PQ-") for line in lines):
+            cause = (
+                f"{path} is a post-quantum age key, which pyrage, the library that encrypts notes, can't use"
+            )
+            raise CannotJudge(cause, NEW_KEY)
         try:
             if lines and all(line.startswith(_AGE_KEY) for line in lines):
                 self._identities = [age.x25519.Identity.from_str(line) for line in lines]

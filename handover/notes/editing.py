@@ -8,7 +8,7 @@ from handover.base.text import OVER_LIMIT, SIZE_LIMIT, require_utf8, today
 from handover.chain.note_log import claimed_note
 from handover.notes import claims
 from handover.notes.hints import hint
-from handover.notes.note import TEMPLATES, TEXT, Change, Claim, Note
+from handover.notes.note import TEMPLATES, TEXT, TYPES, Change, Claim, Note
 from handover.notes.notebook import Notebook, Placed
 from handover.notes.record import differences, revision_mark
 from handover.notes.store import Store
@@ -19,6 +19,10 @@ def add(book: Notebook, written: str, kind: str, change: Change, *, private: boo
     if slug is None:
         raise CannotJudge(
             f"`{written[:60]}` is no slug: {keys.SHAPE}", f"try `{keys.slug(written) or 'a-slug'}`"
+        )
+    if kind not in TYPES:
+        raise CannotJudge(
+            f"`{kind[:60]}` is none of the types: {', '.join(TYPES)}", hint("add", options=["--help"])
         )
     store = book.made_private() if private else book.shared
     note = Note(f"{kind}_{slug}.md")

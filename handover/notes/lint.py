@@ -11,7 +11,7 @@ from handover.notes import index, journal
 from handover.notes.hints import hint
 from handover.notes.history import changed_without_a_line
 from handover.notes.leaks import leaks
-from handover.notes.note import HISTORY, TEMPLATES, Note, days_since
+from handover.notes.note import HISTORY, TEMPLATES, Note, days_since, unfenced
 from handover.notes.notebook import Notebook, Placed
 from handover.notes.recall import words_in
 from handover.notes.record import Record
@@ -86,11 +86,10 @@ def _broken_links(store: Store, notes: list[Note], texts: dict[str, str]) -> Ite
     for path, text in texts.items():
         if path == LOG or claimed_note(path) or path.startswith(f"{ARCHIVE}/") or "\nmerged_into: " in text:
             continue
-        fenced, folder = False, posixpath.dirname(path)
+        folder = posixpath.dirname(path)
         fix = "handover note index  # or correct a line of your own" if path == INDEX else "correct the link"
-        for number, line in enumerate(text.partition(HISTORY)[0].split("\n"), 1):
-            fenced ^= line.lstrip().startswith("```")
-            prose = "" if fenced or line.startswith("~~") else re.sub(r"`[^`]*`", "", line)
+        for number, line in unfenced(text.partition(HISTORY)[0].split("\n")):
+            prose = "" if line.startswith("~~") else re.sub(r"`[^`]*`", "", line)
             broken = [
                 link
                 for link in index.links_in(prose)
@@ -102,7 +101,7 @@ def _broken_links(store: Store, notes: list[Note], texts: dict[str, str]) -> Ite
                 if name.lower() not in names
             ]
             for link in broken:
-                yield _warning("broken-note-link", store, path, f"`{link}` is not there", fix, number)
+                yield _warning("broken-note-link", store, path, f"`{link}` is not there", fix, number + 1)
 
 
 def _near_duplicates(book: Notebook, store: Store, notes: list[Note]) -> Iterator[Finding]:

@@ -128,7 +128,7 @@ class Notebook:
             raise Refused(Finding("not-owner", cause, fix, path=placed.shown))
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self, *, dry_run: bool = False) -> Iterator[None]:
         """What is staged in both stores meanwhile is written at the end, all or nothing."""
         with ExitStack() as locks:
             self._write = write = _Write(locks, {}, [])
@@ -138,7 +138,8 @@ class Notebook:
                 self._take_private_folder()
                 transaction.finish(self.shared.root)
                 yield
-                self._commit(write)
+                if not dry_run:
+                    self._commit(write)
             finally:
                 self._write = None
                 for store in self.stores:

@@ -4,12 +4,14 @@ import math
 import re
 from collections import Counter
 
+from handover.base.formatting import reads_alike
 from handover.base.text import one_line
 from handover.chain.ledger import Ledger
 from handover.chain.note_log import JOURNAL
 from handover.notes import journal
 from handover.notes.hints import hint
 from handover.notes.index import index_line
+from handover.notes.note import TEMPLATES, Note
 from handover.notes.notebook import Notebook, Placed
 from handover.search.scripts import pairs_in
 
@@ -39,7 +41,7 @@ def pinned(notes: list[Placed]) -> tuple[list[str], int]:
         else f"{line[:_LONGEST_LINE]}... (`{hint('show', placed.note.stem)}`)"
         for placed in notes
         if placed.note.is_pinned
-        for line in (f"### {placed.note.name}: {placed.note.description}", *placed.note.text.split("\n"))
+        for line in (f"### {placed.note.name}: {placed.note.description}", *_beyond_description(placed.note))
         if line.strip()
     ]
     size = 0
@@ -48,6 +50,24 @@ def pinned(notes: list[Placed]) -> tuple[list[str], int]:
         if size > _PINNED_BYTES:
             return lines, number
     return lines, min(len(lines), _PINNED_LINES)
+
+
+def _beyond_description(note: Note) -> list[str]:
+    """Its lines, less any that says the description again, and a template's labels with nothing after."""
+    lines = [line for line in note.text.split("\n") if line.strip()]
+    template = TEMPLATES.get(note.type, "").format(note.description).split("\n\n")
+    labels = tuple(line.partition(":**")[0] + ":**" for line in template if line)
+
+    def is_idle(line: str, after: str) -> bool:
+        if line.strip() in labels:
+            return after.startswith(labels)
+        return any(reads_alike(line.lstrip("# "), said) for said in (template[0], note.description))
+
+    return [
+        line
+        for line, after in zip(lines, [*lines[1:], template[0]], strict=False)
+        if not is_idle(line, after)
+    ]
 
 
 def relevant(book: Notebook, notes: list[Placed], ledger: Ledger) -> tuple[list[str], list[str]]:

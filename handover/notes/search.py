@@ -1,4 +1,4 @@
-"""Ranked search over notes, the journal and, for `note search`, handovers."""
+"""Ranked search over the notes and the journal."""
 
 import hashlib
 import os
@@ -14,10 +14,9 @@ from handover.base.errors import Malformed
 from handover.base.results import TextOnly
 from handover.base.text import decode
 from handover.chain.note_log import ARCHIVE, is_kept
-from handover.notes.files import Files, is_markdown
+from handover.notes.files import Files
 from handover.notes.note import Note
 from handover.notes.notebook import Notebook
-from handover.notes.sparse import TrackedFiles
 from handover.notes.store import is_note
 from handover.progress import progress
 from handover.search.engine import Closeness, Corpus, Text, in_memory, with_index
@@ -49,21 +48,17 @@ class _File(NamedTuple):
 
 
 @progress("searching notes")
-def search(
-    book: Notebook, text: str, limit: int, *, everything: bool, with_handovers: bool = True
-) -> Results:
-    return book.shared.steadily(lambda: _search(book, text, limit, everything, with_handovers))
+def search(book: Notebook, text: str, limit: int, *, everything: bool) -> Results:
+    return book.shared.steadily(lambda: _search(book, text, limit, everything))
 
 
-def _search(book: Notebook, text: str, limit: int, everything: bool, with_handovers: bool) -> Results:
-    files = dict(_notes(book)) | dict(_handovers(book) if with_handovers else ())
+def _search(book: Notebook, text: str, limit: int, everything: bool) -> Results:
+    files = dict(_notes(book))
     stamps = {path: file.files.stamp(file.path) for path, file in files.items()}
-
-    table = "notes_and_handovers" if with_handovers else "notes"
     secret = {path for path, file in files.items() if file.files.is_encrypted}
 
     def refreshed(database: sqlite3.Connection, paths: Iterable[str]) -> Corpus:
-        corpus = Corpus(database, table)
+        corpus = Corpus(database, "notes")
         corpus.refresh(
             {path: stamps[path] for path in paths}, lambda new: (_text(files[path]) for path in new)
         )
@@ -115,15 +110,6 @@ def _notes(book: Notebook) -> Iterator[tuple[str, _File]]:
             yield store.shown(path), _File(store.files, path, "note" if is_note(path) else "journal")
 
 
-def _handovers(book: Notebook) -> Iterator[tuple[str, _File]]:
-    config = book.reader.config
-    files = TrackedFiles(book.reader, config.directory)
-    for path, is_link in files.listing().items():
-        shown = f"{config.directory}/{path}"
-        if is_markdown(path) and config.is_handover(shown) and not is_link:
-            yield shown, _File(files, path, "handover")
-
-
 def _text(file: _File) -> Text:
     name, is_archived = file.path.rpartition("/")[2], file.path.startswith(f"{ARCHIVE}/")
     try:
@@ -133,9 +119,6 @@ def _text(file: _File) -> Text:
         note = Note(name, data)
     except Malformed as error:
         return Text(fault=error.cause)
-    if file.kind == "handover":
-        # Handovers repeat each other, so a note with the same words comes first.
-        return Text(note.description, note.text, weight=0.5)
     labels = " ".join([*note.fields.items("tags"), *note.threads])
     return Text(
         f"{note.name}: {note.description}",

@@ -17,6 +17,7 @@ from handover.base.findings import ERROR, Finding
 from handover.base.results import Inline, TextOnly
 from handover.gate import verdict
 from handover.git.repository import Whereabouts
+from handover.importer import receipts
 from handover.snapshot import todos
 from handover.snapshot.reader import Reader
 from handover.snapshot.upcoming import Upcoming
@@ -48,7 +49,9 @@ def new(
     dry_run: bool = False,
     from_todos: bool = False,
     discard: bool = False,
+    with_memory: bool = False,
 ) -> Authored:
+    changes = receipts.settled(changes)
     with writing(commit=commit) as reader:
         if discard and changes == Changes() and not (edit or commit or from_todos):
             upcoming = Upcoming(reader, reader.as_written(), discard=True)
@@ -78,7 +81,7 @@ def new(
                 findings = verdict.judge(reader, reader.as_written()) if edit else []
                 if errors := [finding for finding in findings if finding.severity == ERROR]:
                     raise Refused(*errors)
-                _commit(reader, written) if commit else record.restage(reader, written)
+                _commit(reader, written, with_memory) if commit else record.restage(reader, written)
             todos.note_handover(reader.repository.top, left)
         return _authored(reader, written)
 
@@ -119,10 +122,10 @@ def _remarks_kept(written: record.Written) -> Iterator[None]:
         raise
 
 
-def _commit(reader: Reader, written: record.Written) -> None:
+def _commit(reader: Reader, written: record.Written, with_memory: bool = False) -> None:
     from handover.gate.index import judge_index
 
-    record.commit(reader, written, lambda paths: judge_index(reader, [], paths))
+    record.commit(reader, written, lambda paths: judge_index(reader, [], paths), with_memory)
 
 
 def _authored(reader: Reader, written: record.Written) -> Authored:

@@ -84,7 +84,7 @@ def _in_notes(reader: Reader, query: str, limit: int) -> Found:
     from handover.notes import search as notes
     from handover.notes.notebook import Notebook
 
-    hits, unread = notes.search(Notebook(reader), query, limit, everything=False, with_handovers=False)
+    hits, unread = notes.search(Notebook(reader), query, limit, everything=False)
     return Found(
         [Hit(hit.kind, hit.title, hit.snippet, hit.closeness, path=hit.path) for hit in hits], unread
     )

@@ -15,20 +15,20 @@ from handover.snapshot.cache import values
 
 _Result = TypeVar("_Result")
 
-# In each table's name. It changes with the way in which texts are split into words.
-_FORMAT = 2
+# In each table's name. It changes with their columns, and with the way in which texts are split into words.
+_FORMAT = 3
 # Many scripts write vowels as marks, so those are part of a word, unless they only style an emoji.
 _WORDS = "porter unicode61 remove_diacritics 2 categories 'L* N* Co Mc Mn' separators '\ufe0e\ufe0f'"
 _SCHEMA = (
     """CREATE TABLE IF NOT EXISTS {0} (id INTEGER PRIMARY KEY, name BLOB UNIQUE, stamp TEXT,
-      weight REAL, is_archived INTEGER, fault TEXT)""",
+      is_archived INTEGER, fault TEXT)""",
     f'CREATE VIRTUAL TABLE IF NOT EXISTS {{0}}_texts USING fts5(title, body, tokenize = "{_WORDS}")',
 )
 _SOURCE = """FROM {0}_texts CROSS JOIN {0} ON id = {0}_texts.rowid
   WHERE {0}_texts MATCH :query AND {0}_texts.rowid >= :oldest"""
 _BEST = f"""SELECT id, name {_SOURCE} AND is_archived <= :archived
   AND (:literal = '' OR instr(lower(title || ' ' || body), :literal))
-  ORDER BY bm25({{0}}_texts, 4, 1) * weight, name DESC LIMIT :limit"""
+  ORDER BY bm25({{0}}_texts, 4, 1), name DESC LIMIT :limit"""
 _OLDEST = "SELECT rowid FROM {0}_texts WHERE {0}_texts MATCH ? ORDER BY rowid DESC LIMIT 1 OFFSET ?"
 _SNIPPET = """SELECT title, snippet({0}_texts, 1, '', '', '...', ?)
   FROM {0}_texts WHERE {0}_texts MATCH ? AND rowid = ?"""
@@ -38,7 +38,6 @@ _MOST_WORDS = 64
 class Text(NamedTuple):
     title: str = ""
     body: str = ""
-    weight: float = 1
     is_archived: bool = False
     # Why it could not be read.
     fault: str | None = None
@@ -90,8 +89,8 @@ class Corpus:
             self.add(name, text, stamps[name])
 
     def add(self, name: str, text: Text, stamp: str = "") -> None:
-        facts = (os.fsencode(name), stamp, text.weight, text.is_archived, text.fault)
-        row = self._run("INSERT INTO {0} VALUES (NULL, ?, ?, ?, ?, ?)", facts).lastrowid
+        facts = (os.fsencode(name), stamp, text.is_archived, text.fault)
+        row = self._run("INSERT INTO {0} VALUES (NULL, ?, ?, ?, ?)", facts).lastrowid
         words = (row, scripts.as_indexed(text.title), scripts.as_indexed(text.body))
         self._run("INSERT INTO {0}_texts (rowid, title, body) VALUES (?, ?, ?)", words)
 

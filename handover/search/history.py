@@ -6,6 +6,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,11 +41,6 @@ class Matches(NamedTuple):
 
 @progress("searching history")
 def search(reader: Reader, ledger: Ledger, typed: str, limit: int) -> Matches:
-    def place() -> Path:
-        folder = reader.repository.git_dir / _FOLDER
-        folder.mkdir(parents=True, exist_ok=True)
-        return folder / f"{__version__}.sqlite"
-
     def use(database: sqlite3.Connection) -> Matches:
         threads, handovers, commits = (Corpus(database, name) for name in Matches._fields)
         _refresh_threads(threads, ledger)
@@ -54,7 +50,29 @@ def search(reader: Reader, ledger: Ledger, typed: str, limit: int) -> Matches:
         by_id = [match._replace(name=match.name.split()[1]) for match in dated]
         return Matches(threads.best(typed, limit), handovers.best(typed, limit), by_id)
 
-    return with_index(place, use)
+    return with_index(partial(_index_file, reader), use)
+
+
+def in_handovers(reader: Reader, ledger: Ledger, typed: str, limit: int) -> list[Match]:
+    """By their prose, or by a thread whose latest entry they hold."""
+    chain = ledger.handovers
+
+    def use(database: sqlite3.Connection) -> list[Match]:
+        _refresh_threads(threads := Corpus(database, "threads"), ledger)
+        _refresh_handovers(handovers := Corpus(database, "handovers"), reader, ledger)
+        found = {match.name: match for match in handovers.best(typed, limit)}
+        for match in threads.best(typed, limit):
+            for name in (chain.latest_open.get(match.name) or chain.closings.get(match.name, ()))[-1:]:
+                found.setdefault(name, match._replace(name=name, title=chain[name].title or ""))
+        return list(found.values())
+
+    return with_index(partial(_index_file, reader), use)
+
+
+def _index_file(reader: Reader) -> Path:
+    folder = reader.repository.git_dir / _FOLDER
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder / f"{__version__}.sqlite"
 
 
 def forget(common_dir: str) -> None:

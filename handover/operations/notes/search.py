@@ -6,6 +6,7 @@ from handover.base.results import TextOnly
 from handover.base.text import tidy
 from handover.notes import search as ranked
 from handover.notes.notebook import opened
+from handover.search import history
 
 
 class Found(NamedTuple):
@@ -16,4 +17,13 @@ class Found(NamedTuple):
 
 def search(query: str, *, limit: int = 10, everything: bool = False) -> Found:
     with opened() as book:
-        return Found(*ranked.search(book, tidy(query), limit, everything=everything))
+        notes, unread = ranked.search(book, tidy(query), limit, everything=everything)
+        ledger = book.reader.current()
+        handovers = [
+            ranked.Hit(ledger.handovers.paths[name], "handover", title, snippet, closeness)
+            for name, title, snippet, closeness in history.in_handovers(
+                book.reader, ledger, tidy(query), limit
+            )
+        ]
+        # Handovers repeat each other, so among equals a note comes first.
+        return Found(sorted(notes + handovers, key=lambda hit: hit.closeness)[:limit], unread)

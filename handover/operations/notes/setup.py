@@ -31,7 +31,7 @@ def init(
     if identity is not None and not encrypt:
         raise CannotJudge("--identity goes with --encrypt", "handover note init --help")
     with Reader() as reader:
-        config = _turned_on(reader, directory)
+        config = turned_on(reader, directory)
         book = Notebook(reader)
         with book.writing():
             if config:
@@ -51,7 +51,7 @@ def init(
         )
 
 
-def _turned_on(reader: Reader, directory: str | None) -> bytes | None:
+def turned_on(reader: Reader, directory: str | None) -> bytes | None:
     """The new configuration, unless notes are on already."""
     reader.repository.require_work_tree()
     directory = directory and tidy(directory)

@@ -13,7 +13,7 @@ from handover.git.repository import Whereabouts
 from handover.notes import editing
 from handover.notes.hints import hint
 from handover.notes.journal import write_entry
-from handover.notes.note import TEXT, TYPES, Change, as_line, as_text
+from handover.notes.note import TEXT, Change, as_line, as_text
 from handover.notes.notebook import opened
 from handover.operations.notes.reading import ShownClaim, shown_claim
 
@@ -71,8 +71,6 @@ def add(
     change = _with_more(_change(content, "add"), content, "")
     if "description" not in change:
         raise _misused("add", "a note needs -m DESCRIPTION")
-    if kind not in TYPES:
-        raise _misused("add", f"`{kind}` is none of the types: {', '.join(TYPES)}")
     if kind == "user" and private is False and not consent:
         raise NeedsConsent(slug)
     with opened() as book, book.writing():
