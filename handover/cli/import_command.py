@@ -107,6 +107,7 @@ def run(
           "notes": {"rules": {"lines": "40-48", "description": "House rules",
                               "pin": true}}}
        Give "text" where the lines don't read well alone, or hold several jobs.
+       The lines then stay in the prose, so put all that matters in the text.
        A thread may have "next": "ITS NEXT STEP", "owner": "NAME", "due" and
        "until": "YYYY-MM-DD", "after": ["KEY"], "waiting": true, and
        "priority": "high" or "low".

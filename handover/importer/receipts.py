@@ -11,7 +11,7 @@ from dataclasses import replace
 from handover.author.changes import Changes
 
 THREAD, NOTE = "Imported as", "Kept in the notes as"
-_RECEIPT = re.compile(rf"(?m)^({THREAD}|{NOTE}) (.*)\. <!-- ([0-9a-f +]+) -->")
+_RECEIPT = re.compile(rf"(?m)^({THREAD}|{NOTE}) (.*)\. <!-- (?:import's marks: )?([0-9a-f +]+) -->")
 REFUSAL = re.compile(r"(?m)^<!-- not imported: ([0-9a-f ]+) -->")
 _ORIGINAL = re.compile(r"\n*<!-- taken: (\[.*\]) -->")
 
@@ -24,7 +24,7 @@ def written(receipts: Iterable[Receipt]) -> str:
     for lead, name, mark in receipts:
         marks.setdefault(lead, {}).setdefault(name, []).append(mark)
     return "\n\n".join(
-        f"{lead} `{'`, `'.join(named)}`. <!-- {' '.join(map('+'.join, named.values()))} -->"
+        f"{lead} `{'`, `'.join(named)}`. <!-- import's marks: {' '.join(map('+'.join, named.values()))} -->"
         for lead, named in marks.items()
     )
 
