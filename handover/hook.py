@@ -4,9 +4,9 @@ import gc
 import os
 import sys
 
-from handover import portable
 from handover.base.errors import CannotJudge
 from handover.base.findings import Finding, has_errors
+from handover.system import portable
 
 # As in the agents' package, whose import of `typing` every commit would pay for.
 AGENT_HOOKS = ("session-start", "turn-start", "turn-end", "session-end")
@@ -37,7 +37,7 @@ def run(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         return 130
     except (CannotJudge, OSError) as error:
-        from handover import terminal
+        from handover.system import terminal
 
         terminal.show_error(error if isinstance(error, CannotJudge) else terminal.as_cannot_judge(error))
         return 2
@@ -79,8 +79,8 @@ def _commit_msg(arguments: list[str]) -> int:
         print(remark, file=sys.stderr)
     code = _report(findings)
     if any(finding.path == gate.path and finding.severity == "error" for finding in findings):
-        from handover import terminal
         from handover.base import shell
+        from handover.system import terminal
 
         saved = shell.command("--edit", "--file", os.path.abspath(arguments[0]))
         terminal.note(f"Your message is kept. To use it again, commit with: {saved}")
@@ -89,7 +89,7 @@ def _commit_msg(arguments: list[str]) -> int:
 
 def _pre_push(arguments: list[str]) -> int:
     from handover.gate import push
-    from handover.progress import progress
+    from handover.system.progress import progress
 
     _mention_unwritten()
     with progress("judging the push"):
@@ -102,9 +102,9 @@ def _mention_unwritten() -> None:
     """Git runs the hook at the top of the work tree."""
     from contextlib import suppress
 
-    from handover import terminal
     from handover.base.text import count
     from handover.snapshot import unwritten
+    from handover.system import terminal
 
     with suppress(CannotJudge):  # no rule reads them, so they can't stop a push
         if keys := unwritten.changed_keys("."):
@@ -123,7 +123,7 @@ def _input_lines() -> list[str]:
 
 
 def _report_branches(branches: dict[str, list[Finding]]) -> int:
-    from handover import terminal
+    from handover.system import terminal
 
     for branch, findings in branches.items():
         if findings:
@@ -134,7 +134,7 @@ def _report_branches(branches: dict[str, list[Finding]]) -> int:
 
 def _report(findings: list[Finding]) -> int:
     if findings:
-        from handover import terminal
+        from handover.system import terminal
 
         terminal.show_findings(findings, to=sys.stderr)
     return int(has_errors(findings))

@@ -4,7 +4,7 @@ from harness import ROOT, validator
 
 import schemas
 from handover.base.errors import Malformed
-from handover.config_file import parse_config
+from handover.snapshot.config_file import parse_config
 
 
 def test_scalars_stay_text():

@@ -4,7 +4,7 @@ import pytest
 from formatters import reformat
 from harness import slow
 
-from handover.chain.purged_terms import pattern_of, terms_blanked
+from handover.chain.notes.purged_terms import pattern_of, terms_blanked
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ from harness import Repo, need
 from hypothesis import given
 from hypothesis import strategies as st
 
-from handover import disk, portable
 from handover.base import shell
 from handover.base.errors import CannotJudge
+from handover.system import disk, portable
 
 pytestmark = pytest.mark.any_git
 
@@ -32,7 +32,8 @@ ORDINARY = [
 AWKWARD = ["$HOME", "`x`", 'say "hi"', "%PATH% x", "a\\", r"\\server", "no!", "", "two\nlines", "“x”"]
 COUNT = """
 import time
-from handover import disk, locks
+from handover.system import disk
+from handover.system import locks
 for _ in range(10):
     with locks.locked("."):
         count = int(disk.read_file("count"))

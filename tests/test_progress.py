@@ -12,7 +12,7 @@ from contextlib import suppress
 
 import pytest
 
-from handover.progress import DELAY
+from handover.system.progress import DELAY
 
 pytestmark = [pytest.mark.slow, pytest.mark.any_git]
 

@@ -14,9 +14,9 @@ from handover.base import keys, results
 from handover.base.config import CONFIG_FILE, FORMAT, Config
 from handover.base.findings import Finding
 from handover.cli import handover
-from handover.config_file import FIELDS, SECTIONS, Field
 from handover.document import front_matter, items
 from handover.operations.failures import Failure, Refusal
+from handover.snapshot.config_file import FIELDS, SECTIONS, Field
 
 Json = dict[str, Any]
 

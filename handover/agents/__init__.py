@@ -3,7 +3,7 @@
 from functools import cache
 
 from handover.agents.shared.agent import Agent
-from handover.discovery import one_from_each_module
+from handover.system.discovery import one_from_each_module
 
 
 @cache

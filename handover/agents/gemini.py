@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from handover import portable
 from handover.agents.shared import records
 from handover.agents.shared.agent import Agent, TranscriptReader
 from handover.agents.shared.records import (
@@ -20,6 +19,7 @@ from handover.agents.shared.records import (
     text_at,
     unfinished,
 )
+from handover.system import portable
 
 if TYPE_CHECKING:
     from pathlib import Path

@@ -7,11 +7,11 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from handover import disk
 from handover.agents.shared import records
 from handover.agents.shared.agent import Agent, TranscriptReader
 from handover.agents.shared.records import Part, Record, flat, said, text_at
 from handover.base.errors import CannotJudge
+from handover.system import disk
 
 if TYPE_CHECKING:
     from pathlib import Path

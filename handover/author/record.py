@@ -5,7 +5,6 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from handover import disk, portable
 from handover.base import shell
 from handover.base.config import CONFIG_FILE, handover_id
 from handover.base.errors import CannotJudge, ReadOnly, Refused
@@ -16,6 +15,7 @@ from handover.git import files, recording
 from handover.git.repository import Repository
 from handover.snapshot import drafts
 from handover.snapshot.reader import Reader
+from handover.system import disk, portable
 
 _STATE_FILES = {"SQUASH_MSG": "squash", "rebase-merge": "rebase", "rebase-apply": "rebase"}
 _STATE_REFS = {"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}

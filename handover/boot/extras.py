@@ -3,13 +3,13 @@
 import os
 from typing import NamedTuple
 
-from handover import disk, portable
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.findings import WARNING, Finding
 from handover.base.text import count, decode
 from handover.boot.section import Section, record, section, word
 from handover.chain.ledger import Ledger
 from handover.snapshot.reader import Reader
+from handover.system import disk, portable
 
 
 class Extra(NamedTuple):

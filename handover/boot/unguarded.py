@@ -2,9 +2,9 @@
 
 import os
 
-from handover import disk
 from handover.boot.section import Section, section
 from handover.git.repository import Repository
+from handover.system import disk
 
 _HOOK = "commit-msg"
 _TOLD = "Git's hooks are not installed in this clone, so nothing checks a commit. Run `handover install`."

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from handover.chain.closing import Request
 from handover.chain.commit import Commit
-from handover.chain.note_history import NoteStep
+from handover.chain.notes.history import NoteStep
 
 
 class Checkpoint(NamedTuple):

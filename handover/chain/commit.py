@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from handover.chain.note_history import NoteChanges
+from handover.chain.notes.history import NoteChanges
 from handover.message.reading import Message
 
 # The id of the commit that the index or the work tree would become.

@@ -14,7 +14,7 @@ from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.copies import copies_of
 from handover.chain.handovers import Handovers
 from handover.chain.links import Chain
-from handover.chain.note_history import NoteHistory, NoteStep
+from handover.chain.notes.history import NoteHistory, NoteStep
 from handover.chain.reverts import Reverts
 from handover.chain.state import Place, Snapshot
 from handover.document import next_step

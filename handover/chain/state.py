@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from handover.base.config import Config
 from handover.chain.checkpoint import NO_CHECKPOINT, Checkpoint
 from handover.chain.commit import Commit
-from handover.chain.note_history import SharedNotes
+from handover.chain.notes.history import SharedNotes
 from handover.document.reading import Document
 
 

@@ -6,11 +6,12 @@ import sys
 
 import click
 
-from handover import __version__, portable, terminal
+from handover import __version__
 from handover.base.errors import CannotJudge, Refused
 from handover.cli.common import LazyGroup, print_json
 from handover.cli.guesses import GUESSES
 from handover.operations.failures import Failure, Problem, Refusal, explained
+from handover.system import portable, terminal
 
 COMMANDS = (
     "init",

@@ -4,10 +4,10 @@ import sys
 
 import click
 
-from handover import terminal
 from handover.base.findings import Finding
 from handover.cli.common import given
 from handover.operations.authoring import Authored, HandoverFile
+from handover.system import terminal
 
 commit_option = click.option("--commit", is_flag=True, help="Commit it, and nothing else that is staged.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print it, and write nothing.")

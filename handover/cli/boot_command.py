@@ -1,7 +1,7 @@
 from handover.boot.load import Boot
 from handover.cli.common import command
 from handover.operations.boot import boot
-from handover.terminal import say
+from handover.system.terminal import say
 
 
 @command("boot", lambda result: say(result.text))

@@ -5,7 +5,7 @@ import click
 from handover.cli.common import command
 from handover.operations.changes import changes
 from handover.stories.comparison import Comparison, as_markdown
-from handover.terminal import say
+from handover.system.terminal import say
 
 
 def _show(result: Comparison) -> None:

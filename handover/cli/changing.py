@@ -13,7 +13,7 @@ from handover.document.abridging import abridged, lines_of
 from handover.document.items import CLEARABLE, KINDS, ItemChange
 from handover.operations import changing
 from handover.operations.changing import Changed
-from handover.terminal import note, say, show_findings
+from handover.system.terminal import note, say, show_findings
 
 _LIVE = key_completion(OPEN, PENDING)
 _step_option = click.option("--next", "step", metavar="TEXT", help="Its next step, in place of any other.")

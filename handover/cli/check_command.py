@@ -5,7 +5,7 @@ from handover.base.text import count
 from handover.cli.common import command, given
 from handover.forges import running_forge
 from handover.operations.check import Check, check
-from handover.terminal import say, show_findings
+from handover.system.terminal import say, show_findings
 
 
 def _show(result: Check) -> None:

@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
-from handover import disk, terminal
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.keys import nearest
 from handover.base.results import as_output
 from handover.base.text import SIZE_LIMIT, decode
-from handover.progress import paused, progress
+from handover.system import disk, terminal
+from handover.system.progress import paused, progress
 
 # For a command whose arguments may start with a dash.
 ANY_WORDS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}

@@ -2,7 +2,7 @@ from handover.cli.common import command
 from handover.install.gate import Gate
 from handover.operations import doctor as operation
 from handover.operations.doctor import Diagnosis
-from handover.terminal import say
+from handover.system.terminal import say
 
 
 def show_gates(gates: list[Gate]) -> None:

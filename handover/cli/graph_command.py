@@ -4,7 +4,7 @@ from handover.chain.ledger import CLOSED, OPEN, PENDING
 from handover.cli.common import command, given, key_completion
 from handover.graph import drawing
 from handover.operations.pictures import graph
-from handover.terminal import say
+from handover.system.terminal import say
 
 _FORMATS = {"mermaid": drawing.as_mermaid, "dot": drawing.as_dot}
 

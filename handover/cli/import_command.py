@@ -8,7 +8,7 @@ from handover.cli.authoring import dry_run_option, show_written
 from handover.cli.common import command, given, read_input
 from handover.cli.ticking import can_ask, tick
 from handover.operations.importing import Candidate, Imported, Section, import_file
-from handover.terminal import note
+from handover.system.terminal import note
 
 
 def _show(result: Imported) -> None:

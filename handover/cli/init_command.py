@@ -9,7 +9,7 @@ from handover.install.settings import STYLES
 from handover.install.trial import Trial
 from handover.operations import init as operation
 from handover.operations.init import Adoption
-from handover.terminal import say
+from handover.system.terminal import say
 
 
 def _show_trial(trial: Trial) -> None:

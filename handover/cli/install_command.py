@@ -5,7 +5,7 @@ from handover.cli.common import command
 from handover.cli.doctor_command import show_gates
 from handover.operations import install as operation
 from handover.operations.install import GitHooks, Installation
-from handover.terminal import say
+from handover.system.terminal import say
 
 agent_option = click.option(
     "--agent",

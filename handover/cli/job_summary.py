@@ -2,11 +2,11 @@
 
 import os
 
-from handover import terminal
 from handover.base import markdown
 from handover.base.findings import Finding
 from handover.operations.check import Check
 from handover.stories.comparison import as_markdown
+from handover.system import terminal
 
 _CUT = b"\n\nThe rest is over the forge's limit for a summary. The job's log has every finding.\n"
 

@@ -1,7 +1,7 @@
 from handover.base.text import one_line
 from handover.cli.common import command
 from handover.operations.handovers import Log, log
-from handover.terminal import say
+from handover.system.terminal import say
 
 
 def _show(result: Log) -> None:

@@ -5,7 +5,7 @@ from handover.cli.common import command, given, key_completion, match_option
 from handover.cli.thread_lists import show_elsewhere, show_threads
 from handover.operations.next import Next, next_threads
 from handover.stories.summary import Summary
-from handover.terminal import say
+from handover.system.terminal import say
 
 _TEXT_SHOWN = 200
 

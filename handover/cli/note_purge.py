@@ -6,7 +6,7 @@ from handover.base.text import count, one_line
 from handover.cli.common import command
 from handover.operations.notes import purge as operation
 from handover.operations.notes.purge import Purge
-from handover.terminal import say, show_findings
+from handover.system.terminal import say, show_findings
 
 
 def _show(result: Purge) -> None:

@@ -9,7 +9,7 @@ from handover.cli.common import command
 from handover.cli.note_command import all_option
 from handover.operations.notes import reading as operation
 from handover.operations.notes.reading import History, Listing, ShownNote, WholeNote
-from handover.terminal import say, show_findings, show_table
+from handover.system.terminal import say, show_findings, show_table
 
 
 def _show_listing(listing: Listing) -> None:

@@ -2,13 +2,13 @@
 
 import click
 
-from handover import terminal
 from handover.base.text import one_line
 from handover.cli.common import ANY_WORDS, command
 from handover.cli.note_command import all_option
 from handover.operations.notes import search as operation
 from handover.operations.notes.search import Found
-from handover.terminal import say
+from handover.system import terminal
+from handover.system.terminal import say
 
 
 def _show(found: Found) -> None:

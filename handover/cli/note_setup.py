@@ -6,7 +6,7 @@ from handover.base.config import CONFIG_FILE
 from handover.cli.common import command, given
 from handover.operations.notes import setup as operation
 from handover.operations.notes.setup import TurnedOn
-from handover.terminal import say, show_findings
+from handover.system.terminal import say, show_findings
 
 
 def _show(result: TurnedOn) -> None:

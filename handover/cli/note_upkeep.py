@@ -8,7 +8,7 @@ from handover.cli.note_writing import show_path
 from handover.operations.notes import upkeep as operation
 from handover.operations.notes.upkeep import Archived, Indexed, Linted
 from handover.operations.notes.writing import Written
-from handover.terminal import say, show_findings
+from handover.system.terminal import say, show_findings
 
 
 @command("merge", show_path)

@@ -11,8 +11,8 @@ from handover.cli.common import command, read_text
 from handover.notes.note import TYPES
 from handover.operations.notes import writing as operation
 from handover.operations.notes.writing import Content, Decided, NeedsConsent, Updated, Written
-from handover.progress import paused
-from handover.terminal import say
+from handover.system.progress import paused
+from handover.system.terminal import say
 
 _Result = TypeVar("_Result")
 

@@ -3,7 +3,7 @@ import click
 from handover.base.text import count
 from handover.cli.common import command, given
 from handover.operations.pictures import Report, report
-from handover.terminal import say
+from handover.system.terminal import say
 
 
 def _show(result: Report) -> None:

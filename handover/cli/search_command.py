@@ -4,12 +4,12 @@ from itertools import groupby
 
 import click
 
-from handover import terminal
 from handover.base.text import one_line
 from handover.cli.common import ANY_WORDS, command
 from handover.operations.search import Found, Hit, search
 from handover.search.engine import Closeness
-from handover.terminal import say
+from handover.system import terminal
+from handover.system.terminal import say
 
 _HEADINGS = {"thread": "Threads", "handover": "Handovers", "commit": "Commits"}
 

@@ -2,7 +2,7 @@ import click
 
 from handover.cli.common import command, given
 from handover.operations.handovers import Shown, show
-from handover.terminal import say
+from handover.system.terminal import say
 
 
 @command("show", lambda result: say(result.markdown.rstrip("\n")))

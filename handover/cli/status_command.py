@@ -5,7 +5,7 @@ from handover.operations import status as operation
 from handover.operations.status import Status
 from handover.stories.elsewhere import idle
 from handover.stories.summary import Summary
-from handover.terminal import say, show_findings
+from handover.system.terminal import say, show_findings
 
 _COMMITS_SHOWN = 10
 _TEXT_SHOWN = 100

@@ -10,7 +10,7 @@ from handover.cli.common import command, key_completion
 from handover.document.abridging import abridged, lines_of
 from handover.operations.thread import ChangedFile, Thread, thread
 from handover.stories.telling import Event, collapsed, day_of, item_changes, label_of, source_of, text_changes
-from handover.terminal import say
+from handover.system.terminal import say
 
 _FILES_SHOWN = 20
 _MARGIN = " " * 22

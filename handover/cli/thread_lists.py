@@ -6,7 +6,7 @@ from handover.base.text import one_line
 from handover.document.abridging import abridged, lines_of
 from handover.stories.elsewhere.work import KeyedWork
 from handover.stories.summary import Summary
-from handover.terminal import say
+from handover.system.terminal import say
 
 _ELSEWHERE_SHOWN = 10
 _PLACES_SHOWN = 3

@@ -5,7 +5,7 @@ from handover.cli.common import command, given, match_option
 from handover.document.abridging import abridged, lines_of
 from handover.document.items import name_of
 from handover.operations.threads import Row, Threads, threads
-from handover.terminal import say, show_table
+from handover.system.terminal import say, show_table
 
 _HEADING = ["KEY", "STATE", "AGE", "IDLE", "CARRIED", "COMMITS", "DUE"]
 

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from handover.terminal import note
+from handover.system.terminal import note
 
 _QUESTION = "Numbers to tick or untick (such as 2 5-7), all or none; Enter to go on"
 

@@ -10,8 +10,8 @@ from handover.chain.ledger import CLOSED, OPEN, PENDING
 from handover.cli.common import command, given, key_completion
 from handover.operations import transcript as operation
 from handover.operations.transcript import Erasure, SavedSessions, SessionList, SessionSummary, Transcript
-from handover.progress import progress
-from handover.terminal import say, show_table
+from handover.system.progress import progress
+from handover.system.terminal import say, show_table
 from handover.transcripts.archive import MAIN
 
 _STYLES = {PERSON: "green", AGENT: "cyan"}

@@ -7,7 +7,7 @@ from handover.base.text import count
 from handover.cli.common import command, given, read_input
 from handover.operations import transcript_queries as operation
 from handover.operations.transcript_queries import DEFAULT_LIMIT, Found, Stats
-from handover.terminal import note, say, show_table
+from handover.system.terminal import note, say, show_table
 from handover.transcripts.precision import as_csv, sample_sheet
 from handover.transcripts.stats import Week
 

@@ -3,7 +3,7 @@ import click
 from handover.cli.common import command
 from handover.operations import uninstall as operation
 from handover.operations.uninstall import Removal
-from handover.terminal import say
+from handover.system.terminal import say
 
 
 def _show(removal: Removal) -> None:

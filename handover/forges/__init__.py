@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from handover.discovery import one_from_each_module
 from handover.forges.shared.forge import Forge
+from handover.system.discovery import one_from_each_module
 
 
 @cache

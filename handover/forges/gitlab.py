@@ -4,10 +4,10 @@ import os
 import re
 from pathlib import Path
 
-from handover import disk
 from handover.base.errors import CannotJudge
 from handover.forges.shared.events import Clone, Event, Push, Request, Wording
 from handover.forges.shared.forge import Forge, Template
+from handover.system import disk
 
 _MAIN, _PART = ".gitlab-ci.yml", ".gitlab/handover.yml"
 _INCLUDED = r"(?m)^[^#\n]*\.gitlab/(?:handover|\*+)\.yml"

@@ -65,7 +65,7 @@ class MessageGate:
         if gathered is not None:
             content = file.rewrite(gathered)
             if self.in_hook:
-                from handover.disk import write_file
+                from handover.system.disk import write_file
 
                 write_file(self.path, content.encode(errors="surrogateescape"))
                 self.remarks.append("handover: the message now ends with one Thread: line for each key")

@@ -22,7 +22,7 @@ def purged_terms(reader: Reader, ledger: Ledger) -> list[str]:
     terms = []
     for _, sha, (folder, written, _, logged) in ledger.note_steps:
         if folder and any(f": {PURGE_ACT}" in line for line in logged):
-            from handover.chain.purged_terms import terms_blanked
+            from handover.chain.notes.purged_terms import terms_blanked
 
             parent = reader.objects.commit(f"{sha}^")
             held = files.in_commit(reader.repository, parent, folder)() if parent else {}
@@ -37,7 +37,7 @@ def returned_terms(reader: Reader, ledger: Ledger) -> Iterator[Finding]:
     notes, level = ledger.snapshot.notes, ledger.config.rules.get("purged-term", WARNING)
     if notes is None or level == OFF or not (terms := purged_terms(reader, ledger)):
         return
-    from handover.chain.purged_terms import pattern_of
+    from handover.chain.notes.purged_terms import pattern_of
 
     blobs = {path: blob for path, blob in sorted(notes.files.items()) if path.endswith(".md")}
     pattern, texts = pattern_of(*terms), _texts(reader, blobs.values())

@@ -14,8 +14,8 @@ from handover.chain.state import Place
 from handover.gate import landed, squashing, verdict
 from handover.git import refs
 from handover.message.rules import judge_text, name_open_keys
-from handover.progress import progress
 from handover.snapshot.reader import Reader
+from handover.system.progress import progress
 
 
 class Judged(NamedTuple):

@@ -33,8 +33,8 @@ class Staged(NextCommit):
 
     def judge(self, keys: list[str]) -> list[Finding]:
         from handover.gate.index import judge_index
-        from handover.progress import progress
         from handover.snapshot.reader import Reader
+        from handover.system.progress import progress
 
         with progress("judging the commit"), Reader() as reader:
             return judge_index(reader, keys)

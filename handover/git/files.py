@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 from types import SimpleNamespace
 
-from handover import portable
 from handover.git import process
 from handover.git.repository import Repository
+from handover.system import portable
 
 # Stand in a blob's place for a file that must be read from disk, and for a symbolic link.
 ON_DISK = "disk:"

@@ -5,9 +5,9 @@ import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from handover import portable
 from handover.git import process
 from handover.git.repository import Repository
+from handover.system import portable
 
 
 class Rule(NamedTuple):

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import pygit2
 
-from handover import portable
 from handover.git.repository import Repository
-from handover.progress import progress
+from handover.system import portable
+from handover.system.progress import progress
 
 _Kind = TypeVar("_Kind")
 

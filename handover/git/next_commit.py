@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from handover import portable
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
 from handover.git.quick import ask, ask_later
+from handover.system import portable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

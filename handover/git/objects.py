@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, NamedTuple, NoReturn
 
-from handover import portable
 from handover.base.errors import CannotJudge
 from handover.base.text import SIZE_LIMIT
 from handover.git import files, process
 from handover.git.process import Process
 from handover.git.repository import Repository
+from handover.system import portable
 
 
 class Object(NamedTuple):

@@ -9,10 +9,10 @@ from contextlib import nullcontext, suppress
 from functools import partial
 from typing import IO, Protocol
 
-from handover import portable
 from handover.base.errors import CannotJudge
 from handover.git.quick import environment, git_is_missing
-from handover.progress import paused
+from handover.system import portable
+from handover.system.progress import paused
 
 Process = subprocess.Popen[bytes]
 

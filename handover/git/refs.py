@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from handover import portable
 from handover.base.config import USUAL_BRANCHES
 from handover.git import process
 from handover.git.repository import Repository
+from handover.system import portable
 
 BRANCHES = "refs/heads/"
 # In place of a branch's name, so that git is asked for it only where it matters.

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from handover import portable
 from handover.base.errors import CannotJudge, NoRepository
 from handover.base.text import require_utf8
 from handover.git import process
 from handover.git.process import GitFailed
+from handover.system import portable
 
 
 class Worktree(NamedTuple):

@@ -2,10 +2,10 @@
 
 import os
 
-from handover import portable
 from handover.base import shell
 from handover.git import process
 from handover.git.repository import Repository
+from handover.system import portable
 
 
 def may_be_sparse(repository: Repository) -> bool:

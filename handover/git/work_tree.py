@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from handover import portable
 from handover.git import process
 from handover.git.refs import BRANCHES
 from handover.git.repository import Repository
+from handover.system import portable
 
 # Each option after the first three undoes a setting that a user may have.
 _STATUS = (

@@ -8,10 +8,10 @@ import networkx as nx
 from handover.base.text import iso_date
 from handover.chain.ledger import Ledger
 from handover.chain.timeline import COMMIT, Record, Timeline
-from handover.progress import progress
 from handover.snapshot.reader import Reader
 from handover.stories.gather import gather
 from handover.stories.telling import Event
+from handover.system.progress import progress
 
 if TYPE_CHECKING:
     Graph = nx.DiGraph[str]

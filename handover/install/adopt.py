@@ -4,12 +4,12 @@ import json
 import os
 import re
 
-from handover import disk, portable
 from handover.base.config import CONFIG_FILE, FORMAT
 from handover.git import walk
 from handover.git.refs import default_branch
-from handover.progress import progress
 from handover.snapshot.reader import Reader
+from handover.system import disk, portable
+from handover.system.progress import progress
 
 
 @progress("searching history")

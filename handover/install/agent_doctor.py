@@ -3,7 +3,6 @@
 from functools import cache
 from pathlib import Path
 
-from handover import programs
 from handover.agents import every_agent
 from handover.agents.shared import hook_runs
 from handover.agents.shared.agent import Agent
@@ -16,6 +15,7 @@ from handover.git.repository import Repository
 from handover.install import agent_settings, mcp_settings, source
 from handover.install.gate import Gate, called_by_name
 from handover.install.settings_files import SettingsFiles
+from handover.system import programs
 
 
 def examine_agents(repository: Repository | None) -> list[Gate]:

@@ -6,12 +6,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from handover import disk
 from handover.base import shell
 from handover.forges import every_forge
 from handover.forges.shared.forge import Forge
 from handover.install import source
 from handover.install.ci_source import EXAMPLE, Source, obstacle
+from handover.system import disk
 
 _SOURCE = re.compile(r'(?m)(?<=HANDOVER_SOURCE: )"(?:[^"\\\n]|\\["\\]|\\u[0-9a-f]{4})*"$')
 # The SHA-256 of each template that a release had and `hooks/` no longer has.

@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from handover import disk, local_state, portable
 from handover.base import shell
 from handover.forges import every_forge
 from handover.install import source
+from handover.system import disk, local_state, portable
 
 CLIENT_HOOKS = ("pre-commit", "commit-msg", "pre-push")
 SERVER_HOOKS = ("pre-receive",)

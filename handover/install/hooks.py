@@ -8,7 +8,6 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from handover import disk, local_state, portable
 from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.git import files
@@ -25,6 +24,7 @@ from handover.install.hook_script import (
     our_hooks,
     place_for,
 )
+from handover.system import disk, local_state, portable
 
 # Whether this clone wrote hooks in its work tree before git tracked any there.
 _WROTE_UNTRACKED = "wrote-untracked-hooks"

@@ -2,14 +2,14 @@
 
 import os
 
-from handover import disk
 from handover.base import shell
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.findings import OFF
 from handover.base.yaml_edit import Fields, with_fields
-from handover.config_file import parse_config
+from handover.snapshot.config_file import parse_config
 from handover.snapshot.reader import Reader
+from handover.system import disk
 
 # The rules for a message's shape. Those that guard its keys stay on.
 _SHAPE = ("missing-body", "subject-length", "subject-shape", "unknown-lane")

@@ -9,12 +9,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from handover import disk, local_state, portable
 from handover.agents.shared.agent import Agent
 from handover.base import json_edit
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.text import decode
 from handover.git.repository import Repository
+from handover.system import disk, local_state, portable
 
 Settings = dict[str, Any]
 

@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 from typing import Any
 
-from handover import disk
 from handover.base import shell
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.text import decode
+from handover.system import disk
 
 _AGE_KEY = "AGE-SECRET-KEY-"
 NEW_KEY = "age-keygen -o ~/handover-key.txt && handover note init --encrypt --identity ~/handover-key.txt"

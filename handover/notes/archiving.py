@@ -5,7 +5,7 @@ import hashlib
 from typing import NamedTuple
 
 from handover.base.text import today
-from handover.chain.note_log import ARCHIVE
+from handover.chain.notes.log import ARCHIVE
 from handover.git import files, walk
 from handover.notes import journal
 from handover.notes.note import days_since

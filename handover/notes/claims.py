@@ -4,7 +4,7 @@ import hashlib
 
 from handover.base.errors import Malformed
 from handover.base.text import decode, today
-from handover.chain.note_log import CLAIMS, claimed_note
+from handover.chain.notes.log import CLAIMS, claimed_note
 from handover.notes.note import CLAIM, Change, Claim, Note
 
 

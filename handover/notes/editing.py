@@ -5,7 +5,7 @@ from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import Finding
 from handover.base.formatting import FLATTENED, UNFLATTEN, is_flattened
 from handover.base.text import OVER_LIMIT, SIZE_LIMIT, require_utf8, today
-from handover.chain.note_log import claimed_note
+from handover.chain.notes.log import claimed_note
 from handover.notes import claims
 from handover.notes.hints import hint
 from handover.notes.note import TEMPLATES, TEXT, TYPES, Change, Claim, Note

@@ -11,12 +11,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from handover import disk
 from handover.base.errors import CannotJudge
-from handover.chain.note_log import ARCHIVE, JOURNAL, LOG
+from handover.chain.notes.log import ARCHIVE, JOURNAL, LOG
 from handover.notes.age_keys import Key
 from handover.notes.files import KEY_PLACE, SEALED, Files
 from handover.notes.transaction import Changes
+from handover.system import disk
 
 _NAME_THE_KEY = "handover note init --encrypt --identity FILE  # with the key that encrypted them"
 

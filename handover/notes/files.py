@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from handover import disk
 from handover.base.errors import CannotJudge
 from handover.notes.transaction import SCRATCH, Changes
+from handover.system import disk
 
 # An encrypted store's one file and, beside the store, the record of where its key is.
 SEALED = "notes.tar.age"

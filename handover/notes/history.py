@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, cast
 from handover.base.errors import Malformed
 from handover.base.formatting import is_flattened
 from handover.base.results import TextOnly
-from handover.chain.note_history import NoteStep
+from handover.chain.notes.history import NoteStep
 from handover.git import files, walk
 from handover.notes.note import TEXT, Note
 from handover.notes.notebook import Notebook, Placed

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from handover.base.formatting import blocks_of, unwrapped
 from handover.base.text import is_date
-from handover.chain.note_log import ARCHIVE, JOURNAL
+from handover.chain.notes.log import ARCHIVE, JOURNAL
 from handover.notes.store import Store
 
 HIGHLIGHTS = f"{JOURNAL}/highlights.md"

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from handover.base.findings import ERROR, WARNING, Finding
-from handover.chain.note_log import ARCHIVE, INDEX, LOG, claimed_note
+from handover.chain.notes.log import ARCHIVE, INDEX, LOG, claimed_note
 from handover.notes import index, journal
 from handover.notes.hints import hint
 from handover.notes.history import changed_without_a_line
@@ -17,7 +17,7 @@ from handover.notes.recall import words_in
 from handover.notes.record import Record
 from handover.notes.store import Store
 from handover.notes.twins import twins
-from handover.progress import progress
+from handover.system.progress import progress
 
 _OLD_CLAIM_DAYS = 14
 _OLD_PIN_DAYS = 30

@@ -6,16 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from handover import private
 from handover.base import shell
 from handover.base.config import matches
 from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import Finding
 from handover.base.keys import did_you_mean
 from handover.base.text import require_utf8
-from handover.chain.note_log import INDEX, JOURNAL, LOG, PURGED
+from handover.chain.notes.log import INDEX, JOURNAL, LOG, PURGED
 from handover.git.repository import Repository
-from handover.locks import locked
 from handover.notes import transaction
 from handover.notes.files import KEY_PLACE, SEALED, Files
 from handover.notes.hints import hint
@@ -23,7 +21,9 @@ from handover.notes.note import Note
 from handover.notes.sparse import TrackedFiles
 from handover.notes.store import Store
 from handover.notes.transaction import Changes
+from handover.snapshot import private
 from handover.snapshot.reader import Reader
+from handover.system.locks import locked
 
 _PRIVATE = "memory"
 # Lines added on both sides of a merge are simply both kept.

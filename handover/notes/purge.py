@@ -10,8 +10,8 @@ from handover.base.errors import CannotJudge, Malformed
 from handover.base.findings import WARNING, Finding
 from handover.base.formatting import blocks_of
 from handover.base.text import count, decode, tidy
-from handover.chain.note_log import JOURNAL, LOG, PURGED
-from handover.chain.purged_terms import pattern_of
+from handover.chain.notes.log import JOURNAL, LOG, PURGED
+from handover.chain.notes.purged_terms import pattern_of
 from handover.gate.purges import PURGE_ACT, purged_terms
 from handover.git import walk
 from handover.notes import search

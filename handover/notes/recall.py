@@ -7,7 +7,7 @@ from collections import Counter
 from handover.base.formatting import reads_alike
 from handover.base.text import one_line
 from handover.chain.ledger import Ledger
-from handover.chain.note_log import JOURNAL
+from handover.chain.notes.log import JOURNAL
 from handover.notes import journal
 from handover.notes.hints import hint
 from handover.notes.index import index_line

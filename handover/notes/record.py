@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from handover.base.formatting import reads_alike
-from handover.chain.note_log import bare, lines_in
+from handover.chain.notes.log import bare, lines_in
 from handover.notes.note import TEXT, Note
 
 _LINE = re.compile(r"- (\d\S+) (.*?>): ([a-z]+) (.*)")

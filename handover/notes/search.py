@@ -9,17 +9,18 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from handover import __version__, private
+from handover import __version__
 from handover.base.errors import Malformed
 from handover.base.results import TextOnly
 from handover.base.text import decode
-from handover.chain.note_log import ARCHIVE, is_kept
+from handover.chain.notes.log import ARCHIVE, is_kept
 from handover.notes.files import Files
 from handover.notes.note import Note
 from handover.notes.notebook import Notebook
 from handover.notes.store import is_note
-from handover.progress import progress
 from handover.search.engine import Closeness, Corpus, Text, in_memory, with_index
+from handover.snapshot import private
+from handover.system.progress import progress
 
 # It holds private notes' text, so it lives in the private folder.
 INDEXES = "search"

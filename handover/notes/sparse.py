@@ -4,13 +4,13 @@ import time
 from functools import cached_property
 from pathlib import Path
 
-from handover import disk
 from handover.base.errors import CannotJudge
-from handover.chain.note_log import LOG
+from handover.chain.notes.log import LOG
 from handover.git import sparse
 from handover.notes.files import Files, is_markdown
 from handover.notes.transaction import Changes
 from handover.snapshot.reader import Reader
+from handover.system import disk
 
 
 class TrackedFiles(Files):

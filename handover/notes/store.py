@@ -5,17 +5,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from handover import disk
 from handover.base.errors import Malformed
 from handover.base.findings import WARNING, Finding
 from handover.base.formatting import with_line_ends_of
 from handover.base.text import decode
-from handover.chain.note_log import ARCHIVE, INDEX, JOURNAL, LOG, claimed_note, is_kept
+from handover.chain.notes.log import ARCHIVE, INDEX, JOURNAL, LOG, claimed_note, is_kept
 from handover.notes import claims, index, transaction
 from handover.notes.fields import is_storable
 from handover.notes.files import Files, is_markdown
 from handover.notes.note import Note
 from handover.notes.record import Record
+from handover.system import disk
 
 _Read = TypeVar("_Read")
 _REREADS = 3

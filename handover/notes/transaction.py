@@ -13,7 +13,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from handover import disk, portable, private
+from handover.snapshot import private
+from handover.system import disk, portable
 
 SCRATCH = ".handover-write"
 # git neither adds nor checks out anything under this name, so what a kill leaves can't be committed, and

@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cache
 from typing import Literal, NamedTuple
 
-from handover import locks, portable
 from handover.author import record
 from handover.author.changes import Changes
 from handover.author.join import join_heads
@@ -22,6 +21,7 @@ from handover.snapshot import todos
 from handover.snapshot.reader import Reader
 from handover.snapshot.upcoming import Upcoming
 from handover.stories.elsewhere import idle, lost, start_looking
+from handover.system import locks, portable
 
 
 class HandoverFile(NamedTuple):

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from handover import locks
 from handover.author.changes import checked_key
 from handover.author.refusals import near_miss_of, require_known, require_no_cycle, require_sound_after
 from handover.base.errors import CannotJudge, Refused
@@ -28,6 +27,7 @@ from handover.snapshot.reader import Reader
 from handover.snapshot.upcoming import Upcoming
 from handover.stories.elsewhere import start_looking
 from handover.stories.elsewhere.work import Elsewhere
+from handover.system import locks
 
 _NO_ITEMS = ItemChange()
 

@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from handover import terminal
 from handover.base.errors import CannotJudge, ReadOnly
 from handover.base.findings import Finding
+from handover.system import terminal
 
 
 class Refusal(NamedTuple):

@@ -5,7 +5,6 @@ import os
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from handover import disk, portable
 from handover.author import record
 from handover.author.changes import Changes
 from handover.author.new import next_handover
@@ -30,6 +29,7 @@ from handover.operations.authoring import HandoverFile, as_file, writing
 from handover.operations.notes.importing import keep_notes
 from handover.snapshot.reader import Reader
 from handover.snapshot.squash import squashed
+from handover.system import disk, portable
 
 
 class Candidate(NamedTuple):

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from handover import disk
 from handover.base.results import TextOnly
 from handover.graph import build, drawing
 from handover.operations.lookup import find_key
 from handover.report.facts import project_of
 from handover.report.page import render
 from handover.snapshot.reader import Reader
+from handover.system import disk
 
 
 class Report(NamedTuple):

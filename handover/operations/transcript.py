@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from handover import private
 from handover.agents import every_agent
 from handover.agents.shared.records import PERSON
 from handover.base import shell
@@ -13,10 +12,10 @@ from handover.base.errors import CannotJudge
 from handover.base.results import Inline, TextOnly
 from handover.git.repository import Repository
 from handover.operations.lookup import find_key
-from handover.progress import progress
 from handover.session.state import known_transcripts
-from handover.snapshot import todos
+from handover.snapshot import private, todos
 from handover.snapshot.reader import Reader
+from handover.system.progress import progress
 from handover.transcripts import index
 from handover.transcripts.archive import MAIN, Archive, Saved, Session
 from handover.transcripts.finding import identify, main_transcript, sweep

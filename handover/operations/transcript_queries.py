@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from handover.base.errors import Malformed
 from handover.git.repository import Repository
-from handover.progress import progress
+from handover.system.progress import progress
 from handover.transcripts.archive import Archive
 from handover.transcripts.precision import Precision, measure, read_labels
 from handover.transcripts.search import Match, Query, matches, pick

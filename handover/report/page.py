@@ -10,10 +10,10 @@ from string import Template
 from handover.base.keys import NONE
 from handover.base.text import count
 from handover.chain.ledger import CLOSED, OPEN, PENDING
-from handover.progress import progress
 from handover.report.facts import WEEK, Project
 from handover.report.lane import escaped, lane
 from handover.report.timeline import Axis, sample, seconds_of
+from handover.system.progress import progress
 
 _LEGEND = {"commit": "commit", "entry": "opened or updated", "carried": "carried", "closed": "closed"}
 

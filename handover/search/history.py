@@ -19,10 +19,10 @@ from handover.document.items import values_of
 from handover.document.prose import prose_of
 from handover.git import walk
 from handover.message.reading import Message
-from handover.progress import progress
 from handover.search.engine import Corpus, Match, Text, with_index
 from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
+from handover.system.progress import progress
 
 _FOLDER = Path(values.FOLDER, "search")
 # Ranking costs time for each match, and a common word is in a large part of all commits.

@@ -12,7 +12,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from handover import private, terminal
 from handover.agents import every_agent
 from handover.agents.shared import hook_runs, sessions
 from handover.agents.shared.agent import TURN_START, Agent, is_installed
@@ -26,7 +25,8 @@ from handover.git.repository import Repository
 from handover.session.projects import projects_around
 from handover.session.state import State, has_state, known_transcripts, state_of
 from handover.session.todos import note_todos
-from handover.snapshot import session_log, unwritten
+from handover.snapshot import private, session_log, unwritten
+from handover.system import terminal
 from handover.transcripts import swept
 from handover.transcripts.archive import Archive
 from handover.transcripts.finding import located, sweep

@@ -7,8 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from handover import disk, private
-from handover.locks import locked
+from handover.snapshot import private
+from handover.system import disk
+from handover.system.locks import locked
 from handover.transcripts.archive import file_name
 
 State = dict[str, Any]

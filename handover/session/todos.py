@@ -3,7 +3,6 @@
 import time
 from pathlib import Path
 
-from handover import local_state
 from handover.agents import every_agent
 from handover.agents.shared import sessions
 from handover.base.secrets import Masker
@@ -12,6 +11,7 @@ from handover.git.repository import Repository
 from handover.session.state import State
 from handover.snapshot import todos
 from handover.snapshot.todos import TodoList
+from handover.system import local_state
 from handover.transcripts.archive import Archive
 from handover.transcripts.finding import located
 

@@ -7,7 +7,6 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from handover import disk, portable
 from handover.base.config import FORMAT, handover_id
 from handover.chain.change import Change
 from handover.chain.drafted import Unshown
@@ -17,6 +16,7 @@ from handover.document.front_matter import FrontMatter
 from handover.git import refs, walk
 from handover.git.repository import Repository
 from handover.snapshot import unwritten
+from handover.system import disk, portable
 
 
 class Copy(NamedTuple):

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from handover.base.errors import Malformed
-from handover.chain.note_history import NoteChanges
-from handover.chain.note_log import LOG, is_kept
+from handover.chain.notes.history import NoteChanges
+from handover.chain.notes.log import LOG, is_kept
 from handover.git.files import Files
 from handover.git.walk import Change
 from handover.snapshot.store import Store

@@ -6,24 +6,24 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, cached_property, partial
 
-from handover import disk
 from handover.base.config import CONFIG_FILE, Config
 from handover.base.errors import CannotJudge
 from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.ledger import Ledger
-from handover.chain.note_history import SharedNotes
+from handover.chain.notes.history import SharedNotes
 from handover.chain.state import Place, Snapshot
 from handover.git import files
 from handover.git.objects import Objects
 from handover.git.repository import Repository
 from handover.message.reading import Message
-from handover.progress import progress
 from handover.snapshot import unwritten
 from handover.snapshot.cache.checkpoints import still_holds
 from handover.snapshot.cache.hints import Hints
 from handover.snapshot.cache.recent_history import HistoryReader, RecentHistory
 from handover.snapshot.note_changes import within
 from handover.snapshot.store import Store
+from handover.system import disk
+from handover.system.progress import progress
 
 
 class Reader:

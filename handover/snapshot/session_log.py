@@ -6,10 +6,10 @@ import zlib
 from contextlib import suppress
 from typing import NamedTuple
 
-from handover import local_state
 from handover.git import refs, walk, work_tree
 from handover.git.repository import Repository
 from handover.snapshot import unwritten
+from handover.system import local_state
 
 _NAME = "last-sessions"
 _KEPT = 3

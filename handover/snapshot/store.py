@@ -4,16 +4,16 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from handover import disk
 from handover.base.config import CONFIG_FILE, Config
 from handover.base.errors import Malformed
-from handover.chain.note_log import log_lines
+from handover.chain.notes.log import log_lines
 from handover.document.reading import Document, read_document, unreadable
 from handover.git.files import LINK, ON_DISK
 from handover.git.objects import Objects
 from handover.git.repository import Repository
 from handover.snapshot.cache.hints import config_from
 from handover.snapshot.kin import Kin
+from handover.system import disk
 
 
 class Store:

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from handover import disk, local_state
 from handover.git.repository import Repository
 from handover.snapshot import unwritten
+from handover.system import disk, local_state
 
 _LISTS = "todos"
 _HANDED_OVER = f"{unwritten.FOLDER}/todos-handed-over"
@@ -58,7 +58,7 @@ def note_handover(top: str, todos: Todos) -> None:
 @contextmanager
 def changing(git_dir: str) -> Iterator[dict[str, TodoList]]:
     """By session, the last to be active last."""
-    from handover.locks import locked
+    from handover.system.locks import locked
 
     folder = os.path.join(git_dir, local_state.FOLDER)
     os.makedirs(folder, exist_ok=True)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
-from handover import disk, local_state, portable
 from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge
 from handover.base.formatting import as_json
@@ -14,6 +13,7 @@ from handover.base.text import OVER_LIMIT, SIZE_LIMIT
 from handover.chain.change import Change
 from handover.document.items import ItemChange
 from handover.git.repository import Repository
+from handover.system import disk, local_state, portable
 
 FOLDER = ".handover"
 

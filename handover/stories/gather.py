@@ -11,11 +11,11 @@ from handover.chain.ledger import Ledger
 from handover.chain.timeline import CARRIED, COMMIT, Event, Timeline
 from handover.git import walk
 from handover.message.reading import Message
-from handover.progress import progress
 from handover.snapshot.reader import Reader
 from handover.stories import telling
 from handover.stories.elsewhere.work import Elsewhere
 from handover.stories.summary import Summary, summaries
+from handover.system.progress import progress
 
 
 class Counts(NamedTuple):

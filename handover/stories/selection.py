@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from handover import portable
 from handover.base.errors import CannotJudge
 from handover.chain.ledger import Ledger
 from handover.chain.timeline import Timeline
 from handover.git import walk
-from handover.progress import progress
 from handover.snapshot.reader import Reader
 from handover.stories.telling import Event
+from handover.system import portable
+from handover.system.progress import progress
 
 
 def between(reader: Reader, ledger: Ledger, events: list[Event], first: str, last: str) -> list[Event]:

@@ -13,13 +13,14 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from handover import disk, private
 from handover.agents import every_agent
 from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge
 from handover.git.names import safe_name
 from handover.git.repository import Repository
-from handover.locks import locked
+from handover.snapshot import private
+from handover.system import disk
+from handover.system.locks import locked
 
 if TYPE_CHECKING:  # pygit2 is slow to import, and a session's start mostly does without
     from handover.git.chunk_store import Chunks, ChunkStore, Revision

@@ -20,7 +20,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 import handover
-from handover import portable, private
+from handover.snapshot import private
+from handover.system import portable
 from handover.transcripts.archive import Archive, Saved, file_name
 from handover.transcripts.messages import Message, messages
 from handover.transcripts.vocabulary import Sieve, vocabulary

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from handover import local_state, private
 from handover.agents import every_agent
-from handover.locks import locked
+from handover.snapshot import private
+from handover.system import local_state
+from handover.system.locks import locked
 
 _NAME = "swept"
 

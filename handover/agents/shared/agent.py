@@ -6,8 +6,8 @@ import os
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from handover import disk
 from handover.agents.shared.records import Part, Record, text_at
+from handover.system import disk
 
 if TYPE_CHECKING:  # `new` loads every agent for its session variable, and should not pay for this
     from pathlib import Path

@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 
-from handover import local_state
+from handover.system import local_state
 
 
 def failures(git_dir: str) -> dict[str, tuple[str, str]]:

@@ -4,9 +4,9 @@ import os
 import time
 from contextlib import suppress
 
-from handover import local_state
 from handover.agents import every_agent
 from handover.agents.shared.agent import Agent
+from handover.system import local_state
 
 # A session whose hooks have been silent this long has probably crashed.
 _PRESUMED_DEAD = 2 * 3600

@@ -7,7 +7,7 @@ from handover.base.formatting import FLATTENED, UNFLATTEN
 from handover.base.shell import at_top, chained, command, operands
 from handover.chain import mends
 from handover.chain.ledger import Ledger
-from handover.chain.note_log import LOG
+from handover.chain.notes.log import LOG
 
 
 def deleted_note(ledger: Ledger) -> Iterator[Finding]:

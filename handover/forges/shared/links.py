@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from handover import disk
 from handover.forges import every_forge
 from handover.forges.shared.forge import Forge
+from handover.system import disk
 
 # Only these parts are used, so a user's name, a password or a token is never shown.
 _HOST, _PATH = r"(?P<host>[\w.-]+)", r"(?P<path>[\w.~/-]+?)(?:\.git)?/*"

@@ -6,7 +6,7 @@ from handover.base import shell
 from handover.base.findings import WARNING, Finding
 from handover.notes import purge as purging
 from handover.notes.notebook import opened
-from handover.progress import progress
+from handover.system.progress import progress
 from handover.transcripts.archive import Archive
 from handover.transcripts.traces import holds_anywhere
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from handover.base.findings import Finding, has_errors
-from handover.chain.note_log import INDEX
+from handover.chain.notes.log import INDEX
 from handover.gate.purges import returned_terms
 from handover.notes import archiving, editing
 from handover.notes.lint import lint as examine

@@ -8,7 +8,7 @@ def config_from(data: bytes, git_dir: str, *, current: bool = True) -> Config:
     known = recall(git_dir, "config")
     if isinstance(known, tuple) and known[0] == data:
         return Config(known[1])
-    from handover.config_file import parse_config
+    from handover.snapshot.config_file import parse_config
 
     config = parse_config(data)
     if current:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from handover import disk
+from handover.system import disk
 
 FOLDER = "handover"
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from handover.progress import progress
+from handover.system.progress import progress
 
 # The locks of this process and those that started it. A git hook or an editor that runs `handover` works
 # under its parent's lock, since waiting for that would never end.

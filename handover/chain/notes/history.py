@@ -6,7 +6,7 @@ from typing import NamedTuple
 from handover.base.errors import Malformed
 from handover.base.formatting import is_flattened
 from handover.base.text import decode
-from handover.chain.note_log import (
+from handover.chain.notes.log import (
     LOG,
     filed_away,
     is_kept,

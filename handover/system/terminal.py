@@ -9,7 +9,7 @@ import sys
 from handover.base.errors import CannotJudge, ReadOnly
 from handover.base.findings import ERROR, Finding
 from handover.base.text import safe
-from handover.progress import paused
+from handover.system.progress import paused
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

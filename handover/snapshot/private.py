@@ -9,12 +9,12 @@ from pathlib import Path
 
 import platformdirs
 
-from handover import disk
 from handover.base.errors import CannotJudge, ReadOnly
 from handover.git import walk
 from handover.git.repository import Repository
-from handover.locks import locked
 from handover.snapshot.cache import values
+from handover.system import disk
+from handover.system.locks import locked
 
 _SHORT_HISTORY = 500
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from urllib.parse import quote, unquote
 
 from handover.base.formatting import unescaped
-from handover.chain.note_log import PURGED
+from handover.chain.notes.log import PURGED
 
 _GAP = r"(?:[\s~>_-]|\\[n~>_-])+"
 # Text without spaces may be wrapped between any two letters, even where it is quoted or struck through.

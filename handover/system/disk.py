@@ -4,9 +4,9 @@ import errno
 import os
 from contextlib import suppress
 
-from handover import portable
 from handover.base.errors import CannotJudge
 from handover.base.text import SIZE_LIMIT
+from handover.system import portable
 
 _REFUSED = (errno.EROFS, errno.EACCES, errno.EPERM)
 

@@ -1,0 +1,1 @@
+"""The disk, locks, the terminal, and what differs between operating systems."""
