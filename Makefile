@@ -9,7 +9,7 @@ LOWEST := .venv-lowest
 GITEA := .tools/gitea
 NO_SERVICES := not real_agents and not real_forge
 
-.PHONY: demo test test-slow test-newest-git test-all test-lowest test-agents test-forge lint schemas bench
+.PHONY: demo test test-slow test-newest-git test-all test-lowest test-agents test-forge lint schemas reference bench
 
 $(VENV)/.run: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -72,6 +72,9 @@ lint: $(VENV)/.dev
 
 schemas: $(VENV)/.run
 	$(BIN)/python tools/schemas.py
+
+reference: $(VENV)/.run
+	$(BIN)/python tools/reference.py
 
 # Installed as a user would install it: an editable install starts more slowly.
 bench:

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from itertools import takewhile
 
 import click
 
@@ -13,38 +14,17 @@ from handover.cli.guesses import GUESSES
 from handover.operations.failures import Failure, Problem, Refusal, explained
 from handover.system import portable, terminal
 
-COMMANDS = (
-    "init",
-    "next",
-    "open",
-    "update",
-    "close",
-    "new",
-    "merge",
-    "status",
-    "check",
-    "show",
-    "log",
-    "threads",
-    "thread",
-    "changes",
-    "search",
-    "graph",
-    "report",
-    "import",
-    "boot",
-    "transcript",
-    "note",
-    "mcp",
-    "install",
-    "uninstall",
-    "doctor",
-)
-
-
-_PLACES = {name: f"{name}_command:run" for name in COMMANDS}
-_PLACES |= {"open": "changing:open_thread", "update": "changing:update", "close": "changing:close"}
-_PLACES["transcript"] = "transcript_group:run"
+COMMANDS = {
+    "Every day": "boot next open update close new search thread",
+    "Looking back": "status threads changes log show graph report",
+    "Setting up": "init install import doctor uninstall",
+    "The rest": "note transcript check merge mcp",
+}
+_SHARING_A_MODULE = {"open": "changing:open_thread", "update": "changing:update", "close": "changing:close"}
+_SECTIONS = {
+    title: {name: _SHARING_A_MODULE.get(name, f"{name}_command:run") for name in names.split()}
+    for title, names in COMMANDS.items()
+}
 
 
 def _enter(_context: click.Context, _option: click.Parameter, folders: tuple[str, ...]) -> None:
@@ -54,7 +34,10 @@ def _enter(_context: click.Context, _option: click.Parameter, folders: tuple[str
 
 
 @click.group(
-    cls=LazyGroup, places=_PLACES, guesses=GUESSES, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=LazyGroup,
+    sections=_SECTIONS,
+    guesses=GUESSES,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.option(
     "-C", multiple=True, metavar="DIR", expose_value=False, callback=_enter, help="Run as if started in DIR."
@@ -68,7 +51,7 @@ def handover() -> None:
     \b
     Examples:
       handover init
-      git commit -m 'auth: retry once' -m 'It fails at night.' -m 'Thread: retry'
+      git commit -m 'auth: retry' -m 'It fails at night.' -m 'Thread: retry'
       handover new -m 'Retry half done' --commit
       handover thread retry
 
@@ -94,11 +77,12 @@ def main() -> None:
 
 
 def run(arguments: list[str]) -> int:
-    as_json = "--json" in arguments
+    # A guess, for a failure that comes before the command has parsed its arguments.
+    asked = {"as_json": "--json" in takewhile("--".__ne__, arguments)}
     try:
-        return int(handover.main(arguments, prog_name="handover", standalone_mode=False) or 0)
+        return int(handover.main(arguments, prog_name="handover", standalone_mode=False, obj=asked) or 0)
     except Refused as refusal:
-        if as_json:
+        if asked["as_json"]:
             print_json(Refusal(False, refusal.findings))
         else:
             terminal.show_findings(refusal.findings, to=sys.stderr)
@@ -122,7 +106,7 @@ def run(arguments: list[str]) -> int:
         if portable.is_closed_pipe(failure):
             raise
         error = explained(failure)
-    if as_json:
+    if asked["as_json"]:
         print_json(Failure(Problem(error.message, error.fix)))
     else:
         terminal.show_error(error)

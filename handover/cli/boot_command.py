@@ -6,7 +6,9 @@ from handover.system.terminal import say
 
 @command("boot", lambda result: say(result.text))
 def run() -> Boot:
-    """Print what a session should read first, within boot.max_chars.
+    """Print what a session should read first.
+
+    It stays within boot.max_chars, and says what it left out.
 
     \b
     Example:

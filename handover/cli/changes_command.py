@@ -16,7 +16,7 @@ def _show(result: Comparison) -> None:
 @click.argument("revisions", metavar="[A..B]", required=False)
 @click.option("--since", metavar="DATE", help="From the start of that day, as YYYY-MM-DD.")
 def run(revisions: str | None, since: str | None) -> Comparison:
-    """List what was opened, updated, closed, reopened and advanced, as Markdown.
+    """List what was opened, changed and closed, as Markdown.
 
     With no argument, it compares this branch with the default one. On the default branch, it gives the last
     handover's own changes and what came since.

@@ -30,9 +30,9 @@ def _show(result: Check) -> None:
 @click.option("--message", type=click.Path(), metavar="FILE", help="Judge one commit message.")
 @click.option("--ci", is_flag=True, help="Judge what this CI job is about.")
 def run(revisions: str | None, staged: bool, message: str | None, ci: bool) -> Check:
-    """Judge the chain, or the messages in a range and the chain at its tip.
+    """Judge the chain, and the messages in a range.
 
-    It changes nothing.
+    With a range, it judges the chain at its tip. It changes nothing.
 
     \b
     Examples:

@@ -23,17 +23,19 @@ match_option = click.option(
 
 
 class LazyGroup(click.Group):
-    """`places` has `module:name` for each command that is loaded only when it runs."""
+    """Under each title of the help, `sections` has `module:name` for each command, to load when it runs."""
 
     def __init__(
         self,
         *arguments: Any,
-        places: dict[str, str],
+        sections: dict[str, dict[str, str]],
         guesses: dict[str, tuple[str, str]] | None = None,
         **settings: Any,
     ) -> None:
         super().__init__(*arguments, **settings)
-        self._places = places
+        self.sections = sections
+        self._places = {name: place for places in sections.values() for name, place in places.items()}
+        _say_which_repeat(self.params)
         self._guesses = guesses or {}
 
     def resolve_command(
@@ -50,14 +52,27 @@ class LazyGroup(click.Group):
         raise CannotJudge(cause, f"{ctx.command_path} {words}")
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*self._places, *self.commands]
+        return list(self._places)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self._places:
-            return self.commands.get(cmd_name)
+            return None
         module, _, name = self._places[cmd_name].partition(":")
         command: click.Command = getattr(importlib.import_module(f"handover.cli.{module}"), name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self._places))
+        for title, names in self.sections.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(title):
+                formatter.write_dl([(f"{one.name:{width}}", one.get_short_help_str(200)) for one in commands])
+
+
+def _say_which_repeat(parameters: list[click.Parameter]) -> None:
+    for option in parameters:
+        if isinstance(option, click.Option) and option.multiple:
+            option.help = f"{option.help} Repeatable."
 
 
 class Command(click.Command):
@@ -67,6 +82,7 @@ class Command(click.Command):
         super().__init__(*arguments, **settings)
         self._show = show
         self.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."))
+        _say_which_repeat(self.params)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         typed = list(args)
@@ -92,6 +108,7 @@ class Command(click.Command):
 
     def invoke(self, ctx: click.Context) -> int:
         assert self.callback
+        ctx.obj["as_json"] = ctx.params["as_json"]
         with progress("working"):
             result = ctx.invoke(
                 self.callback, **{name: value for name, value in ctx.params.items() if name != "as_json"}

@@ -18,7 +18,7 @@ def _show(diagnosis: Diagnosis) -> None:
 
 @command("doctor", _show)
 def run() -> Diagnosis:
-    """Show whether each gate really fires, and the mend for each that doesn't.
+    """Show whether each gate really fires, and how to mend it.
 
     It changes nothing, and runs none of your own hooks.
 

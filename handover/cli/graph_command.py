@@ -11,7 +11,13 @@ _FORMATS = {"mermaid": drawing.as_mermaid, "dot": drawing.as_dot}
 
 @command("graph", lambda picture: say(_FORMATS[given("language")](picture)))
 @click.argument("key", required=False, shell_complete=key_completion(OPEN, PENDING, CLOSED))
-@click.option("--format", "language", type=click.Choice(list(_FORMATS)), default="mermaid", show_default=True)
+@click.option(
+    "--format",
+    "language",
+    type=click.Choice(list(_FORMATS)),
+    default="mermaid",
+    help="The language; mermaid unless told.",
+)
 @click.option(
     "--last", type=click.IntRange(min=1), default=100, metavar="N", help="Boxes to draw; 100 unless told."
 )

@@ -90,7 +90,7 @@ def _asks() -> bool:
 def run(
     file: str, plan: str | None, pins: tuple[str, ...], sections: tuple[str, ...], dry_run: bool
 ) -> Imported:
-    """Turn a hand-kept file, such as HANDOFF.md, into a draft handover.
+    """Turn a file such as HANDOFF.md into a draft handover.
 
     Without a plan, import guesses which items are open, and often guesses wrong. To get it right:
 
@@ -111,7 +111,7 @@ def run(
        A thread may have "next": "ITS NEXT STEP", "owner": "NAME", "due" and
        "until": "YYYY-MM-DD", "after": ["KEY"], "waiting": true, and
        "priority": "high" or "low".
-    3. Follow the plan, and read what it left. A corrected one replaces the draft.
+    3. Follow the plan, and read what it left. A new one replaces the draft.
          handover import FILE --plan plan.json
     4. Commit the draft.
          handover new --commit --with-memory

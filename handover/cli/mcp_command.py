@@ -7,9 +7,9 @@ from handover.install.source import require_mcp_extra
 @click.command("mcp")
 @click.option("--json", is_flag=True, expose_value=False, help="Print JSON if it can't start.")
 def run() -> None:
-    """Serve threads and notes to an agent, over MCP on standard input and output.
+    """Serve threads and notes to an agent, over MCP.
 
-    The agent starts it. It needs the extra handover[mcp].
+    The agent starts it, and talks to it on standard input and output. It needs the extra handover[mcp].
 
     \b
     Examples:

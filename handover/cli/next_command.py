@@ -49,7 +49,9 @@ def _marks(thread: Summary) -> list[str]:
 @match_option
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the first N of each list.")
 def run(owner: str | None, goal: str | None, match: str | None, limit: int | None) -> Next:
-    """List what can be worked on now, best first; then what is held, and why.
+    """List what is ready to work on, best first, and what is held.
+
+    Use it to pick work. `status` checks where the chain stands, and `threads` filters and looks back.
 
     \b
     Examples:

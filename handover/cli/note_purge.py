@@ -29,7 +29,7 @@ def _show(result: Purge) -> None:
 @click.option("--again", is_flag=True, help="In place of TERM, the terms that were purged before.")
 @click.option("--yes", is_flag=True, help="Really remove it.")
 def purge(text: str | None, again: bool, yes: bool) -> Purge:
-    """List where a term stands in the notes or, with --yes, take it out.
+    """List where a term stands in the notes, or take it out.
 
     \b
     Example:

@@ -26,7 +26,7 @@ def _show(found: Found) -> None:
     "--limit", type=click.IntRange(1, 10**6), default=10, metavar="N", help="Show the best N; 10 unless told."
 )
 def search(words: tuple[str, ...], everything: bool, limit: int) -> Found:
-    """Search the notes, the journal and the handovers, best first. Any text is a valid query.
+    """Search the notes, the journal and the handovers. Any text is a valid query.
 
     \b
     Example:

@@ -35,7 +35,9 @@ def _show_archived(archived: Archived) -> None:
 @click.argument("names", metavar="[SLUG]...", nargs=-1)
 @click.option("--dry-run", is_flag=True, help="Say what would move, and move nothing.")
 def archive(names: tuple[str, ...], dry_run: bool) -> Archived:
-    """Archive these notes or, with none, those untouched for 90 days, and roll up the journal.
+    """Move notes out of the way.
+
+    With no SLUG, it archives those untouched for 90 days, and rolls up the journal.
 
     \b
     Example:

@@ -12,10 +12,15 @@ def _show(result: Report) -> None:
 
 @command("report", _show)
 @click.option(
-    "-o", "--output", required=True, type=click.Path(dir_okay=False, allow_dash=True), metavar="FILE|-"
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, allow_dash=True),
+    metavar="FILE|-",
+    help="Where to write it.",
 )
 def run(output: str) -> Report:
-    """Write one self-contained HTML page, which shows what needs attention and what changed.
+    """Write an HTML page of what needs attention and what changed.
 
     \b
     Example:

@@ -46,7 +46,9 @@ def _show_hit(hit: Hit) -> None:
     help="Show the best N of each kind; 5 unless told.",
 )
 def run(words: tuple[str, ...], limit: int) -> Found:
-    """Search the threads, closed ones too, handovers, commits and notes. Any text is a valid query.
+    """Search the threads, handovers, commits and notes.
+
+    It finds closed threads too. Any text is a valid query.
 
     \b
     Example:

@@ -59,7 +59,9 @@ def _marks(thread: Summary) -> list[str]:
 
 @command("status", _show)
 def run() -> Status:
-    """Show the head, the open and pending threads, and any faults.
+    """Show the head, what the next handover will add, and any faults.
+
+    Use it before you hand over, or after a refusal. `next` picks work, and `threads` filters and looks back.
 
     \b
     Examples:

@@ -73,7 +73,7 @@ def _show_files(files: list[ChangedFile], unread: int) -> None:
 @click.argument("key", shell_complete=key_completion(OPEN, PENDING, CLOSED))
 @click.option("--between", nargs=2, metavar="A B", help="Only what happened after handover A, up to B.")
 def run(key: str, between: tuple[str, str] | None) -> Thread:
-    """Tell one thread's story: its entries, its commits, its notes, and the files that it changed.
+    """Tell one thread's story: its entries, commits, notes and files.
 
     \b
     Examples:

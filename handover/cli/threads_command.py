@@ -57,9 +57,12 @@ def _cells(row: Row) -> list[tuple[str, str]]:
 def run(
     everything: bool, touching: str | None, owner: str | None, match: str | None, branches: bool, **only: bool
 ) -> Threads:
-    """List the threads, overdue and stale ones first.
+    """List threads by age, owner or path, closed ones too.
 
-    Several of --closed, --stale and --overdue show the threads that match any.
+    Use it to filter or look back. `next` picks work, and `status` checks where the chain stands.
+
+    Overdue and stale threads come first. Several of --closed, --stale and --overdue show those that
+    match any.
 
     \b
     Examples:

@@ -98,7 +98,7 @@ def _show_stats(stats: Stats) -> None:
 @_role
 @click.option("--csv", is_flag=True, help="Print CSV.")
 def stats(pattern: str | None, ignore_case: bool, roles: tuple[str, ...], csv: bool) -> Stats:
-    """Count prompts, tool calls and the words that the person had to read, by week.
+    """Count prompts, tool calls and words read, by week.
 
     \b
     Example:

@@ -20,9 +20,9 @@ def _show(removal: Removal) -> None:
 @click.option("--shared", is_flag=True, help="Also remove hooks that are tracked, or used elsewhere.")
 @click.option("--user", is_flag=True, help="Remove only what `install --user` put in your own settings.")
 def run(shared: bool, user: bool) -> Removal:
-    """Remove git's hooks and the agents', and put back those that were there.
+    """Remove the hooks, and put back those that were there.
 
-    It also takes the MCP server out of the agents' settings.
+    It also takes the hooks and the MCP server out of the agents' settings.
     The configuration, the handovers and the private folder stay.
 
     \b
