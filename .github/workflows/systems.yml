@@ -33,4 +33,4 @@ jobs:
         env:
           # Many of the others set the scene with links, signals or a POSIX shell.
           SELECTION: ${{ runner.os == 'Windows' && '--without-git' || '' }}
-        run: python -m pytest -n auto -m 'not slow and not real_agents' ${SELECTION:+"$SELECTION"}
+        run: python -m pytest -n auto -m 'not slow and not real_agents and not real_forge' ${SELECTION:+"$SELECTION"}

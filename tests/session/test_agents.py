@@ -7,44 +7,14 @@ import shutil
 import zlib
 
 import pytest
+from agent_events import AGENTS, END, START, TURN, Agent
 from harness import ROOT, Repo, slow
 
 from handover.agents import every_agent as discovered
 from handover.agents.shared import sessions
 
 # The settings file, and the events for start, turn end and session end.
-AGENTS = {
-    "claude": (".claude/settings.json", "SessionStart", "Stop", "SessionEnd"),
-    "codex": (".codex/hooks.json", "SessionStart", "Stop", "SessionEnd"),
-    "gemini": (".gemini/settings.json", "SessionStart", "AfterAgent", "SessionEnd"),
-    "cursor": (".cursor/hooks.json", "sessionStart", "stop", "sessionEnd"),
-}
-START, TURN, END = 1, 2, 3
 every_agent = pytest.mark.parametrize("name", ["claude", *slow("codex", "gemini", "cursor")])
-
-
-class Agent:
-    def __init__(self, repo, name, session="s-1"):
-        self.repo, self.name, self.session = repo, name, session
-        self.transcript = repo.path.parent / f"{session}.jsonl"
-        self.transcript.write_text('{"type":"user","message":{"role":"user","content":"Hello"}}\n')
-        repo.handover("install", "--agent", name).ok()
-
-    def fire(self, moment, **more):
-        event = AGENTS[self.name][moment]
-        [entry] = json.loads(self.repo.read(AGENTS[self.name][0]))["hooks"][event]
-        fields = {"hook_event_name": event, "transcript_path": str(self.transcript)}
-        if self.name == "cursor":
-            fields |= {
-                "conversation_id": self.session,
-                "cursor_version": "2.0",
-                "workspace_roots": [str(self.repo.path)],
-            }
-        else:
-            fields |= {"session_id": self.session, "cwd": str(self.repo.path)}
-            [entry] = entry["hooks"]
-        command = entry["command"].removesuffix("; exit 0")
-        return json.loads(self.repo.paste(command, stdin=json.dumps(fields | more), cwd="..").stdout or "{}")
 
 
 @every_agent

@@ -5,8 +5,8 @@ import os
 import re
 
 import pytest
+from ci_events import hand_over_on_both
 from harness import ROOT, need, node_module
-from test_ci_merges import hand_over_on_both
 
 pytestmark = [pytest.mark.slow, pytest.mark.any_git, pytest.mark.usefixtures("quick_setup")]
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 from anyio.from_thread import start_blocking_portal
+from encryption import encrypt, make_key
 from harness import ROOT, Repo, validator
-from test_note_encryption import encrypt, make_key
 
 from handover.document.items import KINDS
 

@@ -12,7 +12,7 @@ import pytest
 from harness import Repo
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from test_transcripts import SAMPLES, claude, codex, lines
+from transcript_samples import SAMPLES, claude, codex, lines
 
 from handover.transcripts import index
 from handover.transcripts.archive import Archive

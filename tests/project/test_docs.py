@@ -3,16 +3,15 @@
 import re
 
 import pytest
+import reference
 from harness import ROOT
 from markdown_it import MarkdownIt
 
-import schemas
 from handover.chain.rules import CHAIN_RULES
 from handover.message.rules import DEFAULT_SEVERITY
 
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
-GROUP_PAGES = {"note": "notes.md", "transcript": "transcripts.md"}
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 
 
 def tokens(page):
@@ -38,7 +37,7 @@ def resolves(page, link):
     return target.exists() and (not anchor or anchor in anchors(target))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_link_resolves(page):
     assert [link for link in links(page) if not resolves(page, link)] == []
 
@@ -48,7 +47,7 @@ def test_the_readme_links_to_every_page():
 
 
 def test_every_rule_is_on_the_rules_page():
-    text = (DOCS / "rules.md").read_text("utf-8")
+    text = (DOCS / "reference/rules.md").read_text("utf-8")
 
     assert [rule for rule in (*CHAIN_RULES, *DEFAULT_SEVERITY) if f"| `{rule}` |" not in text] == []
 
@@ -62,9 +61,14 @@ def test_every_finding_that_a_command_can_give_is_in_the_docs():
     assert sorted(name for name in names if f"`{name}`" not in text) == []
 
 
-def test_every_command_is_on_its_page():
-    def is_described(path):
-        page = DOCS / GROUP_PAGES.get(path[0], "commands.md")
-        return re.search(rf"(?m)^(#+|\|) (`[^`]+`, )*`{path[-1]}[ `]", page.read_text("utf-8"))
+def test_the_page_of_commands_is_what_the_help_says():
+    assert reference.PAGE.read_text("utf-8") == reference.page(), "run: make reference"
+    assert "- `--with-memory`: " in reference.page()
 
-    assert [path for path, _ in schemas.commands() if not is_described(path)] == []
+
+def test_the_manual_stays_short():
+    def words(pages):
+        return sum(len(page.read_text("utf-8").split()) for page in pages)
+
+    assert 0 < words((DOCS / "guide").glob("*.md")) < 6000
+    assert words(PAGES) <= 22_000

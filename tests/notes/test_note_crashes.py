@@ -9,8 +9,8 @@ import subprocess
 import sys
 
 import pytest
+from encryption import SECRET, encrypt, make_key, traces
 from harness import slow
-from test_note_encryption import SECRET, encrypt, make_key, traces
 
 pytestmark = pytest.mark.any_git
 

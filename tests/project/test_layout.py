@@ -1,6 +1,7 @@
 """What the layout promises, beyond import-linter's contracts."""
 
 import ast
+import re
 
 import pytest
 from harness import ROOT, message
@@ -77,3 +78,11 @@ def test_the_shortcut_for_plain_messages_changes_no_finding(place, cut):
 )
 def test_a_word_in_a_hint_reaches_the_command_as_it_is(plain, word):
     assert plain.paste(shell.command("printf", "[%s]", word)).stdout == f"[{word}]"
+
+
+def test_no_test_imports_another():
+    tests = {path: path.read_text("utf-8") for path in (ROOT / "tests").rglob("*.py")}
+
+    assert [
+        path for path, text in tests.items() if re.search(r"(?m)^ *(from|import) [\w.]*\btest_", text)
+    ] == []

@@ -5,10 +5,10 @@ from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
+from ci_events import BAD, ZEROS, push_event, request_event
 from harness import message, need, slow
 from hypothesis import example, given
 from hypothesis import strategies as st
-from test_ci import BAD, ZEROS, push_event, request_event
 
 from handover.base import markdown
 

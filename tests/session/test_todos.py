@@ -3,9 +3,9 @@
 import json
 
 import pytest
+from agent_events import END, START, TURN, Agent
 from harness import Repo
-from test_agents import END, START, TURN, Agent
-from test_transcripts import claude, codex, lines
+from transcript_samples import claude, codex, lines
 
 from handover.agents import every_agent
 from handover.author.todos import key_for

@@ -1,49 +1,12 @@
 """Encrypted private notes, with the real `age` and `ssh-keygen`."""
 
 import os
-import shutil
 
 import pytest
-from harness import need, slow
+from encryption import KEYS, SECRET, encrypt, make_key, traces
+from harness import slow
 
 pytestmark = pytest.mark.any_git
-
-SECRET = "zyxwalrus"
-KEYS = {
-    "age": "age-keygen -o {0}",
-    "age, as Windows saves it": "printf '\\357\\273\\277' > {0} && age-keygen | sed 's/$/\\r/' >> {0}",
-    "ed25519": "ssh-keygen -q -t ed25519 -N '' -f {0}",
-    "rsa": "ssh-keygen -q -t rsa -b 2048 -N '' -f {0}",
-}
-
-
-def make_key(repo, name="key", command=KEYS["age"]):
-    for program in ("age", "ssh-keygen"):
-        need(shutil.which(program), program)
-    repo.paste(command.format(f"../{name}"))
-    return repo.path.parent / name
-
-
-def encrypt(repo, key):
-    return repo.handover("note", "init", "--encrypt", "--identity", key)
-
-
-def store_in(home):
-    [store] = home.glob(".local/share/handover/*/memory")
-    return store
-
-
-def files_in(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def traces(*folders):
-    paths = (path for folder in folders for path in folder.rglob("*"))
-    return [
-        path
-        for path in paths
-        if SECRET in path.name or (path.is_file() and SECRET.encode() in path.read_bytes())
-    ]
 
 
 @pytest.fixture
@@ -58,6 +21,15 @@ def key(stocked):
     key = make_key(stocked)
     encrypt(stocked, key).ok()
     return key
+
+
+def store_in(home):
+    [store] = home.glob(".local/share/handover/*/memory")
+    return store
+
+
+def files_in(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.mark.parametrize("kind", ["age", *slow(*list(KEYS)[1:])])

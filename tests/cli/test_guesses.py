@@ -1,7 +1,7 @@
 import pytest
 from harness import slow
 
-from handover.cli import COMMANDS
+from handover.cli import handover
 from handover.cli.guesses import GUESSES
 
 
@@ -28,5 +28,7 @@ def test_a_command_that_does_not_exist_names_the_one_that_does_it(plain, typed, 
 
 
 def test_every_guess_leads_to_a_command_and_is_none_itself():
-    assert {words.split()[0] for _, words in GUESSES.values()} <= set(COMMANDS)
-    assert not GUESSES.keys() & COMMANDS
+    commands = set(handover.list_commands(None))
+
+    assert {words.split()[0] for _, words in GUESSES.values()} <= commands
+    assert not GUESSES.keys() & commands

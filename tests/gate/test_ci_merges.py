@@ -1,8 +1,8 @@
 """Where the service checks out only the branch, the job judges the merge all the same."""
 
 import pytest
+from ci_events import BAD, github, hand_over_on_both, push_event, verdict
 from harness import slow
-from test_ci import BAD, github, push_event, verdict
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
@@ -27,13 +27,6 @@ def branch_pipeline(repo):
 def checkout_of_the_head(repo):
     request = {"title": "auth: fix", "head": {"sha": repo.head}, "base": {"ref": "main", "sha": "main"}}
     return github(repo, "pull_request", pull_request=request)
-
-
-def hand_over_on_both(repo):
-    repo.git("branch", "topic")
-    repo.hand_over(open={"a": "Open."})
-    repo.switch("topic")
-    repo.hand_over(open={"b": "Open."})
 
 
 @pytest.mark.parametrize("event", [merge_request_pipeline, *slow(branch_pipeline, checkout_of_the_head)])

@@ -6,7 +6,7 @@ import pytest
 from harness import Repo
 from hypothesis import given
 from hypothesis import strategies as st
-from test_transcripts import claude, codex, lines
+from transcript_samples import claude, codex, lines
 
 from handover.base.secrets import MASK, Masker
 from handover.transcripts.redaction import masked_lines

@@ -3,9 +3,9 @@
 import re
 
 import pytest
+from agent_events import START, TURN, Agent
 from harness import Repo, slow
-from test_agents import START, TURN, Agent
-from test_transcripts import claude, codex, lines, raw
+from transcript_samples import claude, codex, lines, raw
 
 from handover.agents.shared import sessions
 

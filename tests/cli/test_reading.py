@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from harness import Repo
 
-from handover.cli import COMMANDS
+from handover.cli import handover
 
 READERS = [
     ("status",),
@@ -79,9 +79,33 @@ def test_outside_a_repository_or_before_init_is_exit_2(plain, tmp_path):
     assert "not a commit" in plain.json("check", "nope..HEAD")["error"]["message"]
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", handover.list_commands(None))
 def test_help_shows_examples(plain, name):
     assert f"  handover {name}" in plain.handover(name, "--help").ok().stdout
+
+
+def test_help_leads_with_the_daily_commands_and_says_which_flags_repeat(plain):
+    daily = plain.handover("--help").stdout.partition("Every day:\n")[2].partition("\n\n")[0]
+    flags = " ".join(plain.handover("update", "--help").stdout.split())
+
+    assert [line.split()[0] for line in daily.split("\n")] == [
+        "boot",
+        "next",
+        "open",
+        "update",
+        "close",
+        "new",
+        "search",
+        "thread",
+    ]
+    assert ("to its text. Repeatable." in flags, "Whose it is. Repeatable." in flags) == (True, False)
+
+
+@pytest.mark.parametrize("words", ["nokey -- --json", "nokey --append --json", "-- nokey --json more"])
+def test_a_text_that_reads_like_the_flag_asks_for_no_json(repo, words):
+    result = repo.handover("update", *words.split())
+
+    assert (bool(result.code), result.stdout, "hint:" in result.stderr) == (True, "", True)
 
 
 @pytest.mark.parametrize(("typed", "offered"), [("thread fl", "flaky-ci"), ("new --close fl", "flaky-ci=")])
