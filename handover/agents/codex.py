@@ -229,10 +229,7 @@ class Codex(Agent):
         )
 
     def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
-        for path in _rollouts_in(home):
-            folder = _rollout(path).folder
-            if os.path.isabs(folder) and (top / folder).is_relative_to(top):
-                yield path
+        return (path for path in _rollouts_in(home) if records.is_within(_rollout(path).folder, top))
 
     def session_of_record(self, path: Path, record: Record) -> str | None:
         return (

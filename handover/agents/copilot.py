@@ -118,10 +118,8 @@ class Copilot(Agent):
 
     def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
         for path in sorted(home.glob("session-state/*/events.jsonl")):
-            with suppress(OSError), open(path, "rb") as file:
-                folder = text_at(as_record(file.readline()), "data", "context", "cwd")
-                if os.path.isabs(folder) and (top / folder).is_relative_to(top):
-                    yield path
+            if records.is_within(text_at(records.first_record(path), "data", "context", "cwd"), top):
+                yield path
 
     def session_of_record(self, path: Path, record: Record) -> str | None:
         return text_at(record, "data", "sessionId") if record.get("type") == "session.start" else None

@@ -123,7 +123,7 @@ class Opencode(Agent):
     def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
         query = "SELECT id, directory FROM session WHERE parent_id IS NULL ORDER BY time_updated DESC"
         for session, folder in list(_query(home / _DATABASE, query)):
-            if os.path.isabs(folder) and (top / folder).is_relative_to(top):
+            if records.is_within(folder, top):
                 yield home / _EXPORTS / f"{session}.jsonl"
 
     def write_out(self, transcript: Path) -> None:

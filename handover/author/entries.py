@@ -12,7 +12,7 @@ from handover.base.formatting import reads_alike
 from handover.chain.applying import Applied
 from handover.chain.change import CLOSE, FLAGS, OPEN, UPDATE, Change
 from handover.chain.lapses import untold_lapses
-from handover.chain.ledger import Pending
+from handover.chain.threads import Pending
 from handover.document.entry import Entry, as_markdown
 from handover.document.items import REOPENED, ItemChange
 from handover.document.next_step import NEXT, as_line

@@ -3,7 +3,6 @@
 from handover.author.record import Written, uncommitted_paths
 from handover.author.refusals import require_sound
 from handover.chain.ledger import Ledger
-from handover.chain.rules.cautions import cautions
 from handover.document.front_matter import FrontMatter
 from handover.document.writing import write_document
 from handover.snapshot.disposable import name_of_join, without_disposable_joins
@@ -34,13 +33,7 @@ def join_of(ledger: Ledger) -> Written:
     if moment := newest.moment:
         name = f"{moment:%Y-%m}/{moment:%Y-%m-%d-%H%M}-{name}"
     remarks = [_clash(ledger, key) for key in ledger.join.changed_on_both_sides]
-    return Written(
-        f"{ledger.config.directory}/{name}.md",
-        data,
-        uncommitted_paths(ledger),
-        remarks,
-        list(cautions(ledger)),
-    )
+    return Written(f"{ledger.config.directory}/{name}.md", data, ledger, uncommitted_paths(ledger), remarks)
 
 
 def _clash(ledger: Ledger, key: str) -> str:
@@ -63,6 +56,10 @@ def _written_earlier(reader: Reader, ledger: Ledger) -> Written | None:
     handovers = ledger.handovers
     for head in (head for head in ledger.heads if handovers[head].is_join and handovers.is_uncommitted(head)):
         return Written(
-            handovers.paths[head], reader.store.bytes_of(handovers.blob(head)), uncommitted_paths(ledger), []
+            handovers.paths[head],
+            reader.store.bytes_of(handovers.blob(head)),
+            ledger,
+            uncommitted_paths(ledger),
+            [],
         )
     return None

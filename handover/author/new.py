@@ -15,11 +15,9 @@ from handover.base import keys
 from handover.base.errors import Refused
 from handover.base.formatting import reads_alike
 from handover.base.text import tidy
-from handover.chain.ledger import Ledger, Pending
-from handover.chain.rules.cautions import cautions
-from handover.chain.rules.files import stray_entry
+from handover.chain.ledger import Ledger
 from handover.chain.rules.links import AUTOMATIC_JOINS, two_heads
-from handover.chain.rules.threads import outdated_entry
+from handover.chain.threads import Pending
 from handover.document.front_matter import FrontMatter
 from handover.document.prose import DEFAULT_TITLE
 from handover.document.writing import write_document
@@ -67,11 +65,10 @@ def next_handover(
     )
     name = f"{now:%Y-%m-%d-%H%M}-{keys.slug(title or '', 40) or 'handover'}-{os.urandom(2).hex()}"
     path = handovers.paths[draft] if draft else f"{ledger.config.directory}/{now:%Y-%m}/{name}.md"
-    # What a committed edit says has just been taken over, or is told in a remark.
-    outdated = [finding for finding in outdated_entry(whole) if not finding.commit]
     return Written(
         path,
         data,
+        whole,
         uncommitted_paths(ledger),
         remarks=[
             *upcoming.remarks,
@@ -80,10 +77,9 @@ def next_handover(
             *upcoming.untold(applied),
             *about_titles,
         ],
-        warnings=[*entries.warnings, *stray_entry(whole), *outdated, *cautions(ledger)],
+        warnings=entries.warnings,
         join=join,
         obsolete=obsolete,
-        state=whole,
         known=applied.known,
         still_open={entry.key for entry in entries.entries if entry.is_open},
         holds_earlier_changes=bool(upcoming.unwritten),

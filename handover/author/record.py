@@ -11,14 +11,11 @@ from handover.base.errors import CannotJudge, ReadOnly, Refused
 from handover.base.findings import ERROR, Finding
 from handover.chain.ledger import Ledger
 from handover.document.reading import read_document
-from handover.git import files, recording
+from handover.git import files, recording, work_tree
 from handover.git.repository import Repository
 from handover.snapshot import drafts
 from handover.snapshot.reader import Reader
 from handover.system import disk, portable
-
-_STATE_FILES = {"SQUASH_MSG": "squash", "rebase-merge": "rebase", "rebase-apply": "rebase"}
-_STATE_REFS = {"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
 
 
 @dataclass(eq=False, repr=False)
@@ -27,6 +24,8 @@ class Written:
 
     path: str
     data: bytes
+    # The work tree as it was read.
+    state: Ledger
     # The paths of other uncommitted handovers, without which this one can't be committed.
     needs: list[str]
     remarks: list[str]
@@ -34,8 +33,7 @@ class Written:
     # The join that it follows, if that is yet to be written, and the paths of those that this replaces.
     join: "Written | None" = None
     obsolete: list[str] = field(default_factory=list)
-    # The work tree's state before `new` wrote it, and every key that is known after.
-    state: Ledger | None = None
+    # The keys once it is written.
     known: set[str] = field(default_factory=set)
     still_open: set[str] = field(default_factory=set)
     # Whether any unwritten change went into it.
@@ -47,6 +45,15 @@ class Written:
     @property
     def id(self) -> str:
         return handover_id(self.path)
+
+
+def state_after(reader: Reader, written: Written) -> Ledger:
+    """Worked out, since a dry run writes nothing, and reading history again would take longer."""
+    parts = [one for one in (written.join, written) if one]
+    snapshot = written.state.snapshot.without(*written.obsolete, *(one.path for one in parts))
+    for one in parts:
+        snapshot = snapshot.with_handover(one.path, reader.store.hold(one.id, one.data))
+    return Ledger(snapshot)
 
 
 def uncommitted_paths(ledger: Ledger) -> list[str]:
@@ -181,9 +188,13 @@ def _changed_notes(reader: Reader) -> list[str]:
 
 
 def in_the_middle_of(reader: Reader) -> str | None:
-    by_file = (name for file, name in _STATE_FILES.items() if reader.repository.has_state(file))
-    by_ref = (name for ref, name in _STATE_REFS.items() if reader.objects.commit(ref))
-    return next(by_file, None) or next(by_ref, None)
+    """An operation whose own commit is to take the handover. A merge is not: `commit` concludes that."""
+    operation = (
+        "squash"
+        if reader.repository.has_state("SQUASH_MSG")
+        else work_tree.operation(reader.repository, reader.objects)
+    )
+    return None if operation in ("merge", "bisect") else operation
 
 
 def _message(written: Written, subject_max: int) -> str:

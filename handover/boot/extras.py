@@ -7,7 +7,7 @@ from handover.base.errors import CannotJudge, Malformed
 from handover.base.findings import WARNING, Finding
 from handover.base.text import count, decode
 from handover.boot.section import Section, record, section, word
-from handover.chain.ledger import Ledger
+from handover.chain.view import View
 from handover.snapshot.reader import Reader
 from handover.system import disk, portable
 
@@ -21,11 +21,11 @@ class Extra(NamedTuple):
     most: int | None = None
 
 
-def read_extras(reader: Reader, ledger: Ledger) -> tuple[list[Extra], list[Finding]]:
-    extras, warnings = _files(reader, ledger.config.boot["files"])
-    if ledger.config.memory and reader.repository.has_work_tree:
+def read_extras(reader: Reader, view: View) -> tuple[list[Extra], list[Finding]]:
+    extras, warnings = _files(reader, view.config.boot["files"])
+    if view.config.memory and reader.repository.has_work_tree:
         try:
-            extras += _notes(reader, ledger, warnings)
+            extras += _notes(reader, view, warnings)
         except CannotJudge as error:
             warnings.append(Finding("bad-note", error.message, error.fix, severity=WARNING))
     return extras, warnings
@@ -70,14 +70,14 @@ def _files(reader: Reader, paths: tuple[str, ...]) -> tuple[list[Extra], list[Fi
     return extras, warnings
 
 
-def _notes(reader: Reader, ledger: Ledger, warnings: list[Finding]) -> list[Extra]:
+def _notes(reader: Reader, view: View, warnings: list[Finding]) -> list[Extra]:
     from handover.notes import recall
     from handover.notes.notebook import Notebook
 
     book = Notebook(reader)
     notes = [placed for placed in book.notes() if not placed.note.is_expired]
     pinned, most = recall.pinned(notes)
-    lines, entries = recall.relevant(book, notes, ledger)
+    lines, entries = recall.relevant(book, notes, view)
     warnings += book.faults
     pointer = (
         [f"`handover note search WORDS` looks through all {count(len(notes), 'note')}."] if notes else []

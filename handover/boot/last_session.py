@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from handover.base.text import ago, one_line
 from handover.boot.section import Section, record, section, word
-from handover.chain.ledger import Ledger
+from handover.chain.view import View
 from handover.git import walk
 from handover.snapshot import session_log
 from handover.snapshot.reader import Reader
@@ -19,7 +19,7 @@ class Unfinished(NamedTuple):
     words: tuple[str, str] | None
 
 
-def unfinished_session(reader: Reader, ledger: Ledger, own: str | None) -> Unfinished | None:
+def unfinished_session(reader: Reader, view: View, own: str | None) -> Unfinished | None:
     """`own` is the session that is booting, if the caller knows."""
     repository = reader.repository
     if not (log := session_log.read(repository.git_dir)):
@@ -30,7 +30,7 @@ def unfinished_session(reader: Reader, ledger: Ledger, own: str | None) -> Unfin
     log.pop(own or (agent.session_of_command() if agent else ""), None)
     for name, logged in reversed(log.items()):
         if logged.changed_something(repository):
-            if _has_handed_over(reader, ledger, name, logged):
+            if _has_handed_over(reader, view, name, logged):
                 return None
             from handover.transcripts.last_words import last_words
 
@@ -41,15 +41,15 @@ def unfinished_session(reader: Reader, ledger: Ledger, own: str | None) -> Unfin
     return None
 
 
-def _has_handed_over(reader: Reader, ledger: Ledger, name: str, logged: Logged) -> bool:
+def _has_handed_over(reader: Reader, view: View, name: str, logged: Logged) -> bool:
     """It has, or someone in this work tree has since, on whichever branch."""
-    handovers = ledger.handovers
+    handovers = view.handovers
     for one in (*handovers.heads, *handovers.uncommitted):
         front = handovers[one].front
         if front.session == name or (handovers.is_uncommitted(one) and (front.time or 0) >= logged.started):
             return True
     changes = walk.changes_of(reader.repository, logged.commits(reader.repository)).values()
-    return any(ledger.config.is_handover(path) and not before for some in changes for path, _, before in some)
+    return any(view.config.is_handover(path) and not before for some in changes for path, _, before in some)
 
 
 def last_session_section(session: Unfinished | None, limit: int) -> Section:

@@ -88,27 +88,27 @@ def boot_load(reader: Reader, session: str | None = None, most: int | None = Non
     """`session` is the one that it is for, and `most` the characters that its agent shows."""
     limit = min(reader.config.boot["max_chars"], most or ALL) - 1  # the last newline
     look_at_work_tree = work_tree.start_looking(reader)
-    ledger, elsewhere = survey(reader)
-    threads, told = agenda(ledger, elsewhere), last_handovers(reader, ledger.handovers)
-    extras, warnings = read_extras(reader, ledger)
-    findings = sorted([*verdict.judge(reader, ledger), *warnings], key=lambda f: f.severity == WARNING)
+    view, elsewhere = survey(reader)
+    threads, told = agenda(view, elsewhere), last_handovers(reader, view.handovers)
+    extras, warnings = read_extras(reader, view)
+    findings = sorted([*verdict.judge(reader, view.written), *warnings], key=lambda f: f.severity == WARNING)
     numbered = {f"extra {number}": extra for number, extra in enumerate(extras)}
     parts = [
         Part(partial(faults_section, findings), ("faults",)),
         Part(partial(unguarded_section, hooks_are_missing(reader.repository)), ("hooks",)),
         Part(partial(handovers_section, [one for one in told if not one.is_old]), ("prose", "paths")),
-        Part(partial(last_session_section, unfinished_session(reader, ledger, session)), ("last session",)),
+        Part(partial(last_session_section, unfinished_session(reader, view, session)), ("last session",)),
         Part(
-            partial(work_tree.work_tree_section, look_at_work_tree(ledger)),
+            partial(work_tree.work_tree_section, look_at_work_tree(view)),
             ("work tree", "files and stashes"),
         ),
         Part(partial(todos_section, list(todos.read(reader.repository).waiting)), ("todos",)),
-        Part(Commits(reader, ledger).section, ("commits", "body")),
+        Part(Commits(reader, view).section, ("commits", "body")),
         Part(Threads(threads).section, ("keys", "marks", "leading texts", "texts", "steps", "elsewhere")),
         Part(partial(elsewhere_section, threads.elsewhere), ("keys elsewhere", "elsewhere")),
         *(Part(partial(extra_section, extra), (name,)) for name, extra in numbered.items()),
         Part(partial(old_prose_section, [one for one in told if one.is_old]), ("old prose",)),
-        Part(partial(how_to_section, ledger.config), ("how to",)),
+        Part(partial(how_to_section, view.config), ("how to",)),
     ]
     # The files and notes have up to half the room before the other parts grow to their full length.
     having = [name for name, extra in numbered.items() if extra.lines]

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from handover.base.text import count, one_line
 from handover.boot.section import Section, record, section
-from handover.chain.ledger import PENDING
+from handover.chain.threads import PENDING
 from handover.document.abridging import abridged, lines_of
 from handover.stories.agenda import Agenda
 from handover.stories.elsewhere.work import KeyedWork

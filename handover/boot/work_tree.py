@@ -6,7 +6,7 @@ from typing import NamedTuple
 from handover.base.errors import CannotJudge
 from handover.base.text import count, one_line
 from handover.boot.section import Section, name, record, section
-from handover.chain.ledger import Ledger
+from handover.chain.view import View
 from handover.git import refs, work_tree
 from handover.snapshot.reader import Reader
 
@@ -22,18 +22,18 @@ class WorkTree(NamedTuple):
     listings: list[Listing]
 
 
-def start_looking(reader: Reader) -> Callable[[Ledger], WorkTree | None]:
+def start_looking(reader: Reader) -> Callable[[View], WorkTree | None]:
     """Git looks at the files beside the caller's work."""
     if not reader.repository.has_work_tree:
         return lambda _: None
     status = work_tree.status(reader.repository)
 
-    def finish(ledger: Ledger) -> WorkTree:
+    def finish(view: View) -> WorkTree:
         try:
             branch, listings = _from_git(reader, status())
         except CannotJudge as error:  # the threads are still worth having
             branch, listings = one_line(error.message, 200), []
-        return WorkTree(branch, [*listings, *_unwritten(ledger)])
+        return WorkTree(branch, [*listings, *_unwritten(view)])
 
     return finish
 
@@ -54,7 +54,7 @@ def work_tree_section(tree: WorkTree | None, detail: int, most: int) -> Section:
 def _from_git(reader: Reader, status: work_tree.Status) -> tuple[str, list[Listing]]:
     stashes = work_tree.stashes(reader.repository) if status.stashes else list
     branch, listings = _branch(reader, status), []
-    if operation := work_tree.operation(reader.repository):
+    if operation := work_tree.operation(reader.repository, reader.objects):
         listings.append(Listing(f"`git {operation}` is in progress; `git status` says how to go on", []))
     files = [f"{condition}: {name(path)}" for path, condition in status.files.items()]
     summary = f"{count(len(files), 'uncommitted file')} (`git status`)" if files else "No file is uncommitted"
@@ -88,11 +88,11 @@ def _apart(distance: work_tree.Distance) -> str:
     return f"{apart or 'level with'} {distance.branch}"
 
 
-def _unwritten(ledger: Ledger) -> list[Listing]:
-    if not ledger.unwritten_times:
+def _unwritten(view: View) -> list[Listing]:
+    if not view.unwritten_times:
         return []
-    changes = count(len(ledger.unwritten_times), "unwritten change")
-    closed = [f"closes `{key}`: {entry.text}" for key, entry in ledger.unwritten.items() if not entry.is_open]
-    changed = [f"changes `{key}`" for key, entry in ledger.unwritten.items() if entry.is_open]
-    items = [one_line(item, 200) for item in (*ledger.unwritten_remarks, *closed, *changed)]
+    changes = count(len(view.unwritten_times), "unwritten change")
+    closed = [f"closes `{key}`: {entry.text}" for key, entry in view.unwritten.items() if not entry.is_open]
+    changed = [f"changes `{key}`" for key, entry in view.unwritten.items() if entry.is_open]
+    items = [one_line(item, 200) for item in (*view.unwritten_remarks, *closed, *changed)]
     return [Listing(f"{changes} to threads, kept only here until `handover new`", items)]

@@ -16,4 +16,4 @@ def last_advanced(ledger: Ledger) -> dict[str, int]:
     for step in ledger.handovers.recent_steps:
         for _, entry in step.changes:
             advanced[entry.key] = max(step.time, advanced.get(entry.key, 0))
-    return advanced | ledger.unwritten_times
+    return advanced

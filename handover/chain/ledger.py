@@ -1,14 +1,12 @@
-"""The state of every thread: open, closed or pending. Everything else asks here."""
+"""The state of every thread, worked out from the commits and the chain."""
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 from handover.base.config import handover_id
-from handover.base.results import Schema
 from handover.chain import joins
 from handover.chain.ancestry import Ancestry, Version
-from handover.chain.change import Change
 from handover.chain.closing import Request, Requests
 from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.copies import copies_of
@@ -17,17 +15,10 @@ from handover.chain.links import Chain
 from handover.chain.notes.history import NoteHistory, NoteStep
 from handover.chain.reverts import Reverts
 from handover.chain.state import Place, Snapshot
+from handover.chain.threads import Pending, Threads
 from handover.document import next_step
 from handover.document.entry import Entry, as_markdown
-from handover.document.items import Items, known_in
 from handover.document.reading import Document
-
-OPEN = "open"
-CLOSED = "closed"
-PENDING = "pending"
-State = Annotated[str, Schema(enum=[OPEN, CLOSED, PENDING])]
-
-_UNDESCRIBED = "Named by a commit."
 
 
 class Erased(NamedTuple):
@@ -36,16 +27,6 @@ class Erased(NamedTuple):
     # The last version of the handover that held the entry, and the commit that first did.
     version: Version
     appeared: Commit
-
-
-class Pending(NamedTuple):
-    # The commits that no handover covers, oldest first.
-    commits: list[Commit]
-    # The entry to bring back, if the key was erased or dropped, or its work was reverted.
-    lost: Entry | None
-    revert: Commit | None = None
-    # The branch whose commits these are, if it landed without its lines.
-    branch: str | None = None
 
 
 class _List(NamedTuple):
@@ -66,7 +47,9 @@ class _List(NamedTuple):
         return written is None or commit is self.adder or commit.time <= written
 
 
-class Ledger:
+class Ledger(Threads):
+    """As it is written. A `View` adds what is not, and is no ledger, so no rule can be given one."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.config = snapshot.config
@@ -75,72 +58,11 @@ class Ledger:
         self.ancestry = Ancestry(snapshot.commits)
         self.handovers = Handovers(snapshot, self.ancestry)
         self.heads = self.handovers.heads
-        # A view lays unwritten changes over this ledger: see `chain/view.py`.
-        self.written = self
-        self.unwritten: dict[str, Entry] = {}
-        self.unwritten_times: dict[str, int] = {}
-        self.unwritten_changes: list[Change] = []
-        self.unwritten_remarks: list[str] = []
 
-    def state(self, key: str) -> str | None:
-        if key in self.open:
-            return OPEN
-        if key in self.pending:
-            return PENDING
-        return CLOSED if key in self.handovers.closings or key in self.unwritten else None
-
-    def entry_of(self, key: str) -> Entry | None:
-        """None for an unknown key, and for one that only commits have named since it was last listed."""
-        if key in self.open:
-            return self.open[key]
-        if key in self.pending:
-            return self.pending[key].lost
-        entry = self.unwritten.get(key) or self._head_entries.get(key)
-        return entry or (self.handovers.latest_closing(key)[1] if key in self.handovers.closings else None)
-
-    def next_entry_of(self, key: str) -> Entry | None:
-        """The same, but a pending key has the entry that `new` would write."""
-        if key not in self.pending:
-            return self.entry_of(key)
-        commits, lost, *_ = self.pending[key]
-        if lost:
-            return lost.carried()
-        markdown = as_markdown(commits[-1].summary_for(key) or _UNDESCRIBED)
-        return (self.last_open(key) or Entry(key, ""))._replace(markdown=markdown)
-
-    def last_open(self, key: str) -> Entry | None:
-        """What a thread that was closed comes back with: its last open text, and of its items the owner."""
-        lost = self.pending[key].lost if key in self.pending else None
-        closing = self.unwritten.get(key) or lost
-        if closing is None or closing.is_open:
-            return self.handovers.last_open(key)
-        written = self.written.open.get(key) or self.handovers.last_open(key)
-        return Entry(key, closing.was or (written.markdown if written else ""), None, closing.owner_items)
-
-    def text_of(self, key: str) -> str:
-        entry = self.entry_of(key)
-        return entry.text if entry else self.pending[key].commits[-1].subject_for(key) or _UNDESCRIBED
-
-    def step_of(self, key: str) -> str | None:
-        entry = self.entry_of(key)
-        return next_step.step_of(entry.text) if entry and entry.is_open else None
-
-    def about(self, key: str) -> str | None:
-        """A closed thread's last open text."""
-        last = self.last_open(key) if self.state(key) == CLOSED else None
-        return (last and last.text) or None
-
-    def items_of(self, key: str) -> Items:
-        entry = self.entry_of(key)
-        items = entry.items if entry else ()
-        # An older version wrote no owner in a closing entry.
-        last = None if entry and (entry.is_open or entry.owner_items) else self.last_open(key)
-        return known_in((*items, *(last.items if last else ())), self.state)
-
-    @property
-    def folds(self) -> frozenset[tuple[str, str]]:
-        unwritten = {(key, into) for key, entry in self.unwritten.items() if (into := entry.folded_into)}
-        return self.handovers.folds | unwritten
+    def closing_of(self, key: str) -> Entry | None:
+        handovers = self.handovers
+        entry = self._head_entries.get(key)
+        return entry or (handovers.latest_closing(key)[1] if key in handovers.closings else None)
 
     @cached_property
     def join(self) -> joins.Join:
@@ -231,17 +153,6 @@ class Ledger:
         return {key: entry for key, entry in lost.items() if key not in self._head_entries}
 
     @cached_property
-    def closed(self) -> list[str]:
-        return sorted(self.known - self.open.keys() - self.pending.keys())
-
-    @cached_property
-    def known(self) -> set[str]:
-        return {*self.open, *self.pending, *self.handovers.closings, *self.unwritten}
-
-    def every_key(self) -> list[str]:
-        return [*self.open, *self.pending, *self.closed]
-
-    @cached_property
     def added(self) -> list[tuple[str, Commit]]:
         """Each handover that is still there, with each commit that added it."""
         names = [name for name in self.ancestry.versions if name in self.handovers.paths]
@@ -309,7 +220,6 @@ class Ledger:
 
     @cached_property
     def closing(self) -> dict[str, Request]:
-        """The requests that stand, and that the next `new` will meet."""
         return {key: request for key, request in self.requests.items() if not request.lapses}
 
     @cached_property

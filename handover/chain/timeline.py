@@ -10,8 +10,10 @@ from typing import NamedTuple
 from handover.base.formatting import reads_alike
 from handover.chain.closing import asks_to_close
 from handover.chain.commit import UNCOMMITTED, Commit
-from handover.chain.ledger import CLOSED, Erased, Ledger
+from handover.chain.ledger import Erased, Ledger
 from handover.chain.pull_requests import PullRequests
+from handover.chain.threads import CLOSED
+from handover.chain.view import View
 from handover.document.entry import Entry, as_text
 from handover.document.items import Written, values_of
 from handover.message.forge_shapes import reverted_ids
@@ -150,7 +152,7 @@ class Timeline:
         wanted = bytes.fromhex(sha)
         return self._ids.find(wanted) // len(wanted)
 
-    def events(self, ledger: Ledger, keys: list[str]) -> dict[str, list[Event]]:
+    def events(self, view: View, keys: list[str]) -> dict[str, list[Event]]:
         """For each key, oldest first."""
         listing: dict[str, list[str]] = {key: [] for key in keys}
         sought = f" {keys[0]} " if len(keys) == 1 else " "
@@ -158,24 +160,24 @@ class Timeline:
             for key in record[3].split() if sought in record[3] else ():
                 if key in listing:
                     listing[key].append(name)
-        found = {key: self._entry_events(ledger, key, names) for key, names in listing.items()}
+        found = {key: self._entry_events(view.written, key, names) for key, names in listing.items()}
         for key in found.keys() & self._gone.keys():
             for words, trace in sorted(self._gone[key].items(), key=lambda item: item[1]):
                 if not any((e.text, e.items, e.about) == (words[0], *words[2:]) for e in found[key]):
                     found[key].append(_erased_event(words, trace, found[key]))
-        for erased in (erased for erased in ledger.erased if erased.entry.key in found):
+        for erased in (erased for erased in view.written.erased if erased.entry.key in found):
             events = found[erased.entry.key]
             events.append(_erased_event(_words(erased.entry), _trace(erased), events))
         for key, events in found.items():
             found[key] = sorted([*events, *self._commit_events(key, events)], key=lambda event: event.order)
             if key in self._asks:
                 found[key] = list(self._with_askers_credited(key, found[key]))
-            if key in ledger.pending and ledger.pending[key].branch:
+            if key in view.pending and view.pending[key].branch:
                 found[key] += [
-                    Event((0, "", 0, ""), COMMIT, c.time, c.sha) for c in ledger.pending[key].commits
+                    Event((0, "", 0, ""), COMMIT, c.time, c.sha) for c in view.pending[key].commits
                 ]
-            if key in ledger.unwritten:
-                found[key].append(_unwritten_event(ledger, key))
+            if key in view.unwritten:
+                found[key].append(_unwritten_event(view, key))
         return found
 
     def texts(self) -> Iterator[tuple[str, str]]:
@@ -287,9 +289,9 @@ def _erased_event(words: Words, trace: Trace, others: list[Event]) -> Event:
     return event.saying(words)
 
 
-def _unwritten_event(ledger: Ledger, key: str) -> Event:
+def _unwritten_event(view: View, key: str) -> Event:
     """It comes last, and has neither a commit nor a handover."""
-    entry, written = ledger.unwritten[key], ledger.written
+    entry, written = view.unwritten[key], view.written
     before = written.entry_of(key)
     if not entry.is_open:
         kind = "closed"
@@ -301,7 +303,7 @@ def _unwritten_event(ledger: Ledger, key: str) -> Event:
     return Event(
         (0, "", 0, ""),
         kind,
-        ledger.unwritten_times[key],
+        view.unwritten_times[key],
         None,
         items_before=earlier,
         text_before=before.text if before else "",

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple, TypeVar
 
-from handover.chain.ledger import Ledger
+from handover.chain.threads import Threads
 from handover.chain.waits import awaited
 from handover.document.items import Items
 
@@ -21,16 +21,18 @@ class Urgency(NamedTuple):
 
 
 class Waits:
-    def __init__(self, ledger: Ledger) -> None:
-        entries = ((key, ledger.entry_of(key)) for key in (*ledger.open, *ledger.pending))
-        waits = ((key, awaited(key, ledger.next_entry_of)) for key, entry in entries if entry and entry.items)
+    def __init__(self, threads: Threads) -> None:
+        entries = ((key, threads.entry_of(key)) for key in (*threads.open, *threads.pending))
+        waits = (
+            (key, awaited(key, threads.next_entry_of)) for key, entry in entries if entry and entry.items
+        )
         # For each thread that waits, the unfinished ones that hold it back.
         self.blockers = {key: others for key, others in waits if others}
         self._waiters: dict[str, list[str]] = defaultdict(list)
         for key, others in self.blockers.items():
             for other in others:
                 self._waiters[other].append(key)
-        own = {key: _own_urgency(ledger.items_of(key)) for key in self.blockers}
+        own = {key: _own_urgency(threads.items_of(key)) for key in self.blockers}
         self._priorities = self._passed_down({key: urgency.priority for key, urgency in own.items()})
         self._dues = self._passed_down({key: urgency.due for key, urgency in own.items()})
 

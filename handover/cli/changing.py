@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from handover.base.text import count, one_line
-from handover.chain.ledger import CLOSED, OPEN, PENDING
+from handover.chain.threads import CLOSED, OPEN, PENDING
 from handover.cli.common import command, key_completion
 from handover.document.abridging import abridged, lines_of
 from handover.document.items import CLEARABLE, KINDS, ItemChange

@@ -1,6 +1,6 @@
 import click
 
-from handover.chain.ledger import CLOSED, OPEN, PENDING
+from handover.chain.threads import CLOSED, OPEN, PENDING
 from handover.cli.common import command, given, key_completion
 from handover.graph import drawing
 from handover.operations.pictures import graph

@@ -1,7 +1,7 @@
 import click
 
 from handover.author.changes import FIELDS, Changes
-from handover.chain.ledger import CLOSED, OPEN, PENDING
+from handover.chain.threads import CLOSED, OPEN, PENDING
 from handover.cli.authoring import commit_option, dry_run_option, show_result
 from handover.cli.common import command, key_completion, read_input, read_text
 from handover.operations import authoring

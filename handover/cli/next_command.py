@@ -1,6 +1,6 @@
 import click
 
-from handover.chain.ledger import OPEN, PENDING
+from handover.chain.threads import OPEN, PENDING
 from handover.cli.common import command, given, key_completion, match_option
 from handover.cli.thread_lists import show_elsewhere, show_threads
 from handover.operations.next import Next, next_threads

@@ -4,7 +4,7 @@ import click
 
 from handover.base import shell
 from handover.base.text import count, one_line
-from handover.chain.ledger import CLOSED, OPEN, PENDING
+from handover.chain.threads import CLOSED, OPEN, PENDING
 from handover.chain.timeline import COMMIT
 from handover.cli.common import command, key_completion
 from handover.document.abridging import abridged, lines_of

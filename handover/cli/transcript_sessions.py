@@ -6,7 +6,7 @@ import click
 
 from handover.agents.shared.records import AGENT, PERSON
 from handover.base.text import count, one_line
-from handover.chain.ledger import CLOSED, OPEN, PENDING
+from handover.chain.threads import CLOSED, OPEN, PENDING
 from handover.cli.common import command, given, key_completion
 from handover.operations import transcript as operation
 from handover.operations.transcript import Erasure, SavedSessions, SessionList, SessionSummary, Transcript

@@ -7,7 +7,8 @@ from handover.base.findings import Finding
 from handover.chain import mends
 from handover.chain.closing import REVERTED, asks_to_close
 from handover.chain.commit import Commit
-from handover.chain.ledger import CLOSED, Ledger
+from handover.chain.ledger import Ledger
+from handover.chain.threads import CLOSED
 from handover.forges.shared.events import Merged
 from handover.gate.ranges import Judged, commits_in
 from handover.gate.requests import described

@@ -9,8 +9,9 @@ from handover.base.findings import ERROR, Finding
 from handover.base.text import one_line
 from handover.chain import mends
 from handover.chain.commit import Commit
-from handover.chain.ledger import CLOSED, Ledger
+from handover.chain.ledger import Ledger
 from handover.chain.state import Place
+from handover.chain.threads import CLOSED
 from handover.forges.shared.events import UNSEEN, Wording
 from handover.gate import landed, requests, squashing, verdict
 from handover.gate.ranges import Judged, commits_in, judge_messages

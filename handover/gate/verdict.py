@@ -10,7 +10,6 @@ from handover.chain.ledger import Ledger
 from handover.chain.rules import judge_chain
 from handover.chain.state import Place
 from handover.gate import landed
-from handover.gate.purges import returned_terms
 from handover.git import refs
 from handover.snapshot.reader import Reader
 
@@ -19,7 +18,7 @@ def judge(
     reader: Reader,
     ledger: Ledger,
     branch: str | None = refs.CHECKED_OUT,
-    earlier: Callable[[], Iterable[str]] = tuple,
+    earlier: Callable[[], Iterable[str]] = lambda: (),
     is_own: Callable[[Finding], bool] = lambda _: False,
     *,
     is_landing: bool = False,
@@ -28,10 +27,10 @@ def judge(
 
     `is_landing` says that the state is what the default branch now holds, or is about to.
     """
-    ledger, config = ledger.written, ledger.config
+    config = ledger.config
     if config.unchained_branches and config.is_unchained(refs.name_of(reader.repository, branch)):
         return []
-    findings = _findings(reader, ledger)
+    findings = judge_chain(ledger)
     excusable = [finding for finding in findings if finding.severity == ERROR and not is_own(finding)]
     _excuse_inherited(reader, ledger, excusable, earlier)
     healed = [f for f in excusable if config.pull_requests and f.rule in landed.HEALED_BY_A_HANDOVER]
@@ -47,7 +46,7 @@ def _excuse_inherited(
     for before in filter(
         None, map(reader.ledger_at, dict.fromkeys(earlier()) if has_errors(findings) else ())
     ):
-        inherited = {finding.identity for finding in _findings(reader, before)}
+        inherited = {finding.identity for finding in judge_chain(before)}
         adds_a_head = len(ledger.heads) > len(before.heads) and not ledger.config.joins_automatically
         for finding in findings:
             if finding.identity in inherited and not (adds_a_head and finding.rule == "two-heads"):
@@ -69,10 +68,6 @@ def _similar_branch(reader: Reader, default: str | None) -> list[Finding]:
     cause = f"`default_branch` is `{default}`, but the branch is spelt `{min(names)}`"
     fix = f"write `default_branch: {min(names)}`"
     return [Finding("similar-branch", cause, fix, severity=WARNING, path=CONFIG_FILE)]
-
-
-def _findings(reader: Reader, ledger: Ledger) -> list[Finding]:
-    return [*judge_chain(ledger), *returned_terms(reader, ledger)]
 
 
 def judge_without_config(reader: Reader, place: Place, earlier: Iterable[str]) -> list[Finding]:

@@ -49,9 +49,6 @@ class Repository:
     def setting(self, name: str) -> str | None:
         return process.maybe(self, "config", "--get", name)
 
-    def path_setting(self, name: str) -> str | None:
-        return process.maybe(self, "config", "--type=path", "--get", name)
-
     def own_settings(self) -> dict[str, str]:
         """All in the section `handover`, by their names in lower case, and with `~` expanded."""
         rows = process.maybe(self, "config", "--type=path", "-z", "--get-regexp", r"^handover\.") or ""

@@ -41,11 +41,10 @@ def changing_only(repository: Repository, shas: set[str], fits: Callable[[str], 
 
 
 def messages_and_changes(
-    repository: Repository, revisions: list[str], paths: list[str], meanwhile: Callable[[], object]
+    repository: Repository, revisions: list[str], paths: list[str]
 ) -> tuple[list[Commit], Changes]:
-    """One walk for both, since inflating the commits is most of git's cost. `meanwhile` runs beside it."""
+    """One walk for both, since inflating the commits is most of git's cost."""
     commits, changes = start(repository, revisions, paths)
-    meanwhile()
     return list(commits), changes
 
 

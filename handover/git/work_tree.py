@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from handover.git import process
+from handover.git.objects import Objects
 from handover.git.refs import BRANCHES
 from handover.git.repository import Repository
 from handover.system import portable
@@ -86,9 +87,13 @@ def distance(repository: Repository, branch: str, tip: str) -> Distance:
     return Distance(branch, *map(int, counts.split()))
 
 
-def operation(repository: Repository) -> str | None:
+def operation(repository: Repository, objects: Objects) -> str | None:
     """The git command that was begun and not finished."""
-    return next((name for state, name in _OPERATIONS.items() if repository.has_state(state)), None)
+    for state, name in _OPERATIONS.items():
+        # Under reftable, these are no files.
+        if repository.has_state(state) or (name in ("cherry-pick", "revert") and objects.commit(state)):
+            return name
+    return None
 
 
 def branch_being_rebased(repository: Repository) -> str | None:

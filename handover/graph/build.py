@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, cast
 import networkx as nx
 
 from handover.base.text import iso_date
-from handover.chain.ledger import Ledger
 from handover.chain.timeline import COMMIT, Record, Timeline
+from handover.chain.view import View
 from handover.snapshot.reader import Reader
 from handover.stories.gather import gather
 from handover.stories.telling import Event
@@ -29,11 +29,11 @@ _DETAILS = ("author", "about", "items", "items_before")
 
 
 @progress("building the graph")
-def build(reader: Reader, ledger: Ledger, keys: list[str] | None, *, with_messages: bool = True) -> Graph:
+def build(reader: Reader, view: View, keys: list[str] | None, *, with_messages: bool = True) -> Graph:
     """Every thread and handover or, with `keys`, only what touches those threads."""
-    graph, records = Graph(), Timeline.of(ledger).records
-    wanted = ledger.every_key() if keys is None else [key for key in keys if ledger.state(key)]
-    for thread, counts, events in gather(reader, ledger, wanted, with_messages=with_messages):
+    graph, records = Graph(), Timeline.of(view.written).records
+    wanted = view.every_key() if keys is None else [key for key in keys if view.state(key)]
+    for thread, counts, events in gather(reader, view, wanted, with_messages=with_messages):
         attributes = (
             {name: getattr(thread, name) for name in _ATTRIBUTES} | thread.items._asdict() | counts._asdict()
         )
@@ -41,9 +41,9 @@ def build(reader: Reader, ledger: Ledger, keys: list[str] | None, *, with_messag
         for position, event in enumerate(events):
             _add_event(graph, f"thread:{thread.key}", event, position, records)
     if keys is None:
-        _add_every_handover(graph, ledger)
+        _add_every_handover(graph, view)
     for name in [data["id"] for _, data in graph.nodes(data=True) if data["kind"] == "handover"]:
-        for other in ledger.handovers.chain.follows.get(name, ()):
+        for other in view.handovers.chain.follows.get(name, ()):
             if f"handover:{other}" in graph:
                 graph.add_edge(f"handover:{name}", f"handover:{other}", relation="follows")
     return graph
@@ -99,10 +99,10 @@ def _add_event(graph: Graph, thread: str, event: Event, position: int, records: 
     graph.add_edge(source, thread, relation="lists", position=position, **told, **details)
 
 
-def _add_every_handover(graph: Graph, ledger: Ledger) -> None:
-    records = Timeline.of(ledger).records
-    names = list(ledger.handovers.paths)
-    for name, document in zip(names, ledger.handovers.load(names), strict=True):
+def _add_every_handover(graph: Graph, view: View) -> None:
+    records = Timeline.of(view.written).records
+    names = list(view.handovers.paths)
+    for name, document in zip(names, view.handovers.load(names), strict=True):
         adder, seconds = records[name][1:3] if name in records else ("", time.time())
         attributes = {"id": name, "date": iso_date(seconds), "commit": adder or None, "title": document.title}
         graph.add_node(f"handover:{name}", kind="handover", **attributes)

@@ -71,9 +71,7 @@ def _last_committed(book: Notebook) -> dict[str, int]:
     repository, folder = book.repository, book.shared.shown("")
     if not book.reader.parents:
         return {}
-    commits, changes = walk.messages_and_changes(
-        repository, ["HEAD"], [folder, book.shared.shown(ARCHIVE)], tuple
-    )
+    commits, changes = walk.messages_and_changes(repository, ["HEAD"], [folder, book.shared.shown(ARCHIVE)])
     times = {path: commit.time for commit in reversed(commits) for path, *_ in changes.get(commit.sha, ())}
     edited = files.edited(repository, folder)
     return {path: time for path, time in times.items() if path not in edited}

@@ -10,9 +10,8 @@ from handover.base.errors import CannotJudge, Malformed
 from handover.base.findings import WARNING, Finding
 from handover.base.formatting import blocks_of
 from handover.base.text import count, decode, tidy
-from handover.chain.notes.log import JOURNAL, LOG, PURGED
+from handover.chain.notes.log import JOURNAL, LOG, PURGE_ACT, PURGED
 from handover.chain.notes.purged_terms import pattern_of
-from handover.gate.purges import PURGE_ACT, purged_terms
 from handover.git import walk
 from handover.notes import search
 from handover.notes.files import SEALED
@@ -68,7 +67,7 @@ class Term:
 
     @classmethod
     def purged_before(cls, book: Notebook) -> "Term":
-        if terms := purged_terms(book.reader, book.reader.as_written()):
+        if (notes := book.reader.as_written().notes) and (terms := notes.purged_terms()):
             return cls(*terms)
         cause = "this branch's history shows no purge that took a term out of committed notes"
         raise CannotJudge(cause, "handover note purge 'THE TERM'")

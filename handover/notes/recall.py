@@ -6,8 +6,8 @@ from collections import Counter
 
 from handover.base.formatting import reads_alike
 from handover.base.text import one_line
-from handover.chain.ledger import Ledger
 from handover.chain.notes.log import JOURNAL
+from handover.chain.view import View
 from handover.notes import journal
 from handover.notes.hints import hint
 from handover.notes.index import index_line
@@ -70,10 +70,10 @@ def _beyond_description(note: Note) -> list[str]:
     ]
 
 
-def relevant(book: Notebook, notes: list[Placed], ledger: Ledger) -> tuple[list[str], list[str]]:
+def relevant(book: Notebook, notes: list[Placed], view: View) -> tuple[list[str], list[str]]:
     """Index lines and journal entries, the most relevant first."""
-    live = [*ledger.open, *ledger.pending]
-    sought = words_in(" ".join(f"{key} {ledger.text_of(key)}" for key in live))
+    live = [*view.open, *view.pending]
+    sought = words_in(" ".join(f"{key} {view.text_of(key)}" for key in live))
     described = {
         index_line(note).replace(f"]({note.path})", _way_to(book, Placed(store, note))): (
             f"{note.name} {note.description} {' '.join(note.fields.items('tags'))}",

@@ -14,6 +14,7 @@ from handover.author.new import next_handover
 from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import ERROR, Finding
 from handover.base.results import Inline, TextOnly
+from handover.chain.view import View
 from handover.gate import verdict
 from handover.git.repository import Whereabouts
 from handover.importer import receipts
@@ -60,7 +61,8 @@ def new(
         if edit and (path := record.faulty_draft(reader)):
             record.open_editor(reader.repository, path)
             edit = False
-        look = cache(start_looking(reader, stale_too=True))
+        finish_looking = start_looking(reader, stale_too=True)
+        look = cache(lambda ledger: finish_looking(View(ledger)))
         left = todos.read(reader.repository)
         if from_todos:
             # Those that the last run listed can still be had, as it said.
@@ -71,10 +73,9 @@ def new(
         elif left.waiting and not from_todos:
             written.remarks += [f"unfinished todo: {text}" for text in left.waiting]
             written.remarks.append("to open those todos as threads: handover new --from-todos")
-        if written.state:
-            elsewhere = look(written.state)
-            written.remarks += lost.how_to_close(elsewhere.lost_lines, written.still_open)
-            written.remarks += idle.remarks(idle.on_idle_branches(reader, elsewhere, written.known))
+        elsewhere = look(written.state)
+        written.remarks += lost.how_to_close(elsewhere.lost_lines, written.still_open)
+        written.remarks += idle.remarks(idle.on_idle_branches(reader, elsewhere, written.known))
         if not dry_run:
             with _remarks_kept(written):
                 record.save(reader, written, edit=edit)
@@ -130,7 +131,13 @@ def _commit(reader: Reader, written: record.Written, with_memory: bool = False) 
 
 def _authored(reader: Reader, written: record.Written) -> Authored:
     file, place = as_file(reader, written), reader.repository.whereabouts
-    return Authored(True, file, written.remarks, written.warnings, place)
+    return Authored(True, file, written.remarks, findings_after(reader, written), place)
+
+
+def findings_after(reader: Reader, written: record.Written) -> list[Finding]:
+    """What the last commit had already is only a warning, as it will be at the next."""
+    after = record.state_after(reader, written)
+    return [*written.warnings, *verdict.judge(reader, after, earlier=lambda: reader.parents)]
 
 
 def as_file(reader: Reader, written: record.Written) -> HandoverFile:

@@ -21,7 +21,7 @@ def changes(revisions: str | None = None, *, since: str | None = None) -> Compar
     first, _, last = (revisions or "").partition("..")
     with Reader() as reader:
         tips = [reader.resolve(last)] if last else reader.parents
-        after = reader.ledger_at(tips[0]) if last else reader.current()
+        after = reader.view_at(tips[0]) if last else reader.current()
         if after is None:
             raise CannotJudge(f"`{last}` is from before handover was set up here", "name a later commit")
         named = reader.resolve(first or "HEAD") if revisions else None
@@ -31,8 +31,8 @@ def changes(revisions: str | None = None, *, since: str | None = None) -> Compar
         start = (
             span.latest(reader, [forked, dated]) if revisions or since else span.usual_start(reader, after)
         )
-        if start is None and after.is_cut:
+        if start is None and after.written.is_cut:
             raise history_is_cut()
         exclusions = [f"^{sha}" for sha in (start, named) if sha]
         commits = {c.sha: c for tip in tips for c in commits_in(reader, tip, exclusions, after.config)}
-        return compare(reader, reader.ledger_at(start) if start else None, after, list(commits.values()))
+        return compare(reader, reader.view_at(start), after, list(commits.values()))

@@ -15,7 +15,7 @@ from handover.base.results import Inline, Key
 from handover.base.shell import chained, command, operands
 from handover.base.text import one_line
 from handover.chain.change import CLOSE, UNWRITTEN, UPDATE, Change
-from handover.chain.ledger import CLOSED, OPEN, State
+from handover.chain.threads import CLOSED, OPEN, State
 from handover.chain.waits import awaited, unfinished
 from handover.document.entry import Entry, as_markdown
 from handover.document.front_matter import FrontMatter
@@ -64,19 +64,19 @@ def open_thread(
     key, markdown = checked_key(key), None if text is None and reopen else _text(text or "")
     lines = _with_step((), step)
     with _editing() as editor:
-        ledger = editor.ledger
-        if ledger.state(key) == OPEN:
+        view = editor.view
+        if view.state(key) == OPEN:
             flags = [*items.flags, *([f"--next={step}"] if step else [])]
             fix = command("handover", "update", *flags, *operands(key, text or "where it stands"))
-            cause = f"`{key}` is open already: {one_line(ledger.text_of(key), 200)}"
+            cause = f"`{key}` is open already: {one_line(view.text_of(key), 200)}"
             raise Refused(Finding("open-thread", cause, fix, key=key))
         if reopen:
             editor.require_known(key)
-        elif ledger.state(key) == CLOSED:
+        elif view.state(key) == CLOSED:
             raise _is_closed(key, text, items, lines)
         return editor.record(
             Change(OPEN, key, markdown, "".join(map(_text, lines)) or None, items),
-            warnings=[*near_miss_of(key, ledger.known), *editor.rival_claims(key, items)],
+            warnings=[*near_miss_of(key, view.known), *editor.rival_claims(key, items)],
         )
 
 
@@ -114,7 +114,7 @@ def close(key: str, why: str | None = None, into: str | None = None) -> Changed:
     if why is None and into is None:
         raise CannotJudge("say why it is closed", command("handover", "close", key, "what closed it"))
     with _editing() as editor:
-        ledger = editor.ledger
+        view = editor.view
         entry = editor.require_live(key)
         if into is None:
             return editor.record(Change(CLOSE, key, _text(why or "")))
@@ -123,13 +123,13 @@ def close(key: str, why: str | None = None, into: str | None = None) -> Changed:
             raise CannotJudge(f"`{key}` can't be folded into itself", "name another key after --into")
         text = " ".join([f"Folded into `{into}`.", *([_text(why)] if why else [])])
         closing = Change(CLOSE, key, text, items=ItemChange(add=(f"{INTO} {into}",)))
-        if ledger.state(into) is None:
+        if view.state(into) is None:
             return editor.record(
                 Change(OPEN, into, entry.markdown, items=ItemChange(add=entry.items)), closing
             )
         waits = values_of("after", editor.require_live(into).items)
         # It would otherwise wait for itself.
-        others = [other for other in waits if unfinished(other, ledger.next_entry_of) != key]
+        others = [other for other in waits if unfinished(other, view.next_entry_of) != key]
         items = ItemChange(("after",)).then("after", others) if others != waits else _NO_ITEMS
         # The other thread keeps its own items, so these go into the text.
         brackets = f"({', '.join(entry.items)})" if entry.items else ""
@@ -142,34 +142,34 @@ class _Editor:
         self._reader = reader
         self._upcoming = Upcoming(reader, reader.as_written())
         self._applied = self._upcoming.applied()
-        self.ledger = self._upcoming.view(self._applied)
+        self.view = self._upcoming.view(self._applied)
 
     def require_live(
         self, key: str, text: str | None = None, items: ItemChange = _NO_ITEMS, append: Sequence[str] = ()
     ) -> Entry:
         self.require_known(key)
         entry = self._applied.entry_of(key)
-        if entry is None or self.ledger.state(key) == CLOSED:
+        if entry is None or self.view.state(key) == CLOSED:
             raise _is_closed(key, text, items, append)
         return entry
 
     def require_known(self, key: str) -> None:
         """One that only a landed branch knows is opened first, so that the change outlives that branch."""
-        if key not in self.ledger.known and (pending := self._elsewhere.recovered.get(key)):
+        if key not in self.view.known and (pending := self._elsewhere.recovered.get(key)):
             text = as_markdown(pending.commits[-1].summary_for(key))
             self._upcoming.add([self._as_seen_now(Change(OPEN, key, text))], self._applied)
-            self.ledger = self._upcoming.view(self._applied)
-        for work in self._elsewhere.of(key) if key not in self.ledger.known else ():
+            self.view = self._upcoming.view(self._applied)
+        for work in self._elsewhere.of(key) if key not in self.view.known else ():
             raise Refused(Finding("unknown-key", f"`{key}` is only {work.told}", work.way_there, key=key))
-        require_known(key, self.ledger.known)
+        require_known(key, self.view.known)
 
     @cached_property
     def _elsewhere(self) -> Elsewhere:
-        return start_looking(self._reader)(self.ledger)
+        return start_looking(self._reader)(self.view)
 
     def rival_claims(self, key: str, items: ItemChange) -> list[Finding]:
         """For a change that names an owner, or that starts a thread which another branch has already."""
-        owners, is_new = values_of("owner", items.add), key not in self.ledger.known
+        owners, is_new = values_of("owner", items.add), key not in self.view.known
         fix = command("handover", "thread", key) + "  # shows how it stands there"
         return [
             Finding("held-elsewhere", f"`{key}` is {work.told}", fix, severity=WARNING, key=key)
@@ -181,25 +181,25 @@ class _Editor:
         """The result is about the last one's key."""
         upcoming, key = self._upcoming, changes[-1].key
         remarks = upcoming.add(list(map(self._as_seen_now, changes)), self._applied)
-        ledger = upcoming.view(self._applied)
+        view = upcoming.view(self._applied)
         items = {c.key: c.items for c in changes if c.verb == UPDATE or len(changes) == 1}
-        require_sound_after(items, ledger.known, ledger.next_entry_of)
-        if (entry := ledger.unwritten.get(key)) and (into := entry.folded_into):
-            require_no_cycle([into], ledger.next_entry_of)
+        require_sound_after(items, view.known, view.next_entry_of)
+        if (entry := view.unwritten.get(key)) and (into := entry.folded_into):
+            require_no_cycle([into], view.next_entry_of)
         # What `new` could not write is refused now, while its author can still reword it.
-        write_document(FrontMatter(()), ledger.unwritten.values(), title=None)
+        write_document(FrontMatter(()), view.unwritten.values(), title=None)
         upcoming.store()
-        self._reader.remember_keys(ledger)
+        self._reader.remember_keys(view)
         return Changed(
             True,
             key,
-            ledger.state(key) or CLOSED,
-            ledger.text_of(key),
-            ledger.about(key),
-            ledger.items_of(key),
-            ledger.step_of(key),
-            awaited(key, ledger.next_entry_of),
-            len(ledger.unwritten_times),
+            view.state(key) or CLOSED,
+            view.text_of(key),
+            view.about(key),
+            view.items_of(key),
+            view.step_of(key),
+            awaited(key, view.next_entry_of),
+            len(view.unwritten_times),
             remarks,
             warnings or [],
             self._reader.repository.whereabouts,
@@ -207,7 +207,7 @@ class _Editor:
 
     def _as_seen_now(self, change: Change) -> Change:
         parents, key = self._reader.parents, change.key
-        entry = self._applied.met_by(UNWRITTEN, key) if key in self.ledger.written.open else None
+        entry = self._applied.met_by(UNWRITTEN, key) if key in self.view.written.open else None
         request = self._applied.ledger.closing.get(key)
         return change._replace(
             time=int(time.time()),

@@ -8,6 +8,7 @@ from handover.base.findings import Finding, has_errors
 from handover.base.results import TextOnly
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
+from handover.chain.view import View
 from handover.gate import verdict
 from handover.gate.ci import judge_ci
 from handover.gate.index import judge_absent_config, judge_index
@@ -72,4 +73,4 @@ def _threads_of(reader: Reader, update: Update) -> Comparison | None:
         message = squashed_message(update.wording, commits, config)
         after = Ledger(reader.squashed(update.tip, start, config, message))
         commits = [Commit(update.tip, [start], keys=tuple(message.keys))]
-    return compare(reader, reader.ledger_at(start) if start else None, after, commits)
+    return compare(reader, reader.view_at(start), View(after), commits)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from handover.base.errors import Malformed
 from handover.base.results import Date, Inline, Key, TextOnly
 from handover.base.text import decode
-from handover.chain.ledger import Ledger
+from handover.chain.view import View
 from handover.document.entry import as_text
 from handover.document.items import Items, known_in
 from handover.document.next_step import step_of
@@ -56,19 +56,19 @@ class Shown(NamedTuple):
 def log() -> Log:
     """Newest first."""
     with Reader() as reader:
-        ledger = reader.current()
-        names = ledger.handovers.chain.order[::-1]
-        ledger.handovers.load(names)
-        return Log(ledger.heads, [_handover(ledger, name) for name in names])
+        view = reader.current()
+        names = view.handovers.chain.order[::-1]
+        view.handovers.load(names)
+        return Log(view.heads, [_handover(view, name) for name in names])
 
 
 def show(part: str | None = None, *, even_if_faulty: bool = False) -> Shown:
     """The head, or the handover whose id has `part` in it. A faulty one may lack entries."""
     with Reader() as reader:
-        ledger = reader.current()
-        handover = _handover(ledger, find_handover(ledger, part))
+        view = reader.current()
+        handover = _handover(view, find_handover(view, part))
         try:
-            markdown = decode(reader.store.bytes_of(ledger.handovers.blob(handover.id)))
+            markdown = decode(reader.store.bytes_of(view.handovers.blob(handover.id)))
             if handover.document.faults and not even_if_faulty:
                 raise handover.document.faults[0]
         except Malformed as fault:
@@ -77,7 +77,7 @@ def show(part: str | None = None, *, even_if_faulty: bool = False) -> Shown:
     return Shown(
         handover,
         [
-            OpenEntry(entry.key, entry.text, known_in(entry.items, ledger.state), step_of(entry.text))
+            OpenEntry(entry.key, entry.text, known_in(entry.items, view.state), step_of(entry.text))
             for entry in entries
             if entry.is_open
         ],
@@ -90,8 +90,8 @@ def show(part: str | None = None, *, even_if_faulty: bool = False) -> Shown:
     )
 
 
-def _handover(ledger: Ledger, name: str) -> Handover:
-    document, path = ledger.handovers[name], ledger.handovers.paths[name]
+def _handover(view: View, name: str) -> Handover:
+    document, path = view.handovers[name], view.handovers.paths[name]
     front = document.front
     return Handover(
         name,

@@ -25,7 +25,7 @@ from handover.importer.parts import UNJUDGED, Item, Part
 from handover.importer.plan import EXAMPLE, Plan
 from handover.importer.sections import parts_of
 from handover.importer.source import Source
-from handover.operations.authoring import HandoverFile, as_file, writing
+from handover.operations.authoring import HandoverFile, as_file, findings_after, writing
 from handover.operations.notes.importing import keep_notes
 from handover.snapshot.reader import Reader
 from handover.snapshot.squash import squashed
@@ -129,7 +129,7 @@ def import_file(
         file = as_file(reader, written)
         return result._replace(
             remarks=written.remarks,
-            findings=written.warnings,
+            findings=findings_after(reader, written),
             id=file.id,
             path=file.path,
             markdown=file.markdown,

@@ -3,28 +3,26 @@
 from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.keys import nearest
-from handover.chain.ledger import Ledger
+from handover.chain.view import View
 from handover.snapshot.reader import Reader
 
 
 def keys_in(states: tuple[str, ...]) -> list[str]:
     """For completion."""
     with Reader() as reader:
-        ledger = reader.current()
-        return [key for key in sorted(ledger.known) if ledger.state(key) in states]
+        view = reader.current()
+        return [key for key in sorted(view.known) if view.state(key) in states]
 
 
-def find_handover(ledger: Ledger, part: str | None) -> str:
+def find_handover(view: View, part: str | None) -> str:
     """With no `part`, the head."""
-    names = ledger.handovers.paths
+    names = view.handovers.paths
     if not names:
         raise CannotJudge("there is no handover yet", "handover new")
     wanted = (part or "").rpartition("/")[2].removesuffix(".md")
     if wanted in names:
         return wanted
-    matches = (
-        ledger.heads if part is None else sorted(name for name in names if wanted.lower() in name.lower())
-    )
+    matches = view.heads if part is None else sorted(name for name in names if wanted.lower() in name.lower())
     if len(matches) == 1:
         return matches[0]
     if not matches:
@@ -36,11 +34,11 @@ def find_handover(ledger: Ledger, part: str | None) -> str:
     raise CannotJudge(f"{problem}: {listed}", f"name one, such as {matches[-1]}")
 
 
-def find_key(ledger: Ledger, written: str) -> str:
+def find_key(view: View, written: str) -> str:
     key = written.strip().lower()
-    if ledger.state(key):
+    if view.state(key):
         return key
-    if other := nearest(key, ledger.known):
+    if other := nearest(key, view.known):
         raise CannotJudge(
             f"no thread has the key `{written}`; did you mean `{other}`?",
             shell.command("handover", "thread", other),

@@ -39,9 +39,9 @@ def next_threads(
 ) -> Next:
     """With a `goal`, only what that thread waits for, directly or not. `limit` holds for each list."""
     with Reader() as reader:
-        ledger, works = survey(reader)
-        awaited = None if goal is None else all_awaited(find_key(ledger, goal), ledger.next_entry_of)
-        lists = agenda(ledger, works, owner)
+        view, works = survey(reader)
+        awaited = None if goal is None else all_awaited(find_key(view, goal), view.next_entry_of)
+        lists = agenda(view, works, owner)
 
     def is_wanted(key: str) -> bool:
         return (awaited is None or key in awaited) and is_matched(key, match)

@@ -19,12 +19,12 @@ class Report(NamedTuple):
 
 def graph(key: str | None, last: int) -> drawing.Picture:
     with Reader() as reader:
-        ledger = reader.current()
+        view = reader.current()
         if key is None:
-            whole = build.build(reader, ledger, None, with_messages=False)
-            return drawing.chain_picture(whole, ledger.handovers.chain.order, last)
-        key = find_key(ledger, key)
-        return drawing.thread_picture(build.build(reader, ledger, [key]), key, last)
+            whole = build.build(reader, view, None, with_messages=False)
+            return drawing.chain_picture(whole, view.handovers.chain.order, last)
+        key = find_key(view, key)
+        return drawing.thread_picture(build.build(reader, view, [key]), key, last)
 
 
 def report(path: str) -> Report:

@@ -7,7 +7,8 @@ from handover.base.errors import CannotJudge
 from handover.base.results import CommitId, Key, TextOnly
 from handover.base.shell import command, operands
 from handover.base.text import tidy
-from handover.chain.ledger import Ledger, State
+from handover.chain.threads import State
+from handover.chain.view import View
 from handover.search import history
 from handover.search.engine import Closeness, Match
 from handover.snapshot.reader import Reader
@@ -45,10 +46,10 @@ def search(query: str, *, limit: int = 5) -> Found:
     """
     query = tidy(query)
     with Reader() as reader:
-        ledger = reader.current()
-        threads, handovers, commits = history.search(reader, ledger, query, limit)
+        view = reader.current()
+        threads, handovers, commits = history.search(reader, view, query, limit)
         hits = [
-            *(_thread(ledger, match) for match in threads),
+            *(_thread(view, match) for match in threads),
             *(
                 Hit("handover", match.title, match.snippet, match.closeness, handover=match.name)
                 for match in handovers
@@ -63,10 +64,10 @@ def search(query: str, *, limit: int = 5) -> Found:
         return Found(hits, unread or None, None if hits else _further(reader, query))
 
 
-def _thread(ledger: Ledger, match: Match) -> Hit:
+def _thread(view: View, match: Match) -> Hit:
     key = match.name
-    facts = (key, ledger.state(key), key in ledger.unwritten, ledger.about(key))
-    return Hit("thread", ledger.text_of(key), match.snippet, match.closeness, *facts)
+    facts = (key, view.state(key), key in view.unwritten, view.about(key))
+    return Hit("thread", view.text_of(key), match.snippet, match.closeness, *facts)
 
 
 def _further(reader: Reader, query: str) -> str | None:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from handover.base.findings import Finding
 from handover.base.results import CommitId, Inline, TextOnly
 from handover.chain.commit import Commit
-from handover.chain.ledger import OPEN, Ledger
+from handover.chain.threads import OPEN
+from handover.chain.view import View
 from handover.gate import verdict
 from handover.snapshot.reader import Reader
 from handover.stories.elsewhere import survey
@@ -44,29 +45,29 @@ class Status(NamedTuple):
 
 def status() -> Status:
     with Reader() as reader:
-        ledger, elsewhere = survey(reader, stale_too=True)
-        handovers = ledger.handovers
-        threads = summaries(ledger, [*ledger.open, *ledger.pending], elsewhere)
-        closed = [f"closes `{key}`: {e.text}" for key, e in ledger.unwritten.items() if not e.is_open]
+        view, elsewhere = survey(reader, stale_too=True)
+        handovers = view.handovers
+        threads = summaries(view, [*view.open, *view.pending], elsewhere)
+        closed = [f"closes `{key}`: {e.text}" for key, e in view.unwritten.items() if not e.is_open]
         return Status(
-            heads=ledger.heads,
-            open=[_live(ledger, thread) for thread in threads if thread.state == OPEN],
-            pending=[_live(ledger, thread) for thread in threads if thread.state != OPEN],
+            heads=view.heads,
+            open=[_live(view, thread) for thread in threads if thread.state == OPEN],
+            pending=[_live(view, thread) for thread in threads if thread.state != OPEN],
             elsewhere=elsewhere.only_there,
-            unmerged=on_idle_branches(reader, elsewhere, ledger.known),
-            commits_since_head=len(ledger.since_head),
-            unwritten=len(ledger.unwritten_times),
-            about_unwritten=[*closed, *ledger.unwritten_remarks],
-            findings=verdict.judge(reader, ledger),
+            unmerged=on_idle_branches(reader, elsewhere, view.known),
+            commits_since_head=len(view.written.since_head),
+            unwritten=len(view.unwritten_times),
+            about_unwritten=[*closed, *view.unwritten_remarks],
+            findings=verdict.judge(reader, view.written),
             about_heads=[
                 Head(handovers.paths[head], handovers[head].title, not handovers.is_uncommitted(head))
-                for head in ledger.heads
+                for head in view.heads
             ],
-            commits=ledger.since_head,
+            commits=view.written.since_head,
         )
 
 
-def _live(ledger: Ledger, thread: Summary) -> LiveThread:
-    pending = ledger.pending.get(thread.key)
+def _live(view: View, thread: Summary) -> LiveThread:
+    pending = view.pending.get(thread.key)
     commits = [commit.sha for commit in pending.commits] if pending else None
     return LiveThread(thread, commits)

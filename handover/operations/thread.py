@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from handover.base.results import Inline, Key, TextOnly
-from handover.chain.ledger import Ledger
 from handover.chain.timeline import COMMIT
+from handover.chain.view import View
 from handover.git.line_counts import lines_changed
 from handover.operations.lookup import find_handover, find_key
 from handover.snapshot.reader import Reader
@@ -42,10 +42,10 @@ class Thread(NamedTuple):
 
 def thread(key: str, between: tuple[str, str] | None = None) -> Thread:
     with Reader() as reader:
-        (ledger, elsewhere), wanted = survey(reader, stale_too=True), key.strip().lower()
+        (view, elsewhere), wanted = survey(reader, stale_too=True), key.strip().lower()
         works = elsewhere.of(wanted) or [work for work in elsewhere.everything if work.key == wanted]
-        if ledger.state(wanted) or not works:
-            return _told(reader, ledger, find_key(ledger, key), elsewhere, between)
+        if view.state(wanted) or not works:
+            return _told(reader, view, find_key(view, key), elsewhere, between)
         with selection.state_at(reader, works[0].place.tip, works[0].worktree) as (other, there):
             return _told(other, there, find_key(there, key), elsewhere, between)._replace(
                 place=works[0].where
@@ -53,20 +53,18 @@ def thread(key: str, between: tuple[str, str] | None = None) -> Thread:
 
 
 def _told(
-    reader: Reader, ledger: Ledger, key: str, elsewhere: Elsewhere, between: tuple[str, str] | None
+    reader: Reader, view: View, key: str, elsewhere: Elsewhere, between: tuple[str, str] | None
 ) -> Thread:
-    [(summary, _, events)] = gather(reader, ledger, [key], elsewhere)
+    [(summary, _, events)] = gather(reader, view, [key], elsewhere)
     if between:
-        events = selection.between(reader, ledger, events, *(find_handover(ledger, part) for part in between))
+        events = selection.between(reader, view, events, *(find_handover(view, part) for part in between))
     totals, unread = lines_changed(reader.repository, (e["commit"] for e in events if e["kind"] == COMMIT))
-    files = [
-        ChangedFile(path, *lines) for path, lines in totals.items() if not ledger.config.is_handover(path)
-    ]
+    files = [ChangedFile(path, *lines) for path, lines in totals.items() if not view.config.is_handover(path)]
     files.sort(key=lambda file: (-file.added - file.removed, file.path))
     return Thread(
         summary,
-        sorted(into for folded, into in ledger.folds if folded == key),
-        sorted(folded for folded, into in ledger.folds if into == key),
+        sorted(into for folded, into in view.folds if folded == key),
+        sorted(folded for folded, into in view.folds if into == key),
         events,
         _notes_naming(reader, key),
         files,

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from handover.base.keys import is_matched
 from handover.base.results import Inline, TextOnly
 from handover.chain.commit import UNCOMMITTED
-from handover.chain.ledger import CLOSED, Ledger
+from handover.chain.threads import CLOSED
 from handover.chain.timeline import COMMIT
+from handover.chain.view import View
 from handover.git import refs
 from handover.snapshot.reader import Reader
 from handover.stories import selection
@@ -40,13 +41,13 @@ def threads(
 ) -> Threads:
     """`only` has any of closed, stale and overdue."""
     with Reader() as reader:
-        ledger, elsewhere = survey(reader, stale_too=branches)
+        view, elsewhere = survey(reader, stale_too=branches)
         if branches:
-            rows = _known_only_elsewhere(reader, ledger, elsewhere, match)
+            rows = _known_only_elsewhere(reader, view, elsewhere, match)
         else:
-            keys = ledger.every_key() if everything or CLOSED in only else [*ledger.open, *ledger.pending]
+            keys = view.every_key() if everything or CLOSED in only else [*view.open, *view.pending]
             keys = [key for key in keys if is_matched(key, match)]
-            stories = gather(reader, ledger, keys, elsewhere, with_messages=False)
+            stories = gather(reader, view, keys, elsewhere, with_messages=False)
             if touching is not None:
                 shas = set(selection.commits_touching(reader, touching))
                 stories = [
@@ -54,7 +55,7 @@ def threads(
                 ]
             rows = [Row(story.thread, story.counts) for story in stories]
         rows = [row for row in rows if owner is None or row.thread.items.is_owned_by(owner)]
-        return Threads([row for row in rows if not only or _is_any(row.thread, only)], bool(ledger.known))
+        return Threads([row for row in rows if not only or _is_any(row.thread, only)], bool(view.known))
 
 
 def _is_any(thread: Summary, only: Collection[str]) -> bool:
@@ -62,28 +63,26 @@ def _is_any(thread: Summary, only: Collection[str]) -> bool:
     return any(marks[name] for name in only)
 
 
-def _known_only_elsewhere(reader: Reader, here: Ledger, elsewhere: Elsewhere, match: str | None) -> list[Row]:
+def _known_only_elsewhere(reader: Reader, here: View, elsewhere: Elsewhere, match: str | None) -> list[Row]:
     places: dict[str, list[str]] = {}
     rows = []
     for (tip, worktree), (names, keys) in _sources(reader, here, elsewhere).items():
-        with selection.state_at(reader, tip, worktree) as (other, ledger):
+        with selection.state_at(reader, tip, worktree) as (other, view):
             known = sorted(
-                key
-                for key in keys or ledger.known - here.known
-                if ledger.state(key) and is_matched(key, match)
+                key for key in keys or view.known - here.known if view.state(key) and is_matched(key, match)
             )
             fresh = [key for key in known if key not in places]
             for key in known:
                 places.setdefault(key, []).extend(names)
-            stories = gather(other, ledger, fresh, with_messages=False) if fresh else []
+            stories = gather(other, view, fresh, with_messages=False) if fresh else []
             rows += [Row(thread, counts, places[thread.key]) for thread, counts, _ in stories]
     return rows
 
 
 def _sources(
-    reader: Reader, here: Ledger, elsewhere: Elsewhere
+    reader: Reader, here: View, elsewhere: Elsewhere
 ) -> dict[tuple[str, str | None], tuple[list[str], set[str]]]:
-    """By tip and worktree, each place's names and keys. The default branch's are left to its ledger."""
+    """By tip and worktree, each place's names and keys. The default branch's are left to its view."""
     default = refs.default_branch(reader.repository, reader.config.default_branch)
     sources: dict[tuple[str, str | None], tuple[list[str], set[str]]] = {}
     for branch in refs.branches(reader.repository, like=default)():

@@ -80,8 +80,8 @@ def list_sessions(*, thread: str | None = None) -> SessionList:
     with Reader() as reader:
         sessions = Archive(reader.repository).sessions()
         if thread is not None:
-            ledger = reader.current()
-            sessions = behind_thread(sessions, ledger, find_key(ledger, thread))
+            view = reader.current()
+            sessions = behind_thread(sessions, view, find_key(view, thread))
     return SessionList([_summary(saved.session) for saved in sessions], map(_first_prompt, sessions))
 
 

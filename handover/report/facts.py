@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from handover.chain.ledger import CLOSED, Ledger
+from handover.chain.threads import CLOSED
 from handover.chain.timeline import CARRIED
+from handover.chain.view import View
 from handover.document.items import INTO, plain_name, texts_of, values_of
 from handover.forges.shared.links import Links, links_for
 from handover.snapshot.reader import Reader
@@ -45,9 +46,9 @@ class Project(NamedTuple):
 
 
 def project_of(reader: Reader) -> Project:
-    (ledger, elsewhere), now = survey(reader), time.time()
-    stories = gather(reader, ledger, ledger.every_key(), elsewhere)
-    today, links = datetime.date.fromtimestamp(now), _links(ledger, [story.thread for story in stories])
+    (view, elsewhere), now = survey(reader), time.time()
+    stories = gather(reader, view, view.every_key(), elsewhere)
+    today, links = datetime.date.fromtimestamp(now), _links(view, [story.thread for story in stories])
     spellings: dict[str, str] = {}
     threads = []
     for summary, counts, events in stories:
@@ -70,9 +71,9 @@ def project_of(reader: Reader) -> Project:
                 links[summary.key],
             )
         )
-    top, drafts = Path(reader.repository.top), ledger.handovers.uncommitted
+    top, drafts = Path(reader.repository.top), view.handovers.uncommitted
     forge = links_for(reader.repository.setting("remote.origin.url") or "", top)
-    return Project(top.name, now, ledger.config.stale_after_days, drafts, threads, forge)
+    return Project(top.name, now, view.config.stale_after_days, drafts, threads, forge)
 
 
 def _tags(summary: Summary, changes: list[Event], today: datetime.date) -> list[str]:
@@ -90,9 +91,9 @@ def _tags(summary: Summary, changes: list[Event], today: datetime.date) -> list[
     return [summary.state, *(tag for tag, holds in facts.items() if holds)]
 
 
-def _links(ledger: Ledger, threads: list[Summary]) -> dict[str, dict[str, list[str]]]:
+def _links(view: View, threads: list[Summary]) -> dict[str, dict[str, list[str]]]:
     waits = [(thread.key, other) for thread in threads for other in thread.blocked_by]
-    folds = sorted(fold for fold in ledger.folds if fold[1] in ledger.known)
+    folds = sorted(fold for fold in view.folds if fold[1] in view.known)
     links: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for pairs, there, back in ((waits, "Waits for", "Holds back"), (folds, "Folded into", "Takes over from")):
         for key, other in pairs:

@@ -9,7 +9,7 @@ from string import Template
 
 from handover.base.keys import NONE
 from handover.base.text import count
-from handover.chain.ledger import CLOSED, OPEN, PENDING
+from handover.chain.threads import CLOSED, OPEN, PENDING
 from handover.report.facts import WEEK, Project
 from handover.report.lane import escaped, lane
 from handover.report.timeline import Axis, sample, seconds_of

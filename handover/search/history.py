@@ -13,8 +13,8 @@ from typing import NamedTuple
 from handover import __version__
 from handover.base.errors import Malformed
 from handover.chain.commit import Commit
-from handover.chain.ledger import Ledger
 from handover.chain.timeline import Timeline
+from handover.chain.view import View
 from handover.document.items import values_of
 from handover.document.prose import prose_of
 from handover.git import walk
@@ -40,11 +40,11 @@ class Matches(NamedTuple):
 
 
 @progress("searching history")
-def search(reader: Reader, ledger: Ledger, typed: str, limit: int) -> Matches:
+def search(reader: Reader, view: View, typed: str, limit: int) -> Matches:
     def use(database: sqlite3.Connection) -> Matches:
         threads, handovers, commits = (Corpus(database, name) for name in Matches._fields)
-        _refresh_threads(threads, ledger)
-        _refresh_handovers(handovers, reader, ledger)
+        _refresh_threads(threads, view)
+        _refresh_handovers(handovers, reader, view)
         _refresh_commits(commits, reader)
         dated = commits.best(typed, limit, among_last=_COMMITS_RANKED)
         by_id = [match._replace(name=match.name.split()[1]) for match in dated]
@@ -53,13 +53,13 @@ def search(reader: Reader, ledger: Ledger, typed: str, limit: int) -> Matches:
     return with_index(partial(_index_file, reader), use)
 
 
-def in_handovers(reader: Reader, ledger: Ledger, typed: str, limit: int) -> list[Match]:
+def in_handovers(reader: Reader, view: View, typed: str, limit: int) -> list[Match]:
     """By their prose, or by a thread whose latest entry they hold."""
-    chain = ledger.handovers
+    chain = view.handovers
 
     def use(database: sqlite3.Connection) -> list[Match]:
-        _refresh_threads(threads := Corpus(database, "threads"), ledger)
-        _refresh_handovers(handovers := Corpus(database, "handovers"), reader, ledger)
+        _refresh_threads(threads := Corpus(database, "threads"), view)
+        _refresh_handovers(handovers := Corpus(database, "handovers"), reader, view)
         found = {match.name: match for match in handovers.best(typed, limit)}
         for match in threads.best(typed, limit):
             for name in (chain.latest_open.get(match.name) or chain.closings.get(match.name, ()))[-1:]:
@@ -81,30 +81,30 @@ def forget(common_dir: str) -> None:
         shutil.rmtree(git_dir / _FOLDER, ignore_errors=True)
 
 
-def _refresh_threads(corpus: Corpus, ledger: Ledger) -> None:
+def _refresh_threads(corpus: Corpus, view: View) -> None:
     texts: dict[str, dict[str, None]] = defaultdict(dict)
-    for key, text in _every_text(ledger):
+    for key, text in _every_text(view):
         texts[key][text] = None
-    bodies = {key: "\n".join(texts[key]) for key in ledger.known}
+    bodies = {key: "\n".join(texts[key]) for key in view.known}
     corpus.refresh(
         {key: _digest(body.encode()) for key, body in bodies.items()},
         lambda keys: (Text(key, bodies[key]) for key in keys),
     )
 
 
-def _every_text(ledger: Ledger) -> Iterator[tuple[str, str]]:
-    for key in (*ledger.open, *ledger.pending, *ledger.unwritten):
-        texts = (ledger.text_of(key), ledger.about(key), *values_of("owner", ledger.items_of(key).items))
+def _every_text(view: View) -> Iterator[tuple[str, str]]:
+    for key in (*view.open, *view.pending, *view.unwritten):
+        texts = (view.text_of(key), view.about(key), *values_of("owner", view.items_of(key).items))
         yield from ((key, text) for text in texts if text)
-    for change in ledger.unwritten_changes:
+    for change in view.unwritten_changes:
         yield from ((change.key, text) for text in (change.text, change.append) if text)
-    yield from Timeline.of(ledger).texts()
-    for entry in (erased.entry for erased in ledger.erased):
+    yield from Timeline.of(view.written).texts()
+    for entry in (erased.entry for erased in view.written.erased):
         yield from ((entry.key, text) for text in (entry.markdown, *values_of("owner", entry.items)))
 
 
-def _refresh_handovers(corpus: Corpus, reader: Reader, ledger: Ledger) -> None:
-    blobs = {name: ledger.handovers.blob(name) for name in ledger.handovers.paths}
+def _refresh_handovers(corpus: Corpus, reader: Reader, view: View) -> None:
+    blobs = {name: view.handovers.blob(name) for name in view.handovers.paths}
     # A file that git has no blob for is read each time.
     on_disk = {blob: _bytes_of(reader, blob) for blob in blobs.values() if ":" in blob}
 

@@ -15,9 +15,11 @@ def reasons(reader: Reader, state: State) -> list[str]:
     """Why a handover is due."""
     if not reader.config.remind_agents:
         return []
-    ledger = reader.current()
-    found = [finding.message for finding in verdict.judge(reader, ledger) if finding.rule == "handover-due"]
-    if changes := len(ledger.unwritten_times):
+    view = reader.current()
+    found = [
+        finding.message for finding in verdict.judge(reader, view.written) if finding.rule == "handover-due"
+    ]
+    if changes := len(view.unwritten_times):
         found.append(f"this work tree has {count(changes, 'unwritten change')} to threads")
     if keys := _left_uncovered(reader, _own_commits(reader, state)):
         found.append(f"no committed handover covers this session's work on {one_line(', '.join(keys), 200)}")

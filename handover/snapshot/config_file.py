@@ -10,12 +10,12 @@ from handover.base.findings import ERROR, OFF, WARNING
 from handover.base.keys import did_you_mean
 from handover.base.text import decode
 from handover.base.yaml_text import Node, read_fields
-from handover.chain.rules import CHAIN_RULES
+from handover.chain.rules import CHAIN_RULES, SETTABLE_CHAIN_RULES
 from handover.message.rules import DEFAULT_SEVERITY, LANE
 
 Json = dict[str, object]
 # The rules whose level a project may choose.
-_SETTABLE = (*DEFAULT_SEVERITY, "purged-term")
+_SETTABLE = (*DEFAULT_SEVERITY, *SETTABLE_CHAIN_RULES)
 
 
 class Field(NamedTuple):
@@ -152,7 +152,7 @@ def _rules(name: str, node: Node) -> dict[str, str]:
     level = _text(f"(?i){ERROR}|{WARNING}|{OFF}", "error, warning or off", WARNING)
     levels = {}
     for rule, child in _mapping(name, node).items():
-        if rule in CHAIN_RULES:
+        if rule in CHAIN_RULES and rule not in _SETTABLE:
             cause = f"`{rule}` is a chain rule, and those cannot be set"
             raise Malformed(child.line, cause, "delete it from `rules`")
         levels[rule] = level.read(rule, child).lower()

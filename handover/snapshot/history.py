@@ -26,17 +26,18 @@ def read_commits(
     store: Store,
     revisions: list[str],
     expected: Config,
-    meanwhile: Callable[[], object],
+    meanwhile: Callable[[], object] | None,
 ) -> History:
     """`expected` is the configuration that most are likely to have. `meanwhile` runs beside git's walk."""
     paths = [CONFIG_FILE, *expected.folders]
     newest_first, changes = walk.start(repository, revisions, paths)
-    meanwhile()
+    if meanwhile:
+        meanwhile()
     history = _gathered(newest_first)
     relocated = _set_configs(history, changes, store)
     blobs = {commit.config for commit in history.commits}
     if others := {folder for blob in blobs if blob for folder in store.old_config(blob).folders} - set(paths):
-        _, changes = walk.messages_and_changes(repository, revisions, [*paths, *others], meanwhile)
+        _, changes = walk.messages_and_changes(repository, revisions, [*paths, *others])
     note_reader = NoteChangeReader(store)
     for sha, changed in reversed(changes.items()):
         commit = history.by_id[sha]

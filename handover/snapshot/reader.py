@@ -12,6 +12,8 @@ from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.ledger import Ledger
 from handover.chain.notes.history import SharedNotes
 from handover.chain.state import Place, Snapshot
+from handover.chain.threads import Threads
+from handover.chain.view import View
 from handover.git import files
 from handover.git.objects import Objects
 from handover.git.repository import Repository
@@ -67,6 +69,9 @@ class Reader:
         blob = self.store.config_blob(sha)
         return Ledger(self.revision(sha, self.store.old_config(blob))) if blob else None
 
+    def view_at(self, sha: str | None) -> View | None:
+        return View(ledger) if sha and (ledger := self.ledger_at(sha)) else None
+
     def config_is_committed(self) -> bool:
         return bool(self.parents and self.store.config_blob(self.parents[0]))
 
@@ -83,16 +88,16 @@ class Reader:
             raise CannotJudge(f"this repository has no {CONFIG_FILE}", "handover init")
         return config
 
-    def current(self) -> Ledger:
+    def current(self) -> View:
         """What the user has in front of them, with the unwritten changes applied."""
-        ledger = self.as_written()
+        view = View(self.as_written())
         if self.repository.has_work_tree:
             if unwritten.may_be_any(self.repository):
                 from handover.snapshot.upcoming import Upcoming  # which most runs need not load
 
-                ledger = Upcoming(self, ledger).view()
-            self.remember_keys(ledger)
-        return ledger
+                view = Upcoming(self, view.written).view()
+            self.remember_keys(view)
+        return view
 
     def as_written(self) -> Ledger:
         """The work tree or, where there is none, HEAD."""
@@ -100,8 +105,8 @@ class Reader:
             return Ledger(self.revision(self.resolve("HEAD"), self.config))
         return Ledger(self.work_tree())
 
-    def remember_keys(self, ledger: Ledger) -> None:
-        Hints(self.repository.git_dir).replace(list(ledger.open), list(ledger.pending), ledger.closed)
+    def remember_keys(self, threads: Threads) -> None:
+        Hints(self.repository.git_dir).replace(list(threads.open), list(threads.pending), threads.closed)
 
     def revision(self, sha: str, config: Config) -> Snapshot:
         return self._snapshot(
@@ -173,15 +178,18 @@ class Reader:
         found = snapshot(recent)._replace(is_cut=self.is_cut(recent.commits, config))
         if config.memory:
             folder = config.memory["directory"]
+            listed = within(folder, listings[folder]())
             found = found._replace(
-                notes=SharedNotes(
-                    folder, within(folder, listings[folder]()), self.store.bytes_of, self.store.contents
-                )
+                notes=SharedNotes(folder, listed, self.store.bytes_of, self.store.contents, self._before)
             )
         if found.checkpoint.tip:
             again = partial(self._snapshot, place, config, tips, start_listing, next_commit, whole=True)
             found = found._replace(in_full=again)
         return _with_next_commit(found, next_commit) if next_commit else found
+
+    def _before(self, sha: str, folder: str) -> files.Files:
+        parent = self.objects.commit(f"{sha}^")
+        return within(folder, files.in_commit(self.repository, parent, folder)()) if parent else {}
 
     def since_commit(self, tips: list[str], config: Config) -> str | None:
         """`since`, unless it is an ancestor of none of the tips."""

@@ -16,7 +16,7 @@ from handover.chain.drafted import Unshown, changes_in_draft
 from handover.chain.hearing import hear
 from handover.chain.ledger import Ledger
 from handover.chain.unheard import Unheard, late_edits, removed_updates
-from handover.chain.view import with_unwritten
+from handover.chain.view import View
 from handover.document.entry import Entry
 from handover.document.prose import DEFAULT_TITLE, prose_of
 from handover.document.reading import read_document
@@ -118,14 +118,14 @@ class Upcoming:
         told = set(self._stored.told)
         return {text: change for text, change in applied.remarks.items() if _mark_of(text) not in told}
 
-    def view(self, applied: Applied | None = None) -> Ledger:
+    def view(self, applied: Applied | None = None) -> View:
         if not (self.lost or self._stored.changes):
-            return self._whole
+            return View(self._whole)
         applied, changes = applied or self.applied(), self.unwritten
         sources = {change.source for change in changes}
         remarks = [text for text, change in self.untold(applied).items() if change.source in sources]
         lost = [f"{remark}. To drop that: handover new --discard" for remark in self.remarks]
-        return with_unwritten(self._whole, applied, changes, [*lost, *remarks])
+        return View(self._whole, applied, changes, [*lost, *remarks])
 
     def add(self, changes: list[Change], applied: Applied) -> list[str]:
         """Returns the remarks that they cause. Those are the caller's to tell, and are not told again."""
@@ -157,7 +157,9 @@ class Upcoming:
 
     def _at_risk(self) -> list[Copy]:
         """A rebase may yet be aborted, with the commits that it has made."""
-        is_rebasing = bool(self._copies) and work_tree.operation(self._repository) == "rebase"
+        is_rebasing = (
+            bool(self._copies) and work_tree.operation(self._repository, self._reader.objects) == "rebase"
+        )
         is_uncommitted = self._whole.handovers.is_uncommitted
         return [
             copy

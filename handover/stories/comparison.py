@@ -7,7 +7,8 @@ from handover.base.markdown import inline
 from handover.base.results import CommitId, Key, TextOnly
 from handover.base.text import count
 from handover.chain.commit import Commit
-from handover.chain.ledger import CLOSED, OPEN, Ledger
+from handover.chain.threads import CLOSED, OPEN
+from handover.chain.view import View
 from handover.document.entry import Entry
 from handover.git import walk
 from handover.snapshot.reader import Reader
@@ -39,7 +40,7 @@ class Comparison(NamedTuple):
     advanced: list[Advanced]
 
 
-def compare(reader: Reader, before: Ledger | None, after: Ledger, commits: list[Commit]) -> Comparison:
+def compare(reader: Reader, before: View | None, after: View, commits: list[Commit]) -> Comparison:
     """`commits` are those that only `after` holds, oldest first. With no `before`, every thread is new."""
     changed = defaultdict(list)
     for key in sorted(after.known):
@@ -78,7 +79,7 @@ def _with_text(thread: Changed) -> str:
     return f"- {inline(thread.key)}{' (unwritten)' if thread.unwritten else ''}: {inline(thread.text)}{was}"
 
 
-def _kind(key: str, before: Ledger | None, after: Ledger) -> str | None:
+def _kind(key: str, before: View | None, after: View) -> str | None:
     now = after.state(key)
     if before is None or key not in before.known:
         return "closed" if now == CLOSED else "opened"
@@ -94,7 +95,7 @@ def _kind(key: str, before: Ledger | None, after: Ledger) -> str | None:
     return "reopened" if key in before.handovers.closings else "opened"
 
 
-def _is_closed_anew(key: str, before: Ledger, after: Ledger) -> bool:
+def _is_closed_anew(key: str, before: View, after: View) -> bool:
     """A join only repeats a closing."""
     if key in after.unwritten:
         return True
@@ -102,12 +103,12 @@ def _is_closed_anew(key: str, before: Ledger, after: Ledger) -> bool:
     return any(not after.handovers[name].is_join for name in added)
 
 
-def _open_entry(key: str, ledger: Ledger) -> Entry | None:
-    entry = ledger.open.get(key) or ledger.pending[key].lost
+def _open_entry(key: str, view: View) -> Entry | None:
+    entry = view.open.get(key) or view.pending[key].lost
     return entry if entry and entry.is_open else None
 
 
-def _advanced(reader: Reader, after: Ledger, commits: list[Commit]) -> list[Advanced]:
+def _advanced(reader: Reader, after: View, commits: list[Commit]) -> list[Advanced]:
     handing_over = {commit.sha for commit in commits if commit.keys and commit.changed_handovers}
     bare = walk.changing_only(reader.repository, handing_over, after.config.is_handover)
     named = defaultdict(list)

@@ -7,8 +7,8 @@ from typing import NamedTuple, cast
 
 from handover.base.text import iso_date
 from handover.chain.activity import DAY
-from handover.chain.ledger import Ledger
 from handover.chain.timeline import CARRIED, COMMIT, Event, Timeline
+from handover.chain.view import View
 from handover.git import walk
 from handover.message.reading import Message
 from handover.snapshot.reader import Reader
@@ -33,7 +33,7 @@ class Story(NamedTuple):
 @progress("gathering stories")
 def gather(
     reader: Reader,
-    ledger: Ledger,
+    view: View,
     keys: list[str],
     elsewhere: Elsewhere | None = None,
     *,
@@ -41,13 +41,13 @@ def gather(
 ) -> list[Story]:
     """Overdue and stale threads first. Without messages, a commit's event has no text."""
     now = time.time()
-    events = _without_bare_handover_commits(reader, ledger, Timeline.of(ledger).events(ledger, keys))
+    events = _without_bare_handover_commits(reader, view, Timeline.of(view.written).events(view, keys))
     shas = {
         event.commit for told in events.values() for event in told if event.kind == COMMIT and event.commit
     }
     messages = _messages(reader, shas) if with_messages else {}
     stories = []
-    for thread in summaries(ledger, keys, elsewhere or Elsewhere(ledger, [])):
+    for thread in summaries(view, keys, elsewhere or Elsewhere(view, [])):
         told = list(_dated(events[thread.key]))
         counts = Counts(
             age_days=max(0, int(now - min((event.time for event in told), default=now)) // DAY),
@@ -106,7 +106,7 @@ def _messages(reader: Reader, shas: set[str]) -> dict[str, dict[str, str]]:
 
 
 def _without_bare_handover_commits(
-    reader: Reader, ledger: Ledger, events: dict[str, list[Event]]
+    reader: Reader, view: View, events: dict[str, list[Event]]
 ) -> dict[str, list[Event]]:
     """A commit that only changes handovers is told as its handover's event, and not a second time."""
     twice = {
@@ -117,7 +117,7 @@ def _without_bare_handover_commits(
     shas = set().union(*twice.values())
     if not shas:
         return events
-    bare = walk.changing_only(reader.repository, shas, ledger.config.is_handover)
+    bare = walk.changing_only(reader.repository, shas, view.config.is_handover)
     return {
         key: [event for event in told if event.handover or event.commit not in bare & twice[key]]
         for key, told in events.items()

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from handover.base.errors import CannotJudge
 from handover.chain.ledger import Ledger
 from handover.chain.timeline import Timeline
+from handover.chain.view import View
 from handover.git import walk
 from handover.snapshot.reader import Reader
 from handover.stories.telling import Event
@@ -14,12 +15,12 @@ from handover.system import portable
 from handover.system.progress import progress
 
 
-def between(reader: Reader, ledger: Ledger, events: list[Event], first: str, last: str) -> list[Event]:
+def between(reader: Reader, view: View, events: list[Event], first: str, last: str) -> list[Event]:
     """What happened after one handover, up to and including another."""
-    chain = ledger.handovers.chain
+    chain = view.handovers.chain
     if chain.leads_to(last, first):
         first, last = last, first
-    records = Timeline.of(ledger).records
+    records = Timeline.of(view.written).records
 
     def tips(name: str) -> list[str]:
         return [records[name][1]] if name in records and records[name][1] else reader.parents
@@ -48,10 +49,10 @@ def commits_touching(reader: Reader, path: str) -> list[str]:
 
 
 @contextmanager
-def state_at(reader: Reader, tip: str, worktree: str | None) -> Iterator[tuple[Reader, Ledger]]:
+def state_at(reader: Reader, tip: str, worktree: str | None) -> Iterator[tuple[Reader, View]]:
     """That of another worktree, or else of another branch."""
     if worktree:
         with Reader(worktree) as other:
             yield other, other.current()
     else:
-        yield reader, reader.ledger_at(tip) or Ledger(reader.revision(tip, reader.config))
+        yield reader, View(reader.ledger_at(tip) or Ledger(reader.revision(tip, reader.config)))

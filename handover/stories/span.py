@@ -3,13 +3,13 @@
 import datetime
 from collections.abc import Iterable
 
-from handover.chain.ledger import Ledger
 from handover.chain.timeline import Timeline
+from handover.chain.view import View
 from handover.git import refs, walk
 from handover.snapshot.reader import Reader
 
 
-def usual_start(reader: Reader, ledger: Ledger) -> str | None:
+def usual_start(reader: Reader, view: View) -> str | None:
     """Where this branch left the default one or, on that, the state before the head. None for all history."""
     repository = reader.repository
     default = refs.default_branch(repository, reader.config.default_branch)
@@ -18,7 +18,7 @@ def usual_start(reader: Reader, ledger: Ledger) -> str | None:
         tips = filter(None, map(reader.objects.commit, names))
         if fork := latest(reader, (fork_of(reader, tip, reader.parents[0]) for tip in tips)):
             return fork
-    starts = [_before(reader, ledger, head) for head in ledger.heads]
+    starts = [_before(reader, view, head) for head in view.heads]
     start = starts[0] if starts else None
     for other in starts[1:]:
         start = start and other and fork_of(reader, start, other)
@@ -43,10 +43,10 @@ def latest(reader: Reader, shas: Iterable[str | None]) -> str | None:
     return found
 
 
-def _before(reader: Reader, ledger: Ledger, head: str) -> str | None:
+def _before(reader: Reader, view: View, head: str) -> str | None:
     """The commit of the handover that `head` follows or, if there is no one such, the parent of its own."""
-    records = Timeline.of(ledger).records
-    followed = {records[name][1] for name in ledger.handovers.chain.follows[head] if name in records}
+    records = Timeline.of(view.written).records
+    followed = {records[name][1] for name in view.handovers.chain.follows[head] if name in records}
     own = records[head][1] if head in records else ""
     if not followed:
         return None

@@ -7,8 +7,9 @@ from handover.base.results import CommitId, Inline, Key, TextOnly
 from handover.base.text import count, today
 from handover.chain.activity import DAY, last_advanced
 from handover.chain.lapses import untold_lapses
-from handover.chain.ledger import CLOSED, Ledger, State
+from handover.chain.threads import CLOSED, State
 from handover.chain.urgency import Urgency, Waits
+from handover.chain.view import View
 from handover.chain.waits import unfinished
 from handover.document.items import Items
 from handover.stories.elsewhere.work import Elsewhere, Work
@@ -104,39 +105,42 @@ class Summary(NamedTuple):
         return [mark for mark in self.marks if mark not in said]
 
 
-def summaries(
-    ledger: Ledger, keys: list[str], elsewhere: Elsewhere, owner: str | None = None
-) -> list[Summary]:
+def summaries(view: View, keys: list[str], elsewhere: Elsewhere, owner: str | None = None) -> list[Summary]:
     """Overdue threads first, then stale ones, and otherwise in the order of `keys`.
 
     With `owner`, those of someone else are held.
     """
-    now, day, advanced, waits = time.time(), today(), last_advanced(ledger), Waits(ledger)
-    ledger.handovers.load_closings([key for key in keys if key not in ledger.open])
-    found, lapses = [], untold_lapses(ledger.written)
+    now, day, advanced, waits = (
+        time.time(),
+        today(),
+        last_advanced(view.written) | view.unwritten_times,
+        Waits(view),
+    )
+    view.handovers.load_closings([key for key in keys if key not in view.open])
+    found, lapses = [], untold_lapses(view.written)
     for key in keys:
-        pending, request = ledger.pending.get(key), lapses.get(key)
-        state, items = ledger.state(key) or CLOSED, ledger.items_of(key)
+        pending, request = view.pending.get(key), lapses.get(key)
+        state, items = view.state(key) or CLOSED, view.items_of(key)
         idle, is_live = max(0, int(now - advanced.get(key, now)) // DAY), state != CLOSED
         summary = Summary(
             key,
             state,
-            ledger.text_of(key),
+            view.text_of(key),
             items,
             idle,
             overdue=is_live and items.due is not None and items.due < day,
-            stale=is_live and idle > ledger.config.stale_after_days and (items.until or "") <= day,
-            closing=ledger.closing[key].commit if key in ledger.closing else None,
+            stale=is_live and idle > view.config.stale_after_days and (items.until or "") <= day,
+            closing=view.closing[key].commit if key in view.closing else None,
             lapsed=Lapsed(request.commit, request.lapses[0][1]) if request and is_live else None,
             reverted=pending.revert.sha if pending and pending.revert else None,
             recovered_from=pending.branch if pending else None,
-            unwritten=key in ledger.unwritten,
-            about=ledger.about(key),
-            next=ledger.step_of(key),
+            unwritten=key in view.unwritten,
+            about=view.about(key),
+            next=view.step_of(key),
             blocked_by=waits.blockers.get(key, []),
             blocks=waits.held_back_by(key) or None,
             elsewhere=elsewhere.of(key),
-            waits_met=sum(not unfinished(other, ledger.next_entry_of) for other in items.after),
+            waits_met=sum(not unfinished(other, view.next_entry_of) for other in items.after),
             urgency=waits.urgency_of(key, items),
             advanced=advanced.get(key, 0),
         )

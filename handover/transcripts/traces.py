@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from handover.agents.shared.records import TOOL_CALL, as_record, flat
-from handover.chain.ledger import Ledger
 from handover.chain.timeline import CARRIED, Timeline
+from handover.chain.view import View
 from handover.transcripts.archive import Saved
 from handover.transcripts.messages import messages
 
@@ -13,15 +13,13 @@ from handover.transcripts.messages import messages
 _OVERLAP = 500
 
 
-def behind_thread(sessions: list[Saved], ledger: Ledger, key: str) -> list[Saved]:
+def behind_thread(sessions: list[Saved], view: View, key: str) -> list[Saved]:
     """Those that changed its entry, were running while it was committed to, or typed its `Thread:` line."""
-    events = Timeline.of(ledger).events(ledger, [key])[key]
+    events = Timeline.of(view.written).events(view, [key])[key]
     changers = [
-        event.handover
-        for event in events
-        if event.handover in ledger.handovers.paths and event.kind != CARRIED
+        event.handover for event in events if event.handover in view.handovers.paths and event.kind != CARRIED
     ]
-    authors = {ledger.handovers[name].front.session for name in changers if name}
+    authors = {view.handovers[name].front.session for name in changers if name}
     line = re.compile(rf"(?i)(?:\b|\\n)thread: *(?:[\w.-]+, *)*{re.escape(key)}(?![._-]?[a-z0-9])")
     return [
         saved

@@ -13,7 +13,7 @@ if TYPE_CHECKING:  # `new` loads every agent for its session variable, and shoul
     from pathlib import Path
 
 HOOKS = ("session-start", "turn-end", "session-end")
-# Only for an agent that loses the boot load, by compacting or resuming, and tells no hook so.
+# Only for an agent that runs no session hook when it compacts its context, and so loses the boot load.
 TURN_START = "turn-start"
 
 

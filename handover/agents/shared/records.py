@@ -5,7 +5,10 @@ import os
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 PERSON = "person"
 AGENT = "agent"
@@ -44,6 +47,11 @@ def records_at(value: Any, *path: str) -> list[Record]:
     for name in path:
         value = value.get(name) if isinstance(value, dict) else None
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def is_within(folder: str, top: "Path") -> bool:
+    """For the folder in which a record says that a session ran."""
+    return os.path.isabs(folder) and (top / folder).is_relative_to(top)
 
 
 def first_record(path: os.PathLike[str]) -> Record:

@@ -1,6 +1,7 @@
 """What became of the shared notes and their log. Paths here are within the store."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from handover.base.errors import Malformed
@@ -8,6 +9,7 @@ from handover.base.formatting import is_flattened
 from handover.base.text import decode
 from handover.chain.notes.log import (
     LOG,
+    PURGE_ACT,
     filed_away,
     is_kept,
     log_lines,
@@ -32,6 +34,8 @@ class SharedNotes(NamedTuple):
     bytes_of: Callable[[str], bytes]
     # Each of many blobs that can be read, with its content.
     contents: Callable[[Iterable[str]], Iterator[tuple[str, bytes]]]
+    # The blob at each path within a folder, in a commit's first parent.
+    before: Callable[[str, str], dict[str, str]]
 
 
 class Held(NamedTuple):
@@ -84,6 +88,37 @@ class NoteHistory:
                 if folder and blob and not found[path] and not is_flattened(self._readable(blob).encode()):
                     found[path] = Held(sha, folder, blob)
         return found
+
+    def purged_terms(self) -> list[str]:
+        """A purge records its term nowhere, not even as a hash, against which a guess could be tried.
+
+        So it is read from the purge's own commit each time, and is forgotten if that history is erased.
+        """
+        terms = []
+        for _, sha, (folder, written, _, logged) in self._steps:
+            if folder and any(f": {PURGE_ACT}" in line for line in logged):
+                from handover.chain.notes.purged_terms import terms_blanked
+
+                versions = (map(self._notes.before(sha, folder).get, written), written.values())
+                terms += terms_blanked(*("\n".join(self._texts(blobs).values()) for blobs in versions))
+        return list(dict.fromkeys(terms))
+
+    def files_with_purged_terms(self) -> list[str]:
+        if not (terms := self.purged_terms()):
+            return []
+        from handover.chain.notes.purged_terms import pattern_of
+
+        blobs = {path: blob for path, blob in sorted(self._notes.files.items()) if path.endswith(".md")}
+        pattern, texts = pattern_of(*terms), self._texts(blobs.values())
+        return [path for path, blob in blobs.items() if pattern.search(f"{path}\n{texts.get(blob, '')}")]
+
+    def _texts(self, blobs: Iterable[str | None]) -> dict[str, str]:
+        """Of those that can be read."""
+        texts = {}
+        for blob, data in self._notes.contents(filter(None, blobs)):
+            with suppress(Malformed):
+                texts[blob] = decode(data)
+        return texts
 
     def _readable(self, blob: str) -> str:
         try:

@@ -14,6 +14,8 @@ ARCHIVE = "archive"
 JOURNAL = "journal"
 CLAIMS = "claims"
 PURGED = "(purged)"
+# How the log tells of a purge.
+PURGE_ACT = "purge a term"
 
 _CLAIM_FILE = rf"{CLAIMS}/(.+)\.claim-\w+\.md"
 _FILED = r">: (?:archive|merge) (.+?) (?:to|into) (.+?\.md)"

@@ -1,10 +1,11 @@
-"""Rules for shared notes: none is deleted or destroyed, and the log only grows."""
+"""Rules for shared notes: none is deleted or destroyed, the log only grows, and no purged term returns."""
 
 from collections.abc import Iterator
 
-from handover.base.findings import Finding
+from handover.base.findings import OFF, WARNING, Finding
 from handover.base.formatting import FLATTENED, UNFLATTEN
 from handover.base.shell import at_top, chained, command, operands
+from handover.base.text import count
 from handover.chain import mends
 from handover.chain.ledger import Ledger
 from handover.chain.notes.log import LOG
@@ -57,4 +58,20 @@ def flattened_note(ledger: Ledger) -> Iterator[Finding]:
         yield finding
 
 
-RULES = {"deleted-note": deleted_note, "flattened-note": flattened_note, "rewritten-log": rewritten_log}
+def purged_term(ledger: Ledger) -> Iterator[Finding]:
+    """The finding doesn't repeat the term."""
+    level = ledger.config.rules.get("purged-term", WARNING)
+    if level != OFF and (notes := ledger.notes) and (holders := notes.files_with_purged_terms()):
+        cause = f"a purged term is back in {count(len(holders), 'file')}, perhaps from an older branch"
+        fix = "handover note purge --again --yes  # then commit; without --yes, it only lists the places"
+        yield Finding(
+            "purged-term", cause, fix, severity=level, path=notes.folder, identity=frozenset(holders)
+        )
+
+
+RULES = {
+    "deleted-note": deleted_note,
+    "flattened-note": flattened_note,
+    "rewritten-log": rewritten_log,
+    "purged-term": purged_term,
+}

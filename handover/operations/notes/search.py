@@ -18,12 +18,10 @@ class Found(NamedTuple):
 def search(query: str, *, limit: int = 10, everything: bool = False) -> Found:
     with opened() as book:
         notes, unread = ranked.search(book, tidy(query), limit, everything=everything)
-        ledger = book.reader.current()
+        view = book.reader.current()
         handovers = [
-            ranked.Hit(ledger.handovers.paths[name], "handover", title, snippet, closeness)
-            for name, title, snippet, closeness in history.in_handovers(
-                book.reader, ledger, tidy(query), limit
-            )
+            ranked.Hit(view.handovers.paths[name], "handover", title, snippet, closeness)
+            for name, title, snippet, closeness in history.in_handovers(book.reader, view, tidy(query), limit)
         ]
         # Handovers repeat each other, so among equals a note comes first.
         return Found(sorted(notes + handovers, key=lambda hit: hit.closeness)[:limit], unread)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from handover.base.findings import Finding, has_errors
 from handover.chain.notes.log import INDEX
-from handover.gate.purges import returned_terms
+from handover.gate import verdict
 from handover.notes import archiving, editing
 from handover.notes.lint import lint as examine
 from handover.notes.notebook import Notebook, Placed, opened
@@ -49,7 +49,8 @@ def index() -> Indexed:
 
 def lint() -> Linted:
     with opened() as book:
-        findings = [*examine(book), *returned_terms(book.reader, book.reader.as_written())]
+        judged = verdict.judge(book.reader, book.reader.as_written(), branch=None)
+        findings = [*examine(book), *(finding for finding in judged if finding.rule == "purged-term")]
         return Linted(not has_errors(findings), findings)
 
 

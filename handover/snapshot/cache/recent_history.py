@@ -41,9 +41,11 @@ class HistoryReader:
 
     def read(self, revisions: list[str], config: Config) -> list[Commit]:
         """Parents first."""
-        return self._read(revisions, config, tuple).commits
+        return self._read(revisions, config).commits
 
-    def _read(self, revisions: list[str], config: Config, meanwhile: Callable[[], object]) -> History:
+    def _read(
+        self, revisions: list[str], config: Config, meanwhile: Callable[[], object] | None = None
+    ) -> History:
         found = history.read_commits(self._repository, self._store, revisions, config, meanwhile)
         self.commits.update(found.by_id)
         return found
@@ -72,7 +74,9 @@ class HistoryReader:
             if ranks is not None:
                 yield _recent_history(checkpoint, found, since_commit, ranks)
 
-    def whole(self, tips: list[str], config: Config, meanwhile: Callable[[], object]) -> RecentHistory:
+    def whole(
+        self, tips: list[str], config: Config, meanwhile: Callable[[], object] | None = None
+    ) -> RecentHistory:
         if not tips:
             return RecentHistory(NO_CHECKPOINT, [], None)
         if since_commit := self._since(config):
@@ -115,7 +119,7 @@ class HistoryReader:
 
     def _whole_ledger_at(self, sha: str, since: str | None) -> Ledger:
         config = Config(vars(self._store.old_config(self._store.config_blob(sha))) | {"since": since})
-        commits = self.whole([sha], config, tuple).commits
+        commits = self.whole([sha], config).commits
         return Ledger(self._snapshot_at(sha, commits, NO_CHECKPOINT))
 
     def _since(self, config: Config) -> str | None:

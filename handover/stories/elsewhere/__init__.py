@@ -3,37 +3,37 @@
 from collections.abc import Callable
 
 from handover.base.errors import CannotJudge
-from handover.chain.ledger import Ledger
-from handover.chain.view import with_recovered
+from handover.chain.view import View
 from handover.git import refs
 from handover.snapshot.reader import Reader
 from handover.stories.elsewhere.work import Elsewhere
 
 
-def survey(reader: Reader, *, stale_too: bool = False) -> tuple[Ledger, Elsewhere]:
+def survey(reader: Reader, *, stale_too: bool = False) -> tuple[View, Elsewhere]:
     """The threads as every view shows them, and the work on them elsewhere."""
     look = start_looking(reader, stale_too=stale_too)
-    elsewhere = look(ledger := reader.current())
-    return with_recovered(ledger, elsewhere.recovered), elsewhere
+    elsewhere = look(view := reader.current())
+    view.recover(elsewhere.recovered)
+    return view, elsewhere
 
 
-def start_looking(reader: Reader, *, stale_too: bool = False) -> Callable[[Ledger], Elsewhere]:
+def start_looking(reader: Reader, *, stale_too: bool = False) -> Callable[[View], Elsewhere]:
     """Git lists the branches beside the caller's work.
 
     `stale_too` also finds the keys that only stale branches on a remote know.
     """
     listing = refs.branches(reader.repository)
 
-    def finish(ledger: Ledger) -> Elsewhere:
+    def finish(view: View) -> Elsewhere:
         try:
             branches, default = listing(), reader.config.default_branch
             others = (b for b in branches if b.tip not in reader.parents and b.name != default)
             if not (any(others) or reader.repository.has_other_worktrees):
-                return Elsewhere(ledger, [])
+                return Elsewhere(view, [])
             from handover.stories.elsewhere.finding import find  # which a lone branch need not load
 
-            return find(reader, ledger, branches, stale_too=stale_too)
+            return find(reader, view, branches, stale_too=stale_too)
         except CannotJudge:  # damage to another branch must not stop work on this one
-            return Elsewhere(ledger, [])
+            return Elsewhere(view, [])
 
     return finish

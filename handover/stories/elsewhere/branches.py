@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from handover.chain.closing import asks_to_close
 from handover.chain.commit import Commit
-from handover.chain.ledger import Ledger
+from handover.chain.view import View
 from handover.git import walk
 from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
@@ -63,7 +63,7 @@ class Unlanded(NamedTuple):
 class Branches:
     """`bases` are the tips of the default branch, here and on any remote."""
 
-    def __init__(self, reader: Reader, here: Ledger, tips: set[str], bases: list[str]) -> None:
+    def __init__(self, reader: Reader, here: View, tips: set[str], bases: list[str]) -> None:
         self._reader, self._repository, self._bases = reader, reader.repository, bases
         config = reader.config
         self._terms = (config.directory, config.since, self._repository.shallow_boundary)

@@ -8,7 +8,8 @@ from handover.base.formatting import reads_alike
 from handover.base.text import iso_date
 from handover.chain.activity import DAY, last_advanced
 from handover.chain.commit import UNCOMMITTED
-from handover.chain.ledger import CLOSED, OPEN, PENDING, Ledger
+from handover.chain.threads import CLOSED, OPEN, PENDING
+from handover.chain.view import View
 from handover.document.items import values_of
 from handover.git import refs, walk
 from handover.snapshot.reader import Reader
@@ -19,7 +20,7 @@ from handover.stories.elsewhere.pieces import Effort
 from handover.stories.elsewhere.work import Elsewhere, Place, Work
 
 
-def find(reader: Reader, ledger: Ledger, branches: list[refs.Branch], *, stale_too: bool) -> Elsewhere:
+def find(reader: Reader, view: View, branches: list[refs.Branch], *, stale_too: bool) -> Elsewhere:
     repository, config = reader.repository, reader.config
     author = repository.author_later()
     default = refs.default_branch(repository, config.default_branch)
@@ -35,8 +36,8 @@ def find(reader: Reader, ledger: Ledger, branches: list[refs.Branch], *, stale_t
     tips = {branch.tip for branch in others}.union(tree.head for tree in trees if tree.head).difference(
         reader.parents
     )
-    found = Branches(reader, ledger, tips if bases else set(), bases)
-    finder = _Finder(reader, ledger, stale_too)
+    found = Branches(reader, view, tips if bases else set(), bases)
+    finder = _Finder(reader, view, stale_too)
     local = {branch.tip for branch in others if branch.name == branch.shown}.union(
         tree.head for tree in trees
     )
@@ -67,28 +68,28 @@ def find(reader: Reader, ledger: Ledger, branches: list[refs.Branch], *, stale_t
         works += [finder.work(effort, place, email) for effort in efforts.values()]
     places = {branch.shown: found.by_tip.get(branch.tip) for branch in others}
     lost = finder.lost_lines({name: one for name, one in places.items() if one and one.lost}, names)
-    return Elsewhere(ledger, works, lost)
+    return Elsewhere(view, works, lost)
 
 
 class _Finder:
-    def __init__(self, reader: Reader, ledger: Ledger, stale_too: bool) -> None:
-        self._reader, self._ledger, self._stale_too = reader, ledger, stale_too
-        self._stale_before = int(time.time()) - ledger.config.stale_after_days * DAY
-        self._advanced = cache(lambda: last_advanced(ledger))
+    def __init__(self, reader: Reader, view: View, stale_too: bool) -> None:
+        self._reader, self._view, self._stale_too = reader, view, stale_too
+        self._stale_before = int(time.time()) - view.config.stale_after_days * DAY
+        self._advanced = cache(lambda: last_advanced(view.written) | view.unwritten_times)
 
     def is_stale(self, unlanded: Unlanded) -> bool:
         return unlanded.time <= self._stale_before
 
     def news(self, unlanded: Unlanded, tip: str, *, is_remote: bool) -> Iterator[Effort]:
         """Of a stale branch on a remote, only the keys that would be lost with it count."""
-        is_forgotten, known = is_remote and self.is_stale(unlanded), self._ledger.known
+        is_forgotten, known = is_remote and self.is_stale(unlanded), self._view.known
         for effort in efforts_in(unlanded) if self._stale_too or not is_forgotten else ():
             if effort.key not in known or (not is_forgotten and self.is_news(effort, tip)):
                 yield effort
 
     def lost_lines(self, branches: dict[str, Unlanded], local: set[str]) -> list[LostLine]:
         """Only of landings that HEAD has: what lands later may come with a handover that lists the key."""
-        reader, ledger = self._reader, self._ledger
+        reader, view = self._reader, self._view
         found: dict[tuple[str, str], tuple[str, bool]] = {}
         is_here = cache(lambda sha: any(reader.repository.is_ancestor(sha, own) for own in reader.parents))
         for name, one in branches.items():
@@ -96,25 +97,25 @@ class _Finder:
                 one.lost if name in local or not self.is_stale(one) else ()
             ):
                 closes = closes and not self.is_stale(one)
-                if still_matters(ledger, key, when, closes=closes) and is_here(landing):
+                if still_matters(view, key, when, closes=closes) and is_here(landing):
                     found.setdefault((key, sha), (name, closes))
         commits = {c.sha: c for c in walk.messages_of(reader.repository, {sha for _, sha in found})}
         return [LostLine(key, name, commits[sha], closes) for (key, sha), (name, closes) in found.items()]
 
     def is_news(self, effort: Effort, tip: str) -> bool:
-        if effort.key not in self._ledger.known:
+        if effort.key not in self._view.known:
             return True
         return not (
             self._is_closed_after(effort, tip) or (not effort.commits and self._says_nothing_new(effort))
         )
 
     def _is_closed_after(self, effort: Effort, tip: str) -> bool:
-        ledger, key = self._ledger, effort.key
-        handovers = ledger.handovers
-        if ledger.state(key) == CLOSED and self._advanced().get(key, 0) > effort.time:
+        view, key = self._view, effort.key
+        handovers = view.handovers
+        if view.state(key) == CLOSED and self._advanced().get(key, 0) > effort.time:
             return True
         if key not in handovers.closings:
-            return ledger.state(key) == CLOSED and self._advanced().get(key, 0) == effort.time
+            return view.state(key) == CLOSED and self._advanced().get(key, 0) == effort.time
         closer = handovers.latest_closing(key)[0]
         closed = handovers[closer].front.time or 0
         # Within one second, only history can tell which came first.
@@ -124,7 +125,7 @@ class _Finder:
 
     def _says_nothing_new(self, effort: Effort) -> bool:
         """Any `new` lists the pending threads and meets the requests, which is no work on them."""
-        ledger, key = self._ledger.written, effort.key
+        ledger, key = self._view.written, effort.key
         closed_on, text, items = effort.said or (None, "", ())
         here = ledger.next_entry_of(key)
         if (
@@ -139,7 +140,7 @@ class _Finder:
         return bool(is_plain) and any(reads_alike(text, other) for other in texts)
 
     def work(self, effort: Effort, place: Place, email: str) -> Work:
-        here = self._ledger.written.open.get(effort.key)
+        here = self._view.written.open.get(effort.key)
         said = effort.said or (here and (None, here.text, here.items))
         if said is None or (said[0] and effort.subject):
             state, text, items = PENDING, effort.subject, said[2] if said else ()

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from handover.base import shell
 from handover.chain.commit import Commit
-from handover.chain.ledger import CLOSED, Ledger
+from handover.chain.threads import CLOSED
+from handover.chain.view import View
 
 
 class LostLine(NamedTuple):
@@ -27,11 +28,11 @@ def how_to_close(lines: Iterable[LostLine], is_open: set[str]) -> Iterator[str]:
             )
 
 
-def still_matters(ledger: Ledger, key: str, time: int, *, closes: bool) -> bool:
+def still_matters(view: View, key: str, time: int, *, closes: bool) -> bool:
     """`time` is the commit's. A closing or a request from after it has settled the matter."""
-    if key not in ledger.known:
+    if key not in view.known:
         return True
-    handovers, request = ledger.handovers, ledger.requests.get(key)
+    handovers, request = view.handovers, view.written.requests.get(key)
     closed = handovers[handovers.latest_closing(key)[0]].front.time if key in handovers.closings else None
     settled = max(closed or 0, request.time if request else 0)
-    return closes and ledger.state(key) != CLOSED and key not in ledger.closing and settled < time
+    return closes and view.state(key) != CLOSED and key not in view.closing and settled < time

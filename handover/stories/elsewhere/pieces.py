@@ -7,8 +7,8 @@ from typing import NamedTuple
 from handover.base.config import CONFIG_FILE, handover_id
 from handover.chain.closing import asks_to_close
 from handover.chain.commit import Commit
-from handover.chain.ledger import Ledger
 from handover.chain.steps import changes_in
+from handover.chain.view import View
 from handover.document.items import Written
 from handover.git import files, walk
 from handover.snapshot.reader import Reader
@@ -80,7 +80,7 @@ class PieceReader:
     """
 
     def __init__(
-        self, reader: Reader, here: Ledger, tips: list[str], bases: list[str], older: list[Piece]
+        self, reader: Reader, here: View, tips: list[str], bases: list[str], older: list[Piece]
     ) -> None:
         self._reader, self._here, config = reader, here, reader.config
         revisions = [*tips, *(f"^{sha}" for sha in (*bases, config.since) if sha)]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from handover.base import shell
 from handover.base.results import Inline, Key, TextOnly
 from handover.base.text import ago, count, one_line
-from handover.chain.ledger import CLOSED, Ledger, Pending, State
+from handover.chain.threads import CLOSED, Pending, State
+from handover.chain.view import View
 from handover.document.abridging import abridged, lines_of
 from handover.document.items import Written, plain_name
 from handover.document.next_step import step_of
@@ -108,14 +109,14 @@ class KeyedWork(NamedTuple):
 
 
 class Elsewhere:
-    def __init__(self, ledger: Ledger, everything: list[Work], lost_lines: Sequence[LostLine] = ()) -> None:
-        self._ledger = ledger
+    def __init__(self, view: View, everything: list[Work], lost_lines: Sequence[LostLine] = ()) -> None:
+        self._view = view
         # Once for each place that has it, stale or not.
         self.everything = everything
         self.lost_lines = lost_lines
         # The keys that only a landed branch knows.
         self.recovered: dict[str, Pending] = {}
-        for key, branch, commit, _ in (line for line in lost_lines if line.key not in ledger.known):
+        for key, branch, commit, _ in (line for line in lost_lines if line.key not in view.known):
             self.recovered.setdefault(key, Pending([], None, branch=branch)).commits.append(commit)
 
     def of(self, key: str) -> list[Work]:
@@ -132,11 +133,11 @@ class Elsewhere:
     @cached_property
     def only_there(self) -> list[KeyedWork]:
         """That on threads which are unknown or closed here, the latest first."""
-        ledger = self._ledger
+        view = self._view
         keys = (
             key
             for key in self._by_key
-            if not any(key in one for one in (ledger.open, ledger.pending, self.recovered))
+            if not any(key in one for one in (view.open, view.pending, self.recovered))
         )
         return sorted(
             (KeyedWork(key, w) for key in keys for w in self.of(key)), key=lambda one: -one.work.time

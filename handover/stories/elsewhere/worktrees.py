@@ -26,15 +26,15 @@ def start_looking(path: str, folder: str) -> Callable[[], list[Effort]]:
 
 
 def _efforts(reader: Reader) -> Iterator[Effort]:
-    ledger, (author, email) = reader.current(), reader.repository.author()
-    handovers = ledger.handovers
+    view, (author, email) = reader.current(), reader.repository.author()
+    handovers = view.handovers
     drafted = {
         entry.key: step.time
         for step in handovers.recent_steps
         if step.adder.sha == UNCOMMITTED and not handovers[step.handover].is_join
         for _, entry in step.changes
     }
-    for key, time in (drafted | ledger.unwritten_times).items():
-        if entry := ledger.next_entry_of(key):
+    for key, time in (drafted | view.unwritten_times).items():
+        if entry := view.next_entry_of(key):
             said = (entry.closed_on, entry.text, entry.carried().items)
             yield Effort(key, time, author, email.lower(), (UNCOMMITTED,), 0, said, "", False)
