@@ -7,9 +7,10 @@ NEWEST_GIT ?= $(CURDIR)/.tools/newest-git
 AGENTS := .tools/agents
 LOWEST := .venv-lowest
 GITEA := .tools/gitea
+NEWEST_PYTHON := .tools/newest-python
 NO_SERVICES := not real_agents and not real_forge
 
-.PHONY: demo test test-slow test-newest-git test-all test-lowest test-agents test-forge lint schemas reference bench
+.PHONY: demo test test-slow test-newest-git test-newest-python test-all test-lowest test-agents test-forge lint schemas reference bench
 
 $(VENV)/.run: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -34,6 +35,14 @@ test-newest-git: $(VENV)/.dev $(NEWEST_GIT)/git
 	PATH="$(NEWEST_GIT):$$PATH" $(PYTEST) -m '$(NO_SERVICES) and not any_git' --thorough $(ARGS)
 
 test-all: test test-slow test-newest-git
+
+test-newest-python: $(NEWEST_PYTHON)/bin/python
+	$< --version
+	PYTHONWARNINGS=error $(MAKE) test PYTHON=$< VENV=$(NEWEST_PYTHON)-venv ARGS='-W error $(ARGS)'
+
+$(NEWEST_PYTHON)/bin/python:
+	micromamba create --yes --quiet --prefix $(CURDIR)/$(NEWEST_PYTHON) -c conda-forge python
+	$(MAKE) $(NEWEST_PYTHON)-venv/.dev PYTHON=$@ VENV=$(NEWEST_PYTHON)-venv
 
 test-lowest: $(LOWEST)/.installed
 	$(LOWEST)/bin/python -m pip install --quiet --no-deps --no-build-isolation .

@@ -1,4 +1,4 @@
-"""`make bench`: prints the table in docs/speed.md. ARGS=CLONE adds a history from before adoption."""
+"""`make bench`: prints the table in docs/dev/speed.md. ARGS=CLONE adds a history from before adoption."""
 
 import json
 import os

@@ -68,8 +68,8 @@ def _commit_msg(arguments: list[str]) -> int:
     from handover.git import next_commit
 
     if not arguments:
-        fix = "pass it on from the hook; under pre-commit, remove the top-level `files:`"
-        raise CannotJudge("commit-msg was not given the message's file", fix)
+        mend = "pass it on from the hook; under pre-commit, remove the top-level `files:`"
+        raise CannotJudge("commit-msg was not given the message's file", mend)
     answers = next_commit.start_asking()
     from handover.gate.commit_message import MessageGate
 
@@ -83,7 +83,7 @@ def _commit_msg(arguments: list[str]) -> int:
         from handover.system import terminal
 
         saved = shell.command("--edit", "--file", os.path.abspath(arguments[0]))
-        terminal.note(f"Your message is kept. To use it again, commit with: {saved}")
+        terminal.tell(f"Your message is kept. To use it again, commit with: {saved}")
     return code
 
 
@@ -109,7 +109,7 @@ def _mention_unwritten() -> None:
     with suppress(CannotJudge):  # no rule reads them, so they can't stop a push
         if keys := unwritten.changed_keys("."):
             changes = count(len(keys), "unwritten change")
-            terminal.note(f"handover: this push leaves out {changes}. To share them: handover new --commit")
+            terminal.tell(f"handover: this push leaves out {changes}. To share them: handover new --commit")
 
 
 def _pre_receive(_: list[str]) -> int:
@@ -127,7 +127,7 @@ def _report_branches(branches: dict[str, list[Finding]]) -> int:
 
     for branch, findings in branches.items():
         if findings:
-            terminal.note(f"handover: on {branch}:")
+            terminal.tell(f"handover: on {branch}:")
             _report(findings)
     return int(any(map(has_errors, branches.values())))
 

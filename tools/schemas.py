@@ -127,6 +127,7 @@ def _object(kind: type) -> Json:
             required += [] if optional else schema["required"]
             properties |= schema["properties"]
             continue
+        name = results.json_name(name)
         properties[name] = {"anyOf": [schema, {"type": "null"}]} if results.NULLABLE in marks else schema
         required += [name] if results.NULLABLE in marks or not optional else []
     return {"type": "object", "required": required, "properties": properties}

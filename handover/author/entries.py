@@ -135,5 +135,5 @@ class NextEntries:
 
 
 def _closed(key: str, problem: str) -> Refused:
-    fix = shell.command("handover", "new", "--reopen", f"{key}=why it is back")
-    return Refused(Finding("reused-key", f"`{key}` {problem}", fix, key=key))
+    mend = shell.command("handover", "new", "--reopen", f"{key}=why it is back")
+    return Refused(Finding("reused-key", f"`{key}` {problem}", mend, key=key))

@@ -1,6 +1,6 @@
 """The file that joins the heads. Nothing here may depend on a clock, an author or chance."""
 
-from handover.author.record import Written, uncommitted_paths
+from handover.author.record import NewHandover, uncommitted_paths
 from handover.author.refusals import require_sound
 from handover.chain.ledger import Ledger
 from handover.document.front_matter import FrontMatter
@@ -9,7 +9,7 @@ from handover.snapshot.disposable import name_of_join, without_disposable_joins
 from handover.snapshot.reader import Reader
 
 
-def join_heads(reader: Reader) -> Written | None:
+def join_heads(reader: Reader) -> NewHandover | None:
     """None if there is nothing to join."""
     ledger = Ledger(reader.work_tree())
     if draft := ledger.handovers.draft:
@@ -25,7 +25,7 @@ def join_heads(reader: Reader) -> Written | None:
     return written
 
 
-def join_of(ledger: Ledger) -> Written:
+def join_of(ledger: Ledger) -> NewHandover:
     newest = max((ledger.handovers[head].front for head in ledger.heads), key=lambda front: front.time or 0)
     front = FrontMatter(tuple(ledger.heads), date=newest.date)
     data = write_document(front, ledger.join.entries.values(), title=f"Join of {len(ledger.heads)} handovers")
@@ -33,7 +33,9 @@ def join_of(ledger: Ledger) -> Written:
     if moment := newest.moment:
         name = f"{moment:%Y-%m}/{moment:%Y-%m-%d-%H%M}-{name}"
     remarks = [_clash(ledger, key) for key in ledger.join.changed_on_both_sides]
-    return Written(f"{ledger.config.directory}/{name}.md", data, ledger, uncommitted_paths(ledger), remarks)
+    return NewHandover(
+        f"{ledger.config.directory}/{name}.md", data, ledger, uncommitted_paths(ledger), remarks
+    )
 
 
 def _clash(ledger: Ledger, key: str) -> str:
@@ -51,11 +53,11 @@ def disposed_of(before: Ledger, after: Ledger) -> list[str]:
     return [handovers.paths[name] for name in gone if handovers[name].is_join]
 
 
-def _written_earlier(reader: Reader, ledger: Ledger) -> Written | None:
+def _written_earlier(reader: Reader, ledger: Ledger) -> NewHandover | None:
     """A join that is still to be staged or committed."""
     handovers = ledger.handovers
     for head in (head for head in ledger.heads if handovers[head].is_join and handovers.is_uncommitted(head)):
-        return Written(
+        return NewHandover(
             handovers.paths[head],
             reader.store.bytes_of(handovers.blob(head)),
             ledger,

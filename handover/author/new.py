@@ -9,7 +9,7 @@ from handover.agents.shared import sessions
 from handover.author.changes import Changes
 from handover.author.entries import NextEntries
 from handover.author.join import disposed_of, join_of
-from handover.author.record import Written, uncommitted_paths
+from handover.author.record import NewHandover, uncommitted_paths
 from handover.author.refusals import require_sound
 from handover.base import keys
 from handover.base.errors import Refused
@@ -34,7 +34,7 @@ def next_handover(
     discard: bool = False,
     recover: Callable[[Ledger], Mapping[str, Pending]] = lambda _: {},
     without: Sequence[str] = (),
-) -> Written:
+) -> NewHandover:
     """`recover` gives the keys that only a landed branch still knows. `without` has drafts to disregard."""
     git_dir = reader.repository.git_dir
     state = reader.work_tree(squashed(git_dir).keys)
@@ -65,7 +65,7 @@ def next_handover(
     )
     name = f"{now:%Y-%m-%d-%H%M}-{keys.slug(title or '', 40) or 'handover'}-{os.urandom(2).hex()}"
     path = handovers.paths[draft] if draft else f"{ledger.config.directory}/{now:%Y-%m}/{name}.md"
-    return Written(
+    return NewHandover(
         path,
         data,
         whole,
@@ -87,7 +87,9 @@ def next_handover(
     )
 
 
-def _with_one_head(reader: Reader, whole: Ledger, ledger: Ledger) -> tuple[Ledger, Written | None, list[str]]:
+def _with_one_head(
+    reader: Reader, whole: Ledger, ledger: Ledger
+) -> tuple[Ledger, NewHandover | None, list[str]]:
     """The state to follow, the join that makes it so, and the uncommitted joins that are out of date."""
     ledger = without_disposable_joins(reader.store, ledger, sound_too=ledger.config.joins_automatically)
     obsolete = disposed_of(whole, ledger)
@@ -95,8 +97,8 @@ def _with_one_head(reader: Reader, whole: Ledger, ledger: Ledger) -> tuple[Ledge
     if len(ledger.heads) < 2:
         return ledger, None, obsolete
     for fault in () if ledger.config.joins_automatically else two_heads(ledger):
-        fault.fix = "handover merge"
-        fault.choices = (("join them", fault.fix), AUTOMATIC_JOINS)
+        fault.mend = "handover merge"
+        fault.labelled_mends = (("join them", fault.mend), AUTOMATIC_JOINS)
         raise Refused(fault)
     join = join_of(ledger)
     join.remarks.insert(0, f"joined {len(ledger.heads)} heads in {join.id}")

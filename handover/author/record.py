@@ -19,7 +19,7 @@ from handover.system import disk, portable
 
 
 @dataclass(eq=False, repr=False)
-class Written:
+class NewHandover:
     """A handover that is ready to be saved."""
 
     path: str
@@ -31,7 +31,7 @@ class Written:
     remarks: list[str]
     warnings: list[Finding] = field(default_factory=list)
     # The join that it follows, if that is yet to be written, and the paths of those that this replaces.
-    join: "Written | None" = None
+    join: "NewHandover | None" = None
     obsolete: list[str] = field(default_factory=list)
     # The keys once it is written.
     known: set[str] = field(default_factory=set)
@@ -47,7 +47,7 @@ class Written:
         return handover_id(self.path)
 
 
-def state_after(reader: Reader, written: Written) -> Ledger:
+def state_after(reader: Reader, written: NewHandover) -> Ledger:
     """Worked out, since a dry run writes nothing, and reading history again would take longer."""
     parts = [one for one in (written.join, written) if one]
     snapshot = written.state.snapshot.without(*written.obsolete, *(one.path for one in parts))
@@ -60,7 +60,7 @@ def uncommitted_paths(ledger: Ledger) -> list[str]:
     return [ledger.handovers.paths[name] for name in ledger.handovers.uncommitted]
 
 
-def save(reader: Reader, written: Written, *, edit: bool = False) -> None:
+def save(reader: Reader, written: NewHandover, *, edit: bool = False) -> None:
     """In this order, so that a kill neither loses a change nor leaves a handover without its join."""
     repository = reader.repository
     parts = {one.path: one.data for one in (written.join, written) if one}
@@ -89,7 +89,7 @@ def _put(repository: Repository, contents: Mapping[str, bytes | None]) -> None:
             portable.remove(place)
 
 
-def restage(reader: Reader, written: Written) -> None:
+def restage(reader: Reader, written: NewHandover) -> None:
     """A staged draft is staged again, so that a refused commit can simply be retried."""
     if files.is_tracked(reader.repository, written.path):
         try:
@@ -123,12 +123,15 @@ def _editor_failed(path: str) -> CannotJudge:
     return CannotJudge(f"the editor failed; the draft is kept in {path}", "handover new --edit")
 
 
-def stage(repository: Repository, written: Written) -> None:
+def stage(repository: Repository, written: NewHandover) -> None:
     recording.stage(repository, [written.path, *written.needs])
 
 
 def commit(
-    reader: Reader, written: Written, judge: Callable[[list[str] | None], list[Finding]], with_memory: bool
+    reader: Reader,
+    written: NewHandover,
+    judge: Callable[[list[str] | None], list[Finding]],
+    with_memory: bool,
 ) -> None:
     """`judge` gives the findings for a commit of these staged paths, or of all. Git's hooks may be off."""
     repository = reader.repository
@@ -197,7 +200,7 @@ def in_the_middle_of(reader: Reader) -> str | None:
     return None if operation in ("merge", "bisect") else operation
 
 
-def _message(written: Written, subject_max: int) -> str:
+def _message(written: NewHandover, subject_max: int) -> str:
     document = read_document(written.data)
     closed = sum(not entry.is_open for entry in document.entries.values())
     subject = f"handover: {document.title or 'hand over'}"[: max(subject_max, 11)].rstrip()

@@ -19,7 +19,7 @@ def require_sound(whole: Ledger, followed: Ledger) -> None:
     for fault in (
         fault for fault in faults if fault.severity == WARNING
     ):  # a join that can't just be removed
-        fault.severity, fault.fix = ERROR, "it has been edited, so copy what you need from it, and delete it"
+        fault.severity, fault.mend = ERROR, "it has been edited, so copy what you need from it, and delete it"
     if faults:
         raise Refused(*faults)
 
@@ -27,11 +27,13 @@ def require_sound(whole: Ledger, followed: Ledger) -> None:
 def require_known(key: str, known: Collection[str]) -> None:
     if key not in known:
         cause = f"no thread has the key `{key}`{did_you_mean(key, known)}"
-        choices = (
+        labelled_mends = (
             ("see the keys", "handover threads --all"),
             ("start it", command("handover", "open", key, "its state")),
         )
-        raise Refused(Finding("unknown-key", cause, choices[0][1], key=key, choices=choices))
+        raise Refused(
+            Finding("unknown-key", cause, labelled_mends[0][1], key=key, labelled_mends=labelled_mends)
+        )
 
 
 def require_sound_after(changes: Mapping[str, ItemChange], known: Collection[str], entry_of: EntryOf) -> None:
@@ -45,12 +47,12 @@ def require_sound_after(changes: Mapping[str, ItemChange], known: Collection[str
 
 def require_no_cycle(keys: list[str], entry_of: EntryOf) -> None:
     for cycle in cycles(keys, entry_of):
-        fix = (
+        mend = (
             command("handover", "update", cycle[-2], "--clear", "after")
             if len(cycle) > 2
             else "name another thread"
         )
-        raise Refused(Finding("after-cycle", describe_cycle(cycle), fix, key=cycle[0]))
+        raise Refused(Finding("after-cycle", describe_cycle(cycle), mend, key=cycle[0]))
 
 
 def near_miss_of(key: str, known: Collection[str]) -> list[Finding]:
@@ -58,9 +60,9 @@ def near_miss_of(key: str, known: Collection[str]) -> list[Finding]:
     other = None if key in known else near_miss(key, sorted(known))
     if other is None:
         return []
-    fix = command("handover", "close", key, "--into", other) + "  # if you meant that one"
+    mend = command("handover", "close", key, "--into", other) + "  # if you meant that one"
     return [
         Finding(
-            "similar-key", f"`{key}` is a new key, and very like `{other}`", fix, severity=WARNING, key=key
+            "similar-key", f"`{key}` is a new key, and very like `{other}`", mend, severity=WARNING, key=key
         )
     ]

@@ -6,10 +6,15 @@ from handover.base.findings import Finding
 class CannotJudge(Exception):
     """Exit 2: usage, no repository, bad configuration or missing history."""
 
-    def __init__(self, message: str, fix: str) -> None:
+    def __init__(self, message: str, mend: str) -> None:
         super().__init__(message)
         self.message = message
-        self.fix = fix
+        self.mend = mend
+
+    @property
+    def fix(self) -> str:
+        """The mend, under its name in the Python API."""
+        return self.mend
 
 
 class NoRepository(CannotJudge):
@@ -35,11 +40,11 @@ class Refused(Exception):
 class Malformed(Exception):
     """Text that cannot be read. The caller knows which file it came from."""
 
-    def __init__(self, line: int, cause: str, fix: str) -> None:
+    def __init__(self, line: int, cause: str, mend: str) -> None:
         super().__init__(cause)
         self.line = line
         self.cause = cause
-        self.fix = fix
+        self.mend = mend
 
     def in_file(self, path: str) -> CannotJudge:
-        return CannotJudge(f"{path}:{self.line}: {self.cause}", self.fix)
+        return CannotJudge(f"{path}:{self.line}: {self.cause}", self.mend)

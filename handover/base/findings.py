@@ -17,7 +17,7 @@ class Finding:
     rule: str
     severity: Severity
     message: str
-    fix: str
+    mend: str
     key: Key | None
     path: str | None
     line: int | None
@@ -27,26 +27,26 @@ class Finding:
         self,
         rule: str,
         message: str,
-        fix: str,
+        mend: str,
         *,
         severity: str = ERROR,
         key: str | None = None,
         path: str | None = None,
         line: int | None = None,
         commit: str | None = None,
-        choices: tuple[tuple[str, str], ...] = (),
+        labelled_mends: tuple[tuple[str, str], ...] = (),
         identity: object = None,
     ) -> None:
         self.rule = rule
         self.message = message
-        self.fix = fix
+        self.mend = mend
         self.severity = severity
         self.key = key
         self.path = path
         self.line = line
         self.commit = commit
-        # Labelled mends that a terminal shows in place of `fix`.
-        self.choices = choices
+        # Labelled mends that a terminal shows in place of `mend`.
+        self.labelled_mends = labelled_mends
         # Equal for the same fault at two revisions, so that an inherited one can be told.
         self.identity = (rule, key, identity)
 
@@ -57,10 +57,10 @@ class Finding:
         return self.path or (self.commit or "")[:7]
 
     @property
-    def mends(self) -> list[str]:
+    def mend_lines(self) -> list[str]:
         """As people are shown them, one a line."""
-        width = max((len(name) for name, _ in self.choices), default=0) + 2
-        return [f"{name}:".ljust(width) + command for name, command in self.choices] or [self.fix]
+        width = max((len(name) for name, _ in self.labelled_mends), default=0) + 2
+        return [f"{name}:".ljust(width) + command for name, command in self.labelled_mends] or [self.mend]
 
 
 def has_errors(findings: list[Finding]) -> bool:

@@ -11,7 +11,7 @@ from handover.base.text import decode
 
 
 class JsonInput:
-    """`example` shows the right shape, and is the hint for most faults."""
+    """`example` shows the right shape, and is the mend for most faults."""
 
     def __init__(self, data: bytes, source: str, example: str) -> None:
         self._source, self._example = source, example
@@ -25,18 +25,18 @@ class JsonInput:
         except Malformed as fault:
             raise fault.in_file(source) from None
 
-    def fault(self, name: str, cause: str, hint: str | None = None) -> CannotJudge:
+    def fault(self, name: str, cause: str, mend: str | None = None) -> CannotJudge:
         """On the first line that has this field."""
         place = self._text.find(json.dumps(name, ensure_ascii=False)) if name else 0
         line = self._text.count("\n", 0, max(place, 0)) + 1
-        return Malformed(line, cause, hint or self._example).in_file(self._source)
+        return Malformed(line, cause, mend or self._example).in_file(self._source)
 
     @contextmanager
     def at(self, name: str) -> Iterator[None]:
         try:
             yield
         except CannotJudge as error:
-            raise self.fault(name, error.message, error.fix) from None
+            raise self.fault(name, error.message, error.mend) from None
 
     def fields(self, name: str, value: object, known: tuple[str, ...] | None = None) -> dict[str, Any]:
         """`name` is empty for the outermost object. Where the fields are `known`, null means not given."""

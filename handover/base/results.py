@@ -57,8 +57,12 @@ def as_json(value: Any) -> Any:
         if INLINE in marks:
             found.update(part or {})
         elif part is not None or NULLABLE in marks:
-            found[name] = part
+            found[json_name(name)] = part
     return found
+
+
+def json_name(field: str) -> str:
+    return "fix" if field == "mend" else field
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Commands for people to paste. Every hint that holds a value is built here, so that the value stays text."""
+"""Commands for people to paste. Every mend that holds a value is built here, so that the value stays text."""
 
 import re
 
@@ -7,7 +7,7 @@ _PLAIN = r"[A-Za-z0-9_@%+=:,./-]+"
 _BARE_ANYWHERE = r"[A-Za-z0-9_+=:./-]+"
 _QUOTABLE_ANYWHERE = r'(?:[^"$`%!\\\x00-\x1f\u201c-\u201e]|\\(?=[^\\]))+'
 
-# Set on Windows, where a hint may be pasted into any of three shells. It stays right for a POSIX one.
+# Set on Windows, where a mend may be pasted into any of three shells. It stays right for a POSIX one.
 prefers_double_quotes = False
 
 

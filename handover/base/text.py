@@ -27,13 +27,13 @@ def decode(data: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def require_utf8(text: str, what: str, fix: str) -> str:
+def require_utf8(text: str, what: str, mend: str) -> str:
     """Python hands on each byte that is not UTF-8 as a lone surrogate, which no file can hold."""
     try:
         text.encode()
     except UnicodeEncodeError as error:
         shown = safe(text[max(error.start - 30, 0) : error.start]) + "?"
-        raise CannotJudge(f"{what} is not UTF-8, at the end of `{shown}`", fix) from None
+        raise CannotJudge(f"{what} is not UTF-8, at the end of `{shown}`", mend) from None
     return text
 
 

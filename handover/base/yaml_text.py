@@ -37,11 +37,11 @@ def read_fields(text: str, first_line: int = 1) -> dict[str, Node]:
         mark = error.problem_mark
         line = mark.line if mark else 0
         written = "".join(text.split("\n")[line : line + 1])
-        cause, fix = next(
+        cause, mend = next(
             (slip for sign, slip in _SLIPS.items() if sign in written),
             (error.problem, "check the indent, and quote text that holds : # [ or *"),
         )
-        raise Malformed(first_line + line, f"not valid YAML: {cause}", fix) from None
+        raise Malformed(first_line + line, f"not valid YAML: {cause}", mend) from None
     except yaml.reader.ReaderError as error:
         line = first_line + text.count("\n", 0, error.position)
         raise Malformed(line, "not valid YAML: a control character", "delete it") from None

@@ -27,7 +27,7 @@ def read_extras(reader: Reader, view: View) -> tuple[list[Extra], list[Finding]]
         try:
             extras += _notes(reader, view, warnings)
         except CannotJudge as error:
-            warnings.append(Finding("bad-note", error.message, error.fix, severity=WARNING))
+            warnings.append(Finding("bad-note", error.message, error.mend, severity=WARNING))
     return extras, warnings
 
 
@@ -62,7 +62,7 @@ def _files(reader: Reader, paths: tuple[str, ...]) -> tuple[list[Extra], list[Fi
                 Finding(
                     "boot-file",
                     f"{path} is not loaded: {fault.cause}",
-                    fault.fix,
+                    fault.mend,
                     severity=WARNING,
                     path=path,
                 )

@@ -16,4 +16,4 @@ def faults_section(findings: list[Finding], most: int) -> Section:
 
 def _mend(finding: Finding) -> str:
     """Part of a command is worse than none."""
-    return finding.fix if len(finding.fix) <= 400 and "\n" not in finding.fix else "see `handover check`"
+    return finding.mend if len(finding.mend) <= 400 and "\n" not in finding.mend else "see `handover check`"

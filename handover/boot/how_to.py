@@ -6,7 +6,7 @@ from handover.base.text import one_line
 from handover.boot.section import Section, record, section
 
 _COMMANDS = [
-    "Note changes as you go: `handover open KEY TEXT`, `handover update KEY --append TEXT`, "
+    "Record changes as you go: `handover open KEY TEXT`, `handover update KEY --append TEXT`, "
     "`handover close KEY WHY`.",
     "`open` and `update` take `--next 'THE NEXT STEP'`, `--due YYYY-MM-DD`, `--after KEY` and `--waiting`; "
     "`--clear NAME` removes one.",

@@ -12,7 +12,7 @@ from handover.document.entry import Entry, as_markdown, as_text, closing_entry
 from handover.document.items import name_of
 from handover.document.next_step import NEXT, appended, as_line, every_step, step_of, without_steps
 
-_UNHELD = "which no committed handover holds"
+_UNCOMMITTED = "which no committed handover holds"
 
 
 class Hindsight(Protocol):
@@ -182,7 +182,7 @@ class Applied:
     def _is_committed(self, closing: Entry) -> bool:
         return closing.key not in self.entries and closing.key not in self.ledger.pending
 
-    def _held(self, key: str) -> Entry | None:
+    def _committed(self, key: str) -> Entry | None:
         """The last open entry that history can give back."""
         carried = self.carried(key)
         return carried if carried and carried.is_open else self.ledger.last_open(key)
@@ -191,13 +191,13 @@ class Applied:
         self.remark(change, f"dropped the closing of `{closing.key}` ({closing.text}): {cause}")
 
     def _tell_of_replacing(self, change: Change, old: Entry, now: Entry | None) -> None:
-        key, held = change.key, self._held(change.key)
+        key, committed = change.key, self._committed(change.key)
         if not old.markdown or reads_alike(old.markdown, change.text or ""):
             return
-        if key in self.entries and not (held and reads_alike(held.markdown, old.markdown)):
+        if key in self.entries and not (committed and reads_alike(committed.markdown, old.markdown)):
             self.remark(
                 change,
-                f"replaced the text of `{key}`, {_UNHELD}: {old.text}",
+                f"replaced the text of `{key}`, {_UNCOMMITTED}: {old.text}",
                 unless=lambda entry: holds(entry.markdown if entry.is_open else entry.was, old.markdown),
             )
         elif now and now.is_open and self._is_reworded(change):
@@ -205,22 +205,24 @@ class Applied:
             self.remark(change, f"kept {whose} text for `{key}`; other work has it as: {old.text}")
 
     def _tell_of_steps(self, change: Change, earlier: list[str]) -> None:
-        key, held = change.key, self._held(change.key)
-        kept = {*every_step(self.entries[key].markdown), *every_step(held.markdown if held else "")}
+        key, committed = change.key, self._committed(change.key)
+        kept = {*every_step(self.entries[key].markdown), *every_step(committed.markdown if committed else "")}
         for step in (step for step in earlier if step not in kept):
-            self.remark(change, f"replaced the next step of `{key}`, {_UNHELD}: {as_text(step)}")
-        theirs = step_of(held.markdown) if held and change.seen and change.source == UNWRITTEN else None
+            self.remark(change, f"replaced the next step of `{key}`, {_UNCOMMITTED}: {as_text(step)}")
+        theirs = (
+            step_of(committed.markdown) if committed and change.seen and change.source == UNWRITTEN else None
+        )
         unseen = {theirs} - {step_of(change.seen or ""), step_of(self.entries[key].markdown)}
         if theirs and unseen and theirs in earlier:
             self.remark(change, f"kept your next step for `{key}`; other work has it as: {as_text(theirs)}")
 
     def _tell_of_items(self, change: Change, old: Entry, done: str) -> None:
-        held = self._held(change.key)
-        kept = (*self.entries[change.key].items, *(held.items if held else ()))
+        committed = self._committed(change.key)
+        kept = (*self.entries[change.key].items, *(committed.items if committed else ()))
         if lost := [
             item for item in old.items if item not in kept and name_of(item) not in change.items.clear
         ]:
-            text = f"{done} ({', '.join(lost)}) of `{change.key}`, {_UNHELD}"
+            text = f"{done} ({', '.join(lost)}) of `{change.key}`, {_UNCOMMITTED}"
             self.remark(change, text, unless=lambda entry: set(lost) <= set(entry.items))
 
     def _overrules(self, change: Change, request: Request) -> bool:

@@ -9,7 +9,7 @@ from handover.chain.links import Chain
 from handover.chain.state import Snapshot
 from handover.chain.steps import Step, changes_in
 from handover.document.entry import Entry
-from handover.document.items import Written
+from handover.document.items import ItemTexts
 from handover.document.reading import Document
 
 
@@ -212,7 +212,7 @@ class Handovers:
     def last_open(self, key: str) -> Entry | None:
         """The text and the owner that the key had when it was last closed. The text may be unknown."""
         names = self.closings.get(key, ())
-        owners: Written = ()
+        owners: ItemTexts = ()
         # A join only repeats a closing, and follows a side that hadn't heard of it.
         for name in sorted(names, key=self._lateness, reverse=True) if names[1:] else names:
             closing, follows = self[name].entries[key], self[name].front.follows

@@ -29,7 +29,7 @@ class Erased(NamedTuple):
     appeared: Commit
 
 
-class _List(NamedTuple):
+class _AddedHandover(NamedTuple):
     """A handover, as one commit added it."""
 
     document: Document
@@ -231,7 +231,9 @@ class Ledger(Threads):
     ) -> dict[str, list[Commit]]:
         """For each key, the commits that name it, or have it in `keys`, and that none of these covers."""
         after, bits = self.ancestry.after, self.ancestry.bit
-        lists = [_List(self.handovers[name], adder, self.is_moved(name, adder)) for name, adder in added]
+        lists = [
+            _AddedHandover(self.handovers[name], adder, self.is_moved(name, adder)) for name, adder in added
+        ]
         by_place = {bits[one.adder.sha].bit_length(): one for one in lists}
         # The very next handover covers nearly every commit, so all are searched only for the rest.
         doubtful = []
@@ -243,7 +245,7 @@ class Ledger(Threads):
             for key in commit.keys if keys is None else keys.get(commit, ()):
                 if not (first and first.covers(commit, key)):
                     doubtful.append((commit, key))
-        listing: dict[str, list[_List]] = {key: [] for commit, key in doubtful if after[commit.sha]}
+        listing: dict[str, list[_AddedHandover]] = {key: [] for commit, key in doubtful if after[commit.sha]}
         for one in reversed(lists) if listing else ():
             for key in one.document.entries.keys() & listing.keys():
                 listing[key].append(one)

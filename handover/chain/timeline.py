@@ -15,7 +15,7 @@ from handover.chain.pull_requests import PullRequests
 from handover.chain.threads import CLOSED
 from handover.chain.view import View
 from handover.document.entry import Entry, as_text
-from handover.document.items import Written, values_of
+from handover.document.items import ItemTexts, values_of
 from handover.message.forge_shapes import reverted_ids
 
 COMMIT = "commit"
@@ -26,7 +26,7 @@ KINDS = (COMMIT, "opened", "updated", CARRIED, "closed", "reopened")
 # Sorts events so that each comes after all of its ancestors.
 Order = tuple[int, str, int, str]
 # An entry's text, closing date and items, and the open text that it keeps.
-Words = tuple[str, str | None, Written, str]
+Words = tuple[str, str | None, ItemTexts, str]
 # A handover's order, adder and time; its open keys between spaces; the kind and words of each change; its
 # author; and how far its writer's clock was ahead of UTC, if it says.
 Record = tuple[Order, str, int, str, dict[str, tuple[str, Words]], str, int | None]
@@ -46,9 +46,9 @@ class Event(NamedTuple):
     # The date in a closing entry, which may not be its handover's, and its writer's offset from UTC.
     closed_on: str | None = None
     utc_offset: int | None = None
-    items: Written = ()
+    items: ItemTexts = ()
     # Those of the entry that an update replaced.
-    items_before: Written = ()
+    items_before: ItemTexts = ()
     # Empty for a commit, like the text.
     author: str = ""
     # The open text that a closing entry keeps.

@@ -107,7 +107,7 @@ def run(arguments: list[str]) -> int:
             raise
         error = explained(failure)
     if asked["as_json"]:
-        print_json(Failure(Problem(error.message, error.fix)))
+        print_json(Failure(Problem(error.message, error.mend)))
     else:
         terminal.show_error(error)
     return 2

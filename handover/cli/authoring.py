@@ -19,7 +19,7 @@ def show_result(result: Authored) -> None:
 
 def show_written(file: HandoverFile | None, remarks: list[str], findings: list[Finding]) -> None:
     for remark in remarks:
-        terminal.note(remark)
+        terminal.tell(remark)
     terminal.show_findings(findings, to=sys.stderr)
     sys.stderr.flush()
     if file:

@@ -13,7 +13,7 @@ from handover.document.abridging import abridged, lines_of
 from handover.document.items import CLEARABLE, KINDS, ItemChange
 from handover.operations import changing
 from handover.operations.changing import Changed
-from handover.system.terminal import note, say, show_findings
+from handover.system.terminal import say, show_findings, tell
 
 _LIVE = key_completion(OPEN, PENDING)
 _step_option = click.option("--next", "step", metavar="TEXT", help="Its next step, in place of any other.")
@@ -39,7 +39,7 @@ def _items(given: dict[str, Any], clear: tuple[str, ...] = ()) -> ItemChange:
 
 def _show(result: Changed) -> None:
     for remark in result.remarks:
-        note(remark)
+        tell(remark)
     show_findings(result.findings, to=sys.stderr)
     items = result.items.still_true(result.blocked_by)
     brackets = f" ({', '.join(items)})" if items else ""

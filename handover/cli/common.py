@@ -102,7 +102,7 @@ class Command(click.Command):
         ).make_parser(ctx)
         *earlier, last = parser.parse_args(list(typed))[0].get("values") or [None]
         for value in (value for value in earlier if value != last):
-            terminal.note(
+            terminal.tell(
                 f"dropped `{option.opts[-1]} {value}`: it takes one value, and a later one was given"
             )
 

@@ -8,8 +8,8 @@ from handover.system.terminal import say
 def show_gates(gates: list[Gate]) -> None:
     for gate in gates:
         say(("ok ", "green") if gate.fires else ("off", "red"), f"  {gate.name}: {gate.detail}")
-        if gate.fix:
-            say(("  hint:", "cyan"), "\n" if "\n" in gate.fix else " ", gate.fix)
+        if gate.mend:
+            say(("  hint:", "cyan"), "\n" if "\n" in gate.mend else " ", gate.mend)
 
 
 def _show(diagnosis: Diagnosis) -> None:

@@ -8,45 +8,45 @@ from handover.cli.authoring import dry_run_option, show_written
 from handover.cli.common import command, given, read_input
 from handover.cli.ticking import can_ask, tick
 from handover.operations.importing import Candidate, Imported, Section, import_file
-from handover.system.terminal import note
+from handover.system.terminal import tell
 
 
 def _show(result: Imported) -> None:
     _show_plan(result) if given("plan") else _show_guess(result)
     if result.file is None:
-        note("nothing new to import, so no handover is written")
+        tell("nothing new to import, so no handover is written")
     else:
         keys = {key for section in result.sections for key in section.keys}
-        known = f", {held} imported before" if (held := len(keys) - len(result.taken)) > 0 else ""
-        note(f"{count(len(result.taken), 'new thread')}{known}; the rest is kept as prose")
+        known = f", {before} imported before" if (before := len(keys) - len(result.taken)) > 0 else ""
+        tell(f"{count(len(result.taken), 'new thread')}{known}; the rest is kept as prose")
     show_written(result.file, result.remarks, result.findings)
     if not given("plan"):
         sys.stdout.flush()
         request = f"Import {given('file')} into handover with a plan, as `handover import --help` says."
-        note(f"This is only a guess. To get it right, tell your coding agent:\n  {request}")
+        tell(f"This is only a guess. To get it right, tell your coding agent:\n  {request}")
 
 
 def _show_plan(result: Imported) -> None:
     for candidate in result.taken:
-        note(f"taken  {candidate.key}, {_described(candidate)}")
+        tell(f"taken  {candidate.key}, {_described(candidate)}")
     for candidate in result.doubtful:
-        note(f"left   {_described(candidate)}")
+        tell(f"left   {_described(candidate)}")
     more = "if any that is left is open work, add it to the plan and run this again"
-    note(more if result.doubtful else "nothing that reads as open work is left")
+    tell(more if result.doubtful else "nothing that reads as open work is left")
 
 
 def _show_guess(result: Imported) -> None:
     for section in result.sections:
         if section.taken:
-            note(f"taken  {one_line(section.heading, 70)}: {', '.join(section.keys) or 'no open item'}")
+            tell(f"taken  {one_line(section.heading, 70)}: {', '.join(section.keys) or 'no open item'}")
         elif _asks() or not section.unjudged:
-            note(f"left   {one_line(section.heading, 70)}")
+            tell(f"left   {one_line(section.heading, 70)}")
     if not _asks():
         for candidate in _singly_doubtful(result):
-            note(f"doubt  {_described(candidate)}")
+            tell(f"doubt  {_described(candidate)}")
         for section in result.sections:
             if section.unjudged:
-                note(f"doubt  {_summed_up(section)}")
+                tell(f"doubt  {_summed_up(section)}")
 
 
 def _singly_doubtful(result: Imported) -> list[Candidate]:
@@ -132,12 +132,12 @@ def _ask(preview: Imported) -> dict[tuple[int, str], bool]:
         return {}
     listed = [*preview.taken, *_singly_doubtful(preview)]
     sections = [section for section in preview.sections if section.unjudged]
-    note("Ticked items become threads. The others are kept as prose.")
+    tell("Ticked items become threads. The others are kept as prose.")
     entries = [(_described(candidate), not candidate.reason) for candidate in listed]
     ticked = tick([*entries, *((_summed_up(section), False) for section in sections)])
     answers, wanted = ticked[: len(listed)], ticked[len(listed) :]
     if inner := [candidate for section in compress(sections, wanted) for candidate in section.unjudged]:
-        note("These stand under the headings that you ticked. Untick any that are not open work.")
+        tell("These stand under the headings that you ticked. Untick any that are not open work.")
         listed += inner
         answers += tick([(_described(candidate._replace(reason="")), True) for candidate in inner])
     return {

@@ -23,7 +23,7 @@ def append(path: str, limit: int, result: Check) -> None:
                 # Only at a line's end, or a user's text would spill out of its code span.
                 file.write(page[: room - len(_CUT)].rpartition(b"\n")[0] + _CUT)
     except OSError as error:
-        terminal.note(f"the job's summary was not written: {terminal.as_cannot_judge(error).message}")
+        terminal.tell(f"the job's summary was not written: {terminal.as_cannot_judge(error).message}")
 
 
 def _page(result: Check) -> str:
@@ -38,4 +38,4 @@ def _page(result: Check) -> str:
 def _finding(finding: Finding) -> str:
     place = f" in {markdown.inline(finding.place)}" if finding.place else ""
     cause = f"**{finding.severity}** `{finding.rule}`{place}: {markdown.inline(finding.message)}"
-    return cause + "\n\n" + markdown.block("\n".join(finding.mends))
+    return cause + "\n\n" + markdown.block("\n".join(finding.mend_lines))

@@ -34,5 +34,5 @@ def search(words: tuple[str, ...], everything: bool, limit: int) -> Found:
     """
     found = operation.search(" ".join(words), limit=limit, everything=everything)
     for problem in found.unread:
-        terminal.note(f"not searched: {problem}")
+        terminal.tell(f"not searched: {problem}")
     return found

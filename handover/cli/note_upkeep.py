@@ -7,14 +7,14 @@ from handover.cli.common import command
 from handover.cli.note_writing import show_path
 from handover.operations.notes import upkeep as operation
 from handover.operations.notes.upkeep import Archived, Indexed, Linted
-from handover.operations.notes.writing import Written
+from handover.operations.notes.writing import Saved
 from handover.system.terminal import say, show_findings
 
 
 @command("merge", show_path)
 @click.argument("names", metavar="SLUG...", nargs=-1, required=True)
 @click.option("--into", required=True, metavar="SLUG", help="The note that stays.")
-def merge(names: tuple[str, ...], into: str) -> Written:
+def merge(names: tuple[str, ...], into: str) -> Saved:
     """Fold duplicates into one note, leaving pointers.
 
     \b

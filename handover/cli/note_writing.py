@@ -10,7 +10,7 @@ from handover.base import shell
 from handover.cli.common import command, read_text
 from handover.notes.note import TYPES
 from handover.operations.notes import writing as operation
-from handover.operations.notes.writing import Content, Decided, NeedsConsent, Updated, Written
+from handover.operations.notes.writing import Content, Decided, NeedsConsent, Saved, Updated
 from handover.system.progress import paused
 from handover.system.terminal import say
 
@@ -45,7 +45,7 @@ def _content_options(function: Callable[..., _Result]) -> Callable[..., _Result]
     return function
 
 
-def show_path(written: Written) -> None:
+def show_path(written: Saved) -> None:
     say(written.path)
 
 
@@ -54,7 +54,7 @@ def show_path(written: Written) -> None:
 @click.option("--type", "kind", default="fact", type=click.Choice(TYPES), help="It is fact unless told.")
 @click.option("--private/--shared", default=None, help="Which store. Only type user is private unless told.")
 @_content_options
-def add(name: str, kind: str, private: bool | None, yes: bool, **given: Any) -> Written:
+def add(name: str, kind: str, private: bool | None, yes: bool, **given: Any) -> Saved:
     """Write a new note.
 
     \b
@@ -129,7 +129,7 @@ def reject(name: str, claim_id: str | None) -> Decided:
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @click.option("--source", help="Who or what said it; the session or you, unless told.")
 @click.option("--private", is_flag=True, help="In the private journal.")
-def journal(words: tuple[str, ...], source: str | None, private: bool) -> Written:
+def journal(words: tuple[str, ...], source: str | None, private: bool) -> Saved:
     """Add a time-stamped line to today's journal.
 
     \b
@@ -159,5 +159,5 @@ def _asking(name: str, yes: bool, write: Callable[[bool], _Result]) -> _Result:
         words = sys.argv[1:]
         # After `--`, it would be taken for a name.
         place = words.index(str(click.get_current_context().info_name)) + 1 if "--" in words else len(words)
-        refusal.findings[0].fix = shell.command("handover", *words[:place], "--yes", *words[place:])
+        refusal.findings[0].mend = shell.command("handover", *words[:place], "--yes", *words[place:])
         raise

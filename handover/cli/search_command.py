@@ -56,5 +56,5 @@ def run(words: tuple[str, ...], limit: int) -> Found:
     """
     found = search(" ".join(words), limit=limit)
     for problem in found.unread or ():
-        terminal.note(f"not searched: {problem}")
+        terminal.tell(f"not searched: {problem}")
     return found

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from handover.system.terminal import note
+from handover.system.terminal import tell
 
 _QUESTION = "Numbers to tick or untick (such as 2 5-7), all or none; Enter to go on"
 
@@ -21,14 +21,14 @@ def tick(entries: list[tuple[str, bool]]) -> list[bool]:
     changed: list[int] = list(range(len(entries)))
     while True:
         for at in changed:
-            note(f"{at + 1:>{len(str(len(entries)))}} [{'x' if ticked[at] else ' '}] {entries[at][0]}")
+            tell(f"{at + 1:>{len(str(len(entries)))}} [{'x' if ticked[at] else ' '}] {entries[at][0]}")
         answer = click.prompt(_QUESTION, default="", show_default=False, err=True).strip().lower()
         if not answer:
             return ticked
         if answer in ("all", "none"):
             changed = [at for at, is_ticked in enumerate(ticked) if is_ticked != (answer == "all")]
         elif not (changed := _places(answer, len(entries))):
-            note(f"give the numbers at the left, from 1 to {len(entries)}, or press Ctrl-C to write nothing")
+            tell(f"give the numbers at the left, from 1 to {len(entries)}, or press Ctrl-C to write nothing")
         for at in changed:
             ticked[at] = not ticked[at]
 

@@ -7,7 +7,7 @@ from handover.base.text import count
 from handover.cli.common import command, given, read_input
 from handover.operations import transcript_queries as operation
 from handover.operations.transcript_queries import DEFAULT_LIMIT, Found, Stats
-from handover.system.terminal import note, say, show_table
+from handover.system.terminal import say, show_table, tell
 from handover.transcripts.precision import as_csv, sample_sheet
 from handover.transcripts.stats import Week
 
@@ -27,7 +27,7 @@ def _show_found(found: Found) -> None:
         say(f"so {precision.low * total:.0f} to {precision.high * total:.0f} of {total} matches are real")
     elif given("sample"):
         say(sample_sheet(shown))
-        note(f"{len(shown)} of {total}. Write y or n under `label`, then search again with --labels FILE")
+        tell(f"{len(shown)} of {total}. Write y or n under `label`, then search again with --labels FILE")
     else:
         for match in shown:
             role = (f"[{match.role}]", "yellow")

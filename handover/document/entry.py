@@ -7,7 +7,7 @@ from handover.base import keys
 from handover.base.errors import Malformed
 from handover.base.formatting import reads_alike
 from handover.base.text import is_date, tidy
-from handover.document.items import INTO, KINDS, REOPENED, Written, as_written, name_of, texts_of
+from handover.document.items import INTO, KINDS, REOPENED, ItemTexts, as_written, name_of, texts_of
 
 _HEAD = re.compile(
     r"""(?P<bold>\*\*|__)?
@@ -31,7 +31,7 @@ class Entry(NamedTuple):
     key: str
     markdown: str
     closed_on: str | None = None
-    items: Written = ()
+    items: ItemTexts = ()
 
     @property
     def is_open(self) -> bool:
@@ -57,7 +57,7 @@ class Entry(NamedTuple):
         return None if self.is_open else _split_at_was(self.markdown)[1]
 
     @property
-    def owner_items(self) -> Written:
+    def owner_items(self) -> ItemTexts:
         return tuple(item for item in self.items if name_of(item) == "owner")
 
     @property
@@ -96,7 +96,7 @@ def as_text(markdown: str) -> str:
     return re.sub(_ESCAPED, lambda match: match[1][::2] + "<", markdown)
 
 
-def closing_entry(key: str, disposition: str, day: str, items: Written, was: str | None) -> Entry:
+def closing_entry(key: str, disposition: str, day: str, items: ItemTexts, was: str | None) -> Entry:
     first, *rest = (was or "").split("\n")
     kept = [f"- Was: {first}".rstrip(), *(line and f"  {line}" for line in rest)] if was else []
     return Entry(key, "\n".join([disposition, *kept]), day, tuple(dict.fromkeys(items)))

@@ -92,14 +92,14 @@ def read_as_yaml(lines: list[str], first_line: int) -> FrontMatter:
             cause = f"format {version[:20]} is newer than this tool's, {FORMAT}"
             raise Malformed(fields["format"].line, cause, "upgrade handover")
         raise Malformed(fields["format"].line, f"`{version[:20]}` is no format", f"write `format: {FORMAT}`")
-    fix = "write `follows: [ID]` with the id of the handover before, or `follows: []` in the first"
+    mend = "write `follows: [ID]` with the id of the handover before, or `follows: []` in the first"
     if "follows" not in fields:
-        raise Malformed(first_line, "the field `follows` is missing", fix)
+        raise Malformed(first_line, "the field `follows` is missing", mend)
     node = fields["follows"]
     named = node.value if isinstance(node.value, list) else [node] if node.value else []
     follows = [child.value.strip() for child in named if isinstance(child.value, str)]
     if len(follows) < len(named):
-        raise Malformed(node.line, "`follows` must be a list of ids", fix)
+        raise Malformed(node.line, "`follows` must be a list of ids", mend)
     starts = [field.line - first_line for field in fields.values()]
     unknown = [
         line
@@ -116,6 +116,6 @@ def _checked(front: FrontMatter, date_line: int) -> FrontMatter:
     try:
         _ = front.time
     except (ValueError, OverflowError):
-        fix = "write it as `date: 2026-01-31T17:30:00+01:00`"
-        raise Malformed(date_line, f"`{front.date}` is not a real ISO date", fix) from None
+        mend = "write it as `date: 2026-01-31T17:30:00+01:00`"
+        raise Malformed(date_line, f"`{front.date}` is not a real ISO date", mend) from None
     return front

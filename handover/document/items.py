@@ -20,7 +20,7 @@ INTO = "into"
 PRIORITIES = ("high", "low")
 
 # As they stand in the brackets, such as `due 2027-01-31`.
-Written = tuple[str, ...]
+ItemTexts = tuple[str, ...]
 
 
 class Items(NamedTuple):
@@ -32,7 +32,7 @@ class Items(NamedTuple):
     until: Date | None = None
     waiting: bool = False
     priority: Annotated[str, Schema(enum=PRIORITIES)] | None = None
-    items: Written = ()
+    items: ItemTexts = ()
 
     def is_owned_by(self, name: str) -> bool:
         """A join may have left it with two owners."""
@@ -97,15 +97,15 @@ CLEARABLE = (*KINDS, NEXT)
 class ItemChange(NamedTuple):
     """The names or whole items to clear, then those to add. One that doesn't repeat replaces its namesake."""
 
-    clear: Written = ()
-    add: Written = ()
+    clear: ItemTexts = ()
+    add: ItemTexts = ()
 
     @classmethod
-    def between(cls, before: Written, after: Written) -> "ItemChange":
+    def between(cls, before: ItemTexts, after: ItemTexts) -> "ItemChange":
         least = cls(tuple(i for i in before if i not in after), tuple(i for i in after if i not in before))
         return least if least.applied_to(before) == after else cls(before, after)
 
-    def applied_to(self, written: Written) -> Written:
+    def applied_to(self, written: ItemTexts) -> ItemTexts:
         added = {name for name in map(name_of, self.add) if name in KINDS and not KINDS[name].repeats}
         kept = (item for item in written if item in self.add or name_of(item) not in added)
         left = (item for item in kept if item not in self.clear and name_of(item) not in self.clear)
@@ -165,7 +165,7 @@ def values_of(name: str, written: Iterable[str]) -> list[str]:
     return [value for value in map(KINDS[name].read, texts_of(name, written)) if value is not None]
 
 
-def known_in(written: Written, is_a_thread: Callable[[str], object]) -> Items:
+def known_in(written: ItemTexts, is_a_thread: Callable[[str], object]) -> Items:
     found: dict[str, Any] = {}
     for name, kind in KINDS.items() if written else ():
         values = values_of(name, written)
@@ -176,7 +176,7 @@ def known_in(written: Written, is_a_thread: Callable[[str], object]) -> Items:
     return Items(**found, items=written)
 
 
-def merged(base: Written, sides: list[Written]) -> tuple[Written, bool]:
+def merged(base: ItemTexts, sides: list[ItemTexts]) -> tuple[ItemTexts, bool]:
     """Each item that a side added, and none that one removed; and whether two sides set one differently."""
     every = dict.fromkeys(item for side in sides for item in side)
     kept = [item for item in every if item not in base or all(item in side for side in sides)]

@@ -149,8 +149,8 @@ class Outline:
             for line in lines[opener + 1 : end]:
                 heading = line.startswith("#") and section_named(line.strip("#"))
                 if heading or (self._section and re.match(_LOOKS_LIKE_ENTRY, line)):
-                    fix = "put a blank line after it" if closer == "^$" else "close it"
-                    self._fault(opener, "this fence or HTML runs over the threads below", fix)
+                    mend = "put a blank line after it" if closer == "^$" else "close it"
+                    self._fault(opener, "this fence or HTML runs over the threads below", mend)
                     break
         elif self._section and re.match(_LOOKS_LIKE_ENTRY, lines[last].partition("-->")[2]):
             self._fault(last, "an entry shares its line with a comment", "start a new line for it")
@@ -188,9 +188,9 @@ class Outline:
             content += [""] * (number - end) + [text]
             end = number + 1
         if self._near_miss is not None and not self._section and re.match(_KEYED, content[0]):
-            fix = "make it `## Open threads` or `## Closed threads`, or use other words"
+            mend = "make it `## Open threads` or `## Closed threads`, or use other words"
             self._fault(
-                self._near_miss, "entries stand under this heading, which is no thread section's", fix
+                self._near_miss, "entries stand under this heading, which is no thread section's", mend
             )
             self._near_miss = None
         if self._section:
@@ -206,13 +206,13 @@ class Outline:
     def _refuse_lookalike(self, number: int) -> None:
         line = self.lines[number]
         if self._section and re.match(_LOOKS_LIKE_ENTRY, line):
-            fix = "start the line with a hyphen and a plain space: - `key`: its state"
-            self._fault(number, "this looks like an entry, but is not an item of the section's list", fix)
+            mend = "start the line with a hyphen and a plain space: - `key`: its state"
+            self._fault(number, "this looks like an entry, but is not an item of the section's list", mend)
         elif line[0] in "#*" and section_named(line.lstrip("#")):
             self._fault(number, "this looks like a thread section, but is no heading", "start it with `## `")
 
-    def _fault(self, number: int, cause: str, fix: str) -> None:
-        self.faults.append(Malformed(number + 1, cause, fix))
+    def _fault(self, number: int, cause: str, mend: str) -> None:
+        self.faults.append(Malformed(number + 1, cause, mend))
 
 
 class _Inner:

@@ -56,8 +56,8 @@ def split_document(data: bytes) -> tuple[FrontMatter, Outline, int]:
     if is_flattened(data):
         raise Malformed(1, FLATTENED, "install that plugin, and restore the file with git")
     if fields is None:
-        fix = "start it with `---`, `follows: [ID]`, `---`; or, if it is no handover, put _ before its name"
-        raise Malformed(1, "there is no front matter between two `---` lines", fix)
+        mend = "start it with `---`, `follows: [ID]`, `---`; or, if it is no handover, put _ before its name"
+        raise Malformed(1, "there is no front matter between two `---` lines", mend)
     for number in fields:
         if lines[number].startswith("<<<<<<<"):
             raise Malformed(number + 1, "a merge conflict marker", "keep one side's fields, and delete it")
@@ -77,7 +77,7 @@ def read_document(data: bytes) -> Document:
         try:
             entry = _closed_entry(item) if section == CLOSED else _open_entry(item)
         except Malformed as fault:
-            faults.append(Malformed(first + 1, fault.cause, fault.fix))
+            faults.append(Malformed(first + 1, fault.cause, fault.mend))
             continue
         if (key := entry.key) in entries:
             faults.append(Malformed(first + 1, f"`{key}` is listed twice", "keep one of the two entries"))

@@ -38,7 +38,7 @@ def write_document(
     written = read_document(data)
     if written.faults:
         fault = written.faults[0]
-        raise CannotJudge(f"the handover would not be valid: {fault.cause}", fault.fix)
+        raise CannotJudge(f"the handover would not be valid: {fault.cause}", fault.mend)
     if written.entries != listed:
         raise CannotJudge("the draft's prose would change its entries", "move it out of the thread sections")
     return data

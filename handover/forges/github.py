@@ -53,8 +53,8 @@ class GitHub(Forge):
         if _field(request, "merged"):
             number = _field(request, "number") or _field(event, "number") or 0
             if not (found := clone.find(head)):
-                fix = shell.command("git", "fetch", "origin", self.request_ref.format(number))
-                raise CannotJudge(f"this clone lacks the merged request's own commits, up to {head}", fix)
+                mend = shell.command("git", "fetch", "origin", self.request_ref.format(number))
+                raise CannotJudge(f"this clone lacks the merged request's own commits, up to {head}", mend)
             # Gitea's `base.sha` has moved on by now, but it says where the branch forked.
             return Merged(target, number, found, clone.find(_text(request, "merge_base") or base), wording)
         tip = clone.commit("the checkout", "HEAD")
@@ -102,7 +102,7 @@ def _annotation(finding: Finding) -> str:
         if value
     )
     commit = f"{finding.commit[:7]}: " if finding.commit and not finding.path else ""
-    text = f"{commit}{finding.message}\nhint: {finding.fix}"
+    text = f"{commit}{finding.message}\nhint: {finding.mend}"
     return f"::{finding.severity} {listed}::{_escaped(text)}"
 
 

@@ -36,8 +36,8 @@ def judge_made(reader: Reader, commits: list[Commit]) -> list[Finding]:
             [commit for commit in commits if commit.sha in faulty and commit.sha in local], tip, config
         )
         for finding in findings:
-            finding.fix = mend if finding.commit in local else "it is pushed, so leave it, and tell the user"
-            finding.choices = ()
+            finding.mend = mend if finding.commit in local else "it is pushed, so leave it, and tell the user"
+            finding.labelled_mends = ()
     return findings + [
         f for f in verdict.judge(reader, ledger, earlier=lambda: before) if f.severity == ERROR
     ]

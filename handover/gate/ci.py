@@ -33,8 +33,8 @@ def judge_ci(reader: Reader) -> tuple[Update | None, Judged]:
 
 
 class _Job:
-    def __init__(self, reader: Reader, fix: str) -> None:
-        self._reader, self._fix = reader, fix
+    def __init__(self, reader: Reader, mend: str) -> None:
+        self._reader, self._mend = reader, mend
 
     def find(self, name: str) -> str | None:
         return self._reader.objects.commit(name) if name else None
@@ -46,8 +46,8 @@ class _Job:
         missing = next(filter(None, names), "")
         fetch = shell.command("git", "fetch", "origin", missing.removeprefix("refs/remotes/origin/"))
         is_shallow = self._reader.repository.shallow_boundary
-        fix = self._fix if is_shallow else f"{self._fix}, and first run: {fetch}"
-        raise CannotJudge(f"this clone lacks {what}, {missing}", fix)
+        mend = self._mend if is_shallow else f"{self._mend}, and first run: {fetch}"
+        raise CannotJudge(f"this clone lacks {what}, {missing}", mend)
 
     def branch(self, what: str, name: str) -> str:
         return self.commit(what, f"refs/remotes/origin/{name}", BRANCHES + name)

@@ -12,8 +12,8 @@ from handover.gate.staged import Staged
 from handover.git import next_commit
 from handover.message.file import MessageFile
 from handover.message.reading import Message
-from handover.message.rules import judge_message, key_hints, name_open_keys
-from handover.snapshot.cache.hints import Hints
+from handover.message.rules import judge_message, key_warnings, name_open_keys
+from handover.snapshot.cache.for_hooks import KnownKeys
 from handover.snapshot.squash import squashed
 
 TYPE_CHECKING = False
@@ -60,8 +60,8 @@ class MessageGate:
     def _gathered(self, file: MessageFile) -> Message:
         if len(file.text.encode(errors="surrogateescape")) > SIZE_LIMIT:
             raise CannotJudge(f"the commit message {OVER_LIMIT}", "move the bulk of it to a file")
-        folded = squashed(self._git_dir)
-        gathered = Message(file.above_comments).with_threads_gathered(folded.keys, folded.closings())
+        listed = squashed(self._git_dir)
+        gathered = Message(file.above_comments).with_threads_gathered(listed.keys, listed.closings())
         if gathered is not None:
             content = file.rewrite(gathered)
             if self.in_hook:
@@ -82,8 +82,8 @@ class MessageGate:
             if finding.rule == "missing-thread":
                 name_open_keys(finding, self._open_keys(config))
         if message.keys and self.in_hook:
-            hints = Hints(self._git_dir)
-            findings += key_hints(message, config, hints.open + hints.pending, hints.closed)
+            known = KnownKeys(self._git_dir)
+            findings += key_warnings(message, config, known.open + known.pending, known.closed)
         for finding in findings:
             finding.path = self.path
         return findings
@@ -100,14 +100,14 @@ class MessageGate:
 
             with Reader() as reader:
                 reader.remember_keys(Ledger(reader.index(config, [])))
-        hints = Hints(self._git_dir)
-        return hints.open + hints.pending
+        known = KnownKeys(self._git_dir)
+        return known.open + known.pending
 
     def _remember(self, keys: list[str]) -> None:
-        hints = Hints(self._git_dir)
-        if fresh := set(keys).difference(hints.open, hints.pending):
-            hints.replace(
-                hints.open, hints.pending + sorted(fresh), [k for k in hints.closed if k not in fresh]
+        known = KnownKeys(self._git_dir)
+        if fresh := set(keys).difference(known.open, known.pending):
+            known.replace(
+                known.open, known.pending + sorted(fresh), [k for k in known.closed if k not in fresh]
             )
 
 

@@ -1,4 +1,4 @@
-"""What the default branch holds already. No hint may rewrite that, and `pull_requests` excuses much of it."""
+"""What the default branch holds already. No mend may rewrite that, and `pull_requests` excuses much of it."""
 
 from handover.base.config import Config
 from handover.base.findings import WARNING, Finding
@@ -27,6 +27,6 @@ def leave_what_has_landed(repository: Repository, config: Config, findings: list
 
 def leave(finding: Finding, why: str, *, excused: bool) -> None:
     """For a fault in a message that only a forced push could mend."""
-    advice = finding.choices[0][1] if finding.choices else "squash it before it is pushed"
-    finding.fix, finding.choices = f"{why}, so leave it. Next time, {advice}", ()
+    advice = finding.labelled_mends[0][1] if finding.labelled_mends else "squash it before it is pushed"
+    finding.mend, finding.labelled_mends = f"{why}, so leave it. Next time, {advice}", ()
     finding.severity = WARNING if excused else finding.severity

@@ -63,11 +63,11 @@ def _closings_kept(reader: Reader, event: Merged, ledger: Ledger, tip: str) -> I
 
 def _lost(ledger: Ledger, event: Merged, key: str, text: str, reason: str | None) -> Finding:
     if reason is None:
-        line, fix = "Thread", mends.new(ledger, "--open", f"{key}={text}")
+        line, mend = "Thread", mends.new(ledger, "--open", f"{key}={text}")
     elif key in ledger.known:
-        line, fix = "Closes-Thread", mends.new(ledger, "--close", f"{key}={reason}")
+        line, mend = "Closes-Thread", mends.new(ledger, "--close", f"{key}={reason}")
     else:
         opening = shell.command("handover", "open", *shell.operands(key, text))
-        line, fix = "Closes-Thread", shell.chained(opening, mends.new(ledger, "--close", f"{key}={reason}"))
+        line, mend = "Closes-Thread", shell.chained(opening, mends.new(ledger, "--close", f"{key}={reason}"))
     cause = f"pull request #{event.number} said `{line}: {key}`, and that line did not reach {event.target}"
-    return Finding("lost-line", cause, fix, key=key)
+    return Finding("lost-line", cause, mend, key=key)

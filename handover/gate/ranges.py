@@ -24,8 +24,8 @@ class Judged(NamedTuple):
     is_cut: bool = False
 
 
-def history_is_cut(fix: str = UNSHALLOW) -> CannotJudge:
-    return CannotJudge("this clone is shallow, and hides history that must be judged", fix)
+def history_is_cut(mend: str = UNSHALLOW) -> CannotJudge:
+    return CannotJudge("this clone is shallow, and hides history that must be judged", mend)
 
 
 def judge_range(reader: Reader, text: str) -> Judged:
@@ -106,11 +106,11 @@ def judge_messages(reader: Reader, commits: list[Commit], tip: str, ledger: Ledg
 def _place(finding: Finding, commit: Commit, tip: str, oldest: Commit) -> None:
     finding.commit, finding.line = commit.sha, None
     if finding.rule == "unsquashed":
-        finding.fix = _rebase(oldest, "--autosquash")
+        finding.mend = _rebase(oldest, "--autosquash")
         return
     reword = "git commit --amend" if commit.sha == tip else _rebase(commit)
-    finding.choices = (("to mend", finding.fix), ("reword it", reword))
-    finding.fix = f"{reword}  # {finding.fix}"
+    finding.labelled_mends = (("to mend", finding.mend), ("reword it", reword))
+    finding.mend = f"{reword}  # {finding.mend}"
 
 
 def _rebase(first: Commit, *options: str) -> str:

@@ -36,8 +36,8 @@ def judge_lines(wording: Wording, commits: list[Commit], config: Config, base: C
         return slips
     cause = "neither the pull request's description nor any of its commits has a `Thread:` line"
     where = "near the start of" if wording.is_description_cut else "to"
-    fix = f"add a line {where} the description: `Thread: KEY`, or `Thread: none` if it advances no thread"
-    return slips + at_configured_severity([Finding("missing-thread", cause, fix)], config)
+    mend = f"add a line {where} the description: `Thread: KEY`, or `Thread: none` if it advances no thread"
+    return slips + at_configured_severity([Finding("missing-thread", cause, mend)], config)
 
 
 def closings_at_risk(commits: list[Commit], ledger: Ledger) -> Iterator[Finding]:
@@ -48,5 +48,5 @@ def closings_at_risk(commits: list[Commit], ledger: Ledger) -> Iterator[Finding]
         if request.commit in own and later and later[0] != request.commit:
             cause = f"it names `{key}` after {request.asker} asked to close that, so a rebase leaves it open"
             words = ("-m", request.subject, "-m", "The review is done.", "-m", f"Closes-Thread: {key}")
-            fix = shell.command("git", "commit", "--allow-empty", *words)
-            yield Finding("late-commit", cause, fix, severity=WARNING, key=key, commit=later[0])
+            mend = shell.command("git", "commit", "--allow-empty", *words)
+            yield Finding("late-commit", cause, mend, severity=WARNING, key=key, commit=later[0])

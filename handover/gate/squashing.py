@@ -33,8 +33,8 @@ def judge_request(request: Wording, commits: list[Commit], config: Config) -> li
     if request is not UNSEEN:
         return _judge_words(request, commits, config)
     cause = "a branch's pipeline can't see the merge request's title or description, so they were not judged"
-    fix = "to have them judged, run merge request pipelines, with `workflow: rules` in .gitlab-ci.yml"
-    caution = Finding("unseen-request", cause, fix, severity=WARNING)
+    mend = "to have them judged, run merge request pipelines, with `workflow: rules` in .gitlab-ci.yml"
+    caution = Finding("unseen-request", cause, mend, severity=WARNING)
     return [caution, *(_judge_words(request, commits, config) if config.squash_message == "commits" else [])]
 
 
@@ -105,8 +105,8 @@ def _missing_lines(
     listed = Message("\n\n".join([request.title, *(f"* {commit.message.strip()}" for commit in commits)]))
     if config.squash_message == "commits":
         if needs_a_line and not listed.thread_lines:
-            fix = "git commit --amend --no-edit --trailer 'Thread: none'  # or the key that it advances"
-            yield Finding("missing-thread", "no commit in the pull request has a `Thread:` line", fix)
+            mend = "git commit --amend --no-edit --trailer 'Thread: none'  # or the key that it advances"
+            yield Finding("missing-thread", "no commit in the pull request has a `Thread:` line", mend)
         return
     described = squashed_message(request, commits, config)
     lines = [f"Thread: {key}" for key in listed.keys if key not in described.keys]

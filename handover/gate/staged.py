@@ -6,7 +6,7 @@ from handover.base.config import CONFIG_FILE, Config
 from handover.base.errors import Malformed
 from handover.base.findings import Finding
 from handover.git.next_commit import NextCommit
-from handover.snapshot.cache.hints import config_from
+from handover.snapshot.cache.for_hooks import config_from
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -126,10 +126,11 @@ def _judge_chain(reader: Reader, update: Update, ledger: Ledger) -> list[Finding
 def _rewritten_chain(earlier: Ledger, ledger: Ledger) -> Iterator[Finding]:
     for key in sorted(earlier.known - ledger.known):
         change = f"{key}={one_line(earlier.text_of(key), 400)}"
-        fix = mends.new(ledger, "--open", change)
+        mend = mends.new(ledger, "--open", change)
         if earlier.state(key) == CLOSED:
-            fix = shell.chained(
-                fix.removesuffix(" --commit"), shell.command("handover", "new", "--close", change, "--commit")
+            mend = shell.chained(
+                mend.removesuffix(" --commit"),
+                shell.command("handover", "new", "--close", change, "--commit"),
             )
         cause = f"this forced push would forget `{key}`, which is {earlier.state(key)} on the branch now"
-        yield Finding("rewritten-chain", cause, fix, key=key)
+        yield Finding("rewritten-chain", cause, mend, key=key)

@@ -66,15 +66,15 @@ def _similar_branch(reader: Reader, default: str | None) -> list[Finding]:
     if not names or default in names:
         return []
     cause = f"`default_branch` is `{default}`, but the branch is spelt `{min(names)}`"
-    fix = f"write `default_branch: {min(names)}`"
-    return [Finding("similar-branch", cause, fix, severity=WARNING, path=CONFIG_FILE)]
+    mend = f"write `default_branch: {min(names)}`"
+    return [Finding("similar-branch", cause, mend, severity=WARNING, path=CONFIG_FILE)]
 
 
 def judge_without_config(reader: Reader, place: Place, earlier: Iterable[str]) -> list[Finding]:
     """For a state that has no configuration: a fault if one of the `earlier` commits had."""
     for sha in filter(reader.store.config_blob, earlier):
         restore = mends.restore(place, "the configuration", sha, CONFIG_FILE, CONFIG_FILE)
-        choices = (("restore it", restore), ("to stop using handover", "handover uninstall"))
+        labelled_mends = (("restore it", restore), ("to stop using handover", "handover uninstall"))
         cause = "the configuration has been removed, which turns every gate off"
-        return [Finding("config-removed", cause, restore, path=CONFIG_FILE, choices=choices)]
+        return [Finding("config-removed", cause, restore, path=CONFIG_FILE, labelled_mends=labelled_mends)]
     return []

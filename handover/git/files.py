@@ -44,10 +44,10 @@ def in_index(repository: Repository, folder: str) -> Callable[[], Files]:
         files = listing()
         if any(blob.startswith(_EMPTY_BLOBS) for blob in files.values()):
             # `git add -N` leaves an empty blob that no commit would hold.
-            only_noted = process.run(
+            only_intended = process.run(
                 repository, "diff-files", "--name-only", "-z", "--diff-filter=A", "--", folder
             )
-            for path in _rows(only_noted):
+            for path in _rows(only_intended):
                 files.pop(path, None)
         return files
 

@@ -30,7 +30,7 @@ def stage(repository: Repository, paths: list[str], *, ignored_too: bool = True)
 
 
 def words_to_paste(repository: Repository) -> tuple[str, ...]:
-    """How a hint starts git, if it stages a file that we wrote."""
+    """How a mend starts git, if it stages a file that we wrote."""
     is_strict = process.maybe(repository, "config", "--type=bool-or-str", "core.safecrlf") == "true"
     return ("git", *_TAKING_OUR_NEWLINES) if is_strict else ("git",)
 

@@ -97,8 +97,8 @@ class Repository:
                 identity = portable.decoded(answer())
             except GitFailed:  # git doesn't know who the user is
                 identity = ""
-            fix = "git config user.name 'Your Name'  # in a UTF-8 terminal; likewise user.email"
-            name, _, rest = require_utf8(identity, "your name or address in git", fix).partition(" <")
+            mend = "git config user.name 'Your Name'  # in a UTF-8 terminal; likewise user.email"
+            name, _, rest = require_utf8(identity, "your name or address in git", mend).partition(" <")
             return name, rest.partition(">")[0]
 
         return wait
@@ -143,7 +143,7 @@ def _cannot_open(path: str, error: GitFailed) -> CannotJudge:
     place = Path(path).resolve()
     for folder in (place, *place.parents):
         if any(os.path.lexists(folder / name) for name in (".git", "HEAD")):
-            return CannotJudge(said, error.fix)
+            return CannotJudge(said, error.mend)
         if os.path.isdir(folder / ".jj"):
             return CannotJudge("jj hides this repository from git", "jj git colocation enable")
     return NoRepository(said, "run it inside a git repository, or make one: git init")

@@ -1,4 +1,4 @@
-"""The commits that a squash in progress folds in."""
+"""The commits that a squash in progress takes in."""
 
 import re
 from types import SimpleNamespace

@@ -1,6 +1,6 @@
 """Handovers, threads and commits as one networkx graph.
 
-The three names here are the package's whole public API. See docs/stories.md.
+The three names here are the package's whole public API. See docs/reference/threads.md.
 """
 
 import os

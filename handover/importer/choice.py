@@ -43,7 +43,7 @@ def names(asked: str, heading: str) -> bool:
 
 def _as_name(text: str) -> str:
     """Less the signs around it, which are hard to type."""
-    name = " ".join(words.folded(safe(text)).replace("`", "").split())
+    name = " ".join(words.caseless(safe(text)).replace("`", "").split())
     return re.sub(r"^\W+|[^\w+#)]+$", "", name) or name
 
 
@@ -115,7 +115,7 @@ class _Chooser:
             return _Place(outer.part, Says.OPEN, is_whole_file=True)
         if headings.judge(name) is not Says.OPEN:
             return _Place(outer.part, Says.NOTHING)
-        is_plain = headings.says_only_open(name) and not words.SESSION.search(words.folded(name))
+        is_plain = headings.says_only_open(name) and not words.SESSION.search(words.caseless(name))
         return _Place(outer.part, Says.OPEN if is_plain or not node.has_sections else Says.MAYBE)
 
     def _children(self, parent: Node, place: _Place) -> None:

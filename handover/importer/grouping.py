@@ -21,7 +21,7 @@ def is_one_item(node: Node, *, in_list_of_work: bool) -> bool:
     listed = [inner for inner in node.below() if inner.kind in (Kind.ITEM, Kind.ROW)]
     if any(inner.is_marked_open or inner.is_done for inner in listed):
         return False
-    is_numbered = headings.unnumbered(title) != title or bool(_ONE_OF_MANY.match(words.folded(title)))
+    is_numbered = headings.unnumbered(title) != title or bool(_ONE_OF_MANY.match(words.caseless(title)))
     if node.kind is not Kind.HEADING:
         is_bold = node.markdown.startswith("**") and not marks.is_field(node.markdown)
         if not listed:
@@ -36,9 +36,9 @@ def is_one_item(node: Node, *, in_list_of_work: bool) -> bool:
     first = node.children[0]
     if first.section:
         return is_numbered
-    if headings.only_ranks(title) and not _ONE_OF_MANY.match(words.folded(title)):
+    if headings.only_ranks(title) and not _ONE_OF_MANY.match(words.caseless(title)):
         return first.kind is Kind.PARAGRAPH and len(headings.clauses(title)[-1].split()) > 3
-    if _STAGE.match(words.folded(title)) and listed:
+    if _STAGE.match(words.caseless(title)) and listed:
         return False
     if first.kind in (Kind.PARAGRAPH, Kind.LABEL) or any(marks.is_field(n.markdown) for n in node.children):
         return not run_in(first.markdown)

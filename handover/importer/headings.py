@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from handover.importer import words
-from handover.importer.words import folded
+from handover.importer.words import caseless
 
 _NUMBERING = re.compile(r"\W*?(?:\d+(?:\.\d+)+[.)]?|\d+[.)\u3001]|\d+(?= [-\u2013\u2014]))[\s\u2013\u2014-]*")
 CLAUSE_END = re.compile(r"\s[-\u2013\u2014]+\s|[\u2014:;(\[]")
@@ -43,7 +43,7 @@ def unnumbered(heading: str) -> str:
 
 
 def clauses(text: str) -> list[str]:
-    return [clause.strip() for clause in CLAUSE_END.split(folded(unnumbered(text)))]
+    return [clause.strip() for clause in CLAUSE_END.split(caseless(unnumbered(text)))]
 
 
 @lru_cache(maxsize=4096)
@@ -92,7 +92,7 @@ def is_for_reader(heading: str) -> bool:
 
 def only_admits_faults(heading: str) -> bool:
     """`Known issues` doesn't say that anyone means to mend them. `Open issues` and `Bugs` do."""
-    whole = folded(unnumbered(heading))
+    whole = caseless(unnumbered(heading))
     rest = words.FAULTS.sub("", whole)
     return rest != whole and bool(_WORD.search(rest)) and judge(rest) is not Says.OPEN
 

@@ -5,7 +5,7 @@ import re
 from handover.importer import words
 from handover.importer.headings import CLAUSE_END, DONE_SIGN, DONE_STATE, OPEN_SIGN, unnumbered
 from handover.importer.markup import label_of, plain
-from handover.importer.words import folded
+from handover.importer.words import caseless
 
 UNCHECKED = re.compile(r"\[[ ~/]?\]\s+|\u2610\s*")
 CHECKED = re.compile(r"\[[xX\u2713\u2714]\](?![(\[])")
@@ -58,17 +58,17 @@ def unboxed(text: str) -> str:
 
 
 def is_done_state(text: str) -> bool:
-    state = folded(plain(text))
+    state = caseless(plain(text))
     return bool(CHECKED.match(text) or text.startswith("~~") or DONE_STATE.match(state))
 
 
 def is_open_state(text: str) -> bool:
-    state = folded(plain(text))
+    state = caseless(plain(text))
     return bool(OPEN_SIGN.match(state) or re.match(rf"\W*(?:{words.UNFINISHED.pattern}|open$|next$)", state))
 
 
 def says_nothing(text: str) -> bool:
-    state = folded(plain(text))
+    state = caseless(plain(text))
     return not re.search(r"\w", state or text) or bool(
         _NOTHING.match(state) and not _EXCEPTION.search(state[:160])
     )
@@ -83,10 +83,10 @@ def is_done(markdown: str) -> bool:
         return True
     if UNCHECKED.match(markdown) or _may_name_a_value(text):
         return False
-    _, *rest = CLAUSE_END.split(folded(text))
+    _, *rest = CLAUSE_END.split(caseless(text))
     last = rest[-1].strip(" .)]\u3002") if rest else ""
     is_ticked = DONE_SIGN.search(text[-2:]) or re.search(
-        rf"{DONE_SIGN.pattern} ?{words.DONE.pattern}", folded(text)
+        rf"{DONE_SIGN.pattern} ?{words.DONE.pattern}", caseless(text)
     )
     return bool(
         is_ticked or re.fullmatch(rf"{words.DONE.pattern}(?: [\d-]+)?", last) or DONE_SIGN.match(last)
@@ -96,14 +96,14 @@ def is_done(markdown: str) -> bool:
 def _may_name_a_value(text: str) -> bool:
     """`Add a state: completed` may be work that is finished, or say what to add."""
     last = text.rpartition(": ")[2].rstrip(".")
-    return ": " in text and last.islower() and is_order(text) and bool(words.DONE.fullmatch(folded(last)))
+    return ": " in text and last.islower() and is_order(text) and bool(words.DONE.fullmatch(caseless(last)))
 
 
 def is_marked_open(markdown: str) -> bool:
     """By a box, a sign such as an hourglass, or a tag such as `(planned)`."""
     if UNCHECKED.match(markdown):
         return True
-    text = folded(plain(markdown))
+    text = caseless(plain(markdown))
     tag = _TAG.search(text)
     is_tagged = tag and (tag[0].lstrip()[0] in "([" or (tag.end() == len(text) and tag.start() > 0))
     return bool(OPEN_SIGN.match(text) or OPEN_SIGN.search(text[-2:]) or is_tagged)
@@ -111,7 +111,7 @@ def is_marked_open(markdown: str) -> bool:
 
 def is_field(markdown: str) -> bool:
     """One fact about something, such as `Owner: Kim`."""
-    return bool(_FIELD.fullmatch(folded(label_of(markdown)[0])))
+    return bool(_FIELD.fullmatch(caseless(label_of(markdown)[0])))
 
 
 def is_order(text: str) -> bool:
@@ -136,4 +136,4 @@ def doubt_about(markdown: str, details: str) -> str | None:
 
 
 def _bare(text: str) -> str:
-    return re.sub(r"^[^\w.]+", "", folded(unnumbered(text)))
+    return re.sub(r"^[^\w.]+", "", caseless(unnumbered(text)))

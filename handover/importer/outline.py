@@ -49,7 +49,7 @@ class Node:
         fields = (label_of(child.markdown) for child in self.children)
         return (
             self.cells
-            or tuple(rest for label, rest in fields if words.STATE.fullmatch(words.folded(label)))[:1]
+            or tuple(rest for label, rest in fields if words.STATE.fullmatch(words.caseless(label)))[:1]
         )
 
     @cached_property

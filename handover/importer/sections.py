@@ -12,7 +12,7 @@ from handover.importer.markup import is_list
 from handover.importer.parts import Part
 from handover.importer.source import Source
 
-# Each heading that a hint might name is tried first, and each try reads the whole document.
+# Each heading that a mend might name is tried first, and each try reads the whole document.
 _TRIED = 8
 
 
@@ -33,9 +33,11 @@ def parts_of(source: Source, path: str, asked: tuple[str, ...], *, dry_run: bool
     file = os.path.join(".", path) if path.startswith("-") else path
     wanted = dict.fromkeys([*(one for one in asked if one not in missing), found])
     words = ["import", file, *(word for one in wanted for word in ("--section", one))]
-    fix = shell.command("handover", *(words if found else ["new", "--notes", file]), *["--dry-run"] * dry_run)
+    mend = shell.command(
+        "handover", *(words if found else ["new", "--notes", file]), *["--dry-run"] * dry_run
+    )
     cause = (
         f"{path} has no section `{missing[0]}`" if missing else f"no section of {path} looks like open work"
     )
     listed = "".join(f"\n  {heading}" for heading in headings)
-    raise CannotJudge(f"{cause}. Its headings are:{listed}" if listed else cause, fix)
+    raise CannotJudge(f"{cause}. Its headings are:{listed}" if listed else cause, mend)

@@ -20,7 +20,7 @@ def rows_of(lines: list[str], table: range) -> Iterator[tuple[int, str, tuple[st
         states = tuple(
             "done" if "done" in header.lower() and cell.lower() in ("x", "y", "yes") else cell
             for header, cell in named
-            if _STATE_COLUMN.search(words.folded(header)) or cell.startswith("~~")
+            if _STATE_COLUMN.search(words.caseless(header)) or cell.startswith("~~")
         )
         # A row is led by the first cell that has words, and by any number or id before it.
         lead = next((n for n, (_, c) in enumerate(named) if _has_words(c)), 0) + 1

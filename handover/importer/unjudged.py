@@ -13,7 +13,7 @@ _SHORT = 3
 
 def unjudged(root: Node, title: Node | None, parts: list[Part]) -> Iterator[tuple[Node, Part]]:
     """The list items, rows and short texts that are in no item, and are neither finished nor background."""
-    held = {line for part in parts for item in part.items for line in item.lines}
+    covered = {line for part in parts for item in part.items for line in item.lines}
     by_line = {part.line - 1: part for part in parts}
 
     def within(parent: Node, part: Part, is_aside: bool) -> Iterator[tuple[Node, Part]]:
@@ -27,9 +27,9 @@ def unjudged(root: Node, title: Node | None, parts: list[Part]) -> Iterator[tupl
                     says = Says.DONE
                 stays_aside = says in (Says.DONE, Says.ADVICE) or (is_aside and says is not Says.OPEN)
                 yield from within(node, by_line.get(node.lines.start, part), stays_aside)
-            elif is_aside or node.is_done or node.lines.start in held:
+            elif is_aside or node.is_done or node.lines.start in covered:
                 continue
-            elif not held.isdisjoint(node.lines):
+            elif not covered.isdisjoint(node.lines):
                 yield from within(node, part, is_aside)
             elif _may_be_work(node) and (is_short or node.kind is not Kind.PARAGRAPH):
                 yield node, part

@@ -1,6 +1,6 @@
 """The words by which people speak of work, in each language that import knows.
 
-Each list is of regular expressions, split by commas, and is matched against `folded` text.
+Each list is of regular expressions, split by commas, and is matched against `caseless` text.
 """
 
 import re
@@ -20,7 +20,7 @@ def _unaccented(text: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def folded(text: str) -> str:
+def caseless(text: str) -> str:
     return _unaccented(text.casefold()).strip()
 
 

@@ -27,7 +27,7 @@ def examine_agents(repository: Repository | None) -> list[Gate]:
     if repository:
         failures = hook_runs.failures(repository.git_dir).items()
         gates += [*_unshared(repository), *_unwatched_shells(repository, {gate.name for gate in hooks})]
-        gates += [Gate(hook, f"its last run failed, on {cause}", fix) for hook, (cause, fix) in failures]
+        gates += [Gate(hook, f"its last run failed, on {cause}", mend) for hook, (cause, mend) in failures]
     return gates
 
 
@@ -38,7 +38,7 @@ def examine_hooks(files: SettingsFiles) -> list[Gate]:
         try:
             problem = agent_settings.obstacle(files, agent)
         except CannotJudge as error:
-            problem = (error.message, error.fix)
+            problem = (error.message, error.mend)
         gates.append(
             Gate(agent.name, *problem) if problem else called_by_name(agent.name, files.hooks_file(agent))
         )
@@ -50,13 +50,13 @@ def _in_practice(files: SettingsFiles, gate: Gate, repository: Repository | None
     agent, own = every_agent()[gate.name], files.repository
     projects = [Path(own.top), Path(own.common_dir).parent] if own else []
     problem = gate.fires and agent.distrust(projects, agent_settings.placed_hooks(files, agent))
-    detail, fix = problem or (gate.detail, gate.fix)
-    if agent.turns_git_hooks_off and fix is None:
+    detail, mend = problem or (gate.detail, gate.mend)
+    if agent.turns_git_hooks_off and mend is None:
         detail += "; git's hooks don't fire in its shell, so its commits are judged as each turn ends"
     if repository is None:
-        return Gate(gate.name, detail, fix)
+        return Gate(gate.name, detail, mend)
     fired = hook_runs.last_fired(repository.git_dir, agent.name)
-    return Gate(gate.name, f"{detail}; {f'last fired {fired}' if fired else 'never fired here'}", fix, fired)
+    return Gate(gate.name, f"{detail}; {f'last fired {fired}' if fired else 'never fired here'}", mend, fired)
 
 
 def _server(files: SettingsFiles, agent: Agent) -> Gate | None:
@@ -65,7 +65,7 @@ def _server(files: SettingsFiles, agent: Agent) -> Gate | None:
         if (file := mcp_settings.file_with_server(files, agent)) is None:
             return None
     except CannotJudge as error:
-        return Gate(name, error.message, error.fix)
+        return Gate(name, error.message, error.mend)
     if mcp_settings.is_outdated(files, file, agent):
         again = shell.command("handover", "install", "--agent", agent.name, "--mcp", *files.flag)
         return Gate(name, f"{file} has an earlier version's entry, which can harm a teammate", again)

@@ -107,7 +107,7 @@ def _configuration(reader: Reader) -> Gate:
             git = recording.words_to_paste(reader.repository)
             return Gate(name, cause, shell.command(*git, "add", shell.from_top(CONFIG_FILE)))
     except CannotJudge as error:
-        return Gate(name, error.message, error.fix)
+        return Gate(name, error.message, error.mend)
     return Gate(name, CONFIG_FILE)
 
 

@@ -13,13 +13,13 @@ class Gate:
     name: str
     detail: str
     # None if it fires.
-    fix: str | None = None
+    mend: str | None = None
     fires: bool = field(init=False)
     # For an agent: when one of its hooks last ran in this work tree.
     last_fired: str | None = None
 
     def __post_init__(self) -> None:
-        self.fires = self.fix is None
+        self.fires = self.mend is None
 
 
 def called_by_name(name: str, detail: str, program: str = "handover-hook") -> Gate:

@@ -14,7 +14,7 @@ CLIENT_HOOKS = ("pre-commit", "commit-msg", "pre-push")
 SERVER_HOOKS = ("pre-receive",)
 KEPT = ".before-handover"
 # In the git directory: the tool's path, for a hook that may not hold it.
-NOTED_PROGRAM = f"{local_state.FOLDER}/program"
+RECORDED_PROGRAM = f"{local_state.FOLDER}/program"
 
 _MARK = b"# Written by `handover install`."
 _MADE_FOLDER = "# It made this folder too.\n"
@@ -40,7 +40,7 @@ class OurHook(NamedTuple):
             "NAME": self.name,
             "TOOL": "" if self.is_portable else shell.command(source.hook_program()),
             "KEPT": self.kept,
-            "NOTED": NOTED_PROGRAM,
+            "NOTED": RECORDED_PROGRAM,
             "RUN_KEPT": source.filled("hooks/kept.sh", {}),
             "SHORTCUT": source.filled("hooks/nothing-staged.sh", {}) if self.name == "pre-commit" else "",
             "REINSTALL": shell.command(reinstall),

@@ -16,7 +16,7 @@ from handover.git.repository import Repository
 from handover.install import source
 from handover.install.hook_script import (
     KEPT,
-    NOTED_PROGRAM,
+    RECORDED_PROGRAM,
     OurHook,
     content_of,
     install_command,
@@ -57,8 +57,8 @@ def install_hooks(repository: Repository, names: tuple[str, ...], *, shared: boo
     is_portable = reach != Reach.CLONE
     is_allowed = shared or reach not in _WHOSE
     if is_portable and (is_allowed or present):
-        noted = os.path.join(repository.common_dir, NOTED_PROGRAM)
-        disk.write_file(noted, portable.encoded(source.hook_program() + "\n"))
+        recorded = os.path.join(repository.common_dir, RECORDED_PROGRAM)
+        disk.write_file(recorded, portable.encoded(source.hook_program() + "\n"))
     if not is_allowed:
         return _left_alone(repository, folder, reach, names, present)
     if reach == Reach.WORK_TREE:

@@ -65,8 +65,8 @@ def _require_hiding_nothing(files: SettingsFiles, name: str, agent: Agent) -> No
         if name in unread and files.read(in_use) is not None:
             again = shell.command("handover", "install", "--agent", agent.name, "--mcp")
             moving = shell.at_top(shell.command("mv", in_use, name))
-            fix = f"{shell.chained(moving, again)}  # or add --user, and move nothing"
-            raise CannotJudge(f"making {name} would hide the servers in {in_use} from {other.name}", fix)
+            mend = f"{shell.chained(moving, again)}  # or add --user, and move nothing"
+            raise CannotJudge(f"making {name} would hide the servers in {in_use} from {other.name}", mend)
 
 
 def _is_ours(entry: object, agent: Agent) -> bool:

@@ -35,10 +35,10 @@ def planned_with(reader: Reader, fields: Fields) -> bytes | None:
     path = os.path.join(reader.repository.top, CONFIG_FILE)
     old = disk.read_if_there(path)
     if old is None:
-        fix = shell.command(
+        mend = shell.command(
             "git", "checkout", "--ignore-skip-worktree-bits", "--", shell.from_top(CONFIG_FILE)
         )
-        raise CannotJudge(f"this sparse checkout leaves out {CONFIG_FILE}", fix)
+        raise CannotJudge(f"this sparse checkout leaves out {CONFIG_FILE}", mend)
     new = with_fields(old.decode(), fields).encode()
     if new == old:
         return None

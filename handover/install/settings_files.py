@@ -129,8 +129,8 @@ def _parsed(name: str, data: bytes | None, lenient: bool) -> Settings:
     except tomllib.TOMLDecodeError as error:
         raise CannotJudge(f"{name}: not valid TOML: {error}", "correct it") from None
     except json.JSONDecodeError as error:
-        fix = "correct it" if lenient else "make it plain JSON, with no comments, as the agent needs it"
-        raise Malformed(error.lineno, f"not valid JSON: {error.msg}", fix) from None
+        mend = "correct it" if lenient else "make it plain JSON, with no comments, as the agent needs it"
+        raise Malformed(error.lineno, f"not valid JSON: {error.msg}", mend) from None
     if not isinstance(settings, dict):
         raise Malformed(1, "expected one JSON object", "correct it")
     return settings

@@ -64,5 +64,5 @@ def require_mcp_extra() -> None:
     except metadata.PackageNotFoundError:
         version = ()
     if version < _OLDEST_SDK:
-        fix = f"{reinstall_command('mcp')}  # or pip install, if that installed handover"
-        raise CannotJudge("the MCP server needs the extra handover[mcp], which is not installed", fix)
+        mend = f"{reinstall_command('mcp')}  # or pip install, if that installed handover"
+        raise CannotJudge("the MCP server needs the extra handover[mcp], which is not installed", mend)

@@ -131,7 +131,7 @@ def _answer(
         return _as_result(Refusal(False, refused.findings), is_error=True)
     except (CannotJudge, OSError) as failure:
         error = explained(failure)
-        return _as_result(Failure(Problem(error.message, error.fix)), is_error=True)
+        return _as_result(Failure(Problem(error.message, error.mend)), is_error=True)
 
 
 def _checked(name: str, arguments: dict[str, Any]) -> tools.Tool:
@@ -142,8 +142,8 @@ def _checked(name: str, arguments: dict[str, Any]) -> tools.Tool:
     except ValidationError as error:
         faults = (f"`{'.'.join(map(str, fault['loc']))}`: {fault['msg']}" for fault in error.errors())
         names = (field.alias or own for own, field in tool.model_fields.items())
-        fix = f"`{name}` takes: {', '.join(names) or 'no arguments'}"
-        raise CannotJudge("; ".join(faults), fix) from None
+        mend = f"`{name}` takes: {', '.join(names) or 'no arguments'}"
+        raise CannotJudge("; ".join(faults), mend) from None
 
 
 def _as_result(

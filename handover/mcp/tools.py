@@ -13,7 +13,7 @@ from handover.author.changes import Changes
 from handover.base.results import as_output
 from handover.document.items import CLEARABLE, KINDS, ItemChange, Kind
 from handover.mcp.fitting import LIMIT, as_text
-from handover.notes.hints import hint
+from handover.notes.commands import note_command
 from handover.notes.note import TYPES
 from handover.operations import authoring, changing
 from handover.operations.boot import boot
@@ -230,8 +230,8 @@ class NoteAdd(_NoteTool):
             return writing.add(self.slug, self.type, content, private=self.private)
         except writing.NeedsConsent as refusal:
             # No argument gives consent, since a model would fill it in.
-            sharing = hint("update", self.slug, options=["--shared"])
-            refusal.findings[0].fix = f"add it as private; the user can then share it with: {sharing}"
+            sharing = note_command("update", self.slug, options=["--shared"])
+            refusal.findings[0].mend = f"add it as private; the user can then share it with: {sharing}"
             raise
 
 

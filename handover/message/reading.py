@@ -48,13 +48,13 @@ class Message:
                     self.keys += keys
                     if line[0] in "cC":
                         self.closing_lines[number] = keys
-                # Git would fold an indented line into this list; here it is prose.
-                is_folded = (
+                # Git would join an indented line to this list; here it is prose.
+                is_continued = (
                     "," in line
                     and line.rstrip()[-1] == ","
                     and "".join(lines[number + 1 : number + 2])[:1].isspace()
                 )
-                if not keys or (is_folded and lines[number + 1].strip()):
+                if not keys or (is_continued and lines[number + 1].strip()):
                     unclear.append((number, value.strip()))
             elif line.startswith(SQUASH_LINE):
                 squashed = True
@@ -201,11 +201,11 @@ class Message:
 
     def _git_reads_as_trailers(self, paragraph: range) -> bool:
         lines = [self.lines[number] for number in paragraph]
-        folds_a_key = any(n + 1 in paragraph and self.lines[n + 1][0] in " \t" for n in self.thread_lines)
+        continues_a_key = any(n + 1 in paragraph and self.lines[n + 1][0] in " \t" for n in self.thread_lines)
         return (
             paragraph[0] > 1
             and lines[0][0] not in " \t"
-            and not folds_a_key
+            and not continues_a_key
             and self._all_trailers(paragraph)
             and not any(line.startswith("BREAKING CHANGE") for line in lines)
         )

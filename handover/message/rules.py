@@ -24,7 +24,7 @@ LANE = r"[a-z0-9._/-]+"
 # That of the messages that the tool writes.
 OWN_LANE = "handover"
 
-# The first two are hints, which the commit hook gives from the keys that it last knew of.
+# The first two are warnings that the commit hook gives from the keys that it last knew of.
 DEFAULT_SEVERITY = {"similar-key": WARNING, "closed-thread": WARNING}
 
 _SUBJECT = re.compile(rf"({LANE})(?:\([^()]+\))?!?: +\S")
@@ -87,14 +87,14 @@ def _plain_message() -> re.Pattern[str]:
 
 def _judge(message: Message, config: Config, names: list[str]) -> list[Finding]:
     found = [
-        Finding(name, cause, fix, line=line)
+        Finding(name, cause, mend, line=line)
         for name in names
-        for cause, fix, line in _RULES[name](message, config)
+        for cause, mend, line in _RULES[name](message, config)
     ]
     return at_configured_severity(found, config)
 
 
-def key_hints(message: Message, config: Config, live: list[str], closed: list[str]) -> list[Finding]:
+def key_warnings(message: Message, config: Config, live: list[str], closed: list[str]) -> list[Finding]:
     """Warnings about the keys named, given those that are open or pending, and those that are closed."""
     found = []
     for key in message.keys:
@@ -104,8 +104,8 @@ def key_hints(message: Message, config: Config, live: list[str], closed: list[st
             from handover.base import shell
 
             text = f"`{key}` is closed, so the next handover must list it again"
-            fix = shell.command("handover", "new", "--reopen", f"{key}=why it is back")
-            found.append(Finding("closed-thread", text, fix, key=key))
+            mend = shell.command("handover", "new", "--reopen", f"{key}=why it is back")
+            found.append(Finding("closed-thread", text, mend, key=key))
         elif other := keys.near_miss(key, live + closed):
             text = f"`{key}` is a new key, and very like `{other}`"
             found.append(Finding("similar-key", text, f"if you meant `{other}`: git commit --amend", key=key))
@@ -132,8 +132,8 @@ def is_revert(subject: str) -> bool:
 def _bad_key(message: Message, _: Config) -> Faults:
     for number, value in message.bad_values:
         mended = ", ".join(filter(None, (keys.slug(part) for part in value.split(",")[:10]))) or keys.NONE
-        fix = f"write `Thread: {mended}`; commas separate several keys"
-        yield f"`{value[:80]}` is not a key: {keys.SHAPE}", fix, number + 1
+        mend = f"write `Thread: {mended}`; commas separate several keys"
+        yield f"`{value[:80]}` is not a key: {keys.SHAPE}", mend, number + 1
 
 
 @_rule("similar-trailer", passes_plain=True, severity=WARNING)
@@ -159,12 +159,12 @@ def _subject_shape(message: Message, config: Config) -> Faults:
     if pattern := config.subject_pattern:
         subject = without_request_number(message.subject)
         if not (subject.startswith(f"{OWN_LANE}: ") or _matches(pattern, subject)):
-            fix = "reword it to match, or change `subject_pattern` in .handover.yaml"
-            yield f"the subject `{subject[:80]}` doesn't match `{pattern}`", fix, 1
+            mend = "reword it to match, or change `subject_pattern` in .handover.yaml"
+            yield f"the subject `{subject[:80]}` doesn't match `{pattern}`", mend, 1
     elif not _SUBJECT.match(message.subject):
         lane = config.lanes[0] if config.lanes else "auth"
-        fix = f"start it with a lower-case lane, as in `{lane}: retry the refresh once`"
-        yield f"the subject `{message.subject[:80]}` is not `lane: act`", fix, 1
+        mend = f"start it with a lower-case lane, as in `{lane}: retry the refresh once`"
+        yield f"the subject `{message.subject[:80]}` is not `lane: act`", mend, 1
     if len(message.lines) > 1 and message.lines[1].strip():
         yield "no blank line follows the subject", "add a blank line", 2
 
@@ -177,16 +177,16 @@ def _matches(pattern: str, subject: str) -> bool:
             return re.search(pattern, subject) is not None
     except TimeoutError:
         cause = f"`subject_pattern` took over {_PATTERN_SECONDS} seconds to try on `{subject[:80]}`"
-        fix = "in .handover.yaml, rewrite it without a repeat inside a repeat: `[a-z ]+` for `([a-z]+ ?)+`"
-        raise CannotJudge(cause, fix) from None
+        mend = "in .handover.yaml, rewrite it without a repeat inside a repeat: `[a-z ]+` for `([a-z]+ ?)+`"
+        raise CannotJudge(cause, mend) from None
 
 
 @_rule("unknown-lane", passes_plain=True)
 def _unknown_lane(message: Message, config: Config) -> Faults:
     shape = _SUBJECT.match(message.subject)
     if shape and config.lanes and shape[1] not in (*config.lanes, OWN_LANE):
-        fix = f"use one of {', '.join(config.lanes)}, or add it to `lanes` in .handover.yaml"
-        yield f"`{shape[1]}` is not a lane{keys.did_you_mean(shape[1], config.lanes)}", fix, 1
+        mend = f"use one of {', '.join(config.lanes)}, or add it to `lanes` in .handover.yaml"
+        yield f"`{shape[1]}` is not a lane{keys.did_you_mean(shape[1], config.lanes)}", mend, 1
 
 
 @_rule("subject-length", passes_plain=True)
@@ -205,5 +205,5 @@ def _missing_body(message: Message, _: Config) -> Faults:
 @_rule("missing-thread", passes_plain=True)
 def _missing_thread(message: Message, _: Config) -> Faults:
     if not message.thread_lines and not message.bad_values:
-        fix = "end the message with `Thread: KEY`, or with `Thread: none` if it advances no thread"
-        yield "the message has no `Thread:` line", fix, None
+        mend = "end the message with `Thread: KEY`, or with `Thread: none` if it advances no thread"
+        yield "the message has no `Thread:` line", mend, None

@@ -62,18 +62,18 @@ class Key:
         return " ".join(_text_of(f"{self.path}.pub").split()[:2])
 
     def _wrong_half(self) -> CannotJudge:
-        fix = f"{shell.command('ssh-keygen', '-y', '-f', self.path)} > {shell.command(self.path + '.pub')}"
-        return CannotJudge(f"{self.path}.pub is missing, or is not that key's public half", fix)
+        mend = f"{shell.command('ssh-keygen', '-y', '-f', self.path)} > {shell.command(self.path + '.pub')}"
+        return CannotJudge(f"{self.path}.pub is missing, or is not that key's public half", mend)
 
 
 def _text_of(path: str) -> str:
-    fix = "handover note init --encrypt --identity FILE  # with the place where the key is now"
+    mend = "handover note init --encrypt --identity FILE  # with the place where the key is now"
     if not Path(path).is_file():
-        raise CannotJudge(f"there is no key file at {path}", fix)
+        raise CannotJudge(f"there is no key file at {path}", mend)
     try:
         return decode(disk.read_file(path))
     except OSError as error:
-        raise CannotJudge(f"the key file {path} can't be read: {error.strerror}", fix) from None
+        raise CannotJudge(f"the key file {path} can't be read: {error.strerror}", mend) from None
     except Malformed:
         return ""
 
@@ -84,6 +84,6 @@ def _pyrage() -> Any:
     except ImportError:
         from handover.install.source import reinstall_command
 
-        fix = f"{reinstall_command('encrypt')}  # or pip install, if that installed handover"
-        raise CannotJudge("the extra handover[encrypt] is not installed", fix) from None
+        mend = f"{reinstall_command('encrypt')}  # or pip install, if that installed handover"
+        raise CannotJudge("the extra handover[encrypt] is not installed", mend) from None
     return pyrage

@@ -20,11 +20,11 @@ def key_at(book: Notebook, written: str) -> Key:
     for folder in (Path(book.repository.top), book.private.root):
         if path.resolve().is_relative_to(folder.resolve()):
             moved = str(Path.home() / path.name)
-            fix = shell.chained(
+            mend = shell.chained(
                 shell.command("mv", "-n", path.resolve(), moved),
                 shell.command("handover", "note", "init", "--encrypt", "--identity", moved),
             )
-            raise CannotJudge(f"the key must be kept outside {folder}", fix)
+            raise CannotJudge(f"the key must be kept outside {folder}", mend)
     return key
 
 
@@ -35,8 +35,8 @@ def encrypt(book: Notebook, key: Key | None) -> None:
     if key and files.why_locked:
         files = EncryptedFiles(root, key)
     elif not key and not book.private.files.is_encrypted:
-        fix = "handover note init --encrypt --identity ~/.ssh/id_ed25519  # or a file from age-keygen"
-        raise CannotJudge("name the key to encrypt with", fix)
+        mend = "handover note init --encrypt --identity ~/.ssh/id_ed25519  # or a file from age-keygen"
+        raise CannotJudge("name the key to encrypt with", mend)
     old = files.key_if_open()
     book.also_write(root.parent, {KEY_PLACE: record_of(key or old)})
     book.also_write(root, files.sealed_with(key or old, {}))
@@ -50,11 +50,11 @@ def decrypt(book: Notebook) -> None:
         return
     files.key_if_open()
     book.also_write(root.parent, {KEY_PLACE: None})
-    book.also_write(root, {**{path: file.data for path, file in files.held.items()}, SEALED: None})
+    book.also_write(root, {**{path: file.data for path, file in files.contents.items()}, SEALED: None})
 
     def restore_times() -> None:
         """They are the only age of a note with no dates."""
-        for path, file in files.held.items():
+        for path, file in files.contents.items():
             os.utime(root / path, (file.modified, file.modified))
 
     book.afterwards(restore_times)

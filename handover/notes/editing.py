@@ -7,7 +7,7 @@ from handover.base.formatting import FLATTENED, UNFLATTEN, is_flattened
 from handover.base.text import OVER_LIMIT, SIZE_LIMIT, require_utf8, today
 from handover.chain.notes.log import claimed_note
 from handover.notes import claims
-from handover.notes.hints import hint
+from handover.notes.commands import note_command
 from handover.notes.note import TEMPLATES, TEXT, TYPES, Change, Claim, Note
 from handover.notes.notebook import Notebook, Placed
 from handover.notes.record import differences, revision_mark
@@ -22,7 +22,7 @@ def add(book: Notebook, written: str, kind: str, change: Change, *, private: boo
         )
     if kind not in TYPES:
         raise CannotJudge(
-            f"`{kind[:60]}` is none of the types: {', '.join(TYPES)}", hint("add", options=["--help"])
+            f"`{kind[:60]}` is none of the types: {', '.join(TYPES)}", note_command("add", options=["--help"])
         )
     store = book.made_private() if private else book.shared
     note = Note(f"{kind}_{slug}.md")
@@ -41,8 +41,8 @@ def require_revision(book: Notebook, placed: Placed, expected: int) -> None:
     if (revision := record.revision(placed.note)) != expected:
         last = "".join(f"; {act.who} wrote it at {act.time}" for act in record.revisions(placed.note)[-1:])
         cause = f"it is at revision {revision}, not {expected}{last}"
-        fix = f"{hint('show', book.name_of(placed))}  # then update it with --expect {revision}"
-        raise Refused(Finding("stale-revision", cause, fix, path=placed.shown))
+        mend = f"{note_command('show', book.name_of(placed))}  # then update it with --expect {revision}"
+        raise Refused(Finding("stale-revision", cause, mend, path=placed.shown))
 
 
 def update(book: Notebook, placed: Placed, change: Change) -> Claim | None:
@@ -66,22 +66,26 @@ def decide(
     named = [claim for claim in note.claims if claim_id in (None, claim.id)]
     for path, fault in () if named else placed.store.faults.items():
         if note.path in (path, claimed_note(path)):
-            raise CannotJudge(f"{fault.path}:{fault.line}: {fault.message}", fault.fix)
+            raise CannotJudge(f"{fault.path}:{fault.line}: {fault.message}", fault.mend)
     if len(named) != 1:
         ids = ", ".join(claim.id for claim in note.claims) or "none"
         raise CannotJudge(
-            f"name one of the open claims on `{note.slug}`: {ids}", hint("show", book.name_of(placed))
+            f"name one of the open claims on `{note.slug}`: {ids}", note_command("show", book.name_of(placed))
         )
     [claim] = named
     if confirm and not note.is_as_seen_by(claim) and not force:
         now = f"description: {note.description}\ntext: {note.text}"
         cause = f"the note has changed since this claim. It now says\n{now}\nThe claim says\n{claim.wording}"
         names = book.name_of(placed), claim.id
-        choices = (
-            ("if it still holds", hint("confirm", *names, options=["--force"])),
-            ("if not", hint("reject", *names)),
+        labelled_mends = (
+            ("if it still holds", note_command("confirm", *names, options=["--force"])),
+            ("if not", note_command("reject", *names)),
         )
-        raise Refused(Finding("stale-claim", cause, choices[0][1], path=placed.shown, choices=choices))
+        raise Refused(
+            Finding(
+                "stale-claim", cause, labelled_mends[0][1], path=placed.shown, labelled_mends=labelled_mends
+            )
+        )
     note.claims.remove(claim)
     if claim.id in note.claim_files:
         placed.store.remove(note.claim_files[claim.id])
@@ -112,12 +116,12 @@ def merge(book: Notebook, sources: list[Placed], target: Placed) -> None:
                 f"`{source.note.slug}` must be another note in the same store", "handover note list"
             )
         if source.note.claims:
-            fix = hint("show", book.name_of(source))
-            raise CannotJudge(f"`{source.note.slug}` has an open claim to confirm or reject first", fix)
+            mend = note_command("show", book.name_of(source))
+            raise CannotJudge(f"`{source.note.slug}` has an open claim to confirm or reject first", mend)
     note = target.note
     before, revision = note.values(), target.store.record().revision(note)
     for _, other in sources:
-        folded = f"## From {other.path}\n\n{other.description}\n\n{other.text}".rstrip()
+        taken_over = f"## From {other.path}\n\n{other.description}\n\n{other.text}".rstrip()
         lists: Change = {
             name: sorted({*note.fields.items(name), *other.fields.items(name)})
             for name in ("tags", "threads")
@@ -128,7 +132,7 @@ def merge(book: Notebook, sources: list[Placed], target: Placed) -> None:
             note,
             lists
             | {
-                TEXT: note.text if folded in note.text else f"{note.text}\n\n{folded}".strip(),
+                TEXT: note.text if taken_over in note.text else f"{note.text}\n\n{taken_over}".strip(),
                 "updated": today(),
             },
         )
@@ -150,8 +154,11 @@ def _require_free(book: Notebook, store: Store, note: Note, *, moving: bool = Fa
     taken = next((other for other in others if other.note.slug.lower() == note.slug.lower()), None)
     if taken or store.has(note.path):
         taken = taken or Placed(store, note)
-        fix = f"{hint('show', book.name_of(taken, note.slug))}  # then update it, or choose another slug"
-        raise Refused(Finding("note-exists", f"`{note.slug}` is taken", fix, path=taken.shown))
+        mend = (
+            note_command("show", book.name_of(taken, note.slug))
+            + "  # then update it, or choose another slug"
+        )
+        raise Refused(Finding("note-exists", f"`{note.slug}` is taken", mend, path=taken.shown))
 
 
 def _revise(book: Notebook, placed: Placed, change: Change, act: str) -> None:

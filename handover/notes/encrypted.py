@@ -21,7 +21,7 @@ from handover.system import disk
 _NAME_THE_KEY = "handover note init --encrypt --identity FILE  # with the key that encrypted them"
 
 
-class Held(NamedTuple):
+class SealedFile(NamedTuple):
     data: bytes
     modified: float
 
@@ -53,38 +53,38 @@ class EncryptedFiles(Files):
         return self._opened if isinstance(self._opened, CannotJudge) else None
 
     @cached_property
-    def held(self) -> dict[str, Held]:
+    def contents(self) -> dict[str, SealedFile]:
         """Every file. There are none while it is locked."""
         if isinstance(self._opened, CannotJudge):
             return {}
-        held = dict(self._opened)
+        contents = dict(self._opened)
         for path in self.plain_paths():
-            _take_in(held, path, Held((self.root / path).read_bytes(), super().modified(path)))
-        return held
+            _take_in(contents, path, SealedFile((self.root / path).read_bytes(), super().modified(path)))
+        return contents
 
     def plain_paths(self) -> list[str]:
         return sorted(path for path, is_link in self._beside.items() if not is_link and path != SEALED)
 
     def listing(self) -> dict[str, bool]:
         return {path: True for path, is_link in self._beside.items() if is_link} | dict.fromkeys(
-            self.held, False
+            self.contents, False
         )
 
     def has(self, path: str) -> bool:
         if path.startswith("../"):
             return super().has(path)
-        return path in self.held or any(other.startswith(f"{path}/") for other in self.held)
+        return path in self.contents or any(other.startswith(f"{path}/") for other in self.contents)
 
     def read(self, path: str) -> bytes:
-        if path not in self.held:
+        if path not in self.contents:
             raise FileNotFoundError(path)
-        return self.held[path].data
+        return self.contents[path].data
 
     def stamp(self, path: str) -> str:
-        return _digest(self.held[path].data)
+        return _digest(self.contents[path].data)
 
     def modified(self, path: str) -> float:
-        return self.held[path].modified
+        return self.contents[path].modified
 
     def on_disk(self, changes: Changes) -> Changes:
         return self.sealed_with(self.key_if_open(), changes)
@@ -95,16 +95,18 @@ class EncryptedFiles(Files):
         return self.key
 
     def sealed_with(self, key: Key, changes: Changes) -> Changes:
-        held = {path: file for path, file in self.held.items() if path not in changes}
-        held |= {path: Held(data, time.time()) for path, data in changes.items() if data is not None}
-        return {SEALED: key.encrypt(_packed(held)), **dict.fromkeys(self.plain_paths())}
+        contents = {path: file for path, file in self.contents.items() if path not in changes}
+        contents |= {
+            path: SealedFile(data, time.time()) for path, data in changes.items() if data is not None
+        }
+        return {SEALED: key.encrypt(_packed(contents)), **dict.fromkeys(self.plain_paths())}
 
     @cached_property
     def _beside(self) -> dict[str, bool]:
         return super().listing()
 
     @cached_property
-    def _opened(self) -> dict[str, Held] | CannotJudge:
+    def _opened(self) -> dict[str, SealedFile] | CannotJudge:
         archive = self.root / SEALED
         try:
             key = self.key
@@ -115,7 +117,7 @@ class EncryptedFiles(Files):
                 raise CannotJudge(cause, _NAME_THE_KEY)
             return _unpacked(data, archive)
         except CannotJudge as error:
-            return CannotJudge(f"private notes are locked: {error.message}", error.fix)
+            return CannotJudge(f"private notes are locked: {error.message}", error.mend)
 
 
 def record_of(key: Key) -> bytes:
@@ -123,41 +125,43 @@ def record_of(key: Key) -> bytes:
     return json.dumps({"identity": key.path, "public": key.public}).encode() + b"\n"
 
 
-def _take_in(held: dict[str, Held], path: str, plain: Held) -> None:
+def _take_in(contents: dict[str, SealedFile], path: str, plain: SealedFile) -> None:
     """The plain file is the newer. The one that it displaces is kept."""
-    old = held.get(path)
+    old = contents.get(path)
     if old and old.data != plain.data:
         if path == LOG or path.startswith(f"{JOURNAL}/"):
             known = set(old.data.splitlines())
             added = [line + b"\n" for line in plain.data.splitlines() if line not in known]
             plain = plain._replace(data=b"".join([old.data.rstrip(b"\n"), b"\n", *added]))
         else:
-            held[f"{ARCHIVE}/replaced-{_digest(old.data)}/{path}"] = old
-    held[path] = plain
+            contents[f"{ARCHIVE}/replaced-{_digest(old.data)}/{path}"] = old
+    contents[path] = plain
 
 
-def _packed(held: dict[str, Held]) -> bytes:
+def _packed(contents: dict[str, SealedFile]) -> bytes:
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w", encoding="utf-8") as archive:
-        for path, (data, modified) in sorted(held.items()):
+        for path, (data, modified) in sorted(contents.items()):
             member = tarfile.TarInfo(path)
             member.size, member.mtime, member.mode = len(data), int(modified), 0o600
             archive.addfile(member, io.BytesIO(data))
     return buffer.getvalue()
 
 
-def _unpacked(data: bytes, place: Path) -> dict[str, Held]:
-    held = {}
+def _unpacked(data: bytes, place: Path) -> dict[str, SealedFile]:
+    contents = {}
     try:
         with tarfile.open(fileobj=io.BytesIO(data), mode="r:", encoding="utf-8") as archive:
             for member in (member for member in archive if not member.isdir()):
                 path = posixpath.normpath(member.name)
                 if os.path.isabs(path) or path.startswith("../") or not member.isfile():
                     raise tarfile.TarError
-                held[path] = Held(data[member.offset_data : member.offset_data + member.size], member.mtime)
+                contents[path] = SealedFile(
+                    data[member.offset_data : member.offset_data + member.size], member.mtime
+                )
     except tarfile.TarError:
         raise CannotJudge(f"{place} is not a tar archive of a store's files", "restore a backup") from None
-    return held
+    return contents
 
 
 def _digest(data: bytes) -> str:

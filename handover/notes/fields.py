@@ -53,7 +53,7 @@ class Fields:
 
     def items(self, name: str) -> list[str]:
         """A comma separates them even within quotes, as in `tags: "a, b"`."""
-        texts = (_item(found) for found in _ITEM.finditer(_unfolded(self._written(name))))
+        texts = (_item(found) for found in _ITEM.finditer(_unwrapped(self._written(name))))
         return [item for text in texts for part in text.split(",") if (item := part.strip())]
 
     def set(self, name: str, value: Value) -> None:
@@ -90,7 +90,7 @@ class Fields:
         return own if own is not None else self._nested()._own(name) or ""
 
 
-def _unfolded(items: str) -> str:
+def _unwrapped(items: str) -> str:
     """A formatter may break a long item over lines. A new item follows a hyphen or a comma."""
     if items.lstrip().startswith("[") and re.search(r"\]\s*$", items):
         return re.sub(r"(?m)^((?:" + _QUOTED + r"|[^#\n])*+)\n\s*", r"\1 ", items)

@@ -24,15 +24,15 @@ def leaks(book: Notebook) -> Iterator[Finding]:
     for path, text in book.shared.texts().items():
         shown = book.shared.shown(path)
         for line in line_numbers(text, LIKELY_SECRET.finditer(text)):
-            fix = "revoke it, then: handover note purge 'THE SECRET' --yes"
-            yield Finding("likely-secret", "this looks like a secret", fix, path=shown, line=line)
+            mend = "revoke it, then: handover note purge 'THE SECRET' --yes"
+            yield Finding("likely-secret", "this looks like a secret", mend, path=shown, line=line)
         words = tuple(piece for piece, _ in pieces_in(text.lower()))
         copied = {
             runs.get(words[start : start + length]) for length in lengths for start in range(len(words))
         }
         for slug in sorted(filter(None, copied)):
-            fix = "handover note purge 'THE TEXT'  # which also takes it out of the private note"
-            yield Finding("private-text", f"it has text from the private note `{slug}`", fix, path=shown)
+            mend = "handover note purge 'THE TEXT'  # which also takes it out of the private note"
+            yield Finding("private-text", f"it has text from the private note `{slug}`", mend, path=shown)
 
 
 def line_numbers(text: str, matches: Iterable[re.Match[str]]) -> Iterator[int]:

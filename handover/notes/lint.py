@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from handover.base.findings import ERROR, WARNING, Finding
 from handover.chain.notes.log import ARCHIVE, INDEX, LOG, claimed_note
 from handover.notes import index, journal
-from handover.notes.hints import hint
+from handover.notes.commands import note_command
 from handover.notes.history import changed_without_a_line
 from handover.notes.leaks import leaks
 from handover.notes.note import HISTORY, TEMPLATES, Note, days_since, unfenced
@@ -45,15 +45,15 @@ def lint(book: Notebook) -> list[Finding]:
     return book.faults + findings
 
 
-def _warning(rule: str, store: Store, path: str, cause: str, fix: str, line: int | None = None) -> Finding:
-    return Finding(rule, cause, fix, severity=WARNING, path=store.shown(path).rstrip("/"), line=line)
+def _warning(rule: str, store: Store, path: str, cause: str, mend: str, line: int | None = None) -> Finding:
+    return Finding(rule, cause, mend, severity=WARNING, path=store.shown(path).rstrip("/"), line=line)
 
 
 def _ageing(book: Notebook, store: Store, notes: list[Note]) -> Iterator[Finding]:
     for note in notes:
         for rule, cause, (verb, *options) in _signs_of_age(note):
-            fix = hint(verb, book.name_of(Placed(store, note)), options=options)
-            yield _warning(rule, store, note.path, cause, fix)
+            mend = note_command(verb, book.name_of(Placed(store, note)), options=options)
+            yield _warning(rule, store, note.path, cause, mend)
 
 
 def _signs_of_age(note: Note) -> Iterator[tuple[str, str, list[str]]]:
@@ -87,7 +87,7 @@ def _broken_links(store: Store, notes: list[Note], texts: dict[str, str]) -> Ite
         if path == LOG or claimed_note(path) or path.startswith(f"{ARCHIVE}/") or "\nmerged_into: " in text:
             continue
         folder = posixpath.dirname(path)
-        fix = "handover note index  # or correct a line of your own" if path == INDEX else "correct the link"
+        mend = "handover note index  # or correct a line of your own" if path == INDEX else "correct the link"
         for number, line in unfenced(text.partition(HISTORY)[0].split("\n")):
             prose = "" if line.startswith("~~") else re.sub(r"`[^`]*`", "", line)
             broken = [
@@ -101,7 +101,7 @@ def _broken_links(store: Store, notes: list[Note], texts: dict[str, str]) -> Ite
                 if name.lower() not in names
             ]
             for link in broken:
-                yield _warning("broken-note-link", store, path, f"`{link}` is not there", fix, number + 1)
+                yield _warning("broken-note-link", store, path, f"`{link}` is not there", mend, number + 1)
 
 
 def _near_duplicates(book: Notebook, store: Store, notes: list[Note]) -> Iterator[Finding]:
@@ -109,20 +109,23 @@ def _near_duplicates(book: Notebook, store: Store, notes: list[Note]) -> Iterato
     words = [words_in(f"{note.description} {note.text}") - boilerplate for note in notes]
     for number, first in twins(words):
         name, into = (book.name_of(Placed(store, notes[n])) for n in (number, first))
-        cause, fix = (
+        cause, mend = (
             f"it says much the same as {notes[first].path}",
-            hint("merge", name, options=["--into", into]),
+            note_command("merge", name, options=["--into", into]),
         )
-        yield _warning("near-duplicate", store, notes[number].path, cause, fix)
+        yield _warning("near-duplicate", store, notes[number].path, cause, mend)
 
 
 def _unlogged(book: Notebook, notes: list[Note], record: Record) -> Iterator[Finding]:
     for note in changed_without_a_line(book, [note for note in notes if note.owner], record):
         name = book.name_of(Placed(book.shared, note))
-        accept = hint("update", name, options=[f"--description={note.description}"])
+        accept = note_command("update", name, options=[f"--description={note.description}"])
         cause = f"its text has changed with no line in {LOG}, and {note.owner} owns it"
         finding = _warning("unlogged-change", book.shared, note.path, cause, accept)
-        finding.choices = (("its owner accepts it", accept), ("see who changed it", hint("history", name)))
+        finding.labelled_mends = (
+            ("its owner accepts it", accept),
+            ("see who changed it", note_command("history", name)),
+        )
         yield finding
 
 

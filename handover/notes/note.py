@@ -90,20 +90,20 @@ class Claim:
     @classmethod
     def read(cls, record: str, line: int) -> "Claim":
         """Raises Malformed."""
-        cause, fix = "a claim's comment has been damaged", "restore it, or delete the claim"
+        cause, mend = "a claim's comment has been damaged", "restore it, or delete the claim"
         try:
             claim = cls(**json.loads(record))
         except (ValueError, TypeError, RecursionError):
-            raise Malformed(line, cause, fix) from None
+            raise Malformed(line, cause, mend) from None
         if not all(map(is_storable, (claim.id, claim.by, claim.against))) or not isinstance(
             claim.change, dict
         ):
-            raise Malformed(line, cause, fix)
+            raise Malformed(line, cause, mend)
         if not _is_day(claim.on):
-            raise Malformed(line, f"{cause}: its `on` is no date as YYYY-MM-DD", fix)
+            raise Malformed(line, f"{cause}: its `on` is no date as YYYY-MM-DD", mend)
         for name, value in claim.change.items():
             if name not in _CLAIMABLE or not _CLAIMABLE[name](value):
-                raise Malformed(line, f"{cause}: it can't set {json.dumps(name)} to that", fix)
+                raise Malformed(line, f"{cause}: it can't set {json.dumps(name)} to that", mend)
         return claim
 
     def values(self) -> dict[str, str]:

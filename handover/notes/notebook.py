@@ -15,8 +15,8 @@ from handover.base.text import require_utf8
 from handover.chain.notes.log import INDEX, JOURNAL, LOG, PURGED
 from handover.git.repository import Repository
 from handover.notes import transaction
+from handover.notes.commands import note_command
 from handover.notes.files import KEY_PLACE, SEALED, Files
-from handover.notes.hints import hint
 from handover.notes.note import Note
 from handover.notes.sparse import TrackedFiles
 from handover.notes.store import Store
@@ -93,17 +93,19 @@ class Notebook:
             raise CannotJudge(f"`{name}` names several notes", f"give its path: {paths}")
         if not found:
             for fault in (f for f in self.faults if f.line and name in (f.path or "")):
-                raise CannotJudge(f"{fault.path}:{fault.line}: {fault.message}", fault.fix)
+                raise CannotJudge(f"{fault.path}:{fault.line}: {fault.message}", fault.mend)
             if why := self.private.files.why_locked:
-                raise CannotJudge(f"no shared note is called `{name}`, and {why.message}", why.fix)
+                raise CannotJudge(f"no shared note is called `{name}`, and {why.message}", why.mend)
             guess = did_you_mean(name, [placed.note.slug for placed in notes])
             raise CannotJudge(f"no note is called `{name}`{guess}", "handover note list")
         if not (everything or found[0].note.is_live):
-            raise CannotJudge(f"`{name}` has been archived or merged", hint("show", self.name_of(found[0])))
+            raise CannotJudge(
+                f"`{name}` has been archived or merged", note_command("show", self.name_of(found[0]))
+            )
         return found[0]
 
     def name_of(self, placed: Placed, short: str | None = None) -> str:
-        """For a hint: `short`, or else its file's stem, unless that would find another note."""
+        """For a mend: `short`, or else its file's stem, unless that would find another note."""
         name = short or placed.note.stem
         rivals = self._live_by_name.get(_as_sought(name), [])
         return name if all(other.shown == placed.shown for other in rivals) else placed.shown
@@ -124,8 +126,8 @@ class Notebook:
     def require_right(self, placed: Placed, act: str) -> None:
         if not self.may_change(placed):
             cause = f"only its owner, {placed.note.owner}, or one of `memory.admins` can {act}"
-            fix = f"ask {shell.command(placed.note.owner)} to run this"
-            raise Refused(Finding("not-owner", cause, fix, path=placed.shown))
+            mend = f"ask {shell.command(placed.note.owner)} to run this"
+            raise Refused(Finding("not-owner", cause, mend, path=placed.shown))
 
     @contextmanager
     def writing(self, *, dry_run: bool = False) -> Iterator[None]:

@@ -175,7 +175,7 @@ def _searched(files: Iterable[tuple[str, str, bytes]], term: Term) -> OutOfReach
             if term.pattern.search(f"{name}\n{decode(data)}"):
                 found.paths.append(path)
         except Malformed as fault:
-            cause, fix = f"it may hold the term: {fault.cause}", f"look in it yourself, or {fault.fix}"
+            cause, mend = f"it may hold the term: {fault.cause}", f"look in it yourself, or {fault.mend}"
             found.paths.append(path)
-            found.unsearched.append(Finding("not-searched", cause, fix, severity=WARNING, path=path))
+            found.unsearched.append(Finding("not-searched", cause, mend, severity=WARNING, path=path))
     return found

@@ -9,7 +9,7 @@ from handover.base.text import one_line
 from handover.chain.notes.log import JOURNAL
 from handover.chain.view import View
 from handover.notes import journal
-from handover.notes.hints import hint
+from handover.notes.commands import note_command
 from handover.notes.index import index_line
 from handover.notes.note import TEMPLATES, Note
 from handover.notes.notebook import Notebook, Placed
@@ -38,7 +38,7 @@ def pinned(notes: list[Placed]) -> tuple[list[str], int]:
     lines = [
         line
         if len(line) <= _LONGEST_LINE
-        else f"{line[:_LONGEST_LINE]}... (`{hint('show', placed.note.stem)}`)"
+        else f"{line[:_LONGEST_LINE]}... (`{note_command('show', placed.note.stem)}`)"
         for placed in notes
         if placed.note.is_pinned
         for line in (f"### {placed.note.name}: {placed.note.description}", *_beyond_description(placed.note))
@@ -94,7 +94,7 @@ def relevant(book: Notebook, notes: list[Placed], view: View) -> tuple[list[str]
 def _way_to(book: Notebook, placed: Placed) -> str:
     """The end of a link, or a command where there is no file to open."""
     if not (placed.store.root / placed.note.path).exists():
-        return f"] (`{hint('show', book.name_of(placed))}`)"
+        return f"] (`{note_command('show', book.name_of(placed))}`)"
     return f"]({placed.shown})"
 
 

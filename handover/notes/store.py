@@ -92,10 +92,10 @@ class Store:
     def cautions(self) -> list[Finding]:
         """What keeps an encrypted store from being read, or from being secret."""
         if why := self.files.why_locked:
-            return [Finding("locked-notes", why.message, why.fix, severity=WARNING)]
-        cause, fix = "it is plain text in an encrypted store", "handover note init --encrypt"
+            return [Finding("locked-notes", why.message, why.mend, severity=WARNING)]
+        cause, mend = "it is plain text in an encrypted store", "handover note init --encrypt"
         return [
-            Finding("plain-note", cause, fix, severity=WARNING, path=self.shown(path))
+            Finding("plain-note", cause, mend, severity=WARNING, path=self.shown(path))
             for path in self.files.plain_paths()
         ]
 
@@ -155,7 +155,7 @@ class Store:
 
     def _fault(self, path: str, fault: Malformed) -> None:
         self.faults[path] = Finding(
-            "bad-note", fault.cause, fault.fix, severity=WARNING, path=self.shown(path), line=fault.line
+            "bad-note", fault.cause, fault.mend, severity=WARNING, path=self.shown(path), line=fault.line
         )
 
 

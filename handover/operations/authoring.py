@@ -83,7 +83,7 @@ def new(
                 if errors := [finding for finding in findings if finding.severity == ERROR]:
                     raise Refused(*errors)
                 _commit(reader, written, with_memory) if commit else record.restage(reader, written)
-            todos.note_handover(reader.repository.top, left)
+            todos.record_handover(reader.repository.top, left)
         return _authored(reader, written)
 
 
@@ -113,7 +113,7 @@ def writing(*, commit: bool = False) -> Iterator[Reader]:
 
 
 @contextmanager
-def _remarks_kept(written: record.Written) -> Iterator[None]:
+def _remarks_kept(written: record.NewHandover) -> Iterator[None]:
     """Once the handover is on disk, a failure must tell them: they may hold the last copy of some words."""
     try:
         yield
@@ -123,23 +123,23 @@ def _remarks_kept(written: record.Written) -> Iterator[None]:
         raise
 
 
-def _commit(reader: Reader, written: record.Written, with_memory: bool = False) -> None:
+def _commit(reader: Reader, written: record.NewHandover, with_memory: bool = False) -> None:
     from handover.gate.index import judge_index
 
     record.commit(reader, written, lambda paths: judge_index(reader, [], paths), with_memory)
 
 
-def _authored(reader: Reader, written: record.Written) -> Authored:
+def _authored(reader: Reader, written: record.NewHandover) -> Authored:
     file, place = as_file(reader, written), reader.repository.whereabouts
     return Authored(True, file, written.remarks, findings_after(reader, written), place)
 
 
-def findings_after(reader: Reader, written: record.Written) -> list[Finding]:
+def findings_after(reader: Reader, written: record.NewHandover) -> list[Finding]:
     """What the last commit had already is only a warning, as it will be at the next."""
     after = record.state_after(reader, written)
     return [*written.warnings, *verdict.judge(reader, after, earlier=lambda: reader.parents)]
 
 
-def as_file(reader: Reader, written: record.Written) -> HandoverFile:
+def as_file(reader: Reader, written: record.NewHandover) -> HandoverFile:
     shown = portable.path_from(os.curdir, os.path.join(reader.repository.top, written.path))
     return HandoverFile(written.id, written.path, written.data.decode(), shown)

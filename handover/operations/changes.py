@@ -16,8 +16,8 @@ def changes(revisions: str | None = None, *, since: str | None = None) -> Compar
             f"`{since}` is not a real date as YYYY-MM-DD", "handover changes --since 2027-01-31"
         )
     if revisions and "..." in revisions:
-        fix = shell.command("handover", "changes", *shell.operands(revisions.replace("...", "..")))
-        raise CannotJudge(f"`{revisions}` has two tips", fix)
+        mend = shell.command("handover", "changes", *shell.operands(revisions.replace("...", "..")))
+        raise CannotJudge(f"`{revisions}` has two tips", mend)
     first, _, last = (revisions or "").partition("..")
     with Reader() as reader:
         tips = [reader.resolve(last)] if last else reader.parents

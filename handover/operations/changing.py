@@ -67,16 +67,16 @@ def open_thread(
         view = editor.view
         if view.state(key) == OPEN:
             flags = [*items.flags, *([f"--next={step}"] if step else [])]
-            fix = command("handover", "update", *flags, *operands(key, text or "where it stands"))
+            mend = command("handover", "update", *flags, *operands(key, text or "where it stands"))
             cause = f"`{key}` is open already: {one_line(view.text_of(key), 200)}"
-            raise Refused(Finding("open-thread", cause, fix, key=key))
+            raise Refused(Finding("open-thread", cause, mend, key=key))
         if reopen:
             editor.require_known(key)
         elif view.state(key) == CLOSED:
             raise _is_closed(key, text, items, lines)
         return editor.record(
             Change(OPEN, key, markdown, "".join(map(_text, lines)) or None, items),
-            warnings=[*near_miss_of(key, view.known), *editor.rival_claims(key, items)],
+            warnings=[*near_miss_of(key, view.known), *editor.rival_work(key, items)],
         )
 
 
@@ -97,7 +97,7 @@ def update(
     with _editing() as editor:
         old = editor.require_live(key, text, items, append)
         changed = editor.record(
-            Change(UPDATE, key, markdown, lines or None, items), warnings=editor.rival_claims(key, items)
+            Change(UPDATE, key, markdown, lines or None, items), warnings=editor.rival_work(key, items)
         )
     # As in `--owner Kim Lee`, where the shell makes a text of the name's last word.
     if markdown and not markdown.split()[1:] and (is_appending or values_of("owner", items.add)):
@@ -167,14 +167,14 @@ class _Editor:
     def _elsewhere(self) -> Elsewhere:
         return start_looking(self._reader)(self.view)
 
-    def rival_claims(self, key: str, items: ItemChange) -> list[Finding]:
+    def rival_work(self, key: str, items: ItemChange) -> list[Finding]:
         """For a change that names an owner, or that starts a thread which another branch has already."""
         owners, is_new = values_of("owner", items.add), key not in self.view.known
-        fix = command("handover", "thread", key) + "  # shows how it stands there"
+        mend = command("handover", "thread", key) + "  # shows how it stands there"
         return [
-            Finding("held-elsewhere", f"`{key}` is {work.told}", fix, severity=WARNING, key=key)
+            Finding("held-elsewhere", f"`{key}` is {work.told}", mend, severity=WARNING, key=key)
             for work in (self._elsewhere.of(key) if owners or is_new else ())
-            if is_new or work.holds or any(map(work.is_claimed_against, owners))
+            if is_new or work.holds or any(map(work.has_other_owner_than, owners))
         ]
 
     def record(self, *changes: Change, warnings: list[Finding] | None = None) -> Changed:
@@ -241,6 +241,6 @@ def _text(text: str) -> str:
 
 def _is_closed(key: str, text: str | None, items: ItemChange, append: Sequence[str] = ()) -> Refused:
     flags = ItemChange(add=items.add).flags
-    fix = command("handover", "open", "--reopen", *flags, *operands(key, *filter(None, [text])))
+    mend = command("handover", "open", "--reopen", *flags, *operands(key, *filter(None, [text])))
     more = command("handover", "update", key, *(f"--append={line}" for line in append)) if append else ""
-    return Refused(Finding("reused-key", f"`{key}` is closed", chained(fix, more), key=key))
+    return Refused(Finding("reused-key", f"`{key}` is closed", chained(mend, more), key=key))

@@ -36,4 +36,4 @@ def doctor() -> Diagnosis:
 
 def _locked_notes(reader: Reader) -> list[Gate]:
     why = reader.config.memory and why_locked(reader.repository)
-    return [Gate("private-notes", why.message, why.fix)] if why else []
+    return [Gate("private-notes", why.message, why.mend)] if why else []

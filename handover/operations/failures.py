@@ -16,7 +16,7 @@ class Refusal(NamedTuple):
 
 class Problem(NamedTuple):
     message: str
-    fix: str
+    mend: str
 
 
 class Failure(NamedTuple):
@@ -31,6 +31,6 @@ def explained(failure: CannotJudge | OSError) -> CannotJudge:
     if isinstance(error, ReadOnly):
         from handover.agents.shared.sessions import running_agent
 
-        if (agent := running_agent()) and (fix := agent.way_out_of_sandbox(error.folder)):
-            return CannotJudge(error.message, fix)
+        if (agent := running_agent()) and (mend := agent.way_out_of_sandbox(error.folder)):
+            return CannotJudge(error.message, mend)
     return error

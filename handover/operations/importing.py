@@ -147,7 +147,7 @@ def _read(path: str) -> Source:
     return source
 
 
-def _require_other_file(reader: Reader, written: record.Written, path: str) -> None:
+def _require_other_file(reader: Reader, written: record.NewHandover, path: str) -> None:
     draft = os.path.join(reader.repository.top, written.path)
     if os.path.exists(draft) and os.path.samefile(path, draft):
         raise CannotJudge(f"{path} is the draft itself", "handover new --edit")

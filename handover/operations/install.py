@@ -95,7 +95,7 @@ def git_hooks(reader: Reader, *, shared: bool = False) -> GitHooks:
     elif missing := [name for name in names if not manager.calls(name)]:
         left = LeftToManager(manager.name, missing, manager.lines_to_add(missing))
     if repository.has_work_tree and reader.config_on_disk():
-        reader.current()  # so that the first commit has its hints
+        reader.current()  # so that the first commit knows the keys
     return GitHooks(remarks, examine_hooks(repository, names), left)
 
 

@@ -110,8 +110,8 @@ def remove(session_id: str) -> Erasure:
     session = next((saved.session for saved in archive.sessions() if saved.session.id == session_id), None)
     if session is None and not archive.was_removed(session_id):
         whole = shell.operands(archive.find(session_id).session.id)
-        fix = shell.command("handover", "transcript", "rm", *whole)
-        raise CannotJudge(f"`{session_id}` is only part of an id", fix)
+        mend = shell.command("handover", "transcript", "rm", *whole)
+        raise CannotJudge(f"`{session_id}` is only part of an id", mend)
     with progress("erasing"):
         archive.remove(session_id)
         todos.forget(repository.common_dir, session_id)

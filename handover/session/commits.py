@@ -39,5 +39,5 @@ def complaint(findings: list[Finding]) -> str:
     if len(shown) < len(findings):
         lines.append(f"- and {len(findings) - len(shown)} more, which `handover check HEAD` lists")
     lines.append("To mend them, with the right words and thread in place of any stand-ins:")
-    lines += dict.fromkeys(finding.fix for finding in shown)
+    lines += dict.fromkeys(finding.mend for finding in shown)
     return safe("\n".join(lines))

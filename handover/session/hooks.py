@@ -24,7 +24,7 @@ from handover.git.objects import Objects
 from handover.git.repository import Repository
 from handover.session.projects import projects_around
 from handover.session.state import State, has_state, known_transcripts, state_of
-from handover.session.todos import note_todos
+from handover.session.todos import record_todos
 from handover.snapshot import private, session_log, unwritten
 from handover.system import terminal
 from handover.transcripts import swept
@@ -47,7 +47,7 @@ def run(hook: str, options: str, event: Record) -> int:
     if session.answer or (session.agent and not session.agent.takes_silence):
         print(json.dumps(session.answer), flush=True)
     if session.git_dir:
-        hook_runs.note_outcome(session.git_dir, hook, session.failure)
+        hook_runs.record_outcome(session.git_dir, hook, session.failure)
     return 0
 
 
@@ -77,7 +77,7 @@ class _Session:
             known = terminal.as_cannot_judge(error) if isinstance(error, OSError) else error
             if not isinstance(known, CannotJudge):
                 known = CannotJudge(repr(error), "report this as a bug in handover")
-            self.failure = self.failure or (f"{time.strftime('%Y-%m-%d %H:%M')}: {known.message}", known.fix)
+            self.failure = self.failure or (f"{time.strftime('%Y-%m-%d %H:%M')}: {known.message}", known.mend)
             terminal.show_error(known)
 
     def handle(self, name: str, *, is_users: bool) -> None:
@@ -97,8 +97,8 @@ class _Session:
                 cause = "its input is no JSON object with a session's id"
                 raise CannotJudge(cause, "check the agent's version")
             if os.path.lexists(os.path.join(self._repository.top, CONFIG_FILE)):
-                hook_runs.note_firing(self.git_dir, agent.name)
-                sessions.note_activity(self.git_dir, self._id, ended=self._hook == "session-end")
+                hook_runs.record_firing(self.git_dir, agent.name)
+                sessions.record_activity(self.git_dir, self._id, ended=self._hook == "session-end")
                 {"session-start": self._start, TURN_START: self._start_of_turn}.get(
                     self._hook, self._end_of_turn
                 )(agent)
@@ -139,8 +139,8 @@ class _Session:
     def _start(self, agent: Agent) -> None:
         with self.whatever_goes_wrong():
             with state_of(self._folder, self._id) as state:
-                self._note_place(state, agent)
-            self._note_todos(state)
+                self._record_place(state, agent)
+            self._record_todos(state)
         with self.whatever_goes_wrong():
             self._boot(agent)
         with self.whatever_goes_wrong(), state_of(self._folder, self._id) as state:
@@ -149,7 +149,7 @@ class _Session:
                 state.update(booted=self._hook, just_booted=True)
             with self.whatever_goes_wrong():
                 place = (agent.name, state.get("transcript", ""), state["head"])
-                state.setdefault("fingerprint", session_log.note_start(self._repository, self._id, *place))
+                state.setdefault("fingerprint", session_log.record_start(self._repository, self._id, *place))
         top, known = Path(self._repository.top), known_transcripts(self._folder)
         transcripts = [
             *(located(path, *whose) for path, whose in known.items()),
@@ -183,7 +183,7 @@ class _Session:
 
     def _end_of_turn(self, agent: Agent) -> None:
         with state_of(self._folder, self._id) as state:
-            self._note_place(state, agent)
+            self._record_place(state, agent)
             state["just_booted"] = False
         with self.whatever_goes_wrong():
             source = located(Path(state.get("transcript", "")), self._id, agent.name)
@@ -192,15 +192,15 @@ class _Session:
                 archive, is_last = Archive(self._repository, self._folder), self._hook == "session-end"
                 signatures = {source: swept.signature(source)} if is_last else {}
                 archive.save(self._id, agent.name, source, state["keys"], in_passing=not is_last)
-                swept.note_saved(self._folder, signatures)
+                swept.record_saved(self._folder, signatures)
             elif source.name and self._hook == "turn-end":
                 raise CannotJudge(
                     f"the transcript {source} is not there", "check that the agent keeps transcripts"
                 )
         with self.whatever_goes_wrong():
-            self._note_todos(state)
+            self._record_todos(state)
         if self._hook == "session-end":
-            session_log.note_end(self._repository, self._id, state.get("transcript", ""))
+            session_log.record_end(self._repository, self._id, state.get("transcript", ""))
         elif self._may_have_news(state):
             self._speak_up(agent, state)
 
@@ -209,9 +209,9 @@ class _Session:
         may_be_due = not state.get("reminded") and unwritten.may_be_any(self._repository)
         return may_be_due or state.get("quiet_at", "") != state["head"] or bool(state.get("turns_asked"))
 
-    def _note_todos(self, state: State) -> None:
+    def _record_todos(self, state: State) -> None:
         repository = self._repository
-        note_todos(
+        record_todos(
             repository, Archive(repository, self._folder), state, of_others=self._hook == "session-start"
         )
 
@@ -241,7 +241,7 @@ class _Session:
         if text:
             self.answer = agent.one_more_turn(text)
 
-    def _note_place(self, state: State, agent: Agent) -> None:
+    def _record_place(self, state: State, agent: Agent) -> None:
         """At a start too, since one follows a compaction in the middle of a turn."""
         commits = self._commits_since_last_hook(state)
         state["commits"] = sorted({*state.get("commits", ()), *(commit.sha for commit in commits)})

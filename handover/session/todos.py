@@ -20,7 +20,7 @@ _LONGEST = 400
 _BOOKMARKS = "todo-lines"
 
 
-def note_todos(repository: Repository, archive: Archive, state: State, *, of_others: bool) -> None:
+def record_todos(repository: Repository, archive: Archive, state: State, *, of_others: bool) -> None:
     """Reads this session's list and, if asked, those of others, which may have crashed in mid-turn."""
     live, own = sessions.live(repository.git_dir), state["id"]
     until = todos.handed_over_until(repository.top)

@@ -20,7 +20,7 @@ from handover.git.repository import Repository
 from handover.message.reading import Message
 from handover.snapshot import unwritten
 from handover.snapshot.cache.checkpoints import still_holds
-from handover.snapshot.cache.hints import Hints
+from handover.snapshot.cache.for_hooks import KnownKeys
 from handover.snapshot.cache.recent_history import HistoryReader, RecentHistory
 from handover.snapshot.note_changes import within
 from handover.snapshot.store import Store
@@ -49,8 +49,8 @@ class Reader:
     def resolve(self, name: str) -> str:
         sha = self.objects.commit(name)
         if sha is None:
-            fix = "git fetch --unshallow" if self.repository.shallow_boundary else "git log --oneline"
-            raise CannotJudge(f"`{name}` is not a commit here", f"check the name, or fetch it: {fix}")
+            mend = "git fetch --unshallow" if self.repository.shallow_boundary else "git log --oneline"
+            raise CannotJudge(f"`{name}` is not a commit here", f"check the name, or fetch it: {mend}")
         return sha
 
     @cached_property
@@ -106,7 +106,7 @@ class Reader:
         return Ledger(self.work_tree())
 
     def remember_keys(self, threads: Threads) -> None:
-        Hints(self.repository.git_dir).replace(list(threads.open), list(threads.pending), threads.closed)
+        KnownKeys(self.repository.git_dir).replace(list(threads.open), list(threads.pending), threads.closed)
 
     def revision(self, sha: str, config: Config) -> Snapshot:
         return self._snapshot(

@@ -65,7 +65,7 @@ def _is_sound(row: object) -> bool:
     return False
 
 
-def note_start(repository: Repository, session: str, agent: str, transcript: str, head: str | None) -> int:
+def record_start(repository: Repository, session: str, agent: str, transcript: str, head: str | None) -> int:
     """Returns the fingerprint. A session that is resumed keeps its first start."""
     log, now = read(repository.git_dir), fingerprint(repository)
     own = log.pop(session, None) or Logged(agent, transcript, int(time.time()), head, now)
@@ -76,7 +76,7 @@ def note_start(repository: Repository, session: str, agent: str, transcript: str
     return now
 
 
-def note_end(repository: Repository, session: str, transcript: str) -> None:
+def record_end(repository: Repository, session: str, transcript: str) -> None:
     log = read(repository.git_dir)
     if own := log.get(session):
         has_changed = own._replace(has_changed=None).changed_something(repository)

@@ -6,7 +6,7 @@ from handover.message.reading import SQUASH_LINE, Message
 
 
 def squashed(git_dir: str) -> Message:
-    """The commits that it folds in, as one message."""
+    """The commits that it takes in, as one message."""
     return Message(f"{SQUASH_LINE}\n{_listing(git_dir)}")
 
 
@@ -26,5 +26,5 @@ def _listing(git_dir: str) -> str:
         return ""
     from handover.git.squash import listed_again  # which an ordinary commit doesn't pay for
 
-    # A rebase keeps its folded messages under the same name.
+    # A rebase keeps its squashed messages under the same name.
     return listed_again(git_dir, listing) if listing.startswith(SQUASH_LINE) else listing

@@ -11,7 +11,7 @@ from handover.document.reading import Document, read_document, unreadable
 from handover.git.files import LINK, ON_DISK
 from handover.git.objects import Objects
 from handover.git.repository import Repository
-from handover.snapshot.cache.hints import config_from
+from handover.snapshot.cache.for_hooks import config_from
 from handover.snapshot.kin import Kin
 from handover.system import disk
 

@@ -50,7 +50,7 @@ def handed_over_until(top: str) -> float:
     return 0
 
 
-def note_handover(top: str, todos: Todos) -> None:
+def record_handover(top: str, todos: Todos) -> None:
     if todos.waiting:
         unwritten.write_ignored(top, _HANDED_OVER, repr(max(todos.waiting.values())).encode())
 

@@ -65,8 +65,8 @@ def load(path: str, parsed: Callable[[dict[str, Any]], _Value]) -> _Value | None
     except FileNotFoundError:
         return None
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        fix = "handover new --discard  # once you have copied what you need"
-        raise CannotJudge(f"{shown} is damaged", fix) from None
+        mend = "handover new --discard  # once you have copied what you need"
+        raise CannotJudge(f"{shown} is damaged", mend) from None
 
 
 def change_from(row: dict[str, Any]) -> Change:

@@ -158,7 +158,9 @@ def _hold(thread: Summary, day: str, owner: str | None) -> Hold | None:
         items.waiting and "waiting",
         thread.closing and f"closing, as {thread.closing[:7]} asks",
         owner and items.owner and not items.is_owned_by(owner) and f"owner {items.owner}",
-        next((w.where for w in thread.elsewhere if w.holds or (owner and w.is_claimed_against(owner))), None),
+        next(
+            (w.where for w in thread.elsewhere if w.holds or (owner and w.has_other_owner_than(owner))), None
+        ),
     )
     return next(
         (Hold(why, str(detail)) for why, detail in zip(REASONS, details, strict=True) if detail), None

@@ -97,8 +97,8 @@ def inside(top: str, path: str) -> str:
     """The place of a configured path, which no link may redirect."""
     full = os.path.normpath(os.path.join(os.path.realpath(top), path))
     if os.path.normcase(os.path.realpath(full)) != os.path.normcase(full):
-        fix = "replace the link with a real file or folder, or change the path in .handover.yaml"
-        raise CannotJudge(f"`{path}` leads through a link, which could leave the repository", fix)
+        mend = "replace the link with a real file or folder, or change the path in .handover.yaml"
+        raise CannotJudge(f"`{path}` leads through a link, which could leave the repository", mend)
     if os.path.isdir(full) and (spelt := portable.as_spelt(top, path)) != path:
         cause = f"`{path}` is spelt `{spelt}` on this disk, and to git that is another folder"
         raise CannotJudge(cause, f"rename it to `{path}`, or name `{spelt}` in .handover.yaml")

@@ -36,7 +36,7 @@ def say(*parts: str | tuple[str, str], to: TextIO | None = None) -> None:
         stream.write(line + "\n")
 
 
-def note(text: str) -> None:
+def tell(text: str) -> None:
     say(text, to=sys.stderr)
 
 
@@ -46,20 +46,20 @@ def show_findings(findings: list[Finding], to: TextIO | None = None) -> None:
         label = (f"{finding.severity}[{finding.rule}]", "red" if finding.severity == ERROR else "yellow")
         say((place and place + ": ", "bold"), label, f": {finding.message}", to=to)
         # A mend's own further lines are to be pasted, so they are not indented.
-        say(("  hint: ", "cyan"), "\n        ".join(finding.mends), to=to)
+        say(("  hint: ", "cyan"), "\n        ".join(finding.mend_lines), to=to)
 
 
 def show_error(error: CannotJudge) -> None:
     say(("handover: error", "red"), f": {error.message}", to=sys.stderr)
-    say(("  hint: ", "cyan"), error.fix, to=sys.stderr)
+    say(("  hint: ", "cyan"), error.mend, to=sys.stderr)
 
 
 def as_cannot_judge(error: OSError) -> CannotJudge:
     place = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
     if error.errno == errno.EROFS and place:
         return ReadOnly(f"{place}{error.strerror}", os.path.dirname(os.fsdecode(error.filename)))
-    fix = "check the path, its permissions and the disk's free space, then run it again"
-    return CannotJudge(f"{place}{error.strerror or error}", fix)
+    mend = "check the path, its permissions and the disk's free space, then run it again"
+    return CannotJudge(f"{place}{error.strerror or error}", mend)
 
 
 def show_table(heading: list[str], rows: list[list[tuple[str, str]]]) -> None:

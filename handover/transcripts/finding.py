@@ -85,5 +85,5 @@ def sweep(
                 changed.append(session)
                 before[session.id] = session
     if archive.exists:
-        swept.note_saved(archive.folder, signatures)
+        swept.record_saved(archive.folder, signatures)
     return changed

@@ -15,7 +15,7 @@ _COLUMNS = {"id", "label"}
 _DELIMITERS = ",;\t"
 _YES = ("y", "yes", "true", "1")
 _NO = ("n", "no", "false", "0")
-_FIX = "keep the sample's columns, and write y or n under `label`"
+_MEND = "keep the sample's columns, and write y or n under `label`"
 _Z_95 = 1.959964
 
 
@@ -49,14 +49,14 @@ def read_labels(data: bytes) -> dict[str, tuple[bool, int]]:
     lines = decode(data).split("\n")
     above = next((number for number, line in enumerate(lines) if _is_header(line)), None)
     if above is None:
-        raise Malformed(1, "no row names the columns `id` and `label`", _FIX)
+        raise Malformed(1, "no row names the columns `id` and `label`", _MEND)
     line = above + 1
     try:
         delimiter = csv.Sniffer().sniff(lines[above], _DELIMITERS).delimiter
         reader = csv.reader(io.StringIO("\n".join(lines[above:])), delimiter=delimiter, skipinitialspace=True)
         rows = [(line := above + reader.line_num, [cell.strip().lower() for cell in row]) for row in reader]
     except csv.Error as error:
-        raise Malformed(line, f"not valid CSV: {error}", _FIX) from None
+        raise Malformed(line, f"not valid CSV: {error}", _MEND) from None
     header = rows[0][1]
     if not _COLUMNS.issubset(header):
         cause = "the header mixes commas, semicolons or tabs"
@@ -74,11 +74,11 @@ def _labels(rows: Iterable[tuple[int, dict[str, str]]]) -> dict[str, tuple[bool,
     for line, row in rows:
         name, label = row.get("id", ""), row.get("label", "")
         if label and label not in _YES + _NO:
-            raise Malformed(line, f"`{label[:40]}` is neither y nor n", _FIX)
+            raise Malformed(line, f"`{label[:40]}` is neither y nor n", _MEND)
         if label and labels.setdefault(name, (label in _YES, line))[0] != (label in _YES):
             raise Malformed(line, f"`{name}` is labelled both ways", "keep one of its rows")
     if not labels:
-        raise Malformed(1, "no row has a label", _FIX)
+        raise Malformed(1, "no row has a label", _MEND)
     return labels
 
 

@@ -26,18 +26,18 @@ def signature(transcript: Path) -> int | None:
 
 def all_are_saved(folder: Path, transcripts: Iterable[Path], but: Path) -> bool:
     """Those that were noted count too."""
-    noted = _noted(folder)
-    paths = {*map(Path, noted), *transcripts} - {but}
-    return all(signature(path) in (None, noted.get(str(path))) for path in paths)
+    recorded = _recorded(folder)
+    paths = {*map(Path, recorded), *transcripts} - {but}
+    return all(signature(path) in (None, recorded.get(str(path))) for path in paths)
 
 
-def note_saved(folder: Path, signatures: dict[Path, int | None]) -> None:
+def record_saved(folder: Path, signatures: dict[Path, int | None]) -> None:
     if not signatures:
         return
     with private.owner_only(), locked(folder):
-        noted = _noted(folder) | {str(path): one for path, one in signatures.items()}
-        local_state.keep(str(folder), _NAME, {path: one for path, one in noted.items() if one is not None})
+        recorded = _recorded(folder) | {str(path): one for path, one in signatures.items()}
+        local_state.keep(str(folder), _NAME, {path: one for path, one in recorded.items() if one is not None})
 
 
-def _noted(folder: Path) -> dict[str, int | None]:
+def _recorded(folder: Path) -> dict[str, int | None]:
     return local_state.recall_rows(str(folder), _NAME, lambda row: isinstance(row, int))

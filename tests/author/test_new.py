@@ -78,7 +78,7 @@ def test_a_malformed_change_names_its_cause(change, said):
     with pytest.raises(CannotJudge) as raised:
         changes.add(*change)
 
-    assert said in raised.value.message + raised.value.fix
+    assert said in raised.value.message + raised.value.mend
 
 
 def test_changes_as_json(repo):

@@ -14,7 +14,7 @@ def agreed(repo):
 
 
 @pytest.fixture
-def noted(notes):
+def recorded(notes):
     notes.add_note("port")
     notes.commit_all(verify=False).ok()
     return notes
@@ -32,32 +32,32 @@ def test_on_an_unchained_branch_none_judges_the_chain(repo):
 
 
 @pytest.mark.parametrize(("file", "rule"), [("fact_port.md", "deleted-note"), ("log.md", "rewritten-log")])
-def test_a_loss_is_reported_committed_or_not_until_it_is_mended(noted, file, rule):
-    (noted.path / "memory" / file).unlink()
-    assert agreed(noted) == [(rule, "error")]
-    assert noted.commit_all().refused_by == [rule]
+def test_a_loss_is_reported_committed_or_not_until_it_is_mended(recorded, file, rule):
+    (recorded.path / "memory" / file).unlink()
+    assert agreed(recorded) == [(rule, "error")]
+    assert recorded.commit_all().refused_by == [rule]
 
-    noted.commit(verify=False).ok()
-    noted.work("none")
-    assert agreed(noted) == [(rule, "error")]
-    assert noted.errors("HEAD~..HEAD") == [rule]
-    noted.write("memory/fact_other.md", "Another.\n")
-    assert noted.commit_all().ok().warned_by == [rule]
+    recorded.commit(verify=False).ok()
+    recorded.work("none")
+    assert agreed(recorded) == [(rule, "error")]
+    assert recorded.errors("HEAD~..HEAD") == [rule]
+    recorded.write("memory/fact_other.md", "Another.\n")
+    assert recorded.commit_all().ok().warned_by == [rule]
 
-    noted.paste(noted.handover("check").hint, cwd="memory")
-    assert agreed(noted) == []
+    recorded.paste(recorded.handover("check").hint, cwd="memory")
+    assert agreed(recorded) == []
 
 
 @pytest.mark.slow
-def test_an_old_archiving_does_not_account_for_a_new_note_of_that_name(noted):
-    noted.note("archive", "port")
-    noted.commit_all().ok()
-    noted.add_note("port", "Back again.")
-    noted.commit_all().ok()
-    noted.git("rm", "-q", "memory/fact_port.md")
-    noted.commit(verify=False).ok()
+def test_an_old_archiving_does_not_account_for_a_new_note_of_that_name(recorded):
+    recorded.note("archive", "port")
+    recorded.commit_all().ok()
+    recorded.add_note("port", "Back again.")
+    recorded.commit_all().ok()
+    recorded.git("rm", "-q", "memory/fact_port.md")
+    recorded.commit(verify=False).ok()
 
-    assert agreed(noted) == [("deleted-note", "error")]
+    assert agreed(recorded) == [("deleted-note", "error")]
 
 
 @pytest.mark.slow
@@ -76,20 +76,20 @@ def test_files_from_before_notes_were_on_and_renamed_notes_are_no_loss(repo):
     assert repo.errors("HEAD") == []
 
 
-def test_a_note_left_behind_by_a_change_of_folder_is_brought_along_by_the_hint(noted):
-    noted.edit(".handover.yaml", "directory: memory", "directory: notes")
-    noted.paste("mkdir notes && git mv memory/log.md notes/")
+def test_a_note_left_behind_by_a_change_of_folder_is_brought_along_by_the_hint(recorded):
+    recorded.edit(".handover.yaml", "directory: memory", "directory: notes")
+    recorded.paste("mkdir notes && git mv memory/log.md notes/")
 
-    noted.paste(noted.commit_all().hint)
+    recorded.paste(recorded.commit_all().hint)
 
-    noted.commit().ok()
-    assert noted.slugs() == ["port"]
+    recorded.commit().ok()
+    assert recorded.slugs() == ["port"]
 
 
-def test_a_log_that_is_not_utf8_is_named(noted):
-    noted.write("memory/log.md", noted.read("memory/log.md").encode() + b"- caf\xe9\n")
+def test_a_log_that_is_not_utf8_is_named(recorded):
+    recorded.write("memory/log.md", recorded.read("memory/log.md").encode() + b"- caf\xe9\n")
 
-    assert "not UTF-8" in noted.json("check")["findings"][0]["message"]
+    assert "not UTF-8" in recorded.json("check")["findings"][0]["message"]
 
 
 @pytest.mark.parametrize("name", ["x$(touch y)", "-x", "it's [a] *"])

@@ -228,7 +228,7 @@ def test_a_hint_that_names_a_section_takes_something(names):
     with pytest.raises(CannotJudge) as refusal:
         parts_of(source, "a.md", ("zzz",), dry_run=False)
 
-    words = shlex.split(safe(refusal.value.fix))
+    words = shlex.split(safe(refusal.value.mend))
     if any(section.heading for section in source.root.family[1:-1]):
         assert words[-2] == "--section"
         assert any(part.items for part in parts_of(source, "a.md", (words[-1],), dry_run=False))

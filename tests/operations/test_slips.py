@@ -35,7 +35,7 @@ def test_a_line_that_is_nearly_a_trailer_warns(template, line, meant):
     findings = judge_text(template.format(line), Config({}), shaped=True)
 
     expected = [("similar-trailer", "warning", f"write `{meant}`")] if meant else []
-    assert [(finding.rule, finding.severity, finding.fix) for finding in findings] == expected
+    assert [(finding.rule, finding.severity, finding.mend) for finding in findings] == expected
 
 
 def test_the_threads_style_keeps_the_warnings_about_keys(plain):

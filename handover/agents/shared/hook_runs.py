@@ -18,12 +18,12 @@ def last_fired(git_dir: str, agent: str) -> str | None:
     return when if isinstance(when, str) else None
 
 
-def note_firing(git_dir: str, agent: str) -> None:
+def record_firing(git_dir: str, agent: str) -> None:
     with suppress(OSError):
         local_state.keep(git_dir, f"fired-{agent}", time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
 
 
-def note_outcome(git_dir: str, hook: str, failure: tuple[str, str] | None) -> None:
+def record_outcome(git_dir: str, hook: str, failure: tuple[str, str] | None) -> None:
     known = failures(git_dir)
     if known.pop(hook, None) or failure:
         with suppress(OSError):

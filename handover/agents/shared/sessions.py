@@ -28,7 +28,7 @@ def running_agent() -> Agent | None:
     )
 
 
-def note_activity(git_dir: str, session: str, *, ended: bool) -> None:
+def record_activity(git_dir: str, session: str, *, ended: bool) -> None:
     others = {name: seen for name, seen in live(git_dir).items() if name != session}
     with suppress(OSError):
         local_state.keep(git_dir, "sessions", others if ended else others | {session: time.time()})

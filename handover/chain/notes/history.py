@@ -38,7 +38,7 @@ class SharedNotes(NamedTuple):
     before: Callable[[str, str], dict[str, str]]
 
 
-class Held(NamedTuple):
+class LastVersion(NamedTuple):
     """A file as a commit last held it."""
 
     commit: str
@@ -68,25 +68,25 @@ class NoteHistory:
         self._take_the_state(lines - self._logged)
 
     @property
-    def lost_notes(self) -> dict[str, Held]:
+    def lost_notes(self) -> dict[str, LastVersion]:
         """Those that are gone, with nothing to account for it."""
         return dict(sorted(self._gone.items()))
 
-    def log_with_lost_lines(self) -> tuple[Held, list[range]]:
+    def log_with_lost_lines(self) -> tuple[LastVersion, list[range]]:
         """The latest such version, so that restoring brings back nothing purged since, and their places."""
         places = ((log, places_of(self.lost_lines, self._readable(log.blob))) for log in reversed(self._logs))
         return next(found for found in places if found[1])
 
-    def flattened_notes(self) -> dict[str, Held | None]:
+    def flattened_notes(self) -> dict[str, LastVersion | None]:
         """Those whose front matter a formatter has destroyed, each as it last was whole."""
         notes = {path: blob for path, blob in sorted(self._notes.files.items()) if is_kept(path)}
         flat = {blob for blob, data in self._notes.contents(notes.values()) if is_flattened(data)}
-        found: dict[str, Held | None] = {path: None for path, blob in notes.items() if blob in flat}
+        found: dict[str, LastVersion | None] = {path: None for path, blob in notes.items() if blob in flat}
         for _, sha, (folder, written, _, _) in reversed(self._steps) if found else ():
             for path in found.keys() & written.keys():
                 blob = written[path]
                 if folder and blob and not found[path] and not is_flattened(self._readable(blob).encode()):
-                    found[path] = Held(sha, folder, blob)
+                    found[path] = LastVersion(sha, folder, blob)
         return found
 
     def purged_terms(self) -> list[str]:
@@ -127,13 +127,13 @@ class NoteHistory:
             return ""
 
     def _forget(self) -> None:
-        self._present: dict[str, Held] = {}
-        self._gone: dict[str, Held] = {}
+        self._present: dict[str, LastVersion] = {}
+        self._gone: dict[str, LastVersion] = {}
         # Those rightly removed. A branch that only edits one doesn't bring it back.
         self._retired: set[str] = set()
         self._fresh: list[str] = []
         self._logged: set[str] = set()
-        self._logs: list[Held] = []
+        self._logs: list[LastVersion] = []
 
     def _take(
         self, sha: str, folder: str, written: dict[str, str | None], created: list[str], logged: list[str]
@@ -146,9 +146,9 @@ class NoteHistory:
             if blob is None:
                 removed += [path] if path in self._present else []
             elif path == LOG:
-                self._logs.append(Held(sha, folder, blob))
+                self._logs.append(LastVersion(sha, folder, blob))
             elif path not in self._retired:
-                self._present[path] = Held(sha, folder, blob)
+                self._present[path] = LastVersion(sha, folder, blob)
                 self._gone.pop(path, None)
         # Those of this commit first, since a purge's heir is most likely theirs.
         self._gone = {path: self._present.pop(path) for path in sorted(removed)} | self._gone
@@ -162,12 +162,12 @@ class NoteHistory:
         self._take("", self.folder, written | files, created, sorted(logged))
 
     def _account(self, logged: list[str]) -> None:
-        blobs = {held.blob for held in self._present.values()}
-        accounted = {path for path, held in self._gone.items() if held.blob in blobs}
+        blobs = {last.blob for last in self._present.values()}
+        accounted = {path for path, last in self._gone.items() if last.blob in blobs}
         accounted |= filed_away(self._gone, self._present, logged)
         renamed = renamed_by_purge(
             (path for path in self._gone if path not in accounted), self._fresh, logged
         )
         self._fresh = [path for path in self._fresh if path not in renamed]
         self._retired.update(accounted, renamed.values())
-        self._gone = {path: held for path, held in self._gone.items() if path not in self._retired}
+        self._gone = {path: last for path, last in self._gone.items() if path not in self._retired}

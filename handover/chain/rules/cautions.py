@@ -10,8 +10,8 @@ from handover.chain.ledger import Ledger
 
 def cautions(ledger: Ledger) -> Iterator[Finding]:
     for line, cause in ledger.config.unknown_fields:
-        fix = "correct it, or upgrade handover if a teammate's newer version wrote it"
-        yield Finding("unknown-field", cause, fix, severity=WARNING, path=CONFIG_FILE, line=line)
+        mend = "correct it, or upgrade handover if a teammate's newer version wrote it"
+        yield Finding("unknown-field", cause, mend, severity=WARNING, path=CONFIG_FILE, line=line)
     if ledger.is_cut:
         cause = "this clone is shallow, so threads that only older commits name can't be seen"
         yield Finding("shallow-history", cause, mends.UNSHALLOW, severity=WARNING)

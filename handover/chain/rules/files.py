@@ -15,7 +15,7 @@ def bad_handover(ledger: Ledger) -> Iterator[Finding]:
             place = handovers.paths[name]
             identity = (name, fault.cause)
             yield Finding(
-                "bad-handover", fault.cause, fault.fix, path=place, line=fault.line, identity=identity
+                "bad-handover", fault.cause, fault.mend, path=place, line=fault.line, identity=identity
             )
     for path in handovers.duplicates:
         cause = f"its id is also that of {handovers.paths[handover_id(path)]}"
@@ -28,14 +28,14 @@ def stray_entry(ledger: Ledger) -> Iterator[Finding]:
     for name in handovers.irregular:
         for line, heading, key in handovers[name].strays:
             if name in ledger.heads and key not in handovers[name].entries:
-                fix = "make the heading `## Open threads` or `## Closed threads`"
+                mend = "make the heading `## Open threads` or `## Closed threads`"
             elif ledger.state(key) is None:
-                fix = mends.new(ledger, "--open", f"{key}=where it stands")
+                mend = mends.new(ledger, "--open", f"{key}=where it stands")
             else:
                 continue
             cause = f"`{key}` is not read as a thread, since it stands under `{heading}`"
             yield Finding(
-                "stray-entry", cause, fix, severity=WARNING, key=key, path=handovers.paths[name], line=line
+                "stray-entry", cause, mend, severity=WARNING, key=key, path=handovers.paths[name], line=line
             )
 
 

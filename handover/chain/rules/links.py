@@ -14,10 +14,10 @@ AUTOMATIC_JOINS = ("or, in a team", "handover init --team  # sets `joins: automa
 def broken_link(ledger: Ledger) -> Iterator[Finding]:
     handovers = ledger.handovers
 
-    def finding(name: str, other: str, cause: str, fix: str) -> Finding:
+    def finding(name: str, other: str, cause: str, mend: str) -> Finding:
         line = handovers[name].front.follows_line
         return Finding(
-            "broken-link", cause, fix, path=handovers.paths[name], line=line, identity=(name, other)
+            "broken-link", cause, mend, path=handovers.paths[name], line=line, identity=(name, other)
         )
 
     edit = "edit `follows` to name the handover before this one; `handover log` lists them"
@@ -33,8 +33,8 @@ def broken_link(ledger: Ledger) -> Iterator[Finding]:
         else:
             guess = did_you_mean(other, handovers.paths.keys() - {name})
             is_own_join = handovers[name].is_join and handovers.is_uncommitted(name)
-            fix = mends.new(ledger) if name == handovers.draft or is_own_join else edit
-            yield finding(name, other, f"it follows {other}, which is no handover here{guess}", fix)
+            mend = mends.new(ledger) if name == handovers.draft or is_own_join else edit
+            yield finding(name, other, f"it follows {other}, which is no handover here{guess}", mend)
     yield from left_over.values()
     for name, other in handovers.loops:
         yield finding(name, other, f"it follows {other}, which leads back to it: a cycle", edit)
@@ -57,9 +57,11 @@ def two_heads(ledger: Ledger) -> Iterator[Finding]:
             yield Finding("two-heads", cause, mends.join(ledger), path=handovers.paths[head], identity=head)
     else:
         cause = f"the chain has {len(ledger.heads)} heads: {', '.join(ledger.heads)}"
-        fix = mends.join(ledger)
-        choices = (("join them", fix), AUTOMATIC_JOINS)
-        yield Finding("two-heads", cause, fix, path=handovers.paths[ledger.heads[-1]], choices=choices)
+        mend = mends.join(ledger)
+        labelled_mends = (("join them", mend), AUTOMATIC_JOINS)
+        yield Finding(
+            "two-heads", cause, mend, path=handovers.paths[ledger.heads[-1]], labelled_mends=labelled_mends
+        )
 
 
 RULES = {"broken-link": broken_link, "two-heads": two_heads}

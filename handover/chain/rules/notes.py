@@ -14,13 +14,13 @@ from handover.chain.notes.log import LOG
 def deleted_note(ledger: Ledger) -> Iterator[Finding]:
     if (notes := ledger.notes) is None:
         return
-    for name, held in notes.lost_notes.items():
+    for name, last in notes.lost_notes.items():
         path = f"{notes.folder}/{name}"
-        restore = mends.restore(ledger.place, "a note", held.commit, f"{held.folder}/{name}", path)
+        restore = mends.restore(ledger.place, "a note", last.commit, f"{last.folder}/{name}", path)
         retire = command("handover", "note", "archive", *operands(name.removesuffix(".md")))
         cause = "this note is gone, and no archive, merge or purge accounts for it"
-        choices = (("restore it", restore), ("then, to retire it", retire))
-        yield Finding("deleted-note", cause, restore, path=path, choices=choices, identity=name)
+        labelled_mends = (("restore it", restore), ("then, to retire it", retire))
+        yield Finding("deleted-note", cause, restore, path=path, labelled_mends=labelled_mends, identity=name)
 
 
 def rewritten_log(ledger: Ledger) -> Iterator[Finding]:
@@ -29,7 +29,7 @@ def rewritten_log(ledger: Ledger) -> Iterator[Finding]:
     path = f"{notes.folder}/{LOG}"
     if fault := notes.log_fault:
         yield Finding(
-            "rewritten-log", fault.cause, fault.fix, path=path, line=fault.line, identity=fault.cause
+            "rewritten-log", fault.cause, fault.mend, path=path, line=fault.line, identity=fault.cause
         )
     if notes.lost_lines:
         (earlier, places), here = notes.log_with_lost_lines(), f"./{path}"
@@ -41,20 +41,20 @@ def rewritten_log(ledger: Ledger) -> Iterator[Finding]:
             f"printf '\\n%s\\n' \"$lost\" >> {command(here)}",
             command("git", "--literal-pathspecs", "add", here),
         )
-        fix = chained(append, mends.commit(ledger.place, "restore the log", path))
+        mend = chained(append, mends.commit(ledger.place, "restore the log", path))
         cause = f"the log only grows, and {len(notes.lost_lines)} of its lines are gone"
-        yield Finding("rewritten-log", cause, fix, path=path, identity=frozenset(notes.lost_lines))
+        yield Finding("rewritten-log", cause, mend, path=path, identity=frozenset(notes.lost_lines))
 
 
 def flattened_note(ledger: Ledger) -> Iterator[Finding]:
     if (notes := ledger.notes) is None:
         return
-    for name, held in notes.flattened_notes().items():
+    for name, last in notes.flattened_notes().items():
         path = f"{notes.folder}/{name}"
         finding = Finding("flattened-note", FLATTENED, UNFLATTEN, path=path, line=1, identity=name)
-        if held:
-            finding.fix = mends.restore(ledger.place, "a note", held.commit, f"{held.folder}/{name}", path)
-            finding.choices = (("restore it", finding.fix), ("or to keep later edits", UNFLATTEN))
+        if last:
+            finding.mend = mends.restore(ledger.place, "a note", last.commit, f"{last.folder}/{name}", path)
+            finding.labelled_mends = (("restore it", finding.mend), ("or to keep later edits", UNFLATTEN))
         yield finding
 
 
@@ -63,9 +63,9 @@ def purged_term(ledger: Ledger) -> Iterator[Finding]:
     level = ledger.config.rules.get("purged-term", WARNING)
     if level != OFF and (notes := ledger.notes) and (holders := notes.files_with_purged_terms()):
         cause = f"a purged term is back in {count(len(holders), 'file')}, perhaps from an older branch"
-        fix = "handover note purge --again --yes  # then commit; without --yes, it only lists the places"
+        mend = "handover note purge --again --yes  # then commit; without --yes, it only lists the places"
         yield Finding(
-            "purged-term", cause, fix, severity=level, path=notes.folder, identity=frozenset(holders)
+            "purged-term", cause, mend, severity=level, path=notes.folder, identity=frozenset(holders)
         )
 
 

@@ -37,8 +37,8 @@ def unlisted_thread(ledger: Ledger) -> Iterator[Finding]:
         if commit.sha == UNCOMMITTED:
             flag = "--reopen" if ledger.handovers.has_closed(key) else "--open"
             cause = f"this commit names `{key}`, and its handover doesn't list it"
-            fix = mends.new(ledger, flag, f"{key}=where it stands")
-            yield Finding("unlisted-thread", cause, fix, key=key, path=path)
+            mend = mends.new(ledger, flag, f"{key}=where it stands")
+            yield Finding("unlisted-thread", cause, mend, key=key, path=path)
         else:
             named = f"`{key}` was named by {commit.sha[:7]} ({commit.subject[:72]})"
             finding = _to_carry(
@@ -46,8 +46,8 @@ def unlisted_thread(ledger: Ledger) -> Iterator[Finding]:
             )
             if name == ledger.handovers.draft and key in ledger.handovers[name].entries:
                 finding.message = f"{named} after this draft closed it"
-                finding.fix = mends.new(ledger, "--reopen", f"{key}=where it stands")
-                finding.choices = (("keep it open", finding.fix), finding.choices[1])
+                finding.mend = mends.new(ledger, "--reopen", f"{key}=where it stands")
+                finding.labelled_mends = (("keep it open", finding.mend), finding.labelled_mends[1])
             finding.commit = commit.sha
             yield finding
 
@@ -63,7 +63,10 @@ def erased_thread(ledger: Ledger) -> Iterator[Finding]:
             key=entry.key,
             path=ledger.handovers.paths.get(name, version.path),
             commit=appeared.sha,
-            choices=(("list it again", carry), ("restore the file", mends.restore_handover(ledger, version))),
+            labelled_mends=(
+                ("list it again", carry),
+                ("restore the file", mends.restore_handover(ledger, version)),
+            ),
             identity=name,
         )
 
@@ -92,8 +95,8 @@ def after_cycle(ledger: Ledger) -> Iterator[Finding]:
     if not any(values_of("after", entry.items) for entry in ledger.handovers.open_in_heads.values()):
         return
     for cycle in cycles(sorted(ledger.open), ledger.next_entry_of):
-        fix = command("handover", "update", cycle[0], "--clear", "after")
-        yield Finding("after-cycle", describe_cycle(cycle), fix, severity=WARNING, key=cycle[0])
+        mend = command("handover", "update", cycle[0], "--clear", "after")
+        yield Finding("after-cycle", describe_cycle(cycle), mend, severity=WARNING, key=cycle[0])
 
 
 def outdated_entry(ledger: Ledger) -> Iterator[Finding]:
@@ -105,17 +108,17 @@ def outdated_entry(ledger: Ledger) -> Iterator[Finding]:
         change = between(edit.before, after)
         if ledger.state(key) == CLOSED:
             words = operands(key, after.text if after.is_open else "where it stands")
-            fix = command("handover", "open", "--reopen", *ItemChange(add=change.items.add).flags, *words)
+            mend = command("handover", "open", "--reopen", *ItemChange(add=change.items.add).flags, *words)
         elif not after.is_open:
-            fix = command("handover", "close", *operands(key, after.text))
+            mend = command("handover", "close", *operands(key, after.text))
         elif now and edit.was_current and edit.is_in(edit.merged_into(now)):
             cause = f"`{key}` was changed here while another branch wrote the handover after it"
-            fix = mends.new(ledger)
+            mend = mends.new(ledger)
         else:
             texts = [after.text] if change.text or change.append or not change.items.flags else []
-            fix = command("handover", "update", *change.items.flags, *operands(key, *texts))
+            mend = command("handover", "update", *change.items.flags, *operands(key, *texts))
         path, commit = ledger.handovers.paths[edit.handover], edit.commit.sha or None
-        yield Finding("outdated-entry", cause, fix, severity=WARNING, key=key, path=path, commit=commit)
+        yield Finding("outdated-entry", cause, mend, severity=WARNING, key=key, path=path, commit=commit)
 
 
 def handover_due(ledger: Ledger) -> Iterator[Finding]:
@@ -128,8 +131,8 @@ def handover_due(ledger: Ledger) -> Iterator[Finding]:
 
 def _to_carry(ledger: Ledger, rule: str, key: str, cause: str, path: str, identity: str) -> Finding:
     carry, close = mends.new(ledger), mends.new(ledger, "--close", f"{key}=what closed it")
-    choices = (("carry it", carry), ("close it", close))
-    return Finding(rule, cause, carry, key=key, path=path, choices=choices, identity=identity)
+    labelled_mends = (("carry it", carry), ("close it", close))
+    return Finding(rule, cause, carry, key=key, path=path, labelled_mends=labelled_mends, identity=identity)
 
 
 RULES = {

@@ -64,5 +64,5 @@ def turned_on(reader: Reader, directory: str | None) -> bytes | None:
 
 def _not_covered() -> Finding:
     cause = "transcripts are not encrypted, and they hold whatever an agent was shown, private notes included"
-    fix = "handover transcript list  # `handover transcript rm ID` erases one, but not the agent's own copy"
-    return Finding("plain-transcripts", cause, fix, severity=WARNING)
+    mend = "handover transcript list  # `handover transcript rm ID` erases one, but not the agent's own copy"
+    return Finding("plain-transcripts", cause, mend, severity=WARNING)

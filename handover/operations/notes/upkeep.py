@@ -9,7 +9,7 @@ from handover.gate import verdict
 from handover.notes import archiving, editing
 from handover.notes.lint import lint as examine
 from handover.notes.notebook import Notebook, Placed, opened
-from handover.operations.notes.writing import Written
+from handover.operations.notes.writing import Saved
 
 
 class Archived(NamedTuple):
@@ -28,10 +28,10 @@ class Linted(NamedTuple):
     findings: list[Finding]
 
 
-def merge(names: Sequence[str], into: str) -> Written:
+def merge(names: Sequence[str], into: str) -> Saved:
     with opened() as book, book.writing():
         editing.merge(book, _found(book, names), target := book.find(into))
-        return Written(True, target.shown, book.repository.whereabouts)
+        return Saved(True, target.shown, book.repository.whereabouts)
 
 
 def archive(names: Sequence[str] = (), *, dry_run: bool = False) -> Archived:

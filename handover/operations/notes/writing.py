@@ -11,7 +11,7 @@ from handover.base.results import Inline, TextOnly
 from handover.base.text import is_date, today
 from handover.git.repository import Whereabouts
 from handover.notes import editing
-from handover.notes.hints import hint
+from handover.notes.commands import note_command
 from handover.notes.journal import write_entry
 from handover.notes.note import TEXT, Change, as_line, as_text
 from handover.notes.notebook import opened
@@ -42,7 +42,7 @@ class NeedsConsent(Refused):
         super().__init__(Finding("private-note", cause, "run it again with --yes"))
 
 
-class Written(NamedTuple):
+class Saved(NamedTuple):
     ok: Literal[True]
     path: str
     place: Inline[Whereabouts]
@@ -67,7 +67,7 @@ class Decided(NamedTuple):
 
 def add(
     slug: str, kind: str, content: Content, *, private: bool | None = None, consent: bool = False
-) -> Written:
+) -> Saved:
     change = _with_more(_change(content, "add"), content, "")
     if "description" not in change:
         raise _misused("add", "a note needs -m DESCRIPTION")
@@ -75,7 +75,7 @@ def add(
         raise NeedsConsent(slug)
     with opened() as book, book.writing():
         placed = editing.add(book, slug, kind, change, private=kind == "user" if private is None else private)
-        return Written(True, placed.shown, book.repository.whereabouts)
+        return Saved(True, placed.shown, book.repository.whereabouts)
 
 
 def update(
@@ -98,7 +98,7 @@ def update(
         place = book.repository.whereabouts
         if claim is None:
             return Updated(True, placed.shown, place, revision, None, placed.note.owner, None)
-        how = hint("confirm", book.name_of(placed, placed.note.slug), claim.id)
+        how = note_command("confirm", book.name_of(placed, placed.note.slug), claim.id)
         return Updated(True, placed.shown, place, revision, shown_claim(claim), placed.note.owner, how)
 
 
@@ -110,7 +110,7 @@ def reject(name: str, claim_id: str | None = None) -> Decided:
     return _decide(name, claim_id, accept=False, force=False)
 
 
-def journal(text: str, *, source: str | None = None, private: bool = False) -> Written:
+def journal(text: str, *, source: str | None = None, private: bool = False) -> Saved:
     if not (entry := as_line(text)):
         raise _misused("journal", "the entry is empty")
     with opened() as book:
@@ -119,7 +119,7 @@ def journal(text: str, *, source: str | None = None, private: bool = False) -> W
         with book.writing():
             store = book.made_private() if private else book.shared
             book.ready(store)
-            return Written(True, store.shown(write_entry(store, entry, source)), book.repository.whereabouts)
+            return Saved(True, store.shown(write_entry(store, entry, source)), book.repository.whereabouts)
 
 
 def _decide(name: str, claim_id: str | None, *, accept: bool, force: bool) -> Decided:
@@ -167,4 +167,4 @@ def _key(written: str) -> str:
 
 
 def _misused(verb: str, cause: str) -> CannotJudge:
-    return CannotJudge(cause, hint(verb, options=["--help"]))
+    return CannotJudge(cause, note_command(verb, options=["--help"]))

@@ -9,7 +9,7 @@ from handover.chain.closing import asks_to_close
 from handover.chain.commit import Commit
 from handover.chain.steps import changes_in
 from handover.chain.view import View
-from handover.document.items import Written
+from handover.document.items import ItemTexts
 from handover.git import files, walk
 from handover.snapshot.reader import Reader
 
@@ -17,7 +17,7 @@ from handover.snapshot.reader import Reader
 _MOST_COMMITS = 1000
 
 # A closing date, a text and items. Like all here, it is made of what the cache can hold.
-Said = tuple[str | None, str, Written]
+Said = tuple[str | None, str, ItemTexts]
 
 
 class Piece(NamedTuple):

@@ -10,7 +10,7 @@ from handover.base.text import ago, count, one_line
 from handover.chain.threads import CLOSED, Pending, State
 from handover.chain.view import View
 from handover.document.abridging import abridged, lines_of
-from handover.document.items import Written, plain_name
+from handover.document.items import ItemTexts, plain_name
 from handover.document.next_step import step_of
 from handover.stories.elsewhere.lost import LostLine
 
@@ -55,9 +55,9 @@ class Work(NamedTuple):
     # The last commit's subject, if that is newer than the text; and whether that commit asks to close it.
     subject: TextOnly[str]
     is_closing: TextOnly[bool]
-    items: TextOnly[Written]
+    items: TextOnly[ItemTexts]
 
-    def is_claimed_against(self, owner: str) -> bool:
+    def has_other_owner_than(self, owner: str) -> bool:
         """Agents share one git identity, so even the user's own branch may hold another's claim."""
         return self.state != CLOSED and plain_name(self.owner or owner) != plain_name(owner)
 

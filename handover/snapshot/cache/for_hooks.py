@@ -16,12 +16,12 @@ def config_from(data: bytes, git_dir: str, *, current: bool = True) -> Config:
     return config
 
 
-class Hints:
-    """The keys that this work tree last knew of. They only ever feed a hint."""
+class KnownKeys:
+    """The keys that this work tree last knew of. They only ever feed a warning."""
 
     def __init__(self, git_dir: str) -> None:
         self._git_dir = git_dir
-        known = recall(git_dir, "hints")
+        known = recall(git_dir, "keys")
         self._lists = known if isinstance(known, tuple) else ("", "", "")
 
     @property
@@ -40,4 +40,4 @@ class Hints:
         lists = (" ".join(open_keys), " ".join(pending), " ".join(closed))
         if lists != self._lists:
             self._lists = lists
-            keep(self._git_dir, "hints", lists)
+            keep(self._git_dir, "keys", lists)

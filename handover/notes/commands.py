@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from handover.base import shell
 
 
-def hint(verb: str, *names: str, options: Sequence[str] = ()) -> str:
+def note_command(verb: str, *names: str, options: Sequence[str] = ()) -> str:
     operands = shell.operands(*names)
     words = [*options, *operands] if "--" in operands else [*operands, *options]
     return shell.command("handover", "note", verb, *words)
