@@ -1,4 +1,4 @@
-"""The recipes in docs/teams.md, run as they are printed."""
+"""The recipes in docs/guide/teams.md, run as they are printed."""
 
 import re
 
@@ -7,8 +7,16 @@ from harness import ROOT, Repo
 
 
 def follow(repo, heading):
-    section = (ROOT / "docs/teams.md").read_text().split(f"## {heading}\n")[1].split("\n## ")[0]
+    section = (ROOT / "docs/guide/teams.md").read_text().split(f"## {heading}\n")[1].split("\n## ")[0]
     repo.paste("set -e\n" + "".join(re.findall(r"(?s)```sh\n(.*?)```", section)))
+
+
+def land(repo, *branches):
+    """As the merge button would."""
+    repo.git("fetch", "-q")
+    for branch in branches:
+        repo.git("merge", "--no-ff", "--no-edit", f"origin/{branch}")
+        repo.git("push", "-q")
 
 
 @pytest.mark.slow
@@ -19,7 +27,14 @@ def test_a_team_with_pull_requests(plain):
     plain.git("push", "-q", "-u", "origin", "main")
     server.handover("install", "--server").ok()
 
-    follow(plain, "A team with pull requests")
+    follow(plain, "Set up the repository")
+    mate = server.clone("mate", install=False)
+    follow(mate, "Set up each clone")
+    follow(mate, "Work on a branch")
+    land(plain, "search", "token-refresh")
+    follow(mate, "Catch up after merging")
+    land(plain, "catch-up")
+    follow(mate, "Share the work")
 
     assert server.states() == {"token-refresh": "closed", "search": "open"}
     assert server.errors("main") == []

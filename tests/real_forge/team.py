@@ -25,7 +25,8 @@ class Team:
         self.name, self._id, self.api = made["full_name"], made["id"], f"/repos/{made['full_name']}"
         self._runner = Runner(folder / "runs", image.scripts, lead.remote(self.name))
         self.clone = self.cloned(lead, self.name)
-        recipe = re.search(r"(?m)^handover init (--.*) github$", (ROOT / "docs/teams.md").read_text())[1]
+        page = (ROOT / "docs/guide/teams.md").read_text()
+        recipe = re.search(r"(?m)^handover init (--.*) github$", page)[1]
         said = self.clone.handover("init", *recipe.split(), "gitea", "--source", image.wheel).ok().stdout
         assert CHECK in said
         self.clone.paste(said.splitlines()[-1])
