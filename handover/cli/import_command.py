@@ -20,7 +20,7 @@ def _show(result: Imported) -> None:
         known = f", {before} imported before" if (before := len(keys) - len(result.taken)) > 0 else ""
         tell(f"{count(len(result.taken), 'new thread')}{known}; the rest is kept as prose")
     show_written(result.file, result.remarks, result.findings)
-    if not given("plan"):
+    if not given("plan") and (result.file or result.doubtful):
         sys.stdout.flush()
         request = f"Import {given('file')} into handover with a plan, as `handover import --help` says."
         tell(f"This is only a guess. To get it right, tell your coding agent:\n  {request}")
@@ -111,7 +111,8 @@ def run(
        A thread may have "next": "ITS NEXT STEP", "owner": "NAME", "due" and
        "until": "YYYY-MM-DD", "after": ["KEY"], "waiting": true, and
        "priority": "high" or "low".
-    3. Follow the plan, and read what it left. A new one replaces the draft.
+    3. Follow the plan, and read what it left. You can follow a better plan
+       afterwards, as long as nobody has edited the draft.
          handover import FILE --plan plan.json
     4. Commit the draft.
          handover new --commit --with-memory

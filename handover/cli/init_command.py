@@ -18,9 +18,11 @@ def _show_trial(trial: Trial) -> None:
     by_rule = ", ".join(f"{rule} {number}" for rule, number in trial.broken_rules)
     say(f"  {trial.misshapen} for the message's shape" + (f" ({by_rule})" if by_rule else ""))
     say(f"  {trial.lacking_only_a_thread} only for lacking a `Thread:` line")
-    say("Old commits are never judged by them. To keep your own style of message, either")
-    say("  run `handover init --style threads`, which asks only for the `Thread:` line, or")
-    say(f"  set `subject_pattern` in {CONFIG_FILE} to a regular expression for your subjects.")
+    say("Old commits are never judged by them.")
+    if trial.misshapen:
+        say("To keep your own style of message, either")
+        say("  run `handover init --style threads`, which asks only for the `Thread:` line, or")
+        say(f"  set `subject_pattern` in {CONFIG_FILE} to a regular expression for your subjects.")
 
 
 def _show(adoption: Adoption) -> None:

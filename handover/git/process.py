@@ -56,7 +56,7 @@ def stream(place: Place, *words: str) -> Iterator[bytes]:
     chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     complaints: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     for pipe, into in ((process.stdout, chunks), (process.stderr, complaints)):
-        threading.Thread(target=_drain, args=(pipe, into), daemon=True).start()
+        threading.Thread(target=_drain, args=(process, pipe, into), daemon=True).start()
 
     def output() -> Iterator[bytes]:
         yield from iter(chunks.get, b"")
@@ -97,7 +97,7 @@ def must(place: Place, *words: str, settings: tuple[str, ...] = ()) -> None:
         raise GitFailed(words[0], done.stderr, done.returncode)
 
 
-def _drain(pipe: IO[bytes], into: "queue.SimpleQueue[bytes]") -> None:
+def _drain(process: Process, pipe: IO[bytes], into: "queue.SimpleQueue[bytes]") -> None:
     with pipe:
         if sys.platform == "linux":
             import fcntl
@@ -108,3 +108,5 @@ def _drain(pipe: IO[bytes], into: "queue.SimpleQueue[bytes]") -> None:
         while chunk := pipe.read(_CHUNK):
             into.put(chunk)
     into.put(b"")
+    # The caller may never ask for the answer.
+    process.wait()

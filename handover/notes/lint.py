@@ -68,7 +68,8 @@ def _signs_of_age(note: Note) -> Iterator[tuple[str, str, list[str]]]:
             yield "old-claim", f"claim {claim.id} by {claim.by} has waited since {claim.on}", ["show"]
     since = note.date("pinned") or note.touched
     if note.is_pinned and since and days_since(since) > _OLD_PIN_DAYS:
-        yield "old-pin", f"it has been pinned since {since}", ["update", "--unpin"]
+        cause = f"it has been pinned since {since}; if it still holds, pin it again with `--pin`"
+        yield "old-pin", cause, ["update", "--unpin"]
 
 
 def _unindexed(store: Store, notes: list[Note], text: str, record: Record) -> Iterator[Finding]:

@@ -63,7 +63,8 @@ def init(
         for name, value in settings.items():
             setting = f"`{name}: {value}`" if isinstance(value, str) else f"`{name}` for the style `{style}`"
             remarks.append(f"set {setting}" if set_fields(reader, {name: value}) else f"it has {setting}")
-        if team or pull_requests:
+        was_adopted = reader.config_is_committed()
+        if was_adopted and (team or pull_requests):
             remarks.append(_UPGRADE)
         job_files = []
         if ci and origin:
@@ -72,7 +73,6 @@ def init(
             remarks += [*job.remarks, *filter(None, [every_forge()[ci].advice])]
             job_files = job.paths if any(_is_uncommitted(reader, path) for path in job.paths) else []
         installed = installation(git_hooks(reader), agent_hooks)
-        was_adopted = reader.config_is_committed()
         trial = None if style or was_adopted else try_rules(reader)
         is_done = was_adopted and commit_holds(reader, settings) and not job_files
         commit = None if is_done else _commit(was_adopted, [CONFIG_FILE, *job_files])

@@ -149,8 +149,9 @@ def with_index(place: Callable[[], Path], use: Callable[[sqlite3.Connection], _R
         except sqlite3.DatabaseError:
             values.discard(str(path))
     if path:
-        with suppress(sqlite3.DatabaseError):
-            return _used(_copy_of(path), use)
+        with suppress(sqlite3.DatabaseError), closing(sqlite3.connect(":memory:")) as copy:
+            _copy(path, copy)
+            return _used(copy, use)
     return _used(sqlite3.connect(":memory:"), use)
 
 
@@ -170,13 +171,11 @@ def _used(database: sqlite3.Connection, use: Callable[[sqlite3.Connection], _Res
         return use(database)
 
 
-def _copy_of(path: Path) -> sqlite3.Connection:
-    copy = sqlite3.connect(":memory:")
+def _copy(path: Path, copy: sqlite3.Connection) -> None:
     with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=0)) as stored:
         # Takes the lock or fails, where `backup` would wait for ever.
         stored.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
         stored.backup(copy)
-    return copy
 
 
 def _queries(words: list[str]) -> dict[tuple[str, str], Closeness]:

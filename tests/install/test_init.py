@@ -86,3 +86,8 @@ def test_plain_init_tells_refusals_for_shape_from_those_for_a_missing_thread(pla
     assert "194 only for lacking a `Thread:` line" in said
     assert "--style threads" in said and "subject_pattern" in said
     assert "refused" not in plain.handover("init", "--style", "threads").ok().stdout
+    assert "--style threads" not in plain.handover("init").ok().stdout
+
+
+def test_a_first_adoption_asks_nobody_to_upgrade(plain):
+    assert "upgrade" not in plain.handover("init", "--pull-requests").ok().stdout

@@ -2,6 +2,7 @@
 
 import sqlite3
 import unicodedata
+from contextlib import closing
 
 import pytest
 
@@ -11,10 +12,11 @@ pytestmark = pytest.mark.any_git
 
 
 def search(typed, *texts):
-    corpus = Corpus(sqlite3.connect(":memory:"), "texts")
-    for text in texts:
-        corpus.add(text, Text(body=text))
-    return corpus.best(typed, 10)
+    with closing(sqlite3.connect(":memory:")) as database:
+        corpus = Corpus(database, "texts")
+        for text in texts:
+            corpus.add(text, Text(body=text))
+        return corpus.best(typed, 10)
 
 
 @pytest.mark.parametrize(
