@@ -68,7 +68,8 @@ class MessageGate:
                 from handover.system.disk import write_file
 
                 write_file(self.path, content.encode(errors="surrogateescape"))
-                self.remarks.append("handover: the message now ends with one Thread: line for each key")
+                if not _only_names_what_it_closes(gathered, file.above_comments):
+                    self.remarks.append("handover: the message now ends with one Thread: line for each key")
         return Message(file.text)
 
     def _judge_message(self, message: Message, config: Config, merging: bool) -> list[Finding]:
@@ -118,3 +119,12 @@ def _excuse_if_squashed(findings: list[Finding], config: Config) -> None:
 
     if squashing.will_be_squashed(Repository(), config, CHECKED_OUT):
         squashing.excuse(findings)
+
+
+def _only_names_what_it_closes(gathered: str, typed: str) -> bool:
+    """A `Closes-Thread:` needs no `Thread:` beside it, so adding that one mends no slip."""
+    implied = {"", *(f"Thread: {key}" for key in Message(typed).closings())}
+    before, after = (
+        [line for line in text.splitlines() if line not in implied] for text in (typed, gathered)
+    )
+    return before == after

@@ -60,6 +60,9 @@ class Reader:
         merging = (self.repository.state_file("MERGE_HEAD") or "").split()
         return ([head] if head else []) + [self.resolve(name) for name in merging]
 
+    def head_has(self, sha: str) -> bool:
+        return any(self.repository.is_ancestor(sha, parent) for parent in self.parents)
+
     def config_at(self, revision: str) -> Config | None:
         blob = self.store.config_blob(revision)
         return self.store.config(blob) if blob else None

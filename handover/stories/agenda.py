@@ -16,6 +16,6 @@ class Agenda(NamedTuple):
 
 def agenda(view: View, elsewhere: Elsewhere, owner: str | None = None) -> Agenda:
     day, threads = today(), summaries(view, [*view.open, *view.pending], elsewhere, owner)
-    threads.sort(key=lambda thread: (thread.urgency.due >= day, *thread.urgency, -thread.advanced))
+    threads.sort(key=lambda t: (bool(t.closed_ahead), t.urgency.due >= day, *t.urgency, -t.advanced))
     ready, held = [t for t in threads if not t.hold], [t for t in threads if t.hold]
     return Agenda(ready, held, elsewhere.only_there)

@@ -47,6 +47,8 @@ class Summary(NamedTuple):
     reverted: CommitId | None
     # The branch that alone knows it, and that landed without its line.
     recovered_from: TextOnly[str | None]
+    # The default branch, if it has closed the thread since HEAD left it.
+    closed_ahead: TextOnly[str | None]
     # Whether it is shown with a change that no handover holds yet.
     unwritten: bool
     # A closed thread's last open text.
@@ -88,6 +90,7 @@ class Summary(NamedTuple):
             else []
         )
         told += [f"reverted by {self.reverted[:7]}"] if self.reverted else []
+        told += [f"closed on {self.closed_ahead}, which this branch is behind"] if self.closed_ahead else []
         return told + (
             [f"from {self.recovered_from}, which landed without its line"] if self.recovered_from else []
         )
@@ -134,6 +137,7 @@ def summaries(view: View, keys: list[str], elsewhere: Elsewhere, owner: str | No
             lapsed=Lapsed(request.commit, request.lapses[0][1]) if request and is_live else None,
             reverted=pending.revert.sha if pending and pending.revert else None,
             recovered_from=pending.branch if pending else None,
+            closed_ahead=elsewhere.closed_ahead.get(key) if is_live else None,
             unwritten=key in view.unwritten,
             about=view.about(key),
             next=view.step_of(key),

@@ -177,3 +177,10 @@ def test_a_handover_that_was_picked_twice_is_seen_through_either_commit(opened):
     opened.git("merge", "--no-edit", "--no-verify", "topic")
 
     assert closing(opened) == {"a": asker}
+
+
+def test_a_closing_line_alone_is_committed_without_a_word(repo):
+    repo.work("a")
+
+    assert repo.commit("work: finish\n\nWhy.\n\nCloses-Thread: a").ok().output == ""
+    assert "now ends with" in repo.commit("work: go on\n\nWhy.\n\nThread: a, b").ok().output

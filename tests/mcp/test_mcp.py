@@ -200,7 +200,7 @@ def test_bad_input_is_an_error_with_a_mend_and_the_server_goes_on(plain):
             ("open", {"key": "b", "text": ""}),
             ("update", {"key": "a", "priority": "urgent"}),
             ("update", {"key": "a", "clear": ["text"]}),
-            ("update", {"key": "a", "after": "b"}),
+            ("update", {"key": "a", "after": 5}),
         ]:
             assert mcp.error(tool, **arguments)["fix"]
         assert mcp.call("search", query='\0 "(')["results"] == []

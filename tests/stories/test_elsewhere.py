@@ -54,6 +54,26 @@ def test_half_a_job_on_a_branch_is_shown_on_main_with_the_way_back(job):
     assert work == facts | {"date": work["date"], "text": "Parser done.\n- Next: The writer."}
 
 
+@pytest.mark.parametrize("by_handover", [False, True])
+def test_a_branch_that_is_behind_is_told_what_main_has_closed(job, by_handover):
+    job.hand_over(open={"later": "Not begun.", "rest": "Not begun."})
+    job.work("job")
+    job.git("branch", "behind")
+    for key in ("job", "later"):
+        if by_handover:
+            job.hand_over(close={key: "Done."})
+        else:
+            job.commit(f"work: finish\n\nWhy.\n\nCloses-Thread: {key}").ok()
+    job.work("later")
+    job.switch("behind")
+
+    for words in (["boot"], ["next"], ["status"], ["thread", "job"], ["report", "-o", "-"]):
+        assert "closed on main, which this branch is behind" in job.handover(*words).stdout, words
+    assert "closed on main" not in job.handover("thread", "later").stdout
+    assert job.json("next")["ready"][-1]["key"] == "job"
+    assert places(job) == []
+
+
 def test_with_five_pull_requests_open_there_is_work(repo, server):
     other = repo.clone("other", install=False)
     for number in range(5):

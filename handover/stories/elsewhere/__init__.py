@@ -27,7 +27,12 @@ def start_looking(reader: Reader, *, stale_too: bool = False) -> Callable[[View]
     def finish(view: View) -> Elsewhere:
         try:
             branches, default = listing(), reader.config.default_branch
-            others = (b for b in branches if b.tip not in reader.parents and b.name != default)
+            others = (
+                branch
+                for branch in branches
+                if branch.tip not in reader.parents
+                and (branch.name != default or not reader.head_has(branch.tip))
+            )
             if not (any(others) or reader.repository.has_other_worktrees):
                 return Elsewhere(view, [])
             from handover.stories.elsewhere.finding import find  # which a lone branch need not load

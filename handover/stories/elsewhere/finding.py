@@ -16,7 +16,7 @@ from handover.snapshot.reader import Reader
 from handover.stories.elsewhere import worktrees
 from handover.stories.elsewhere.branches import Branches, Unlanded, efforts_in
 from handover.stories.elsewhere.lost import LostLine, still_matters
-from handover.stories.elsewhere.pieces import Effort
+from handover.stories.elsewhere.pieces import Effort, PieceReader, efforts_of
 from handover.stories.elsewhere.work import Elsewhere, Place, Work
 
 
@@ -68,7 +68,17 @@ def find(reader: Reader, view: View, branches: list[refs.Branch], *, stale_too: 
         works += [finder.work(effort, place, email) for effort in efforts.values()]
     places = {branch.shown: found.by_tip.get(branch.tip) for branch in others}
     lost = finder.lost_lines({name: one for name, one in places.items() if one and one.lost}, names)
-    return Elsewhere(view, works, lost)
+    ahead = [branch for branch in branches if branch.name == default and branch.tip not in reader.parents]
+    return Elsewhere(view, works, lost, dict(_closed_ahead(reader, view, ahead)) if ahead else {})
+
+
+def _closed_ahead(reader: Reader, view: View, branches: list[refs.Branch]) -> Iterator[tuple[str, str]]:
+    """Each key that one of these has closed, or asked to, in the commits that HEAD lacks."""
+    pieces = PieceReader(reader, view, [branch.tip for branch in branches], reader.parents, [])
+    for branch in branches:
+        for effort in efforts_of(pieces.pieces_of(branch.tip)):
+            if effort.is_closing or (effort.said and effort.said[0] and not effort.subject):
+                yield effort.key, branch.shown
 
 
 class _Finder:
@@ -91,7 +101,7 @@ class _Finder:
         """Only of landings that HEAD has: what lands later may come with a handover that lists the key."""
         reader, view = self._reader, self._view
         found: dict[tuple[str, str], tuple[str, bool]] = {}
-        is_here = cache(lambda sha: any(reader.repository.is_ancestor(sha, own) for own in reader.parents))
+        is_here = cache(reader.head_has)
         for name, one in branches.items():
             for key, closes, sha, when, landing in (
                 one.lost if name in local or not self.is_stale(one) else ()

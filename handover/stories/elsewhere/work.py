@@ -109,11 +109,19 @@ class KeyedWork(NamedTuple):
 
 
 class Elsewhere:
-    def __init__(self, view: View, everything: list[Work], lost_lines: Sequence[LostLine] = ()) -> None:
+    def __init__(
+        self,
+        view: View,
+        everything: list[Work],
+        lost_lines: Sequence[LostLine] = (),
+        closed_ahead: dict[str, str] | None = None,
+    ) -> None:
         self._view = view
         # Once for each place that has it, stale or not.
         self.everything = everything
         self.lost_lines = lost_lines
+        # The default branch, by each key that it has closed since HEAD left it.
+        self.closed_ahead = closed_ahead or {}
         # The keys that only a landed branch knows.
         self.recovered: dict[str, Pending] = {}
         for key, branch, commit, _ in (line for line in lost_lines if line.key not in view.known):
