@@ -38,8 +38,8 @@ def run(folder: Path, *command: str) -> str:
     return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout.strip()
 
 
-def row(work: str, measured: str, target: str = "") -> None:
-    print(f"| {work} | {measured} | {target} |", flush=True)
+def row(work: str, measured: str) -> None:
+    print(f"| {work} | {measured} |", flush=True)
 
 
 def stage_a_change(folder: Path) -> None:
@@ -64,11 +64,7 @@ def added_by_hooks(folder: Path) -> float:
 def hooks(tiny: Path, large: Path) -> None:
     for folder, size in ((tiny, "100"), (large, "100,000")):
         run(folder, "handover", "install")
-        row(
-            f"both hooks, on an ordinary commit; {size} commits",
-            f"{added_by_hooks(folder):.1f} starts",
-            "2.2",
-        )
+        row(f"both hooks, on an ordinary commit; {size} commits", f"{added_by_hooks(folder):.1f} starts")
     run(tiny, "handover", "uninstall")
     (tiny / ".pre-commit-config.yaml").write_text(FRAMEWORK)
     run(tiny, "git", "add", "-A")
@@ -89,18 +85,14 @@ def cold(small: Path, large: Path) -> None:
     span = f"{run(small, 'git', 'rev-list', '--max-parents=0', 'HEAD')}..HEAD"
     (small / "committed.toml").write_text(COMMITTED)
     ours, theirs = check(small, 7, span)[0], measure(["committed", span], small, 7).starts
-    row(
-        "`check A..B`, 10,000 commits, no cache",
-        f"{ours:.0f} starts, {ours / theirs:.1f} times committed",
-        "1.3 times",
-    )
+    row("`check A..B`, 10,000 commits, no cache", f"{ours:.0f} starts, {ours / theirs:.1f} times committed")
     row("committed, on the same", f"{theirs:.0f} starts")
     pattern = ["cz", "check", "--allowed-prefixes", "handover", "--rev-range", span]
     row("commitizen, on the same", f"{measure(pattern, small, 3).starts:.0f} starts")
     starts, _, megabytes = check(large, 5)
     growth = starts / check(small, 7)[0]
     measured = f"{starts:.0f} starts, {megabytes:.0f} MB, {growth:.1f} times a tenth of it"
-    row("`check`, 100,000 commits and 5,000 handovers, no cache", measured, "120, 250 MB, 12 times")
+    row("`check`, 100,000 commits and 5,000 handovers, no cache", measured)
 
 
 def floors(small: Path, large: Path) -> None:
@@ -117,16 +109,16 @@ def warm(large: Path, key: str) -> None:
         return f"{measure(command, large, 11, lambda: one_more_commit(large), feed).starts:.1f} starts"
 
     run(large, "handover", "status")
-    row("the same, warm, after one more commit: `status`", timed("handover", "status"), "8")
+    row("the same, warm, after one more commit: `status`", timed("handover", "status"))
     pushed = f"refs/heads/main HEAD refs/heads/main {run(large, 'git', 'rev-parse', 'HEAD')}\n"
-    row("a push's check", timed("handover-hook", "pre-push", "origin", feed=pushed), "12")
-    row("`boot`", timed("handover", "boot"), "8")
-    row("`thread KEY`", timed("handover", "thread", key), "30")
-    row("`next`", timed("handover", "next"), "12")
-    row("`update KEY`", timed("handover", "update", key, "--owner", "kim"), "12")
+    row("a push's check", timed("handover-hook", "pre-push", "origin", feed=pushed))
+    row("`boot`", timed("handover", "boot"))
+    row("`thread KEY`", timed("handover", "thread", key))
+    row("`next`", timed("handover", "next"))
+    row("`update KEY`", timed("handover", "update", key, "--owner", "kim"))
     run(large, "handover", "search", "retry")
-    row("`search WORDS`", timed("handover", "search", "retry", "cache"), "25")
-    row("`new`", timed("handover", "new"), "8")
+    row("`search WORDS`", timed("handover", "search", "retry", "cache"))
+    row("`new`", timed("handover", "new"))
 
 
 def many_branches(large: Path) -> None:
@@ -156,7 +148,7 @@ def many_branches(large: Path) -> None:
             ("a fetch of one", move_a_branch),
         ):
             added = "; ".join(f"{cost - base:.1f}" for cost, base in zip(costs(before), without, strict=True))
-            row(f"what they add after {event}: `boot`; `next`; `status`", f"{added} starts", "3")
+            row(f"what they add after {event}: `boot`; `next`; `status`", f"{added} starts")
 
 
 def agents(folder: Path, scratch: Path) -> None:
@@ -177,21 +169,19 @@ def agents(folder: Path, scratch: Path) -> None:
         return f"{measure(command, place, 21, one_more_turn, event).starts:.1f} starts"
 
     run(folder, "handover", "status")
-    for megabytes, target in ((1, "12"), (100, "14")):
+    for megabytes in (1, 100):
         (scratch / f"s{megabytes}.jsonl").write_text(line * (megabytes * 10**6 // len(line)))
         cost("session-start", f"s{megabytes}")
         row(
             f"`turn-end`, 10,000 commits, {megabytes} MB of transcript",
             cost("turn-end", f"s{megabytes}"),
-            target,
         )
     row("the same, after a turn that made a commit", cost("turn-end", "s100", commits=True))
-    row("`session-start`, with nothing left to save", cost("session-start", "s1"), "12")
+    row("`session-start`, with nothing left to save", cost("session-start", "s1"))
     run(scratch, "git", "init", "unconfigured")
     row(
         "a `--user` hook, with no configuration",
         cost("turn-end", "s1", "--user", place=scratch / "unconfigured"),
-        "3",
     )
 
 
@@ -203,7 +193,7 @@ def notes(folder: Path) -> None:
         (folder / f"memory/fact_n{number}.md").write_text(f"---\ndescription: {words[:70]}\n---\n{words}\n")
     search = ["handover", "note", "search", "retry", "cache7"]
     run(folder, *search)
-    row("`note search`, 5,000 notes, warm", f"{measure(search, folder, 11).starts:.1f} starts", "20")
+    row("`note search`, 5,000 notes, warm", f"{measure(search, folder, 11).starts:.1f} starts")
 
 
 def adopted_late(clone: Path, scratch: Path) -> None:
@@ -222,7 +212,6 @@ def adopted_late(clone: Path, scratch: Path) -> None:
     row(
         f"the worst of five commands after `init` on {length:,} commits",
         f"{worst:.1f} times an empty repository",
-        "1 time",
     )
 
 
@@ -243,7 +232,7 @@ def main() -> None:
         machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
         versions = f"Python {platform.python_version()}, {run(scratch, 'git', '--version')}"
         print(f"{machine}, {versions}; one start is {start:.1f} ms\n")
-        print("| work | measured | target |\n| --- | --- | --- |")
+        print("| work | measured |\n| --- | --- |")
         cold(small, large)
         floors(small, large)
         hooks(tiny, large)

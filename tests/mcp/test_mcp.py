@@ -13,6 +13,7 @@ from encryption import encrypt, make_key
 from harness import ROOT, Repo, validator
 
 from handover.document.items import KINDS
+from handover.mcp.fitting import fitted
 
 ITEMS = set(KINDS)
 # These names are kept for ever.
@@ -254,6 +255,14 @@ def test_among_several_worktrees_a_write_needs_to_be_told_which(repo, tmp_path):
         json.loads(repo.handover("-C", "..", "-C", "", "-C", "other", "status", "--json").stdout)["unwritten"]
         == 1
     )
+
+
+def test_a_story_with_too_many_events_keeps_its_first_and_its_last():
+    events = [{"text": f"Event {number}."} for number in range(5000)]
+
+    kept = fitted({"events": events}, "Ask for all.")["events"]
+
+    assert len(kept) < 1000 and (kept[0], kept[-1]) == (events[0], events[-1])
 
 
 @pytest.mark.slow

@@ -56,6 +56,7 @@ def test_half_a_job_on_a_branch_is_shown_on_main_with_the_way_back(job):
 
 @pytest.mark.parametrize("by_handover", [False, True])
 def test_a_branch_that_is_behind_is_told_what_main_has_closed(job, by_handover):
+    job.handover("update", "job", "--priority", "high").ok()
     job.hand_over(open={"later": "Not begun.", "rest": "Not begun."})
     job.work("job")
     job.git("branch", "behind")
