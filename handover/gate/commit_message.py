@@ -123,8 +123,5 @@ def _excuse_if_squashed(findings: list[Finding], config: Config) -> None:
 
 def _only_names_what_it_closes(gathered: str, typed: str) -> bool:
     """A `Closes-Thread:` needs no `Thread:` beside it, so adding that one mends no slip."""
-    implied = {"", *(f"Thread: {key}" for key in Message(typed).closings())}
-    before, after = (
-        [line for line in text.splitlines() if line not in implied] for text in (typed, gathered)
-    )
-    return before == after
+    added = set(gathered.splitlines()).difference(typed.splitlines(), [""])
+    return bool(added) and added <= {f"Thread: {key}" for key in Message(typed).closings()}
