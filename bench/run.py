@@ -5,6 +5,7 @@ import os
 import platform
 import random
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -124,19 +125,20 @@ def warm(large: Path, key: str) -> None:
 def many_branches(large: Path) -> None:
     def move_a_branch() -> None:
         ref = "refs/remotes/origin/topic-0"
-        run(
-            large,
-            "git",
-            "update-ref",
-            ref,
-            run(large, "git", "commit-tree", "-p", ref, "-m", MESSAGE, f"{ref}:"),
+        tip = run(large, "git", "commit-tree", "-p", ref, "-m", MESSAGE, f"{ref}:")
+        run(large, "git", "update-ref", ref, tip)
+
+    def added_to(name: str, before: Callable[[], object]) -> float:
+        """Against a copy with no branches, turn about, since the machine's pace drifts."""
+        return statistics.median(
+            measure(["handover", name], large, 3, before).starts
+            - measure(["handover", name], lone, 3, lambda: one_more_commit(lone)).starts
+            for _ in range(7)
         )
 
-    def costs(before: Callable[[], object]) -> list[float]:
-        return [measure(["handover", name], large, 15, before).starts for name in ("boot", "next", "status")]
-
     run(large, "handover", "new", "--commit")
-    without = costs(lambda: one_more_commit(large))
+    lone = shutil.copytree(large, large.with_name("lone"))
+    run(lone, "git", "status")
     for kind, idle_days in (("active", 0), ("idle", 60)):
         add_branches(large, 1000, idle_days=idle_days)
         row(
@@ -147,8 +149,12 @@ def many_branches(large: Path) -> None:
             ("a commit", lambda: one_more_commit(large)),
             ("a fetch of one", move_a_branch),
         ):
-            added = "; ".join(f"{cost - base:.1f}" for cost, base in zip(costs(before), without, strict=True))
+            added = "; ".join(f"{added_to(name, before):.1f}" for name in ("boot", "next", "status"))
             row(f"what they add after {event}: `boot`; `next`; `status`", f"{added} starts")
+    for behind in (20, 1000):
+        run(lone, "git", "switch", "-C", "topic", f"main~{behind}")
+        cost = measure(["handover", "status"], lone, 11, lambda: one_more_commit(lone)).starts
+        row(f"`status` on a branch that main is {behind:,} commits ahead of", f"{cost:.1f} starts")
 
 
 def agents(folder: Path, scratch: Path) -> None:
