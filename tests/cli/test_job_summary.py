@@ -108,8 +108,8 @@ def test_a_push_lists_what_it_brings(repo):
     def pushed(since):
         return summary(repo, push_event("github", repo, "main", since))[1]
 
-    assert sections(pushed(before)) == {"Closed": ["a: Really done."]}
-    assert sections(pushed(ZEROS)) == {"Closed": ["a: Really done.", "b: Done."]}
+    assert sections(pushed(before)) == {"Closed": ["a: Really done. Was: Again."]}
+    assert sections(pushed(ZEROS)) == {"Closed": ["a: Really done. Was: Again.", "b: Done. Was: Open."]}
     assert "No thread has changed." in pushed(repo.head)
 
 
@@ -150,7 +150,7 @@ def test_it_is_cut_at_a_line_to_fit_githubs_limit(repo):
 
     assert LIMIT - 250 < len(text.encode()) <= LIMIT
     assert all(item.endswith(MARKUP) for item in sections(text)["Opened"])
-    assert "over GitHub's limit" in text
+    assert "over the forge's limit" in text
 
 
 @pytest.mark.parametrize(("text", "code"), [(message("a"), 0), *slow((BAD, 1))])

@@ -51,6 +51,7 @@ contents = st.builds(
     st.none(),
     texts,
     st.none(),
+    st.just(()),
 )
 
 
