@@ -32,7 +32,8 @@ test-slow: $(VENV)/.dev
 
 test-newest-git: $(VENV)/.dev $(NEWEST_GIT)/git
 	$(NEWEST_GIT)/git --version
-	PATH="$(NEWEST_GIT):$$PATH" $(PYTEST) -m '$(NO_SERVICES) and not any_git' --thorough $(ARGS)
+	PATH="$(NEWEST_GIT):$$PATH" $(PYTEST) -m 'not slow and not any_git and $(NO_SERVICES)' --thorough $(ARGS)
+	PATH="$(NEWEST_GIT):$$PATH" $(PYTEST) -m 'slow and not any_git and $(NO_SERVICES)' $(ARGS)
 
 test-all: test test-slow test-newest-git
 
