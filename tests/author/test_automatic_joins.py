@@ -62,6 +62,7 @@ def test_a_join_that_was_edited_is_kept(forked):
     assert forked.texts()["b"] == "By hand."
 
 
+@pytest.mark.slow
 def test_a_fork_that_its_writer_could_see_is_refused_and_the_hint_mends_it(forked):
     forked.write_handover(follows=forked.json("status")["heads"][:1], open=dict.fromkeys("bc", "Open."))
     result = forked.commit_all()

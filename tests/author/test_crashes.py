@@ -7,7 +7,6 @@ import subprocess
 import sys
 
 import pytest
-from harness import slow
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
@@ -30,7 +29,8 @@ main()
 """
 
 
-@pytest.mark.parametrize("with_draft", [True, *slow(False)])
+@pytest.mark.slow
+@pytest.mark.parametrize("with_draft", [True, False])
 def test_killed_at_each_step(repo, with_draft):
     repo.hand_over(open={"a": "Old."}, commit=not with_draft)
     outcomes = []

@@ -1,4 +1,5 @@
 import pytest
+from harness import slow
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
@@ -41,12 +42,14 @@ def test_gits_merge_is_refused_until_the_hint_writes_a_join(repo, fork):
 @pytest.mark.parametrize(
     ("ours", "theirs", "texts"),
     [
-        ({}, {"close": {"a": "Done."}}, None),
-        ({"close": {"a": "Done."}}, {"close": {"a": "Also done."}}, None),
-        ({}, {"open": {"a": "New."}}, ["New."]),
-        ({"open": {"a": "Same."}}, {"open": {"a": "Same."}}, ["Same."]),
         ({"open": {"a": "Ours."}}, {"open": {"a": "Theirs."}}, ["Ours.", "Theirs."]),
         ({"open": {"a": "Ours."}}, {"close": {"a": "Done."}}, ["Ours.", "Done."]),
+        *slow(
+            ({}, {"close": {"a": "Done."}}, None),
+            ({"close": {"a": "Done."}}, {"close": {"a": "Also done."}}, None),
+            ({}, {"open": {"a": "New."}}, ["New."]),
+            ({"open": {"a": "Same."}}, {"open": {"a": "Same."}}, ["Same."]),
+        ),
     ],
 )
 def test_a_diamond(repo, fork, ours, theirs, texts):

@@ -21,6 +21,7 @@ def test_a_handover_that_drops_a_thread_is_refused_and_the_hint_mends_it(repo, f
     assert repo.texts() == {"flaky-ci": "Fails one run in ten."}
 
 
+@pytest.mark.slow
 def test_a_drop_that_slipped_past_blocks_nobody_and_heals_forward(repo, first):
     second = repo.write_handover(follows=[first])
     repo.commit_all(verify=False)
@@ -135,7 +136,7 @@ def test_a_cycle_is_a_broken_link(repo):
     assert repo.states() == {"a": "pending"}
 
 
-@pytest.mark.parametrize("how", ["edit", "revert", *slow("delete", "directory")])
+@pytest.mark.parametrize("how", ["edit", *slow("revert", "delete", "directory")])
 def test_an_erased_entry_comes_back_with_its_text(repo, first, how):
     if how == "revert":
         repo.git("revert", "--no-edit", "HEAD")

@@ -1,7 +1,7 @@
 """What a revert, a backport and a lapse do to a thread, in the views and in `new`."""
 
 import pytest
-from harness import NO_HOOKS
+from harness import NO_HOOKS, slow
 from model.views import assert_the_cache_changes_nothing, cache_short_histories
 from pull_requests import Request, commit
 
@@ -67,7 +67,8 @@ def test_a_revert_names_the_thread_and_never_asks_to_close_it(text):
 
 
 @pytest.mark.parametrize(
-    ("button", "revert"), [("merge", git_revert), ("rebase", gitea_revert), ("squash", squashed_revert)]
+    ("button", "revert"),
+    [("merge", git_revert), *slow(("rebase", gitea_revert), ("squash", squashed_revert))],
 )
 def test_reverted_work_makes_a_closed_thread_pending_until_that_is_reverted(repo, state_of, button, revert):
     landed = finish(repo, button)
@@ -123,7 +124,7 @@ def backport(repo, sha, *, altered):
     repo.git("merge", "--no-edit", "old", env=NO_HOOKS)
 
 
-@pytest.mark.parametrize("altered", [False, True])
+@pytest.mark.parametrize("altered", [False, *slow(True)])
 def test_a_backport_merged_back_leaves_it_closed_and_new_repeats_the_closing(repo, state_of, altered):
     begun = commit(repo, "Begin it", "Thread: a", env={"GIT_AUTHOR_DATE": "2020-01-01T00:00Z"})
     finish(repo)
@@ -151,6 +152,7 @@ def test_a_copy_makes_no_request_lapse(repo, copied):
     assert "closed `a`" in repo.handover("new").stderr
 
 
+@pytest.mark.slow
 def test_every_view_says_why_a_request_lapsed_and_so_does_a_new_that_writes_a_join(repo):
     repo.configure("joins: automatic\n")
     for branch in ("one", "two"):

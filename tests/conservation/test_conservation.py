@@ -5,7 +5,7 @@ from conservation.game import STEPS, Game
 from harness import slow
 
 
-@pytest.mark.parametrize("seed", [0, 1, *slow(*range(2, 24))])
+@pytest.mark.parametrize("seed", [0, *slow(*range(1, 24))])
 def test_each_word_is_found_or_was_replaced_or_printed(repo, seed):
     game = Game(repo, seed)
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from formatters import FORMATTERS, prettier, reformat
+from harness import slow
 from hypothesis import given
 from strategies import made_of
 
@@ -107,9 +108,11 @@ def test_a_fold_and_a_closing_keep_a_step_without_making_it_anyones(repo):
 @pytest.mark.parametrize(
     ("theirs", "text"),
     [
-        (["--append", "Theirs."], "Works.\nTheirs.\n- Next: Mine."),
-        (["--clear", "next"], "Works.\n- Next: Mine."),
         (["--next", "Theirs."], "Works.\n- Next: Mine.\n\nOn the other side:\n- Next: Theirs."),
+        *slow(
+            (["--append", "Theirs."], "Works.\nTheirs.\n- Next: Mine."),
+            (["--clear", "next"], "Works.\n- Next: Mine."),
+        ),
     ],
 )
 def test_a_join_merges_the_step_as_an_item(repo, theirs, text):
@@ -177,6 +180,7 @@ def test_a_story_shows_what_each_change_added_or_removed(repo):
     assert thread(repo)["events"][-1]["text"] == "Works.\nMore.\n- Next: Two."
 
 
+@pytest.mark.slow
 def test_a_step_that_arrives_from_another_branch_is_told_and_so_is_the_other_sides_in_a_join(repo):
     repo.hand_over(open={"job": "Begun."})
     for branch in ("one", "two"):

@@ -125,6 +125,7 @@ def test_the_workflows_and_the_action_pass_actionlint(plain):
     ]
 
 
+@pytest.mark.slow
 @both
 def test_a_pull_request_is_judged_as_the_commit_that_a_squash_makes(repo, service):
     repo.configure("squash_merges: true\n")

@@ -98,6 +98,7 @@ def test_a_change_to_such_a_key_outlives_the_branch(topic):
     assert [topic.json("thread", "fresh")[field] for field in ("state", "about")] == ["closed", "Begin it"]
 
 
+@pytest.mark.slow
 def test_a_lost_closing_is_only_offered_and_only_where_it_has_landed(topic):
     commit(topic, "Finish it", "Closes-Thread: known, fresh")
     Request(topic).land("squash")

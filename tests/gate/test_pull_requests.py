@@ -1,7 +1,7 @@
 """The gates under `pull_requests: true`."""
 
 import pytest
-from harness import message
+from harness import message, slow
 from pull_requests import Request, commit, event, verdict
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
@@ -30,8 +30,10 @@ def test_init_writes_both_settings_once(team):
     [
         ("", [NO_LINE]),
         ("A typo.\r\n\r\nThread: none", []),
-        ("<!-- Say which:\nThread: KEY\n-->", [NO_LINE]),
-        ("Thread: two words", [("bad-key", "warning"), NO_LINE]),
+        *slow(
+            ("<!-- Say which:\nThread: KEY\n-->", [NO_LINE]),
+            ("Thread: two words", [("bad-key", "warning"), NO_LINE]),
+        ),
     ],
 )
 def test_a_request_needs_one_good_line_and_its_commits_only_warn(team, description, more):
@@ -61,6 +63,7 @@ def test_a_bot_needs_no_line_even_if_only_the_base_exempts_it_or_the_request_wou
     assert NO_LINE not in verdict(team, Request(team).event())
 
 
+@pytest.mark.slow
 def test_where_the_description_is_unseen_message_faults_only_warn(team, server):
     server.handover("install", "--server").ok()
     base = team.head
@@ -79,6 +82,7 @@ def drop_a_key(repo):
     commit(repo, "Rough")
 
 
+@pytest.mark.slow
 def test_main_only_warns_of_what_the_next_handover_heals_but_a_request_is_refused_for_it(team):
     team.switch("-c", "topic")
     drop_a_key(team)
@@ -94,6 +98,7 @@ def test_main_only_warns_of_what_the_next_handover_heals_but_a_request_is_refuse
     assert team.errors("--ci", env=event(team, "push", ref="refs/heads/main")) == ["broken-link"]
 
 
+@pytest.mark.slow
 def test_check_is_lenient_only_about_what_the_remote_holds(team, server):
     drop_a_key(team)
     strict = ["dropped-thread", "missing-body", "missing-thread", "subject-shape"]
@@ -126,6 +131,7 @@ def test_the_squash_settings_still_prevent_a_loss_and_need_no_forced_push(team):
     assert team.errors("--ci", env=Request(team, "Thread: a", "work: do it").event()) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("button", "setting", "closes"),
     [("merge", "true", True), ("squash", "true", True), ("rebase", "true", False), ("merge", "false", False)],
@@ -144,6 +150,7 @@ def test_a_closing_stands_against_its_own_review_fix_where_history_shows_it(repo
     assert (repo.states()["a"] == "closed", "handover close a" not in said) == (closes, closes)
 
 
+@pytest.mark.slow
 def test_the_line_that_the_warning_gives_keeps_the_closing_through_a_rebase(team):
     team.switch("-c", "topic")
     commit(team, "shop: add coupons", "Why.", "Closes-Thread: a")
@@ -158,6 +165,7 @@ def test_the_line_that_the_warning_gives_keeps_the_closing_through_a_rebase(team
     assert "closed `a`" in team.handover("new").stderr
 
 
+@pytest.mark.slow
 def test_another_requests_work_keeps_it_open_even_where_an_update_brings_both_in(team):
     team.git("branch", "bystander")
     commit(team, "shop: add coupons", "Why.", "Closes-Thread: a")

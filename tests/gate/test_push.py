@@ -106,7 +106,7 @@ def test_a_forced_push_may_reword_but_not_forget(repo, push):
     assert repo.texts() == {"live": "It's $open."}
 
 
-@pytest.mark.parametrize("branch", ["main", "topic"])
+@pytest.mark.parametrize("branch", ["main", *slow("topic")])
 def test_removing_the_configuration(repo, push, branch):
     repo.git("rm", "-q", ".handover.yaml")
     repo.commit(verify=False)
@@ -125,6 +125,7 @@ def test_a_branch_that_never_had_the_configuration_passes(repo, push):
     assert "handover" not in push("pages").ok().stderr.replace(str(repo.path.parent), "")
 
 
+@pytest.mark.slow
 def test_on_an_unchained_branch_only_messages_are_judged(repo, push):
     repo.configure('unchained_branches: ["release/*"]\n')
     repo.switch("-c", "release/1")
@@ -137,6 +138,7 @@ def test_on_an_unchained_branch_only_messages_are_judged(repo, push):
     assert push("release/1").refused_by == ["subject-shape"]
 
 
+@pytest.mark.slow
 def test_with_squash_merges_a_topics_messages_only_warn(repo, push):
     repo.configure("squash_merges: true\n")
     assert repo.commit("wip").code == 1
@@ -148,6 +150,7 @@ def test_with_squash_merges_a_topics_messages_only_warn(repo, push):
     assert "subject-shape" in push("topic:main").refused_by
 
 
+@pytest.mark.slow
 def test_a_push_over_unseen_commits_asks_for_a_fetch(repo, server):
     other = server.clone("other")
     other.work("theirs")

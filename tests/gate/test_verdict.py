@@ -31,6 +31,7 @@ def test_on_an_unchained_branch_none_judges_the_chain(repo):
     repo.commit_all().ok()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("file", "rule"), [("fact_port.md", "deleted-note"), ("log.md", "rewritten-log")])
 def test_a_loss_is_reported_committed_or_not_until_it_is_mended(recorded, file, rule):
     (recorded.path / "memory" / file).unlink()
@@ -76,6 +77,7 @@ def test_files_from_before_notes_were_on_and_renamed_notes_are_no_loss(repo):
     assert repo.errors("HEAD") == []
 
 
+@pytest.mark.slow
 def test_a_note_left_behind_by_a_change_of_folder_is_brought_along_by_the_hint(recorded):
     recorded.edit(".handover.yaml", "directory: memory", "directory: notes")
     recorded.paste("mkdir notes && git mv memory/log.md notes/")
@@ -110,6 +112,7 @@ def test_a_files_name_in_a_hint_stays_text(notes, name):
     assert (notes.errors(), notes.slugs()) == ([], [])
 
 
+@pytest.mark.slow
 def test_the_default_branch_is_the_same_at_every_gate(plain):
     plain.git("branch", "-m", "trunk")
     plain.adopt().configure("squash_merges: true\n")

@@ -79,6 +79,7 @@ def test_a_copy_of_a_repository(upstream, tmp_path, kind):
     assert copy.errors("HEAD") == []
 
 
+@pytest.mark.slow
 def test_a_partial_clone_fetches_its_handovers_together(upstream):
     copy = upstream.clone("copy", "--filter=blob:none", "--sparse", install=False)
     packs = len(list(copy.path.glob(".git/objects/pack/*.pack")))

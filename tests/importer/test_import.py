@@ -132,6 +132,7 @@ def test_section_overrides_the_choice(repo):
     assert list(repo.texts()) == ["runner-disk-again", "run-make-first"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [(), ("--section", "Kims yard")])
 @pytest.mark.parametrize(
     "text", ["# T\n\n## Kim's `$yard` notes\n\n- Mend gate\n\n## Log\n", "Notes:\n- Mend gate\n"]

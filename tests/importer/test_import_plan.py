@@ -99,6 +99,7 @@ def test_a_range_of_several_items_gives_each_a_paragraph_and_the_summary_names_e
     assert "taken  all, lines 8-11, 17: Mend gate" in said
 
 
+@pytest.mark.slow
 def test_the_notes_are_committed_with_the_draft_and_outlast_its_prose(yard):
     yard.paste(follow(yard)["remarks"][-1].partition(": ")[2])
     yard.hand_over("-m", "Later", "-m", "Other prose.")
@@ -120,6 +121,7 @@ def test_importing_again_proposes_nothing_that_the_plan_took(yard, above):
     assert above or follow(yard)["path"] is None
 
 
+@pytest.mark.slow
 def test_a_plan_takes_the_place_of_a_guess_and_of_an_earlier_plan(yard):
     yard.handover("import", "HANDOFF.md").ok()
     yard.handover("import", "HANDOFF.md", "--pin", "House rules").ok()

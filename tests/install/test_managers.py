@@ -123,9 +123,9 @@ def test_lefthook(plain):
     "damage",
     [
         "rm .git/hooks/commit-msg",
-        "git config core.hooksPath elsewhere",
-        "git rm -q --cached .handover.yaml",
         *slow(
+            "git config core.hooksPath elsewhere",
+            "git rm -q --cached .handover.yaml",
             "chmod -x .git/hooks/commit-msg",
             "echo '#!/bin/sh' > .git/hooks/commit-msg",
             "sed -i.bak 's/^name=/exit 0; name=/' .git/hooks/commit-msg",

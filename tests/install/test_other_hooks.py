@@ -189,7 +189,8 @@ def move_aside(repo, aside):
     script(repo, f"{HOOKS}/commit-msg", OTHER_TOOL % aside)
 
 
-@pytest.mark.parametrize("aside", ["commit-msg.old", *slow("old-hooks/commit-msg")])
+@pytest.mark.slow
+@pytest.mark.parametrize("aside", ["commit-msg.old", "old-hooks/commit-msg"])
 def test_another_tool_moves_our_hook_and_calls_it(bare, aside):
     refusing_hook(bare)
     own = bare.read(f"{HOOKS}/commit-msg")
@@ -254,7 +255,8 @@ def test_a_hook_that_overwrote_ours_never_costs_the_kept_one(bare):
     assert bare.commit().ok().stderr == "second\n"
 
 
-@pytest.mark.parametrize("how", ["global", *slow("local", "link")])
+@pytest.mark.slow
+@pytest.mark.parametrize("how", ["global", "local", "link"])
 def test_a_folder_that_repositories_share_is_changed_only_when_asked(bare, how):
     other, folder = bare.clone("other", install=False), bare.path.parent / "shared"
     refusing_hook(bare, folder)

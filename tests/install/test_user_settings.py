@@ -76,6 +76,7 @@ def test_a_load_is_fitted_to_what_the_agent_shows(repo):
     assert 9000 < len(text) < 10_000 < len(repo.json("boot")["text"])
 
 
+@pytest.mark.slow
 def test_comments_stay_through_install_doctor_and_uninstall(repo):
     repo.write(GEMINI, COMMENTED)
     repo.write("opencode.jsonc", COMMENTED)
@@ -106,6 +107,7 @@ def test_any_change_to_commented_json_reads_back(old, new, indent, comment):
     assert (json.loads(json_edit.as_plain(rewritten)), rewritten[:8]) == ({"x": new}, "// Top.\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_inside", [True, False])
 def test_a_linked_file_counts_and_never_keeps_gits_hooks_in_place(repo, tmp_path, is_inside):
     repo.handover("install", "--agent", "gemini").ok()

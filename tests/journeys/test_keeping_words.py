@@ -50,7 +50,7 @@ def close_in_the_editor(repo):
 
 
 @pytest.mark.parametrize(
-    "close", [close_by_command, close_by_commit, *slow(close_in_a_draft, close_in_the_editor)]
+    "close", [close_by_command, *slow(close_by_commit, close_in_a_draft, close_in_the_editor)]
 )
 def test_a_closing_keeps_the_owner_and_the_text_that_no_handover_held(repo, close):
     do(repo, "open", "fix", TEXT, "--owner", "kim")
@@ -69,10 +69,12 @@ def test_a_closing_keeps_the_owner_and_the_text_that_no_handover_held(repo, clos
 @pytest.mark.parametrize(
     ("flags", "closing"),
     [
-        (["--owner", "lee"], "(DATE, owner lee): Done.\n"),
         (["--append", "More."], f"(DATE, owner kim): Done.\n  - Was: {TEXT}\n    More.\n"),
-        # Without `Was:`, a reader would take it for an older version's closing, which had no owner.
-        (["--clear", "owner"], f"(DATE): Done.\n  - Was: {TEXT}\n"),
+        *slow(
+            (["--owner", "lee"], "(DATE, owner lee): Done.\n"),
+            # Without `Was:`, a reader would take it for an older version's closing, which had no owner.
+            (["--clear", "owner"], f"(DATE): Done.\n  - Was: {TEXT}\n"),
+        ),
     ],
 )
 def test_it_keeps_no_more_than_it_must(repo, flags, closing):
@@ -171,7 +173,7 @@ REOPENINGS = {"verb": ("open", "--reopen", "fix"), "flag": ("new", "--reopen", f
 
 @pytest.mark.parametrize(
     ("closing", "reopening"),
-    [("verb", "verb"), ("flag", "flag"), *slow(("draft", "verb"), ("verb", "flag"), ("flag", "verb"))],
+    [("verb", "verb"), *slow(("flag", "flag"), ("draft", "verb"), ("verb", "flag"), ("flag", "verb"))],
 )
 def test_to_undo_a_closing_restores_the_whole_entry_and_prints_the_reason(repo, closing, reopening):
     do(repo, "open", "fix", TEXT, "--due", "2099-01-01", "--owner", "kim")
@@ -197,7 +199,7 @@ def test_a_text_that_no_handover_holds_is_printed_when_it_is_replaced(repo, word
     )
 
 
-@pytest.mark.parametrize("by_an_older_version", [False, True])
+@pytest.mark.parametrize("by_an_older_version", [False, *slow(True)])
 def test_a_closed_thread_keeps_its_owner_and_comes_back_with_no_other_item(repo, by_an_older_version):
     do(repo, "open", "fix", TEXT, "--owner", "@kim", "--priority", "high")
     first = repo.hand_over()

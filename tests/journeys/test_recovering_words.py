@@ -118,6 +118,7 @@ def test_a_damaged_copy_is_named_and_can_be_discarded(changed):
     assert changed.texts() == {"a": "Old.\nMine."}
 
 
+@pytest.mark.slow
 def test_a_reverted_handovers_updates_are_taken_over_once(changed):
     changed.handover("open", "b", "Old.").ok()
     changed.hand_over()
@@ -159,7 +160,7 @@ def by_squash(repo):
     repo.commit(verify=False).ok()
 
 
-@pytest.mark.parametrize("land", [by_merge, by_squash, *slow(by_a_rebase_onto_the_edit, by_a_join)])
+@pytest.mark.parametrize("land", [by_merge, *slow(by_squash, by_a_rebase_onto_the_edit, by_a_join)])
 def test_an_edit_to_the_head_that_another_branch_did_not_see_is_told_and_can_be_kept(repo, land):
     head = repo.hand_over(open={"a": "Old."})
     repo.switch("-c", "edit")
@@ -179,7 +180,8 @@ def test_an_edit_to_the_head_that_another_branch_did_not_see_is_told_and_can_be_
     assert (repo.json("status")["findings"], repo.json("new")["remarks"]) == ([], [])
 
 
-@pytest.mark.parametrize("joins", ["automatic", *slow("manual")])
+@pytest.mark.slow
+@pytest.mark.parametrize("joins", ["automatic", "manual"])
 def test_an_uncommitted_join_does_not_follow_to_an_older_branch(repo, joins):
     repo.configure(f"joins: {joins}\n")
     repo.hand_over(open={"a": "Old."})

@@ -10,7 +10,8 @@ from handover.snapshot.cache import recent_history
 STEPS = 30
 
 
-@pytest.mark.parametrize("seed", [9, *slow(*(seed for seed in range(2 * len(SETTINGS)) if seed != 9))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2 * len(SETTINGS)))
 def test_the_promise_holds_or_check_says_so_and_the_hint_mends_it(repo, seed, record_property, monkeypatch):
     cache_short_histories(monkeypatch, seed % 3 + 1)
 

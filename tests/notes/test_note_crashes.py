@@ -102,22 +102,21 @@ def stocked(notes):
     return notes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [
         "add new --type fact -m New",
-        *slow(
-            "add new --type user -m New",
-            "update acme -m Changed",
-            "update mine --shared --yes",
-            "confirm port",
-            "reject port",
-            "journal Today",
-            "merge cold --into acme",
-            "archive",
-            "purge acme --yes",
-            "index",
-        ),
+        "add new --type user -m New",
+        "update acme -m Changed",
+        "update mine --shared --yes",
+        "confirm port",
+        "reject port",
+        "journal Today",
+        "merge cold --into acme",
+        "archive",
+        "purge acme --yes",
+        "index",
     ],
 )
 def test_killed_at_each_write(stocked, sealed, command):

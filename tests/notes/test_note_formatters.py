@@ -5,7 +5,7 @@ from formatters import FORMATTERS, prettier, reformat
 
 from handover.base.formatting import gist
 
-pytestmark = [pytest.mark.slow, pytest.mark.any_git]
+pytestmark = pytest.mark.any_git
 
 OTHER = {"GIT_AUTHOR_NAME": "bot[x] the_second", "GIT_AUTHOR_EMAIL": "an_other@example.com"}
 DESCRIPTION = 'Staging listens on 8443: see #12, or ask "ops" at a_b@example.com, who know more than 1. of it'
@@ -40,6 +40,7 @@ def reading(repo):
     return notes, [(event["act"], event["revision"]) for event in events], repo.json("note", "lint")
 
 
+@pytest.mark.slow
 def test_all_of_it_is_written_as_prettier_has_it(written):
     written.write("memory/journal/2020-01-06.md", "- 2020-01-06T10:00:00+00:00 (Tester) Long ago\n")
     written.write("memory/MEMORY.md", written.read("memory/MEMORY.md") + "My own line.\n")
@@ -49,6 +50,7 @@ def test_all_of_it_is_written_as_prettier_has_it(written):
     prettier(written, "--check", ".").ok()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("formatter", FORMATTERS[1:])
 def test_notes_read_the_same_after_a_formatter(written, formatter):
     before, index = reading(written), written.read("memory/MEMORY.md")
@@ -64,6 +66,7 @@ def test_notes_read_the_same_after_a_formatter(written, formatter):
     assert written.json("note", "lint")["findings"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("formatter", ["prettier-wrapping", "mdformat-wrapping"])
 def test_a_wrapped_log_still_may_not_lose_a_word_and_one_mend_restores_it(written, formatter):
     written.write(

@@ -1,7 +1,6 @@
 """Odd names, damaged notes and text that is not UTF-8, through the command line."""
 
 import pytest
-from harness import slow
 
 OTHER = {"GIT_AUTHOR_NAME": "Other", "GIT_AUTHOR_EMAIL": "other@example.com"}
 LATIN = b"caf\xe9".decode(errors="surrogateescape")
@@ -102,7 +101,8 @@ def test_a_purge_names_each_file_that_it_cannot_search(notes):
     assert report["remains"]["handovers"] + report["remains"]["files"] == unread
 
 
-@pytest.mark.parametrize("stem", ["x$(touch y)", *slow("-x", "it's two words")])
+@pytest.mark.slow
+@pytest.mark.parametrize("stem", ["x$(touch y)", "-x", "it's two words"])
 def test_hints_work_when_pasted_whatever_the_name(notes, stem):
     def fixes():
         return {finding["rule"]: finding["fix"] for finding in notes.json("note", "lint")["findings"]}

@@ -1,6 +1,7 @@
 """Shared notes as a record: revisions, history, unlogged changes, and claims from two clones."""
 
 import pytest
+from harness import slow
 
 from handover.notes.note import Note
 from handover.notes.record import Record
@@ -158,7 +159,7 @@ def test_a_note_inherits_no_edits_from_an_archived_one_of_its_name(port):
     assert (act, changes[0], before) == ("add", {"field": "description", "after": "Another"}, told(port))
 
 
-@pytest.mark.parametrize("logged", [True, False])
+@pytest.mark.parametrize("logged", [True, *slow(False)])
 def test_lint_reports_an_owned_note_that_changed_with_no_line_in_the_log(port, logged):
     path = PORT if logged else "memory/by-hand.md"
     port.write("memory/by-hand.md", "---\nowner: tester@example.com\n---\nFirst line.\n\nOn staging.\n")

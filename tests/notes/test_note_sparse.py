@@ -1,7 +1,6 @@
 """Notes that a sparse checkout leaves out are read from git, and never overwritten."""
 
 import pytest
-from harness import slow
 
 SET_UPS = {
     "cone": "git sparse-checkout set src",
@@ -20,7 +19,8 @@ def stocked(notes):
     return notes
 
 
-@pytest.mark.parametrize("set_up", ["cone", *slow(*list(SET_UPS)[1:])])
+@pytest.mark.slow
+@pytest.mark.parametrize("set_up", SET_UPS)
 def test_notes_are_seen_and_a_write_is_refused_until_they_are_checked_out(stocked, set_up):
     log = stocked.read("memory/log.md")
     stocked.paste(SET_UPS[set_up])

@@ -61,6 +61,7 @@ def test_an_escape_that_no_file_can_hold_stays_as_written(written):
     assert Fields([f"description: {written}"]).text("description") == written
 
 
+@pytest.mark.slow
 @patient
 @given(st.sampled_from([*CLAIM, *CHANGES]), values)
 @example("on", "2026-02-30")

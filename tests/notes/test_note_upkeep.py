@@ -18,7 +18,7 @@ def days_ago(days):
     [
         ("rm memory/fact_a.md", "deleted-note"),
         ("sed -i.bak s/add/sub/ memory/log.md && rm memory/*.bak", "rewritten-log"),
-        ("rm memory/log.md", "rewritten-log"),
+        *slow(("rm memory/log.md", "rewritten-log")),
     ],
 )
 @pytest.mark.parametrize("gate", ["commit", *slow("push")])
@@ -40,6 +40,7 @@ def test_the_gates_refuse_a_loss_and_the_hint_mends_it(notes, server, damage, ru
     attempt().ok()
 
 
+@pytest.mark.slow
 def test_merging_anothers_deletion_is_not_refused(notes):
     notes.add_note("a")
     notes.commit_all().ok()

@@ -83,8 +83,10 @@ def test_changed_entries_come_first_also_in_a_draft(two):
     ("words", "rule", "text"),
     [
         (("open", "alpha", "It's $(x)."), "open-thread", "It's $(x)."),
-        (("open", "bravo", "--", "-Back."), "reused-key", "-Back."),
-        (("update", "bravo", "Back."), "reused-key", "Back."),
+        *slow(
+            (("open", "bravo", "--", "-Back."), "reused-key", "-Back."),
+            (("update", "bravo", "Back."), "reused-key", "Back."),
+        ),
     ],
 )
 def test_a_refusals_hint_does_what_was_meant(two, words, rule, text):

@@ -97,6 +97,7 @@ def test_a_pattern_that_would_never_end_is_given_up_and_named(repo):
     assert (result.code, "`subject_pattern` took over" in result.stderr) == (1, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "row", [7, [], ["claude", "x", 7, False], ["claude", "x", {"A todo": "noon"}, False]]
 )

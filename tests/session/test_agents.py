@@ -74,8 +74,9 @@ def test_a_short_session_is_reminded_of_the_thread_that_it_named(repo):
     assert agent.fire(TURN) == {}
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("quick_setup")
-@pytest.mark.parametrize("change", ["thread", *slow("file", "commit")])
+@pytest.mark.parametrize("change", ["thread", "file", "commit"])
 def test_only_a_session_that_changed_something_is_reminded(repo, change):
     repo.configure("remind_after: 0\n")
     repo.handover("open", "a", "From an earlier session.").ok()
@@ -218,6 +219,7 @@ def test_the_hooks_find_the_project_from_a_nested_repository(repo):
     assert Agent(repo, "claude").fire(START, cwd=str(repo.path / "vendor"))
 
 
+@pytest.mark.slow
 def test_a_turn_compares_only_the_ends_of_a_transcript_and_the_sessions_end_all_of_it(repo):
     agent = Agent(repo, "claude")
     for line in ("First.\n" * 1000, "Second.\n", "Third.\n"):

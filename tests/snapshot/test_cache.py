@@ -118,6 +118,7 @@ def pass_time(repo, commits=250):
     )
 
 
+@pytest.mark.slow
 def test_a_request_from_an_old_fork_is_weighed_against_the_work_behind_the_checkpoint(repo):
     repo.hand_over(open={"a": "Open."})
     repo.git("branch", "fork")
@@ -135,7 +136,7 @@ def test_a_request_from_an_old_fork_is_weighed_against_the_work_behind_the_check
     assert "closing" not in repo.json("status")["open"][0]
 
 
-@pytest.mark.parametrize("rule", ["erased-thread", "outdated-entry"])
+@pytest.mark.parametrize("rule", ["erased-thread", *slow("outdated-entry")])
 def test_no_checkpoint_hides_an_erasure_or_a_late_edit(repo, rule):
     first = repo.hand_over(open={"a": "Open."})
     second = repo.hand_over(open={"b": "Open."})
@@ -179,6 +180,7 @@ def test_a_timeline_is_built_for_the_first_story_and_then_kept_up(long):
     assert_the_cache_changes_nothing(long, ("thread", long.key))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("warm", [True, False])
 def test_a_change_of_directory_adds_the_handovers_that_lay_there(repo, warm):
     repo.work("alpha")
@@ -337,6 +339,7 @@ def test_an_ordinary_commit_starts_one_python_and_imports_little(repo, file):
     assert "handover.snapshot.reader" not in added
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "setting", ["directory: log", "directory: log/", '"directory": ./log  # here', "{directory: log}"]
 )

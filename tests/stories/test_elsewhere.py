@@ -54,7 +54,7 @@ def test_half_a_job_on_a_branch_is_shown_on_main_with_the_way_back(job):
     assert work == facts | {"date": work["date"], "text": "Parser done.\n- Next: The writer."}
 
 
-@pytest.mark.parametrize("by_handover", [False, True])
+@pytest.mark.parametrize("by_handover", [False, *slow(True)])
 def test_a_branch_that_is_behind_is_told_what_main_has_closed(job, by_handover):
     job.handover("update", "job", "--priority", "high").ok()
     job.hand_over(open={"later": "Not begun.", "rest": "Not begun."})
@@ -317,6 +317,7 @@ def test_an_owners_claim_on_a_parked_branch_counts_against_another_owner(job):
     assert [f["rule"] for f in job.json("update", "job", "--owner", "b")["findings"]] == ["held-elsewhere"]
 
 
+@pytest.mark.slow
 def test_a_branch_has_not_landed_because_main_wrote_the_same_join(job):
     for branch in ("one", "two"):
         job.switch("-c", branch, "main")

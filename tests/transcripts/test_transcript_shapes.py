@@ -86,7 +86,8 @@ def test_one_prompt_is_one_message_and_the_only_one_of_the_person(repo, tmp_path
     assert [message for message in messages if "Fix it" in message[1]] == [("person", "Fix it")]
 
 
-@pytest.mark.parametrize("moment", [TURN, *slow(START)])
+@pytest.mark.slow
+@pytest.mark.parametrize("moment", [TURN, START])
 def test_a_transcript_is_found_in_another_projects_folder(repo, sealed, moment):
     projects = Repo(sealed / ".claude/projects")
     named = str(projects.path / "-wrong/s.jsonl")

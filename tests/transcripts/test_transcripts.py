@@ -7,7 +7,7 @@ import subprocess
 import time
 
 import pytest
-from harness import Repo
+from harness import Repo, slow
 from transcript_samples import LATER, SAMPLES, claude, codex, lines, raw
 
 from handover.base.errors import Malformed
@@ -111,6 +111,7 @@ def test_it_is_private_and_found_from_any_copy(repo, save, sealed, tmp_path):
     assert other.json("transcript", "list")["sessions"] == []
 
 
+@pytest.mark.slow
 def test_a_session_saved_before_the_first_commit_stays_found(plain, tmp_path):
     path = Repo(tmp_path).write("early.jsonl", "x")
     plain.git("config", "handover.privateDir", str(tmp_path / "elsewhere"))
@@ -145,7 +146,7 @@ def test_saves_at_once_and_kills_lose_nothing(repo, tmp_path, sealed):
     assert [raw(repo, path.stem) for path in paths] == [path.read_bytes() for path in paths]
 
 
-@pytest.mark.parametrize("packed", [False, True])
+@pytest.mark.parametrize("packed", [False, *slow(True)])
 def test_rm_removes_the_bytes_and_no_sweep_brings_them_back(repo, save, sealed, packed):
     folder = sealed / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(repo.path))
     Repo(folder).write("gone.jsonl", "the password")
