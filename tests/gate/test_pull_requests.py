@@ -131,10 +131,12 @@ def test_the_squash_settings_still_prevent_a_loss_and_need_no_forced_push(team):
     assert team.errors("--ci", env=Request(team, "Thread: a", "work: do it").event()) == []
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("button", "setting", "closes"),
-    [("merge", "true", True), ("squash", "true", True), ("rebase", "true", False), ("merge", "false", False)],
+    [
+        ("merge", "true", True),
+        *slow(("squash", "true", True), ("rebase", "true", False), ("merge", "false", False)),
+    ],
 )
 def test_a_closing_stands_against_its_own_review_fix_where_history_shows_it(repo, button, setting, closes):
     repo.configure(f"pull_requests: {setting}\n")
