@@ -18,6 +18,10 @@ class Worktree(NamedTuple):
     head: str | None
     branch: str | None
 
+    @property
+    def exists(self) -> bool:
+        return os.path.exists(os.path.join(self.path, ".git"))
+
 
 class Whereabouts(NamedTuple):
     """Where a command made its change."""
@@ -103,28 +107,27 @@ class Repository:
 
         return wait
 
-    def worktrees(self) -> list[str]:
-        rows = process.text(self, "worktree", "list", "--porcelain", "-z").split("\0")
-        return [row.removeprefix("worktree ") for row in rows if row.startswith("worktree ")]
+    def worktrees(self) -> list[Worktree]:
+        """All that git knows, this one and deleted ones too."""
+        found = []
+        for record in process.text(self, "worktree", "list", "--porcelain", "-z").split("\0\0")[:-1]:
+            fields = dict(row.partition(" ")[::2] for row in record.split("\0"))
+            path, head, branch = fields["worktree"], fields.get("HEAD", ""), fields.get("branch")
+            found.append(
+                Worktree(
+                    path, head if head.strip("0") else None, branch and branch.removeprefix("refs/heads/")
+                )
+            )
+        return found
 
     @property
     def has_other_worktrees(self) -> bool:
         """Or had, until one was deleted without git."""
         return os.path.isdir(os.path.join(self.common_dir, "worktrees"))
 
-    def other_worktrees(self) -> list[Worktree]:
-        """Those that are still there."""
-        found = []
-        for record in process.text(self, "worktree", "list", "--porcelain", "-z").split("\0\0")[:-1]:
-            fields = dict(row.partition(" ")[::2] for row in record.split("\0"))
-            path, head, branch = fields["worktree"], fields.get("HEAD", ""), fields.get("branch")
-            if os.path.exists(os.path.join(path, ".git")) and not os.path.samefile(path, self.top):
-                found.append(
-                    Worktree(
-                        path, head if head.strip("0") else None, branch and branch.removeprefix("refs/heads/")
-                    )
-                )
-        return found
+    def is_other(self, worktree: Worktree) -> bool:
+        """Whether it is still there, and is not this one."""
+        return worktree.exists and not os.path.samefile(worktree.path, self.top)
 
     def is_ancestor(self, earlier: str, later: str) -> bool:
         return process.maybe(self, "merge-base", "--is-ancestor", earlier, later) is not None

@@ -29,4 +29,4 @@ def project_around(folder: str) -> str | None:
 
 def worktrees_around(folder: str) -> list[str]:
     repository = Repository(folder)
-    return [repository.top, *(other.path for other in repository.other_worktrees())]
+    return [repository.top, *(tree.path for tree in repository.worktrees() if repository.is_other(tree))]

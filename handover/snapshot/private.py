@@ -61,7 +61,7 @@ def _base(repository: Repository, settings: dict[str, str]) -> Path:
     common = Path(repository.common_dir)
     project = [Path(repository.top), common.parent if common.name == ".git" else common]
     if setting:
-        project += map(Path, repository.worktrees())
+        project += [Path(tree.path) for tree in repository.worktrees()]
     if not base.is_absolute() or any(base.resolve().is_relative_to(part.resolve()) for part in project):
         cause = f"the private folder, {base}, must be an absolute path outside the repository"
         raise CannotJudge(cause, "git config handover.privateDir /some/other/folder")

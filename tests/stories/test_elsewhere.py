@@ -54,6 +54,18 @@ def test_half_a_job_on_a_branch_is_shown_on_main_with_the_way_back(job):
     assert work == facts | {"date": work["date"], "text": "Parser done.\n- Next: The writer."}
 
 
+def test_the_way_back_works_after_the_branchs_worktree_was_deleted_without_git(job, tmp_path):
+    job.switch("-c", "half")
+    job.work("job")
+    job.switch("main")
+    job.git("worktree", "add", str(tmp_path / "gone"), "half")
+    shutil.rmtree(tmp_path / "gone")
+
+    job.paste(job.handover("next").stdout.partition("(to continue: ")[2].partition(")")[0])
+
+    assert job.run("git", "branch", "--show-current").stdout.strip() == "half"
+
+
 @pytest.mark.parametrize("by_handover", [False, *slow(True)])
 def test_a_branch_that_is_behind_is_told_what_main_has_closed(job, by_handover):
     job.handover("update", "job", "--priority", "high").ok()

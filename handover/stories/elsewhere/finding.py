@@ -25,8 +25,9 @@ def find(reader: Reader, view: View, branches: list[refs.Branch], *, stale_too: 
     author = repository.author_later()
     default = refs.default_branch(repository, config.default_branch)
     bases = sorted({branch.tip for branch in branches if branch.name == default}) or reader.parents
-    trees = repository.other_worktrees() if repository.has_other_worktrees else []
-    trees = [tree for tree in trees if not config.is_unchained(tree.branch)]
+    listed = repository.worktrees() if repository.has_other_worktrees else []
+    trees = [tree for tree in listed if repository.is_other(tree) and not config.is_unchained(tree.branch)]
+    deserted = {tree.branch for tree in listed if not tree.exists}
     uncommitted = {tree.path: worktrees.start_looking(tree.path, config.directory) for tree in trees}
     others = [
         b
@@ -52,7 +53,9 @@ def find(reader: Reader, view: View, branches: list[refs.Branch], *, stale_too: 
             and shown not in paths
             and (news := list(finder.news(one, tip, is_remote=name != shown)))
         ):
-            place = Place(name, shown, tip, one.time, None, finder.is_stale(one), name in names)
+            place = Place(
+                name, shown, tip, one.time, None, finder.is_stale(one), name in names, name in deserted
+            )
             works += [finder.work(effort, place, email) for effort in news]
     for path, head, branch in trees:
         one, name = found.by_tip.get(head or ""), branch or (head or "")[:12]

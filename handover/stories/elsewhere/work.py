@@ -28,6 +28,8 @@ class Place(NamedTuple):
     is_stale: bool
     # Whether a branch of that name is here too, or this is one.
     has_local: bool
+    # Whether git still counts that branch as checked out, in a worktree that was deleted without git.
+    is_deserted: bool = False
 
     @property
     def is_remote(self) -> bool:
@@ -94,12 +96,13 @@ class Work(NamedTuple):
         place = self.place
         if place.worktree:
             return shell.command("cd", place.worktree)
-        if not place.is_remote:
-            return shell.command("git", "switch", place.name)
         if not place.has_local:
             return shell.command("git", "switch", "--track", place.shown)
-        return shell.chained(
-            shell.command("git", "switch", place.name), shell.command("git", "merge", place.shown)
+        # Pruning would do too, but it loses the index of a worktree that was only moved.
+        regardless = ["--ignore-other-worktrees"] if place.is_deserted else []
+        switch = shell.command("git", "switch", *regardless, place.name)
+        return (
+            shell.chained(switch, shell.command("git", "merge", place.shown)) if place.is_remote else switch
         )
 
 
