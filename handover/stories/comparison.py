@@ -10,6 +10,7 @@ from handover.chain.commit import Commit
 from handover.chain.threads import CLOSED, OPEN
 from handover.chain.view import View
 from handover.document.entry import Entry
+from handover.document.next_step import step_of, without_any_steps
 from handover.git import walk
 from handover.snapshot.reader import Reader
 
@@ -22,6 +23,8 @@ class Changed(NamedTuple):
     # A closed thread's last open text, and whether that is news since the earlier state.
     about: str | None = None
     is_about_new: TextOnly[bool] = False
+    # An open thread's entry.
+    entry: TextOnly[Entry | None] = None
 
 
 class Advanced(NamedTuple):
@@ -47,7 +50,9 @@ def compare(reader: Reader, before: View | None, after: View, commits: list[Comm
         if kind := _kind(key, before, after):
             about, earlier = after.about(key), before.open.get(key) if before else None
             is_new = not (earlier and earlier.text == about)
-            changed[kind].append(Changed(key, after.text_of(key), key in after.unwritten, about, is_new))
+            changed[kind].append(
+                Changed(key, after.text_of(key), key in after.unwritten, about, is_new, after.open.get(key))
+            )
     shas = {commit.sha for commit in commits}
     closing = [Changed(key, asked.subject) for key, asked in after.closing.items() if asked.commit in shas]
     return Comparison(
@@ -75,8 +80,15 @@ def as_markdown(comparison: Comparison) -> str:
 
 
 def _with_text(thread: Changed) -> str:
-    was = f" Was: {inline(thread.about)}" if thread.about and thread.is_about_new else ""
-    return f"- {inline(thread.key)}{' (unwritten)' if thread.unwritten else ''}: {inline(thread.text)}{was}"
+    items, step = (thread.entry.carried().items, step_of(thread.text)) if thread.entry else ((), None)
+    parts = [
+        f"- {inline(thread.key)}{' (unwritten)' if thread.unwritten else ''}:",
+        inline(without_any_steps(thread.text) if step else thread.text),
+        f"[{inline(', '.join(items))}]" if items else "",
+        f"Next: {inline(step)}" if step else "",
+        f"Was: {inline(thread.about)}" if thread.about and thread.is_about_new else "",
+    ]
+    return " ".join(filter(None, parts))
 
 
 def _kind(key: str, before: View | None, after: View) -> str | None:

@@ -41,6 +41,16 @@ def test_on_the_default_branch_it_gives_the_heads_changes_and_what_came_since(re
     assert changed(repo) == {"opened": ["heads", "later"], "advanced": ["later"]}
 
 
+def test_a_line_gives_the_threads_items_and_keeps_its_next_step_when_the_text_is_cut(repo):
+    repo.hand_over(open={"job": "Begun."})
+    repo.handover("update", "job", "--append", "word " * 300, "--next", "Ship it.", "--owner", "kim").ok()
+
+    [line] = (line for line in repo.handover("changes").stdout.splitlines() if line.startswith("- "))
+
+    assert line.startswith("- `job` (unwritten): `Begun. word word")
+    assert line.endswith("...` [`owner kim`] Next: `Ship it.`")
+
+
 def test_since_a_day(repo):
     for key, moment in (("before", "2090-01-04T23:59:59Z"), ("after", "2090-01-05T00:00:00Z")):
         repo.work(key, env={"GIT_COMMITTER_DATE": moment})
