@@ -63,8 +63,7 @@ def next_handover(
         draft=reader.store.bytes_of(handovers.blob(draft)) if draft else b"",
         changed=entries.changed,
     )
-    name = f"{now:%Y-%m-%d-%H%M}-{keys.slug(title or '', 40) or 'handover'}-{os.urandom(2).hex()}"
-    path = handovers.paths[draft] if draft else f"{ledger.config.directory}/{now:%Y-%m}/{name}.md"
+    path = handovers.paths[draft] if draft else _unused_path(whole, now, title)
     return NewHandover(
         path,
         data,
@@ -85,6 +84,15 @@ def next_handover(
         holds_earlier_changes=bool(upcoming.unwritten),
         settle=partial(upcoming.settle, applied, path),
     )
+
+
+def _unused_path(ledger: Ledger, now: datetime.datetime, title: str | None) -> str:
+    """Only chance tells apart two of one title in one minute, so it may take another draw."""
+    stem = f"{now:%Y-%m-%d-%H%M}-{keys.slug(title or '', 40) or 'handover'}"
+    while True:
+        name = f"{stem}-{os.urandom(2).hex()}"
+        if name not in ledger.handovers.paths and name not in ledger.ancestry.versions:
+            return f"{ledger.config.directory}/{now:%Y-%m}/{name}.md"
 
 
 def _with_one_head(

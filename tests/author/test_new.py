@@ -1,9 +1,13 @@
+import datetime
 import json
 import subprocess
+from types import SimpleNamespace
 
 import pytest
-from harness import message
+from harness import message, slow
+from model.views import in_process
 
+from handover.author import new
 from handover.author.changes import Changes
 from handover.base.errors import CannotJudge
 
@@ -23,6 +27,21 @@ def test_doing_nothing_loses_nothing(repo):
     assert f"- `proj-9`: auth: start it. Because it was needed.\n{entry}\n" in repo.read(
         result.stdout.strip()
     )
+
+
+@pytest.mark.parametrize("is_reverted", [False, *slow(True)])
+def test_a_name_that_chance_gives_twice_in_a_minute_is_drawn_again(repo, monkeypatch, is_reverted):
+    now, draws = datetime.datetime.now(), iter([b"\xaa\xaa", b"\xaa\xaa", b"\xbb\xbb"])
+    monkeypatch.setattr(new, "datetime", SimpleNamespace(datetime=SimpleNamespace(now=lambda: now)))
+    monkeypatch.setattr(new, "os", SimpleNamespace(urandom=lambda _: next(draws)))
+    first = in_process(repo, "new", "--open", "job=First words.", "--commit")
+    if is_reverted:
+        repo.git("revert", "--no-edit", "HEAD")
+
+    second = in_process(repo, "new", "--open", "job=Other words.")
+
+    assert (first["id"][-5:], second["id"][-5:]) == ("-aaaa", "-bbbb")
+    assert "First words." in repo.handover("thread", "job").stdout
 
 
 def test_reopened_is_written_once_and_closings_are_left_out(repo):
