@@ -8,9 +8,11 @@ from handover.base.results import CommitId, Key, TextOnly
 from handover.base.text import count
 from handover.chain.commit import Commit
 from handover.chain.threads import CLOSED, OPEN
+from handover.chain.urgency import Waits
 from handover.chain.view import View
 from handover.document.entry import Entry
-from handover.document.next_step import step_of, without_any_steps
+from handover.document.items import REOPENED, ItemTexts
+from handover.document.next_step import without_any_steps
 from handover.git import walk
 from handover.snapshot.reader import Reader
 
@@ -23,8 +25,9 @@ class Changed(NamedTuple):
     # A closed thread's last open text, and whether that is news since the earlier state.
     about: str | None = None
     is_about_new: TextOnly[bool] = False
-    # An open thread's entry.
-    entry: TextOnly[Entry | None] = None
+    # An open thread's items that still hold, and its next step.
+    items: TextOnly[ItemTexts] = ()
+    step: TextOnly[str | None] = None
 
 
 class Advanced(NamedTuple):
@@ -45,14 +48,17 @@ class Comparison(NamedTuple):
 
 def compare(reader: Reader, before: View | None, after: View, commits: list[Commit]) -> Comparison:
     """`commits` are those that only `after` holds, oldest first. With no `before`, every thread is new."""
-    changed = defaultdict(list)
+    changed, blockers = defaultdict(list), Waits(after).blockers
     for key in sorted(after.known):
         if kind := _kind(key, before, after):
             about, earlier = after.about(key), before.open.get(key) if before else None
             is_new = not (earlier and earlier.text == about)
-            changed[kind].append(
-                Changed(key, after.text_of(key), key in after.unwritten, about, is_new, after.open.get(key))
-            )
+            thread = Changed(key, after.text_of(key), key in after.unwritten, about, is_new)
+            if key in after.open:
+                holding = after.items_of(key).still_true(blockers.get(key, []))
+                items = tuple(item for item in holding if item != REOPENED)  # its heading says that
+                thread = thread._replace(items=items, step=after.step_of(key))
+            changed[kind].append(thread)
     shas = {commit.sha for commit in commits}
     closing = [Changed(key, asked.subject) for key, asked in after.closing.items() if asked.commit in shas]
     return Comparison(
@@ -80,12 +86,11 @@ def as_markdown(comparison: Comparison) -> str:
 
 
 def _with_text(thread: Changed) -> str:
-    items, step = (thread.entry.carried().items, step_of(thread.text)) if thread.entry else ((), None)
     parts = [
         f"- {inline(thread.key)}{' (unwritten)' if thread.unwritten else ''}:",
-        inline(without_any_steps(thread.text) if step else thread.text),
-        f"[{inline(', '.join(items))}]" if items else "",
-        f"Next: {inline(step)}" if step else "",
+        inline(without_any_steps(thread.text) if thread.step else thread.text),
+        f"[{inline(', '.join(thread.items))}]" if thread.items else "",
+        f"Next: {inline(thread.step)}" if thread.step else "",
         f"Was: {inline(thread.about)}" if thread.about and thread.is_about_new else "",
     ]
     return " ".join(filter(None, parts))

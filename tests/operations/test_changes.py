@@ -51,6 +51,14 @@ def test_a_line_gives_the_threads_items_and_keeps_its_next_step_when_the_text_is
     assert line.endswith("...` [`owner kim`] Next: `Ship it.`")
 
 
+def test_a_wait_that_is_met_is_not_shown(repo):
+    repo.hand_over(open=dict.fromkeys(("job", "done", "undone"), "Begun."))
+    repo.handover("update", "job", "--after", "done", "--after", "undone", "--until", "2020-01-01").ok()
+    repo.handover("close", "done", "Done.").ok()
+
+    assert "- `job` (unwritten): `Begun.` [`after undone`]\n" in repo.handover("changes").stdout
+
+
 def test_since_a_day(repo):
     for key, moment in (("before", "2090-01-04T23:59:59Z"), ("after", "2090-01-05T00:00:00Z")):
         repo.work(key, env={"GIT_COMMITTER_DATE": moment})
