@@ -66,6 +66,18 @@ def test_the_way_back_works_after_the_branchs_worktree_was_deleted_without_git(j
     assert job.run("git", "branch", "--show-current").stdout.strip() == "half"
 
 
+def test_a_checkout_with_a_separate_git_folder_is_not_taken_for_deleted(job, tmp_path):
+    job.git("init", "--separate-git-dir", str(tmp_path / "apart"))
+    job.switch("-c", "half")
+    job.work("job")
+    job.git("worktree", "add", str(tmp_path / "linked"), "main")
+
+    shown = job.handover("-C", str(tmp_path / "linked"), "next").stdout
+
+    assert "on half" in shown
+    assert "--ignore-other-worktrees" not in shown
+
+
 @pytest.mark.parametrize("by_handover", [False, *slow(True)])
 def test_a_branch_that_is_behind_is_told_what_main_has_closed(job, by_handover):
     job.handover("update", "job", "--priority", "high").ok()

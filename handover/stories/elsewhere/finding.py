@@ -27,7 +27,8 @@ def find(reader: Reader, view: View, branches: list[refs.Branch], *, stale_too: 
     bases = sorted({branch.tip for branch in branches if branch.name == default}) or reader.parents
     listed = repository.worktrees() if repository.has_other_worktrees else []
     trees = [tree for tree in listed if repository.is_other(tree) and not config.is_unchained(tree.branch)]
-    deserted = {tree.branch for tree in listed if not tree.exists}
+    # Not the first: that is the main one, which git may list by its git folder.
+    deserted = {tree.branch for tree in listed[1:] if not tree.exists}
     uncommitted = {tree.path: worktrees.start_looking(tree.path, config.directory) for tree in trees}
     others = [
         b
