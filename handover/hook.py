@@ -91,25 +91,42 @@ def _pre_push(arguments: list[str]) -> int:
     from handover.gate import push
     from handover.system.progress import progress
 
-    _mention_unwritten()
+    is_frameworks = not arguments and os.environ.get("PRE_COMMIT")
+    lines = [] if is_frameworks else _input_lines()
+    _tell_the_logbook(lines)
     with progress("judging the push"):
-        if not arguments and os.environ.get("PRE_COMMIT"):
+        if is_frameworks:
             return _report_branches(push.judge_framework_push())
-        return _report_branches(push.judge_pre_push(arguments[0] if arguments else "origin", _input_lines()))
+        return _report_branches(push.judge_pre_push(arguments[0] if arguments else "origin", lines))
 
 
-def _mention_unwritten() -> None:
-    """Git runs the hook at the top of the work tree."""
+def _tell_the_logbook(lines: list[str]) -> None:
+    """Which branches are pushed. It also mentions the changes that the push leaves out."""
     from contextlib import suppress
 
     from handover.base.text import count
-    from handover.snapshot import unwritten
+    from handover.git.repository import Repository
+    from handover.logbook.book import Logbook
+    from handover.logbook.fetching import note_pushed
     from handover.system import terminal
 
-    with suppress(CannotJudge):  # no rule reads them, so they can't stop a push
-        if keys := unwritten.changed_keys("."):
+    with suppress(CannotJudge, OSError):  # no rule reads it, so it can't stop a push
+        repository = Repository()
+        book, words = Logbook(repository), " ".join(lines).split()
+        names = {word.removeprefix("refs/heads/") for word in words}
+        note_pushed(book, names | {repository.branch or ""} if "HEAD" in words else names)
+        if keys := book.untaken_keys():
             changes = count(len(keys), "unwritten change")
             terminal.tell(f"handover: this push leaves out {changes}. To share them: handover new --commit")
+
+
+def _record(name: str, arguments: list[str]) -> int:
+    """For a hook manager. Our own hooks have the script in them, and start no Python."""
+    from handover.git.hooks import run_script
+    from handover.install import source
+
+    run_script(f"name={name}\n{source.filled('hooks/record.sh', {})}", arguments)
+    return 0
 
 
 def _pre_receive(_: list[str]) -> int:
@@ -143,6 +160,8 @@ def _report(findings: list[Finding]) -> int:
 HOOKS = {
     "pre-commit": _pre_commit,
     "commit-msg": _commit_msg,
+    "post-commit": lambda arguments: _record("post-commit", arguments),
+    "post-rewrite": lambda arguments: _record("post-rewrite", arguments),
     "pre-push": _pre_push,
     "pre-receive": _pre_receive,
 }

@@ -116,8 +116,8 @@ elif [ -h "$0" ] && [ "${0##*/}" != "$name" ]; then
     exit
 fi
 if [ -f "$here/$kept" ] && [ -x "$here/$kept" ]; then
-    # Git lists a push's refs on standard input, and both the kept hook and the tool need them.
-    case $name in pre-push | pre-receive)
+    # Git lists refs or commits on standard input, and both the kept hook and the tool need them.
+    case $name in pre-push | pre-receive | post-rewrite)
         refs=$(while IFS= read -r row || [ -n "$row" ]; do printf '%s\n' "$row"; done) || exit ;;
     esac
     feed run_kept "$name" "$@" || exit

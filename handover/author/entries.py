@@ -1,85 +1,60 @@
 """The entries of the next handover: what waited for it, then what is asked now, then what commits ask."""
 
-from collections.abc import Mapping
-
 from handover.author.changes import Changes
-from handover.author.refusals import near_miss_of, require_known, require_sound_after
+from handover.author.editor import Editor
 from handover.author.todos import key_for
 from handover.base import shell
-from handover.base.errors import Refused
-from handover.base.findings import Finding
 from handover.base.formatting import reads_alike
 from handover.chain.applying import Applied
-from handover.chain.change import CLOSE, FLAGS, OPEN, UPDATE, Change
+from handover.chain.change import DRAFT, OPEN, UNWRITTEN, UPDATE, Change
 from handover.chain.lapses import untold_lapses
 from handover.chain.threads import Pending
-from handover.document.entry import Entry, as_markdown
+from handover.document.entry import Entry, as_markdown, as_text
 from handover.document.items import REOPENED, ItemChange
 from handover.document.next_step import NEXT, as_line
 
 
 class NextEntries:
     def __init__(
-        self, applied: Applied, changes: Changes, today: str, recovered: Mapping[str, Pending]
+        self, applied: Applied, editor: Editor, changes: Changes, recovered: dict[str, Pending]
     ) -> None:
-        self._applied, self._ledger, self._today = applied, applied.ledger, today
-        self.warnings: list[Finding] = []
+        self._applied, self._ledger, self._editor, self._recovered = (
+            applied,
+            applied.ledger,
+            editor,
+            recovered,
+        )
         self._told: list[str] = []
-        self._recover(recovered)
         self._make(changes)
         self._open_todos(changes.todos)
         self._meet_requests()
 
-    def _recover(self, recovered: Mapping[str, Pending]) -> None:
-        for key in sorted(recovered.keys() - self._applied.known):
-            commits, _, _, branch = recovered[key]
-            self._ask(Change(OPEN, key, as_markdown(text := commits[-1].summary_for(key))))
-            self._told.append(f"added `{key}` from {branch}, which landed without that line: {text}")
-
     def _make(self, changes: Changes) -> None:
         """In the order in which the commands could: closings last."""
-        applied, known = self._applied, self._applied.known
+        editor = self._editor
         for key, (verb, text) in changes.states.items():
-            if verb != "open":
-                require_known(key, known)
-            elif self._is_closed(key):
-                raise _closed(key, "is closed, and `--open` doesn't reopen")
-            else:
-                self.warnings += near_miss_of(key, known)
             if verb != "close":
-                self._ask(Change(OPEN, key, as_markdown(text)))
-        known = applied.known
+                editor.open(
+                    Change(OPEN, key, as_markdown(text)), reopen=verb == "reopen", may_reword=verb == "open"
+                )
         for key in dict.fromkeys([*changes.items, *changes.steps]):
-            require_known(key, known)
-            if self._is_closed(key):
-                raise _closed(key, "is closed, so its items can't change")
             items, step = changes.items.get(key, ItemChange()), changes.steps.get(key)
             items = items._replace(clear=(*items.clear, NEXT)) if step == "" else items
-            self._ask(Change(UPDATE, key, append=as_markdown(as_line(step)) if step else None, items=items))
-        require_sound_after(changes.items, known, applied.entry_of)
+            editor.update(
+                Change(UPDATE, key, append=as_markdown(as_line(step)) if step else None, items=items)
+            )
+        editor.require_sound_waits()
         for key, (verb, text) in changes.states.items():
             if verb == "close":
-                if not (key in applied.entries or key in self._ledger.open or key in self._ledger.pending):
-                    raise _closed(key, "is closed already")
-                self._ask(Change(CLOSE, key, as_markdown(text), day=self._today))
-
-    def _is_closed(self, key: str) -> bool:
-        """A draft's closing that only meets a request is still the writer's to overrule."""
-        entry = self._applied.entry_of(key)
-        return bool(entry and not entry.is_open and not self._applied.has_met(key))
-
-    def _ask(self, change: Change) -> None:
-        request = self._ledger.closing.get(change.key)
-        self._applied.apply(
-            [change._replace(source=FLAGS, is_fresh=True, overrules=request and request.commit)]
-        )
+                editor.close(key, as_markdown(text))
+        editor.take_in_orphans()
 
     def _open_todos(self, texts: list[str]) -> None:
         for text in texts:
             markdown = as_markdown(text)
             if not any(reads_alike(entry.markdown, markdown) for entry in self.entries):
                 key = key_for(text, self._applied.known)
-                self._ask(Change(OPEN, key, markdown))
+                self._editor.open(Change(OPEN, key, markdown))
                 self._told.append(f"opened `{key}` from a todo: {text}")
 
     def _meet_requests(self) -> None:
@@ -98,8 +73,9 @@ class NextEntries:
                 self._told.append(f"kept `{key}` open, though {asker} asks to close it{still}")
             elif entry and entry.is_open:
                 applied.apply([applied.closing_for(key, request)])
-            if applied.has_met(key):
-                self._told.append(f"closed `{key}`, as {asker} asked: {request.subject}")
+        for key, closing in applied.closed_by.items():
+            if closing.source not in (UNWRITTEN, DRAFT):
+                self._told.append(f"closed `{key}`, as {closing.source} asked: {as_text(closing.text or '')}")
 
     @property
     def changed(self) -> set[str]:
@@ -109,7 +85,9 @@ class NextEntries:
     @property
     def entries(self) -> list[Entry]:
         ledger, was_closed = self._ledger, self._ledger.handovers.has_closed
-        keys = dict.fromkeys([*ledger.open, *ledger.pending, *ledger.repeated, *self._applied.entries])
+        keys = dict.fromkeys(
+            [*ledger.open, *ledger.pending, *ledger.repeated, *self._recovered, *self._applied.entries]
+        )
         return [
             entry._replace(items=(*entry.items, REOPENED))
             if entry.is_open and was_closed(entry.key)
@@ -129,11 +107,9 @@ class NextEntries:
                 named_by = commits[-1].sha[:7] if commits else ""
                 source = "its last entry" if lost else f"commit {named_by}" if named_by else "the squash"
                 added.append(f"added `{key}` from {source}: {entry.text}")
+        for key, pending in self._recovered.items():
+            text = pending.commits[-1].summary_for(key)
+            added.append(f"added `{key}` {pending.origin}: {text}")
         repeated = (key for key in self._ledger.repeated if key not in self._applied.entries)
         added += [f"`{key}` stays closed: commits name it again, but bring no new work" for key in repeated]
-        return [*added, *self._told]
-
-
-def _closed(key: str, problem: str) -> Refused:
-    mend = shell.command("handover", "new", "--reopen", f"{key}=why it is back")
-    return Refused(Finding("reused-key", f"`{key}` {problem}", mend, key=key))
+        return [*added, *self._editor.remarks, *self._told]

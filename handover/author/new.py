@@ -2,11 +2,12 @@
 
 import datetime
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from handover.agents.shared import sessions
 from handover.author.changes import Changes
+from handover.author.editor import Editor
 from handover.author.entries import NextEntries
 from handover.author.join import disposed_of, join_of
 from handover.author.record import NewHandover, uncommitted_paths
@@ -15,37 +16,48 @@ from handover.base import keys
 from handover.base.errors import Refused
 from handover.base.formatting import reads_alike
 from handover.base.text import tidy
+from handover.chain.applying import Applied
 from handover.chain.ledger import Ledger
 from handover.chain.rules.links import AUTOMATIC_JOINS, two_heads
-from handover.chain.threads import Pending
 from handover.document.front_matter import FrontMatter
 from handover.document.prose import DEFAULT_TITLE
+from handover.document.reading import Document
 from handover.document.writing import write_document
+from handover.logbook.recording import record_handover
+from handover.logbook.records import Record
+from handover.logbook.upcoming import Upcoming, gone, has_words
 from handover.snapshot.disposable import without_disposable_joins
 from handover.snapshot.reader import Reader
 from handover.snapshot.squash import squashed, squashed_summaries
-from handover.snapshot.upcoming import Upcoming
+
+
+def upcoming_for_new(
+    reader: Reader, *, without: Sequence[str] = (), unrecorded: Sequence[Record] = ()
+) -> Upcoming:
+    """`without` has drafts to disregard."""
+
+    def read() -> Ledger:
+        state = reader.work_tree(squashed(reader.repository.git_dir).keys)
+        return Ledger(state.without(*without) if without else state)
+
+    return Upcoming(reader, read, unrecorded, stale_too=True)
 
 
 def next_handover(
     reader: Reader,
+    upcoming: Upcoming,
     changes: Changes,
-    *,
-    discard: bool = False,
-    recover: Callable[[Ledger], Mapping[str, Pending]] = lambda _: {},
-    without: Sequence[str] = (),
+    refuse_if_elsewhere: Callable[[str], None] = lambda _: None,
 ) -> NewHandover:
-    """`recover` gives the keys that only a landed branch still knows. `without` has drafts to disregard."""
-    git_dir = reader.repository.git_dir
-    state = reader.work_tree(squashed(git_dir).keys)
-    whole = Ledger(state.without(*without) if without else state)
+    git_dir, whole, draft = reader.repository.git_dir, upcoming.written, upcoming.draft
     author = reader.repository.author_later()
-    upcoming = Upcoming(reader, whole, discard=discard)
     ledger, join, obsolete = _with_one_head(reader, whole, upcoming.without_draft)
     now = datetime.datetime.now().astimezone()
     applied = upcoming.applied(ledger, squashed_summaries(git_dir))
-    entries = NextEntries(applied, changes, f"{now:%Y-%m-%d}", recover(whole))
-    handovers, draft = whole.handovers, whole.handovers.draft
+    editor = Editor(upcoming, applied, next(iter(reader.parents), None), refuse_if_elsewhere)
+    holds_earlier_changes = bool(upcoming.record or upcoming.undrafted or upcoming.lost_drafts)
+    entries = NextEntries(applied, editor, changes, upcoming.lines.pending)
+    handovers, lost = whole.handovers, upcoming.lost_drafts
     front = FrontMatter(
         follows=tuple(ledger.heads),
         date=now.isoformat(timespec="seconds"),
@@ -59,31 +71,47 @@ def next_handover(
         front,
         entries.entries,
         title=title,
-        notes="\n\n".join(filter(None, [*(copy.prose for copy in upcoming.lost), *changes.notes])),
+        notes="\n\n".join(filter(None, [*(copy.prose for copy in lost), *changes.notes])),
         draft=reader.store.bytes_of(handovers.blob(draft)) if draft else b"",
         changed=entries.changed,
     )
     path = handovers.paths[draft] if draft else _unused_path(whole, now, title)
+    untold = [remark for remark in upcoming.untold(applied) if remark not in editor.untellable]
+    untold += _withdrawn(handovers[draft] if draft else None, applied, untold)
     return NewHandover(
         path,
         data,
         whole,
         uncommitted_paths(ledger),
         remarks=[
-            *upcoming.remarks,
+            *(gone(one) for one in lost if has_words(one)),
             *(join.remarks if join else ()),
             *entries.remarks,
-            *upcoming.untold(applied),
+            *untold,
             *about_titles,
         ],
-        warnings=entries.warnings,
+        warnings=[*editor.warnings, *upcoming.warnings],
         join=join,
         obsolete=obsolete,
         known=applied.known,
-        still_open={entry.key for entry in entries.entries if entry.is_open},
-        holds_earlier_changes=bool(upcoming.unwritten),
-        settle=partial(upcoming.settle, applied, path),
+        holds_earlier_changes=holds_earlier_changes or bool(upcoming.has_orphans and editor.remarks),
+        record=partial(record_handover, reader, upcoming, editor.typed, list(applied.remarks)),
     )
+
+
+def _withdrawn(draft: Document | None, applied: Applied, told: list[str]) -> list[str]:
+    """A remark on each closing that the draft had, and that no longer holds here."""
+    found = []
+    for key, closing in draft.entries.items() if draft else ():
+        now, start = applied.entry_of(key), f" the closing of `{key}` "
+        is_open = now is None or now.is_open
+        if (
+            is_open
+            and not closing.is_open
+            and not any(start in remark for remark in (*told, *applied.remarks))
+        ):
+            found.append(f"withdrew{start}({closing.told}): what it rests on is not here")
+    return found
 
 
 def _unused_path(ledger: Ledger, now: datetime.datetime, title: str | None) -> str:
@@ -116,7 +144,7 @@ def _with_one_head(
 
 def _title(changes: Changes, drafted: str | None, upcoming: Upcoming) -> tuple[str | None, list[str]]:
     """None to leave the draft's own; and a remark on each title that gives way."""
-    earlier = [*(copy.title for copy in upcoming.lost), drafted]
+    earlier = [*(copy.title for copy in upcoming.lost_drafts), drafted]
     given = map(tidy, [*changes.unused_titles, changes.title or ""])
     *replaced, title = [
         DEFAULT_TITLE,

@@ -13,7 +13,6 @@ from handover.chain.ledger import Ledger
 from handover.document.reading import read_document
 from handover.git import files, recording, work_tree
 from handover.git.repository import Repository
-from handover.snapshot import drafts
 from handover.snapshot.reader import Reader
 from handover.system import disk, portable
 
@@ -35,11 +34,10 @@ class NewHandover:
     obsolete: list[str] = field(default_factory=list)
     # The keys once it is written.
     known: set[str] = field(default_factory=set)
-    still_open: set[str] = field(default_factory=set)
     # Whether any unwritten change went into it.
     holds_earlier_changes: bool = False
-    # To be called with its bytes once it is on disk. It clears the unwritten changes.
-    settle: Callable[[bytes], None] | None = None
+    # Puts it in the logbook, given its path, its bytes as they were written, and as the editor left them.
+    record: Callable[[str, bytes, bytes], None] | None = None
     is_saved: bool = False
 
     @property
@@ -64,20 +62,30 @@ def save(reader: Reader, written: NewHandover, *, edit: bool = False) -> None:
     """In this order, so that a kill neither loses a change nor leaves a handover without its join."""
     repository = reader.repository
     parts = {one.path: one.data for one in (written.join, written) if one}
-    before = {path: disk.read_if_there(disk.inside(repository.top, path)) for path in parts} if edit else {}
+    before = {path: disk.read_if_there(disk.inside(repository.top, path)) for path in parts}
     _put(repository, parts)
     is_edited = not edit or _run_editor(repository, written.path, before)
     if edit:
         written.data = disk.read_file(os.path.join(repository.top, written.path))
-    if written.settle:
-        written.settle(parts[written.path] if edit and read_document(written.data).faults else written.data)
+    try:
+        if written.record:
+            written.record(written.path, parts[written.path], written.data)
+    except OSError:
+        if not edit:  # what was typed in the editor is nowhere else
+            _put(repository, dict(reversed(list(before.items()))))
+        raise
     written.is_saved = True
-    for path in written.obsolete:
+    remove(repository, written.obsolete)
+    if not is_edited:
+        raise _editor_failed(written.path)
+
+
+def remove(repository: Repository, paths: list[str]) -> None:
+    """Uncommitted handovers, from the index too."""
+    for path in paths:
         _put(repository, {path: None})
         if files.is_tracked(repository, path):
             recording.stage(repository, [path])
-    if not is_edited:
-        raise _editor_failed(written.path)
 
 
 def _put(repository: Repository, contents: Mapping[str, bytes | None]) -> None:
@@ -171,7 +179,6 @@ def commit(
         cause = f"the handover is written and staged, but git did not commit it:\n{done.said}"
         raise Refused(Finding("commit-failed", cause, "mend that, then: git commit", path=written.path))
     written.remarks += [done.said] if done.said else []
-    drafts.forget(repository, paths)
     if notes and not with_memory:
         message = ("-m", "handover: keep notes", "-m", "They changed in this session.", "-m", "Thread: none")
         git, pasted = recording.words_to_paste(repository), list(map(shell.from_top, notes))

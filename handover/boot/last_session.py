@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from handover.base.text import ago, one_line
+from handover.boot import session_log
 from handover.boot.section import Section, record, section, word
+from handover.boot.session_log import Logged
 from handover.chain.view import View
 from handover.git import walk
-from handover.snapshot import session_log
 from handover.snapshot.reader import Reader
-from handover.snapshot.session_log import Logged
 
 
 class Unfinished(NamedTuple):

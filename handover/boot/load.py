@@ -12,7 +12,7 @@ from handover.boot.fitting import ALL, LEFT_OUT, Part, Step, fitted
 from handover.boot.handovers import handovers_section, last_handovers, old_prose_section
 from handover.boot.how_to import how_to_section
 from handover.boot.last_session import last_session_section, unfinished_session
-from handover.boot.threads import Threads, elsewhere_section
+from handover.boot.threads import Threads, elsewhere_section, orphans_section
 from handover.boot.todos import todos_section
 from handover.boot.unguarded import hooks_are_missing, unguarded_section
 from handover.gate import verdict
@@ -36,11 +36,13 @@ _NEEDED = [
     Step(LEFT_OUT, 1),
     Step("leading texts", 80, least=30),
     Step("keys elsewhere", 2),
+    Step("orphans", 3),
     Step("hooks", 1),
     Step("todos", 3),
     Step("how to", 1),
     Step("faults", 3),
     Step("elsewhere", 80, least=30, share=0.2),
+    Step("orphans' texts", 120, least=30, share=0.2),
     Step("steps", 80, least=30, share=0.3),
     Step("last session", 300, least=40),
     Step("prose", 400, least=40),
@@ -60,6 +62,8 @@ _WANTED = [
     Step("faults", 10),
     Step("steps", 400, least=30),
     Step("elsewhere", 200, least=30),
+    Step("orphans", 10),
+    Step("orphans' texts", 600, least=30),
     Step("todos", 15),
     Step("commits", 10),
     Step("body", 1000, least=40),
@@ -91,7 +95,10 @@ def boot_load(reader: Reader, session: str | None = None, most: int | None = Non
     view, elsewhere = survey(reader)
     threads, told = agenda(view, elsewhere), last_handovers(reader, view.handovers)
     extras, warnings = read_extras(reader, view)
-    findings = sorted([*verdict.judge(reader, view.written), *warnings], key=lambda f: f.severity == WARNING)
+    findings = sorted(
+        [*verdict.judge(reader, view.written), *warnings, *elsewhere.warnings],
+        key=lambda f: f.severity == WARNING,
+    )
     numbered = {f"extra {number}": extra for number, extra in enumerate(extras)}
     parts = [
         Part(partial(faults_section, findings), ("faults",)),
@@ -106,6 +113,7 @@ def boot_load(reader: Reader, session: str | None = None, most: int | None = Non
         Part(Commits(reader, view).section, ("commits", "body")),
         Part(Threads(threads).section, ("keys", "marks", "leading texts", "texts", "steps", "elsewhere")),
         Part(partial(elsewhere_section, threads.elsewhere), ("keys elsewhere", "elsewhere")),
+        Part(partial(orphans_section, elsewhere.orphans), ("orphans", "orphans' texts")),
         *(Part(partial(extra_section, extra), (name,)) for name, extra in numbered.items()),
         Part(partial(old_prose_section, [one for one in told if one.is_old]), ("old prose",)),
         Part(partial(how_to_section, view.config), ("how to",)),

@@ -6,6 +6,7 @@ from handover.base.text import count, one_line
 from handover.boot.section import Section, record, section
 from handover.chain.threads import PENDING
 from handover.document.abridging import abridged, lines_of
+from handover.logbook.orphans import WHAT_TO_DO, Orphan
 from handover.stories.agenda import Agenda
 from handover.stories.elsewhere.work import KeyedWork
 from handover.stories.summary import Summary
@@ -85,3 +86,13 @@ def elsewhere_section(works: list[KeyedWork], most: int, limit: int) -> Section:
     more = len(works[most:])
     left_out = f"{count(more, 'thread')} on other branches (`handover next`)" if more else ""
     return section("Threads that are only elsewhere, latest first", lines, left_out)
+
+
+def orphans_section(orphans: list[Orphan], most: int, limit: int) -> Section:
+    """`most` get their text, if they are not stale, and the rest only their keys."""
+    if not (orphans and most):
+        return Section(left_out=("what deleted branches left (`handover next`)",) if orphans else ())
+    told = [orphan for orphan in orphans if not orphan.is_stale][: most if limit else 0]
+    keys = ", ".join(dict.fromkeys(orphan.key for orphan in orphans if orphan not in told))
+    lines = record(*(f"{one.key}: {one.line(limit)}" for one in told), *filter(None, [one_line(keys, 400)]))
+    return section("Left by branches and worktrees that are gone, so not live work", [*lines, WHAT_TO_DO])

@@ -68,7 +68,7 @@ def _from_git(reader: Reader, status: work_tree.Status) -> tuple[str, list[Listi
 
 def _branch(reader: Reader, status: work_tree.Status) -> str:
     repository = reader.repository
-    branch = status.branch or work_tree.branch_being_rebased(repository)
+    branch = status.branch or work_tree.left_for_now(repository.git_dir)[0]
     distances = [status.upstream] if status.upstream else []
     default = refs.default_branch(repository, reader.config.default_branch)
     if branch != default and reader.parents:
@@ -95,4 +95,4 @@ def _unwritten(view: View) -> list[Listing]:
     closed = [f"closes `{key}`: {entry.text}" for key, entry in view.unwritten.items() if not entry.is_open]
     changed = [f"changes `{key}`" for key, entry in view.unwritten.items() if entry.is_open]
     items = [one_line(item, 200) for item in (*view.unwritten_remarks, *closed, *changed)]
-    return [Listing(f"{changes} to threads, kept only here until `handover new`", items)]
+    return [Listing(f"{changes} to threads, for the next `handover new`", items)]

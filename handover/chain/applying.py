@@ -1,16 +1,28 @@
 """The one place where changes are applied to threads. No words leave an entry here without a remark."""
 
-import datetime
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from handover.base.formatting import reads_alike
-from handover.chain.change import CLOSE, DRAFT, FLAGS, UNWRITTEN, UPDATE, Change, holds, times_held
+from handover.chain.change import (
+    CLOSE,
+    DRAFT,
+    UNWRITTEN,
+    UPDATE,
+    WAS,
+    Change,
+    as_one,
+    copies_of,
+    holds,
+    in_runs,
+    lines_in,
+    own_lines,
+)
 from handover.chain.closing import Request
 from handover.chain.ledger import Ledger
 from handover.document.entry import Entry, as_markdown, as_text, closing_entry
-from handover.document.items import name_of
-from handover.document.next_step import NEXT, appended, as_line, every_step, step_of, without_steps
+from handover.document.items import ItemChange, name_of
+from handover.document.next_step import as_line, every_step, step_of
 
 _UNCOMMITTED = "which no committed handover holds"
 
@@ -33,16 +45,15 @@ class Remark(NamedTuple):
 
 
 class Applied:
-    """`ledger` is the state without the draft. `squashed` has a text for each key of a squash in progress.
+    """`ledger` is the state without the draft. Applying a change twice is the same as once.
 
-    A change that the draft holds already does no harm, so a `new` that is killed before it clears the
-    unwritten changes is safe.
+    `named` has a text for each key that only a squash names, whether that is in progress or has dropped it.
     """
 
-    def __init__(self, ledger: Ledger, hindsight: Hindsight, squashed: Mapping[str, str]) -> None:
+    def __init__(self, ledger: Ledger, hindsight: Hindsight, named: Mapping[str, str]) -> None:
         self.ledger = ledger
         self.hindsight = hindsight
-        self._squashed = squashed
+        self._named = named
         # Only the entries that a change has reached.
         self.entries: dict[str, Entry] = {}
         # For each of those that is now a closing, the change that closed it and the whole entry before.
@@ -51,29 +62,20 @@ class Applied:
         # The keys whose `Closes-Thread:` no longer decides.
         self.overruled: set[str] = set()
         self._remarks: list[Remark] = []
-        # By source and key: the entry that its first change met, the text that its first line was added to,
-        # and whether it has replaced the text.
-        self._met: dict[tuple[str, str], Entry | None] = {}
-        self._appended_to: dict[tuple[str, str], str] = {}
-        self._retyped: set[tuple[str, str]] = set()
 
     def carried(self, key: str) -> Entry | None:
         """The key's entry if nothing changed it."""
         pending, entry = self.ledger.pending.get(key), self.ledger.next_entry_of(key)
-        if entry and pending and not pending.lost and key in self._squashed:
-            return entry._replace(markdown=as_markdown(self._squashed[key]))
+        if key in self._named and not (entry and (pending is None or pending.lost)):
+            return (entry or Entry(key, ""))._replace(markdown=as_markdown(self._named[key]))
         return entry and entry.carried()
 
     def entry_of(self, key: str) -> Entry | None:
         return self.entries.get(key) or self.carried(key)
 
-    def met_by(self, source: str, key: str) -> Entry | None:
-        """The entry as it was before the changes from that source."""
-        return self._met.get((source, key), self.entry_of(key))
-
     @property
     def known(self) -> set[str]:
-        return self.ledger.known | self.entries.keys()
+        return self.ledger.known.union(self.entries, self._named)
 
     @property
     def remarks(self) -> dict[str, Change]:
@@ -87,10 +89,12 @@ class Applied:
         self._remarks.append(Remark(change, text, unless))
 
     def apply(self, changes: Iterable[Change]) -> None:
-        for change in changes:
-            now = self.entry_of(change.key)
-            self._met.setdefault((change.source, change.key), now)
-            (self._close if change.verb == CLOSE else self._set)(change, now)
+        for run in in_runs(changes):
+            now = self.entry_of(run[0].key)
+            if run[0].verb == CLOSE:
+                self._close(run[0], now)
+            else:
+                self._set(run, now)
 
     def closing_for(self, key: str, request: Request) -> Change:
         """The change that a `Closes-Thread:` asks for."""
@@ -99,26 +103,17 @@ class Applied:
             CLOSE, key, text, source=request.asker, day=self.hindsight.day_of(request), is_fresh=True
         )
 
-    def has_met(self, key: str) -> bool:
-        """Whether it is closed only because a `Closes-Thread:` asks for that."""
-        request = self.ledger.closing.get(key)
-        return bool(request and key in self.closed_by and self.closed_by[key].source == request.asker)
-
-    def _set(self, change: Change, now: Entry | None) -> None:
-        key = change.key
-        entry = now if now and now.is_open else self._brought_back(change, now)
-        text = change.text or entry.markdown
+    def _set(self, run: list[Change], now: Entry | None) -> None:
+        key = run[0].key
+        entry = now if now and now.is_open else self._brought_back(run[0], now)
+        change = as_one(_without_repeats(run, entry.markdown))
+        if change.source == DRAFT and _only_lays_out(change) and self._is_reworded(change, now):
+            change = change._replace(text=None)
         if change.text:
             self._tell_of_replacing(change, entry, now)
-            self._retyped.add((change.source, key))
-        steps = every_step(text)
-        if NEXT in change.items.clear:
-            text = without_steps(text) or "It has no next step."
-        if lines := self._not_yet_appended(change, text):
-            text = appended(text, lines)
-        items = change.items.applied_to(entry.items)
-        self.entries[key] = Entry(key, text or "Named by a commit.", None, items)
-        self._tell_of_steps(change, steps)
+        changed = change.applied_to(entry)
+        self.entries[key] = changed._replace(markdown=changed.markdown or "Named by a commit.")
+        self._tell_of_steps(change, every_step(change.text or entry.markdown))
         self._tell_of_items(change, entry, "replaced")
         if (request := self.ledger.closing.get(key)) and self._overrules(change, request):
             self.overruled.add(key)
@@ -143,26 +138,38 @@ class Applied:
     def _close(self, change: Change, now: Entry | None) -> None:
         key, why = change.key, change.text or ""
         if now and now.is_open:
-            if how := self._what_others_did(change):
+            if how := self._what_others_did(change, now):
                 self.remark(change, f"withdrew the closing of `{key}` ({why}): other work has since {how} it")
                 return
             self.last_open[key] = now
         elif now and not self._is_committed(now):
-            if not reads_alike(now.disposition, why):
+            if not (reads_alike(now.disposition, why) or change.source == DRAFT):
                 self._drop(change, now, "it is closed again, for another reason")
         elif change.source == UNWRITTEN:  # any other closing is an entry already, or was checked just now
             if now is None or not reads_alike(now.disposition, why):
                 cause = "closed already" if now else "unknown here"
                 self.remark(change, f"dropped the closing of `{key}` ({why}): it is {cause}")
             return
-        last = self.last_open.get(key) or self.ledger.last_open(key)
-        day = change.day or datetime.date.fromtimestamp(change.time).isoformat()
-        items = (*change.items.add, *(last.owner_items if last else ()))
-        was = last.markdown if last and self._must_keep_text(change, last) else None
-        self.entries[key], self.closed_by[key] = closing_entry(key, why, day, items, was), change
+        self.entries[key], self.closed_by[key] = self._closing_entry(change), change
         # A fold puts them in the other thread's text, and a draft's closing was told when it was made.
         if now and now.is_open and not (self.entries[key].folded_into or change.source == DRAFT):
             self._tell_of_items(change, now, "dropped")
+
+    def _closing_entry(self, change: Change) -> Entry:
+        key, day = change.key, change.closing_day
+        last, written = (
+            self.last_open.get(key) or self.ledger.last_open(key),
+            Entry(key, change.text or "", day),
+        )
+        owners = Entry(key, "", None, change.items.add).owner_items or (last.owner_items if last else ())
+        items = (*change.items.add, *owners)
+        if change.source == DRAFT and (written.was or WAS in change.items.clear):
+            if written.was:
+                earlier = ItemChange(add=owners).applied_to(last.items if last else ())
+                self.last_open[key] = Entry(key, written.was, None, earlier)
+            return closing_entry(key, written.disposition, day, items, written.was)
+        was = last.markdown if last and self._must_keep_text(change, last) else None
+        return closing_entry(key, written.markdown, day, items, was)
 
     def _must_keep_text(self, change: Change, last: Entry) -> bool:
         """A reader takes a closing without `Was:` to leave both the text and the owner as they were."""
@@ -174,6 +181,8 @@ class Applied:
         if carried is None or not carried.is_open:
             return last.key in self.last_open or bool(carried and carried.was)
         if not reads_alike(carried.markdown, last.markdown) or (carried.owner_items and not last.owner_items):
+            return True
+        if last.key not in self.ledger.known:
             return True
         pending = self.ledger.pending.get(last.key)
         # The commit that closes it would only be quoted a second time.
@@ -200,8 +209,8 @@ class Applied:
                 f"replaced the text of `{key}`, {_UNCOMMITTED}: {old.text}",
                 unless=lambda entry: holds(entry.markdown if entry.is_open else entry.was, old.markdown),
             )
-        elif now and now.is_open and self._is_reworded(change):
-            whose = "your" if change.source in (UNWRITTEN, FLAGS) else f"{change.source}'s"
+        elif now and now.is_open and self._is_reworded(change, now):
+            whose = "your" if change.source == UNWRITTEN else f"{change.source}'s"
             self.remark(change, f"kept {whose} text for `{key}`; other work has it as: {old.text}")
 
     def _tell_of_steps(self, change: Change, earlier: list[str]) -> None:
@@ -209,10 +218,8 @@ class Applied:
         kept = {*every_step(self.entries[key].markdown), *every_step(committed.markdown if committed else "")}
         for step in (step for step in earlier if step not in kept):
             self.remark(change, f"replaced the next step of `{key}`, {_UNCOMMITTED}: {as_text(step)}")
-        theirs = (
-            step_of(committed.markdown) if committed and change.seen and change.source == UNWRITTEN else None
-        )
-        unseen = {theirs} - {step_of(change.seen or ""), step_of(self.entries[key].markdown)}
+        theirs = step_of(committed.markdown) if committed and not change.is_fresh else None
+        unseen = {theirs} - {change.seen_step, step_of(self.entries[key].markdown)}
         if theirs and unseen and theirs in earlier:
             self.remark(change, f"kept your next step for `{key}`; other work has it as: {as_text(theirs)}")
 
@@ -233,30 +240,36 @@ class Applied:
             is_typed and self.hindsight.is_named_by_others(change)
         )
 
-    def _what_others_did(self, change: Change) -> str | None:
-        if self._is_reworded(change):
+    def _what_others_did(self, change: Change, now: Entry) -> str | None:
+        if self._is_reworded(change, now):
             return "reworded"
         return "named" if not change.is_fresh and self.hindsight.is_named_by_others(change) else None
 
-    def _is_reworded(self, change: Change) -> bool:
+    def _is_reworded(self, change: Change, now: Entry | None) -> bool:
+        """Whether other work has changed the text since the change's author saw it."""
         key = change.key
-        before = self.met_by(change.source, key)
-        if change.is_fresh or before is None or not before.is_open:
+        if change.is_fresh or now is None or not now.is_open:
             return False
         if change.seen is None:
-            return key in self.ledger.open
+            return key in self.ledger.open and key not in self.entries
         # A pending thread's text follows its commits, and those are weighed apart.
-        carried = self.carried(key) if key in self.ledger.pending else None
-        return not (
-            reads_alike(before.markdown, change.seen) or (carried and carried.markdown == before.markdown)
-        )
+        return key in self.ledger.open and not reads_alike(now.markdown, change.seen)
 
-    def _not_yet_appended(self, change: Change, text: str) -> str:
-        """Without lines that the text has gained since, as from a `new` that was killed."""
-        lines, place = change.append or "", (change.source, change.key)
-        if change.is_fresh or place in self._retyped or not lines:
-            return lines
-        first, body = self._appended_to.setdefault(place, text), without_steps(f"\n{lines}").strip("\n")
-        if not body or times_held(body, first) <= times_held(body, change.seen):
-            return lines
-        return as_line(step) if (step := step_of(f"\n{lines}")) else ""
+
+def _only_lays_out(change: Change) -> bool:
+    """As a formatter does, which must give way to what other work has done."""
+    return bool(change.text and change.seen and reads_alike(change.text, change.seen))
+
+
+def _without_repeats(run: list[Change], text: str) -> list[Change]:
+    """Without the lines that the text has gained since they were typed."""
+    lines, kept = lines_in(text), []
+    for change in run:
+        added = change.append or ""
+        if change.text or change.is_fresh or copies_of(added, lines) <= change.seen_copies:
+            lines.update(own_lines(added))
+            kept.append(change)
+        else:
+            step = step_of(f"\n{added}")
+            kept.append(change._replace(append=as_line(step) if step else None))
+    return kept

@@ -224,6 +224,12 @@ class Handovers:
                     return Entry(key, before.markdown, None, owners or before.owner_items)
         return Entry(key, "", None, owners) if names else None
 
+    def items_before_closing(self, key: str) -> ItemTexts:
+        """Those of the key's last open entry, in the handover that its latest closing followed."""
+        name = max(self.closings[key], key=self._lateness)
+        before = (self[other].entries.get(key) for other in self[name].front.follows if other in self.paths)
+        return next((entry.carried().items for entry in before if entry and entry.is_open), ())
+
     def _lateness(self, name: str) -> tuple[bool, int]:
         return not self[name].is_join, self.chain.position[name]
 

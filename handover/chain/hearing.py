@@ -3,8 +3,9 @@
 from handover.base.formatting import reads_alike
 from handover.chain.applying import Applied
 from handover.chain.change import UPDATE, Change, between, holds
-from handover.chain.drafted import before_closing
 from handover.chain.unheard import Unheard
+from handover.document.entry import Entry
+from handover.document.items import ItemChange
 
 
 def hear(unheard: Unheard, applied: Applied) -> None:
@@ -18,7 +19,7 @@ def hear(unheard: Unheard, applied: Applied) -> None:
             applied.remark(
                 origin, f"withdrew the closing of `{key}` ({unheard.after.text}): it is only in {what}"
             )
-        if (last := before_closing(unheard.after, unheard.before)) is None:
+        if (last := _before_closing(unheard.after, unheard.before)) is None:
             return
         unheard = unheard._replace(after=last)
     if now and now.is_open and unheard.was_current and (entry := unheard.merged_into(now)) != now:
@@ -30,3 +31,14 @@ def hear(unheard: Unheard, applied: Applied) -> None:
         now = entry
     if not (now and unheard.is_in(now)):
         applied.remark(origin, f"left out for `{key}` what {what} says: {unheard.after.told}")
+
+
+def _before_closing(closing: Entry, before: Entry | None) -> Entry | None:
+    """The open entry that a closing entry took the place of."""
+    markdown = closing.was or (before and before.markdown)
+    if not markdown:
+        return None
+    earlier = before or Entry(closing.key, "")
+    owners = closing.owner_items or (() if closing.was else earlier.owner_items)
+    change = ItemChange.between(earlier.owner_items, owners)
+    return Entry(closing.key, markdown, None, change.applied_to(earlier.items))

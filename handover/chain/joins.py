@@ -1,5 +1,6 @@
 """What a join of the heads lists. Nothing here may depend on a clock, an author or chance."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
@@ -7,8 +8,8 @@ from typing import NamedTuple
 from handover.base.formatting import reads_alike
 from handover.chain.handovers import Handovers
 from handover.document import items
-from handover.document.entry import Entry
-from handover.document.next_step import step_of, with_step, without_steps
+from handover.document.entry import Entry, closing_entry
+from handover.document.next_step import bare, step_of, with_step, without_steps
 
 # For each key, the commits that name it and that no handover up to this head covers.
 Uncovered = Callable[[str], dict[str, set[str]]]
@@ -109,14 +110,31 @@ def _merged_text(base: Entry | None, entries: list[Entry]) -> tuple[str, bool]:
     first = reworded[0]
     parts = [first.markdown if steps[first] == step else with_step(first.markdown, step)]
     for entry in entries:
+        said = "\n".join(parts)
         if entry.is_open:
-            own = texts[entry] if entry in reworded and not reads_alike(texts[entry], texts[first]) else ""
+            is_news = entry in reworded and not reads_alike(texts[entry], texts[first])
+            own = _lines_not_in(texts[entry], said) if is_news else ""
             theirs = with_step(own, None if steps[entry] in (step, old_step) else steps[entry])
             parts += [f"On the other side: {theirs}"] if theirs else []
         else:
-            parts.append(f"Closed on the other side on {entry.closed_on}: {entry.markdown}")
+            kept = closing_entry(
+                "", entry.disposition, "", (), _lines_not_in(entry.was or "", said).strip("\n")
+            )
+            parts.append(f"Closed on the other side on {entry.closed_on}: {kept.markdown}")
     labelled = (part.replace(": \n", ":\n", 1) for part in parts[1:])
     return "\n\n".join(dict.fromkeys([parts[0], *labelled])), len(parts) > 1
+
+
+def _lines_not_in(text: str, said: str) -> str:
+    """What both sides have is said once. A text with a code block stays whole, since its lines may recur."""
+    if "```" in text or "~~~" in text:
+        return text
+    known = {bare(line) for line in said.split("\n")} - {""}
+    kept = re.sub(
+        r"\n{3,}", "\n\n", "\n".join(line for line in text.split("\n") if bare(line) not in known)
+    ).strip("\n")
+    # A list can't start on the label's line.
+    return f"\n{kept}" if re.match(r"\s|[-*+] |\d+[.)] ", kept) else kept
 
 
 def _differ(one: Entry, other: Entry) -> bool:

@@ -26,8 +26,12 @@ class Pending(NamedTuple):
     # The entry to bring back, if the key was erased or dropped, or its work was reverted.
     lost: Entry | None
     revert: Commit | None = None
-    # The branch whose commits these are, if it landed without its lines.
+    # The branch whose commits these are, if a squash or a fixup has dropped their `Thread:` lines.
     branch: str | None = None
+
+    @property
+    def origin(self) -> str:
+        return f"from {self.branch}, whose `Thread:` line a squash dropped"
 
 
 class Threads:
@@ -74,6 +78,13 @@ class Threads:
         if key in self.open:
             return self.open[key]
         return self.pending[key].lost if key in self.pending else self.closing_of(key)
+
+    def last_entry_of(self, key: str) -> Entry | None:
+        """The same, but a key that commits have named since it was closed has that closing."""
+        pending = self.pending.get(key)
+        return (
+            self.closing_of(key) if pending and (pending.revert or not pending.lost) else self.entry_of(key)
+        )
 
     def next_entry_of(self, key: str) -> Entry | None:
         """The same, but a pending key has the entry that `new` would write."""

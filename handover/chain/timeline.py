@@ -12,15 +12,14 @@ from handover.chain.closing import asks_to_close
 from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.ledger import Erased, Ledger
 from handover.chain.pull_requests import PullRequests
-from handover.chain.threads import CLOSED
+from handover.chain.steps import CARRIED, CLOSED, OPENED, UPDATED, what_happened
 from handover.chain.view import View
 from handover.document.entry import Entry, as_text
-from handover.document.items import ItemTexts, values_of
+from handover.document.items import REOPENED, ItemTexts, values_of
 from handover.message.forge_shapes import reverted_ids
 
 COMMIT = "commit"
-CARRIED = "carried"
-KINDS = (COMMIT, "opened", "updated", CARRIED, "closed", "reopened")
+KINDS = (COMMIT, OPENED, UPDATED, CARRIED, CLOSED, REOPENED)
 
 
 # Sorts events so that each comes after all of its ancestors.
@@ -119,7 +118,8 @@ class Timeline:
             changes = {entry.key: (kind, _words(entry)) for kind, entry in step.changes}
             if document.is_join:  # which side a text came from can't be told later
                 carried = {
-                    key: (entry.text, None, entry.items, "") for key, entry in document.entries.items()
+                    key: (entry.text, entry.closed_on, entry.carried().items, "")
+                    for key, entry in document.entries.items()
                 }
                 changes = {key: (CARRIED, words) for key, words in carried.items()} | changes
             self.records[name] = (
@@ -176,8 +176,8 @@ class Timeline:
                 found[key] += [
                     Event((0, "", 0, ""), COMMIT, c.time, c.sha) for c in view.pending[key].commits
                 ]
-            if key in view.unwritten:
-                found[key].append(_unwritten_event(view, key))
+            if key in view.unwritten and (event := _unwritten_event(view, key)).kind != CARRIED:
+                found[key].append(event)
         return found
 
     def texts(self) -> Iterator[tuple[str, str]]:
@@ -216,10 +216,10 @@ class Timeline:
         for event in events:
             if event.kind == COMMIT and event.commit in asks:
                 asking = event
-            elif event.kind == "reopened":
+            elif event.kind == REOPENED:
                 asking = None
             reason, author = asks[asking.commit or ""] if asking else ("", "")
-            is_met = asking and event.kind == "closed" and reads_alike(event.text, reason)
+            is_met = asking and event.kind == CLOSED and reads_alike(event.text, reason)
             yield (
                 event._replace(time=asking.time, closed_on=None, author=author)
                 if asking and is_met
@@ -229,45 +229,43 @@ class Timeline:
     def _entry_events(self, ledger: Ledger, key: str, names: list[str]) -> list[Event]:
         chain = ledger.handovers.chain
         events: dict[str, Event] = {}
+        story: list[Event] = []
         for name in sorted(names, key=lambda name: self.records[name][0]):
             order, sha, time, _, changes, author, offset = self.records[name]
             before = next((events[other] for other in chain.follows[name] if other in events), None)
-            unchanged = (before.text, None, before.items, "") if before else ("", None, (), "")
-            kind, (text, closed_on, items, about) = changes.get(key, (CARRIED, unchanged))
-            if kind == "opened":  # unless it was dropped, and this brings it back
-                before = next((events[n] for n in reversed(events) if chain.leads_to(n, name)), None)
-                if before:
-                    kind = (
-                        "reopened"
-                        if before.kind == "closed"
-                        else CARRIED
-                        if (before.text, before.items) == (text, items)
-                        else "updated"
-                    )
-            elif kind == "closed" and any((e.text, e.closed_on) == (text, closed_on) for e in _last(events)):
-                kind = CARRIED  # repeated, to cover a copy of a commit
-            earlier = before.items if before else ()
-            events[name] = Event(
-                order,
-                kind,
-                time,
-                sha or None,
-                name,
-                text,
-                None,
-                closed_on,
-                offset,
-                items,
-                earlier,
-                author,
-                about,
-                before.text if before else "",
+            kind, words = changes.get(key) or (CARRIED, _words_of(before))
+            event = Event(order, kind, time, sha or None, name, utc_offset=offset, author=author).saying(
+                words
             )
-        return list(events.values())
+            if before is None:  # it may have been dropped, or closed some handovers ago
+                before = next((events[n] for n in reversed(events) if chain.leads_to(n, name)), None)
+                event = _after(before, event) if before else event
+            else:
+                event = event._replace(items_before=before.items, text_before=before.text)
+            events[name] = event
+            if event.kind == CARRIED and story and story[-1].kind == CLOSED:
+                # A closing is repeated, or a branch has not heard of it. Only a join can overrule it.
+                if event.closed_on or not chain.leads_to(story[-1].handover or "", name):
+                    continue
+                event = event._replace(kind=REOPENED)
+            story.append(event)
+        return story
 
 
-def _last(events: dict[str, Event]) -> list[Event]:
-    return [events[next(reversed(events))]] if events else []
+def _after(before: Event | None, event: Event) -> Event:
+    """With its kind, given the thread's last event."""
+    if before is None:
+        return event._replace(kind=what_happened([], _entry_of(event)))
+    kind = what_happened([_entry_of(before)], _entry_of(event))
+    return event._replace(kind=kind, items_before=before.items, text_before=before.text)
+
+
+def _entry_of(event: Event) -> Entry:
+    return Entry("", event.text, event.closed_on, event.items)
+
+
+def _words_of(event: Event | None) -> Words:
+    return (event.text, event.closed_on, event.items, "") if event else ("", None, (), "")
 
 
 def _words(entry: Entry) -> Words:
@@ -282,29 +280,13 @@ def _trace(erased: Erased) -> Trace:
 def _erased_event(words: Words, trace: Trace, others: list[Event]) -> Event:
     order, time, author = trace
     before = max((event for event in others if event.order < order), default=None, key=lambda e: e.order)
-    kind = "closed" if words[1] else "updated" if before else "opened"
-    event = Event(
-        order, kind, time, order[1], order[3], items_before=before.items if before else (), author=author
-    )
-    return event.saying(words)
+    event = _after(before, Event(order, "", time, order[1], order[3], author=author).saying(words))
+    return event._replace(text_before="")
 
 
 def _unwritten_event(view: View, key: str) -> Event:
     """It comes last, and has neither a commit nor a handover."""
-    entry, written = view.unwritten[key], view.written
-    before = written.entry_of(key)
-    if not entry.is_open:
-        kind = "closed"
-    elif before and written.state(key) != CLOSED and before.is_open:
-        kind = "updated"
-    else:
-        kind = "reopened" if key in written.handovers.closings else "opened"
-    earlier = before.carried().items if before else ()
-    return Event(
-        (0, "", 0, ""),
-        kind,
-        view.unwritten_times[key],
-        None,
-        items_before=earlier,
-        text_before=before.text if before else "",
-    ).saying(_words(entry))
+    entry, before = view.unwritten[key], view.written.last_entry_of(key)
+    kind = what_happened([before] if before else [], entry)
+    event = Event((0, "", 0, ""), kind, view.unwritten_times[key], None).saying(_words(entry))
+    return event._replace(items_before=before.carried().items, text_before=before.text) if before else event

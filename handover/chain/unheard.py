@@ -1,6 +1,5 @@
 """What a handover said of a thread, and no later one has heard: it was edited too late, or it was removed."""
 
-import zlib
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -25,16 +24,14 @@ class Unheard(NamedTuple):
     # False for an edit to a handover that was no longer the head, as far as history shows.
     was_current: bool = True
 
-    @property
-    def mark(self) -> int:
-        return zlib.crc32(ascii((self.handover, self.after)).encode())
-
     def merged_into(self, now: Entry) -> Entry:
         """Both are open. Where both changed the text, the newer stays, and the story keeps the other."""
         change, markdown = between(self.before, self.after), now.markdown
         if change.append and not holds(markdown, change.append):
             markdown = appended(markdown, change.append)
-        elif NEXT in change.items.clear and step_of(markdown) == step_of(change.seen or ""):
+        elif NEXT in change.items.clear and step_of(markdown) == step_of(
+            self.before.markdown if self.before else ""
+        ):
             markdown = without_steps(markdown) or markdown
         elif change.text and self.before and reads_alike(self.before.markdown, markdown):
             markdown = change.text

@@ -33,7 +33,11 @@ _FILE = click.Path(allow_dash=True)
 @click.option("--changes", multiple=True, type=_FILE, metavar="FILE|-", help="The same changes, as JSON.")
 @click.option("--from-todos", is_flag=True, help="Open the agent's unfinished todos as threads.")
 @click.option("--edit", is_flag=True, help="Open it in git's editor, then check it.")
-@click.option("--discard", is_flag=True, help="Drop the unwritten changes. Alone, it writes no handover.")
+@click.option(
+    "--discard",
+    is_flag=True,
+    help="Take back all that it would write, with any draft. Alone, it writes no handover.",
+)
 @commit_option
 @click.option("--with-memory", is_flag=True, help="With --commit, commit the shared notes too.")
 @dry_run_option

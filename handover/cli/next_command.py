@@ -1,11 +1,13 @@
+import sys
+
 import click
 
 from handover.chain.threads import OPEN, PENDING
 from handover.cli.common import command, given, key_completion, match_option
-from handover.cli.thread_lists import show_elsewhere, show_threads
+from handover.cli.thread_lists import show_elsewhere, show_orphans, show_threads
 from handover.operations.next import Next, next_threads
 from handover.stories.summary import Summary
-from handover.system.terminal import say
+from handover.system.terminal import say, show_findings
 
 _TEXT_SHOWN = 200
 
@@ -21,13 +23,17 @@ def _show(result: Next) -> None:
         say("\n", ("Held", "bold"))
     show_threads(held, width, _TEXT_SHOWN, _marks)
     show_elsewhere(result.elsewhere, _TEXT_SHOWN, given("limit"))
+    show_orphans(result.orphaned, _TEXT_SHOWN, given("limit"))
+    show_findings(result.findings, to=sys.stderr)
     if result.cut:
         say(f"\n--limit leaves out {result.cut} more.")
 
 
 def _why_none(result: Next) -> str:
-    if result.held or result.elsewhere:
-        return "Nothing is ready here." if result.elsewhere else "Nothing is ready."
+    if result.elsewhere or result.orphaned:
+        return "Nothing is ready here."
+    if result.held:
+        return "Nothing is ready."
     if result.progress and not given("match"):
         return "It waits for nothing that is unfinished."
     return "No such thread is open." if given("match") else "No thread is open."

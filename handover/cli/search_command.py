@@ -31,7 +31,7 @@ def _show_hit(hit: Hit) -> None:
     name = hit.key or hit.handover or hit.path or (hit.commit or "")[:7]
     marks = hit.state and f" ({hit.state}{', unwritten' if hit.unwritten else ''})"
     text = one_line(hit.text)
-    say("  ", (name, "cyan"), marks or "", f"  {text}")
+    say("  ", (name, "cyan"), marks or (" (not on this branch)" if hit.key else ""), f"  {text}")
     if hit.snippet not in text:
         say(f"    {one_line(hit.snippet, 200)}")
 

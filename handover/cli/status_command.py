@@ -1,6 +1,6 @@
 from handover.base.text import count, one_line
 from handover.cli.common import command
-from handover.cli.thread_lists import show_elsewhere, show_threads
+from handover.cli.thread_lists import show_elsewhere, show_orphans, show_threads
 from handover.operations import status as operation
 from handover.operations.status import Status
 from handover.stories.elsewhere import idle
@@ -27,11 +27,12 @@ def _show(status: Status) -> None:
         show_threads([thread for thread, _ in threads], width, _TEXT_SHOWN, _marks)
     idle_keys = {one.key for one in status.unmerged}
     show_elsewhere([one for one in status.elsewhere if one.key not in idle_keys], _TEXT_SHOWN)
+    show_orphans(status.orphaned, _TEXT_SHOWN)
     if status.unwritten:
         say(
             "\n",
             (count(status.unwritten, "unwritten change"), "bold"),
-            ", kept only in this work tree until: handover new",
+            ", for the next: handover new",
         )
     for remark in status.about_unwritten:
         say(f"  {one_line(remark, 200)}")

@@ -9,6 +9,7 @@ from handover.chain.timeline import COMMIT
 from handover.cli.common import command, key_completion
 from handover.document.abridging import abridged, lines_of
 from handover.operations.thread import ChangedFile, Thread, thread
+from handover.stories.leftovers import Leftover
 from handover.stories.telling import Event, collapsed, day_of, item_changes, label_of, source_of, text_changes
 from handover.system.terminal import say
 
@@ -21,16 +22,25 @@ def _show(result: Thread) -> None:
     told = {"closing": f"closing at the next handover, as {(thread.closing or '')[:7]} asks"}
     told["unwritten"] = "with an unwritten change"
     facts = [thread.state, *(told.get(mark, mark) for mark in thread.marks), *thread.blocking]
-    say((thread.key, "bold"), f" is {', '.join(facts)}", f" (only {result.place})" if result.place else "")
+    if result.place and not result.events:
+        say((thread.key, "bold"), f" is only {result.place}")
+    else:
+        say(
+            (thread.key, "bold"), f" is {', '.join(facts)}", f" (only {result.place})" if result.place else ""
+        )
     if thread.about and not any("about" in event for event in result.events[-1:]):
         say(("Was: ", "bold"), abridged(lines_of(thread.about), 400))
     if thread.next:
         say(("Next: ", "bold"), thread.next)
     for work in thread.elsewhere:
         say(("Elsewhere: ", "bold"), work.line(400))
-    say()
+    for orphan in result.orphaned:
+        say(("Orphaned: ", "bold"), orphan.line(400))
+    if result.events:
+        say()
     for event in collapsed(result.events):
         _tell(event)
+    _show_leftovers(result.logbook)
     _show_links(result)
     _show_files(result.files, result.commits_unread)
 
@@ -46,6 +56,17 @@ def _tell(event: Event) -> None:
         say(indent(f"Was: {about}", _MARGIN))
     if changes := item_changes(event):
         say(f"{_MARGIN}[{', '.join(changes)}]")
+
+
+def _show_leftovers(leftovers: list[Leftover]) -> None:
+    if leftovers:
+        say("\n", ("Typed in this clone, and in no handover here", "bold"))
+    for kind, date, branch, text, items in leftovers:
+        brackets = f"[{', '.join(items)}] " if items else ""
+        first, _, rest = f"{brackets}{text}".rstrip().partition("\n")
+        say(f"{day_of(date)}  ", (f"{kind:10}", "cyan"), first, (f"  (on {branch})" if branch else "", "dim"))
+        if rest:
+            say(indent(rest, _MARGIN))
 
 
 def _show_links(result: Thread) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from handover.base.text import one_line
 from handover.document.abridging import abridged, lines_of
+from handover.logbook.orphans import WHAT_TO_DO, Orphan
 from handover.stories.elsewhere.work import KeyedWork
 from handover.stories.summary import Summary
 from handover.system.terminal import say
@@ -41,3 +42,16 @@ def show_elsewhere(works: list[KeyedWork], limit: int, most: int | None = None) 
         say("  ", (key.ljust(width), "cyan"), "  ", work.line(limit))
     if len(works) > len(shown):
         say(f"  and {len(works) - len(shown)} more: handover next --limit {len(works)}")
+
+
+def show_orphans(orphans: list[Orphan], limit: int, most: int | None = None) -> None:
+    if not orphans:
+        return
+    say("\n", ("Left by branches and worktrees that are gone", "bold"))
+    fresh = [orphan for orphan in orphans if not orphan.is_stale][: most or _ELSEWHERE_SHOWN]
+    width = max((len(orphan.key) for orphan in fresh), default=0)
+    for orphan in fresh:
+        say("  ", (orphan.key.ljust(width), "cyan"), "  ", orphan.line(3 * limit))
+    if others := dict.fromkeys(orphan.key for orphan in orphans if orphan not in fresh):
+        say("  ", "Earlier: ", (", ".join(others), "cyan"))
+    say("  ", (WHAT_TO_DO, "dim"))

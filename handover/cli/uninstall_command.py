@@ -23,7 +23,7 @@ def run(shared: bool, user: bool) -> Removal:
     """Remove the hooks, and put back those that were there.
 
     It also takes the hooks and the MCP server out of the agents' settings.
-    The configuration, the handovers and the private folder stay.
+    The configuration, the handovers, the logbook and the private folder stay.
 
     \b
     Example:

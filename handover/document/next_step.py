@@ -8,10 +8,11 @@ NEXT = "next"
 
 _BULLET = r"(?:[-*+]|\d{1,9}[.)])[ \t]+"
 # Where a fold or a join begins another's text, which runs to the end.
-_OTHERS = (
-    r"(?<=\n)(?:From\s+`[\w.-]+`(?:\s+\([^()]*\))?|On\s+the\s+other\s+side"
+_LABEL = (
+    r"(?:From\s+`[\w.-]+`(?:\s+\([^()]*\))?|On\s+the\s+other\s+side"
     r"|Closed\s+on\s+the\s+other\s+side\s+on\s+[\d-]+):"
 )
+_OTHERS = rf"(?<=\n){_LABEL}"
 
 
 class _Parts(NamedTuple):
@@ -81,6 +82,16 @@ def appended(markdown: str, lines: str) -> str:
     own = own + new.without(new.steps) if own else new.without(new.steps).removeprefix("\n")
     step = f"- {as_line(_words_of(new.step))}" if new.steps else old.step
     return _composed(own, step, "\n\n".join(filter(None, (old.others, new.others))))
+
+
+def bare(line: str) -> str:
+    """Without its indent, its bullet, and any label that a closing, a fold or a join has put before it."""
+    return re.sub(rf"^(?:\s+|{_BULLET}|Was:|{_LABEL})+", "", line)
+
+
+def is_plain(lines: str) -> bool:
+    """Whether adding these lines leaves the next ones to go where they would have gone without them."""
+    return not re.search(rf"```|~~~|{_OTHERS}|\n\s|(?i:was:)", f"\n{lines}")
 
 
 def added_lines(before: str, after: str) -> str | None:

@@ -47,6 +47,8 @@ class MessageGate:
             findings, keys = self._judge_message(message, config, merging), message.keys
         if self.in_hook and (merging or self._staged.touches_the_chain()):
             findings += self._staged.judge(keys)
+            if not has_errors(findings):
+                self._staged.record()
         elif self.in_hook and keys and not has_errors(findings):
             self._remember(keys)
         return findings

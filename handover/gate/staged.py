@@ -31,6 +31,15 @@ class Staged(NextCommit):
             config and any(config.is_handover(p) or config.is_in_memory(p) for p in paths)
         )
 
+    def record(self) -> None:
+        """What was written by hand must outlive its branch too."""
+        from handover.logbook.staged import record_staged
+        from handover.snapshot.reader import Reader
+
+        if self.config and self.paths and any(map(self.config.is_handover, self.paths)):
+            with Reader() as reader:
+                record_staged(reader, self.config, self.paths)
+
     def judge(self, keys: list[str]) -> list[Finding]:
         from handover.gate.index import judge_index
         from handover.snapshot.reader import Reader

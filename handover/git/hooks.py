@@ -96,3 +96,10 @@ def output_of(repository: Repository, hook: Path, variables: dict[str, str]) -> 
         ).stdout
     except (OSError, subprocess.TimeoutExpired):
         return b""
+
+
+def run_script(script: str, arguments: list[str]) -> None:
+    """With this process's input, in git's own shell."""
+    subprocess.run(
+        ["git", "-c", f"alias.handover-run=!f() {{\n{script}\n}}; f", "handover-run", *arguments], check=False
+    )

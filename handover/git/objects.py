@@ -57,6 +57,9 @@ class Objects:
             found = self.get(found.id + "^{commit}")
         return found.id if found and found.kind == "commit" else None
 
+    def tree_of(self, sha: str) -> str | None:
+        return self._header(sha).partition(b"\n")[0].removeprefix(b"tree ").decode() or None
+
     def head(self) -> str | None:
         """None before the first commit. Damage must not pass for that."""
         sha = self.commit("HEAD")

@@ -1,47 +1,84 @@
-"""What commits changed, line by line, in a form that a rebase or a squash doesn't alter."""
+"""Whether commits make the same change, and whether a merge would make any. Nothing here fetches."""
 
+import os
 import re
-import zlib
-from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
+from types import SimpleNamespace
 
 from handover.git import process
+from handover.git.objects import Objects
+from handover.git.process import GitFailed
 from handover.git.repository import Repository
+from handover.system import portable
 
 # Each option after the first line undoes a setting that a user may have.
 _LOG = (
     *("log", "--no-walk", "--stdin", "--no-merges", "--format=%x00%H", "-p", "--unified=0", "--full-index"),
     *("--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", "--no-relative", "--no-notes"),
+    "--inter-hunk-context=0",
 )
+_MERGE = ("merge-tree", "--stdin", "--no-messages", "--name-only", "--allow-unrelated-histories")
+# The second is for a git that doesn't know the first.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 
 
-def net_lines(
-    repository: Repository, shas: Iterable[str], but_not: Iterable[str] = ()
-) -> dict[str, Counter[int]]:
-    """For each commit, how many more of each line it leaves, by a checksum of the line and its file.
-
-    Files with the names of `but_not` are left out.
-    """
+def patch_ids(repository: Repository, shas: Iterable[str]) -> dict[str, bytes]:
+    """Equal for two commits with the same patch. An empty commit has none, nor one whose files are absent."""
     feed = "".join(f"{sha}\n" for sha in shas).encode()
-    patches = re.split(rb"(?m)^\0(\w+)$", process.run(repository, *_LOG, feed=feed) if feed else b"")
-    endings = tuple(f"/{path.rpartition('/')[2]}".encode() for path in but_not)
+    try:
+        output = process.run_with(repository, _OFFLINE, *_LOG, feed=feed) if feed else b""
+    except GitFailed:
+        return {}
+    parts = re.split(rb"(?m)^\0(\w+)$", output)
+    patches = zip(parts[1::2], parts[2::2], strict=True)
+    return {sha.decode(): _normalised(patch) for sha, patch in patches if patch.strip()}
+
+
+def _normalised(patch: bytes) -> bytes:
+    """Without line numbers and blobs, which a rebase changes. A binary file has only its blobs to go by."""
+    files = patch.rstrip(b"\n").split(b"\ndiff --git ")[1:]
+    kept = (re.sub(rb"(?m)^(?:index |@@ ).*\n", b"", file) if b"\n@@ " in file else file for file in files)
+    return b"\0".join(kept)
+
+
+def idle_merges(
+    repository: Repository, objects: Objects, pairs: list[tuple[str, str]]
+) -> set[tuple[str, str]]:
+    """Those pairs in which merging the second commit into the first would change nothing."""
+    if not pairs:
+        return set()
+    import tempfile
+
+    # A merge writes objects. With no work tree, no `merge=ours` attribute can make a change vanish.
+    with suppress(OSError), tempfile.TemporaryDirectory() as scratch:
+        os.makedirs(os.path.join(scratch, "objects", "info"))
+        with open(os.path.join(scratch, "objects", "info", "alternates"), "wb") as file:
+            file.write(portable.encoded(os.path.join(repository.common_dir, "objects")))
+        variables = _OFFLINE | {
+            "GIT_DIR": repository.git_dir,
+            "GIT_WORK_TREE": scratch,
+            "GIT_INDEX_FILE": os.path.join(scratch, "index"),
+            "GIT_OBJECT_DIRECTORY": os.path.join(scratch, "objects"),
+        }
+        trees = _merged_trees(SimpleNamespace(top=scratch), variables, pairs)
+        return {pair for pair, tree in trees.items() if tree == objects.tree_of(pair[0])}
+    return set()
+
+
+def _merged_trees(
+    place: process.Place, variables: dict[str, str], pairs: list[tuple[str, str]]
+) -> dict[tuple[str, str], str]:
+    """Only of the merges that are clean."""
+    feed = "".join(f"{into} {other}\n" for into, other in pairs).encode()
+    try:
+        output = process.run_with(place, variables, *_MERGE, feed=feed)
+    except GitFailed:  # at a file that a partial clone lacks, which must not cost the other answers
+        if len(pairs) == 1:
+            return {}
+        half = len(pairs) // 2
+        return _merged_trees(place, variables, pairs[:half]) | _merged_trees(place, variables, pairs[half:])
+    answers = (answer.split(b"\0") for answer in output.split(b"\0\0"))
     return {
-        sha.decode(): _net(patch, endings) for sha, patch in zip(patches[1::2], patches[2::2], strict=True)
+        pair: fields[1].decode() for pair, fields in zip(pairs, answers, strict=False) if fields[0] == b"1"
     }
-
-
-def _net(patch: bytes, left_out: tuple[bytes, ...]) -> Counter[int]:
-    net: Counter[int] = Counter()
-    for file in patch.split(b"\ndiff --git ")[1:]:
-        header, _, hunks = file.partition(b"\n@@")
-        names = header.partition(b"\n")[0]
-        if names.rstrip(b'"').endswith(left_out):
-            continue
-        place = zlib.crc32(names)
-        lines = [(line[:1], words) for line in hunks.split(b"\n") if (words := line[1:].strip())]
-        # A file with no lines to show, such as a picture, is known by its blobs.
-        blobs = re.search(rb"(?m)^index (\w+)\.\.(\w+)", header) if not hunks else None
-        for sign, words in [(b"-", blobs[1]), (b"+", blobs[2])] if blobs else lines:
-            if sign in b"+-":
-                net[zlib.crc32(words, place)] += 1 if sign == b"+" else -1
-    return net

@@ -31,19 +31,27 @@ class GitFailed(CannotJudge):
 
 
 def start(
-    place: Place, *words: str, stdin: int = subprocess.DEVNULL, stderr: int = subprocess.PIPE
+    place: Place,
+    *words: str,
+    stdin: int = subprocess.DEVNULL,
+    stderr: int = subprocess.PIPE,
+    variables: dict[str, str] | None = None,
 ) -> Process:
     command = ["git", "-C", place.top, *words]
     try:
         return subprocess.Popen(
-            command, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, env=environment()
+            command, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, env=environment() | (variables or {})
         )
     except FileNotFoundError:
         raise git_is_missing() from None
 
 
 def run(place: Place, *words: str, feed: bytes = b"") -> bytes:
-    process = start(place, *words, stdin=subprocess.PIPE)
+    return run_with(place, {}, *words, feed=feed)
+
+
+def run_with(place: Place, variables: dict[str, str], *words: str, feed: bytes = b"") -> bytes:
+    process = start(place, *words, stdin=subprocess.PIPE, variables=variables)
     output, complaint = process.communicate(feed)
     if process.returncode:
         raise GitFailed(words[0], complaint, process.returncode)

@@ -78,19 +78,27 @@ def branches(repository: Repository, like: str | None = None) -> Callable[[], li
     ]
 
 
-def made_here(repository: Repository, since: int = 0) -> set[str] | None:
+def renames(repository: Repository) -> dict[str, str]:
+    """The name that each branch was last given, by the name that it had."""
+    moves = _reflog(repository, "--format=%gs", "--grep-reflog=^Branch: renamed ", "--branches", "HEAD")
+    found = (re.fullmatch(rf"Branch: renamed {BRANCHES}(\S+) to {BRANCHES}(\S+)", move) for move in moves)
+    return {match[1]: match[2] for match in reversed(list(found)) if match}
+
+
+def former_tips(repository: Repository, names: list[str]) -> set[str]:
+    """Every commit that these branches have been at."""
+    return set(_reflog(repository, "--format=%H", *(BRANCHES + name for name in names))) if names else set()
+
+
+def _reflog(place: process.Place, *words: str) -> list[str]:
+    """Newest first."""
+    rows = process.text(place, "log", "-g", "--ignore-missing", "--no-show-signature", *words, "--")
+    return list(filter(None, rows.split("\n")))
+
+
+def made_here(repository: process.Place, since: int = 0) -> set[str] | None:
     """The commits that this work tree made, as against those that it took in. None if it has no reflog."""
-    log = (
-        "log",
-        "-g",
-        "--ignore-missing",
-        "--no-show-signature",
-        "--date=unix",
-        "--format=%gd %H %gs",
-        "HEAD",
-        "--",
-    )
-    moves = [row.split(" ", 1) for row in process.text(repository, *log).split("\n") if row]
+    moves = [row.split(" ", 1) for row in _reflog(repository, "--date=unix", "--format=%gd %H %gs", "HEAD")]
     made, is_aborted = set(), False
     for when, move in moves:  # newest first
         sha, _, action = move.partition(": ")[0].partition(" ")

@@ -58,18 +58,19 @@ def start(repository: Repository, revisions: list[str], paths: list[str]) -> tup
     return _commits(chunks, changes), changes
 
 
-def of_many(repository: Repository, revisions: list[str], paths: list[str]) -> tuple[list[Commit], Changes]:
+def of_many(
+    repository: Repository, revisions: list[str], paths: list[str], most: int = -1
+) -> tuple[list[Commit], Changes]:
     """For more revisions than a command line holds, of which some may be missing. Children come first."""
-    options = ("--full-history", "--sparse", "--date-order", "--ignore-missing", "--stdin")
+    options = ("--full-history", "--sparse", "--date-order", "--ignore-missing", f"--max-count={most}")
     feed = "".join(f"{revision}\n" for revision in revisions).encode()
-    return _read([process.run(repository, *_LOG, *_CHANGES, *options, "--", *paths, feed=feed)])
+    return _read([process.run(repository, *_LOG, *_CHANGES, *options, "--stdin", "--", *paths, feed=feed)])
 
 
 def commit_times(repository: Repository, shas: Iterable[str]) -> dict[str, int]:
     feed = "".join(f"{sha}\n" for sha in shas).encode()
-    rows = (
-        process.run(repository, "rev-list", "--timestamp", "--no-walk", "--stdin", feed=feed) if feed else b""
-    )
+    words = ("rev-list", "--timestamp", "--no-walk", "--ignore-missing", "--stdin")
+    rows = process.run(repository, *words, feed=feed) if feed else b""
     return {sha: int(time) for time, sha in map(str.split, rows.decode().splitlines())}
 
 
@@ -122,7 +123,13 @@ def with_thread_lines(repository: Repository, revisions: list[str]) -> list[Comm
 def _read_named(repository: Repository, shas: Iterable[str], *options: str) -> tuple[list[Commit], Changes]:
     feed = "".join(f"{sha}\n" for sha in shas).encode()
     return _read(
-        [process.run(repository, *_LOG, *options, "--no-walk=unsorted", "--stdin", feed=feed)] if feed else []
+        [
+            process.run(
+                repository, *_LOG, *options, "--no-walk=unsorted", "--ignore-missing", "--stdin", feed=feed
+            )
+        ]
+        if feed
+        else []
     )
 
 

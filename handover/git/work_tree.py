@@ -1,5 +1,7 @@
 """Where the work tree stands: its branch, what is not committed, and what git is in the middle of."""
 
+import os
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -7,7 +9,7 @@ from handover.git import process
 from handover.git.objects import Objects
 from handover.git.refs import BRANCHES
 from handover.git.repository import Repository
-from handover.system import portable
+from handover.system import disk, portable
 
 # Each option after the first three undoes a setting that a user may have.
 _STATUS = (
@@ -96,8 +98,16 @@ def operation(repository: Repository, objects: Objects) -> str | None:
     return None
 
 
-def branch_being_rebased(repository: Repository) -> str | None:
-    names = (
-        repository.state_file(f"{folder}/head-name") or "" for folder in ("rebase-merge", "rebase-apply")
-    )
-    return next((name.strip().removeprefix(BRANCHES) for name in names if name.startswith(BRANCHES)), None)
+def left_for_now(git_dir: str) -> tuple[str | None, str | None]:
+    """The branch, and the commit, that a rebase or a bisect began on. Either may be unknown."""
+
+    def state(name: str) -> str:
+        return portable.decoded(disk.read_if_there(os.path.join(git_dir, name)) or b"").strip()
+
+    for folder in ("rebase-merge", "rebase-apply"):
+        if name := state(f"{folder}/head-name"):
+            return name.removeprefix(BRANCHES) if name.startswith(BRANCHES) else None, state(
+                f"{folder}/orig-head"
+            )
+    start = state("BISECT_START")
+    return (None, start) if re.fullmatch(r"[0-9a-f]{40,64}", start) else (start or None, None)

@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from handover.base.text import count, one_line, safe
-from handover.chain.timeline import CARRIED, COMMIT
+from handover.chain.steps import CARRIED
+from handover.chain.timeline import COMMIT
 from handover.document.items import Items
 from handover.graph.build import UNWRITTEN, Graph, story
 from handover.stories.telling import collapsed, day_of, label_of

@@ -10,12 +10,18 @@ from handover.forges import every_forge
 from handover.install import source
 from handover.system import disk, local_state, portable
 
-CLIENT_HOOKS = ("pre-commit", "commit-msg", "pre-push")
+CLIENT_HOOKS = ("pre-commit", "commit-msg", "post-commit", "post-rewrite", "pre-push")
 SERVER_HOOKS = ("pre-receive",)
 KEPT = ".before-handover"
 # In the git directory: the tool's path, for a hook that may not hold it.
 RECORDED_PROGRAM = f"{local_state.FOLDER}/program"
 
+# What a hook does before it starts Python, if it then must.
+_IN_THE_SHELL = {
+    "pre-commit": "hooks/nothing-staged.sh",
+    "post-commit": "hooks/record.sh",
+    "post-rewrite": "hooks/record.sh",
+}
 _MARK = b"# Written by `handover install`."
 _MADE_FOLDER = "# It made this folder too.\n"
 
@@ -42,7 +48,7 @@ class OurHook(NamedTuple):
             "KEPT": self.kept,
             "NOTED": RECORDED_PROGRAM,
             "RUN_KEPT": source.filled("hooks/kept.sh", {}),
-            "SHORTCUT": source.filled("hooks/nothing-staged.sh", {}) if self.name == "pre-commit" else "",
+            "SHORTCUT": source.filled(_IN_THE_SHELL[self.name], {}) if self.name in _IN_THE_SHELL else "",
             "REINSTALL": shell.command(reinstall),
         }
         return portable.encoded(source.filled("hooks/gate.sh", values) + _MADE_FOLDER * self.made_folder)

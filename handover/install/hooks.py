@@ -24,6 +24,8 @@ from handover.install.hook_script import (
     our_hooks,
     place_for,
 )
+from handover.logbook import file as logbook
+from handover.logbook.worktrees import ID_FILE
 from handover.system import disk, local_state, portable
 
 # Whether this clone wrote hooks in its work tree before git tracked any there.
@@ -145,10 +147,25 @@ def uninstall_hooks(repository: Repository, *, shared: bool) -> Removed:
             _restore(folder, ours)
         if reach != Reach.OTHER_REPOSITORIES:
             _remove_mirrors(folder)
-    common = Path(repository.common_dir)
-    for git_dir in (common, *common.glob("worktrees/*")):
-        shutil.rmtree(git_dir / local_state.FOLDER, ignore_errors=True)
+    removed.remarks.extend(_remove_state(repository))
     return removed
+
+
+def _remove_state(repository: Repository) -> list[str]:
+    """All of `.git/handover/` but the logbook, which may hold the only copy of someone's words."""
+    common, stays = Path(repository.common_dir), logbook.has_words(repository)
+    for git_dir in (common, *common.glob("worktrees/*")):
+        kept = (git_dir / logbook.FILE, git_dir / ID_FILE) if stays else ()
+        for path in (path for path in (git_dir / local_state.FOLDER).glob("*") if path not in kept):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        with suppress(OSError):
+            (git_dir / local_state.FOLDER).rmdir()
+    shown = portable.path_from(os.curdir, logbook.path_of(repository))
+    return (
+        [f"kept the logbook, with all that was typed here. To delete it: {shell.command('rm', shown)}"]
+        if stays
+        else []
+    )
 
 
 def _restore(folder: Path, ours: list[OurHook]) -> None:

@@ -48,6 +48,8 @@ class Husky(Manager):
 _LEFTHOOK_JOBS = {
     "pre-commit": "",
     "commit-msg": " {1}",
+    "post-commit": "",
+    "post-rewrite": " {1}\n      use_stdin: true",
     "pre-push": " {1} {files}\n      files: echo .handover.yaml\n      use_stdin: true",
 }
 

@@ -7,7 +7,7 @@ LIMIT = 20_000
 
 # The most characters in a text, and the most rows in a list, from the mildest cut to the hardest.
 _CUTS = ((4000, 200), (2000, 60), (1000, 30), (600, 20), (400, 12), (300, 8), (200, 4), (100, 2), (40, 1))
-# These may hold the last copy of someone's words, or a refusal's mend.
+# These tell what a command replaced, or a refusal's mend.
 _PRECIOUS = ("remarks", "findings")
 _GAP = " [...] "
 

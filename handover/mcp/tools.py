@@ -21,6 +21,7 @@ from handover.operations.next import next_threads
 from handover.operations.notes import reading, writing
 from handover.operations.search import search
 from handover.operations.thread import thread
+from handover.operations.undo import undo
 
 
 class Tool(BaseModel):
@@ -170,6 +171,16 @@ class Close(Tool):
         return changing.close(self.key, self.why, self.into)
 
 
+class Undo(Tool):
+    """Take back the newest command here that changed threads, unless a committed handover holds it."""
+
+    # Its result is the last copy of what it took back, so nothing is cut.
+    way_to_all = ""
+
+    def run(self) -> object:
+        return undo()
+
+
 class New(Tool):
     """Write the handover at a session's end. It carries every open thread, with the changes made so far."""
 
@@ -243,6 +254,7 @@ FOR_THREADS: dict[str, type[Tool]] = {
     "open": Open,
     "update": Update,
     "close": Close,
+    "undo": Undo,
     "new": New,
 }
 FOR_NOTES: dict[str, type[Tool]] = {"note_show": NoteShow, "note_add": NoteAdd, "note_update": NoteUpdate}

@@ -13,6 +13,7 @@ from handover.base.text import count, decode, tidy
 from handover.chain.notes.log import JOURNAL, LOG, PURGE_ACT, PURGED
 from handover.chain.notes.purged_terms import pattern_of
 from handover.git import walk
+from handover.logbook import file as logbook
 from handover.notes import search
 from handover.notes.files import SEALED
 from handover.notes.leaks import line_numbers
@@ -21,6 +22,7 @@ from handover.notes.notebook import Notebook
 from handover.notes.store import Store
 from handover.search import history
 from handover.snapshot.cache import stored
+from handover.system import portable
 
 # Words that the store's own files are built of.
 _STRUCTURE = " ".join(
@@ -82,13 +84,16 @@ def find(book: Notebook, term: Term) -> list[Match]:
             lines = text.split("\n")
             numbers = dict.fromkeys(line_numbers(text, term.pattern.finditer(text)))
             matches += [Match(store.shown(path), number, lines[number - 1].strip()) for number in numbers]
-    return matches
+    shown = portable.path_from(book.repository.top, logbook.path_of(book.repository))
+    numbers = dict.fromkeys(logbook.lines_with(book.repository, term.pattern))
+    return matches + [Match(shown, number, "in the logbook") for number in numbers]
 
 
 def purge(book: Notebook, term: Term) -> None:
     for store in book.stores:
         store.sweep()
         _purge_store(book, store, term)
+    logbook.purge(book.repository, term.pattern, PURGED)
     search.forget(book)
     history.forget(book.repository.common_dir)
     stored.forget(book.repository.common_dir)

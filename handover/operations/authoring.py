@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from handover.author import record
 from handover.author.changes import Changes
 from handover.author.join import join_heads
-from handover.author.new import next_handover
+from handover.author.new import next_handover, upcoming_for_new
 from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import ERROR, Finding
 from handover.base.results import Inline, TextOnly
@@ -18,10 +18,10 @@ from handover.chain.view import View
 from handover.gate import verdict
 from handover.git.repository import Whereabouts
 from handover.importer import receipts
+from handover.logbook import taking_back
 from handover.snapshot import todos
 from handover.snapshot.reader import Reader
-from handover.snapshot.upcoming import Upcoming
-from handover.stories.elsewhere import idle, lost, start_looking
+from handover.stories.elsewhere import idle, look_elsewhere
 from handover.system import locks, portable
 
 
@@ -54,28 +54,33 @@ def new(
 ) -> Authored:
     changes = receipts.settled(changes)
     with writing(commit=commit) as reader:
-        if discard and changes == Changes() and not (edit or commit or from_todos):
-            upcoming = Upcoming(reader, reader.as_written(), discard=True)
-            upcoming.store()
-            return Authored(True, None, upcoming.remarks, [], reader.repository.whereabouts)
-        if edit and (path := record.faulty_draft(reader)):
+        if edit and not discard and (path := record.faulty_draft(reader)):
             record.open_editor(reader.repository, path)
             edit = False
-        finish_looking = start_looking(reader, stale_too=True)
-        look = cache(lambda ledger: finish_looking(View(ledger)))
+        upcoming, drafts = upcoming_for_new(reader), []
+        discarded: list[str] = []
+        if discard:
+            ended, discarded = taking_back.everything(reader, upcoming)
+            drafts = [upcoming.written.handovers.paths[upcoming.draft]] if upcoming.draft else []
+            if changes == Changes() and not (edit or commit or from_todos):
+                upcoming.book.append(ended)
+                record.remove(reader.repository, drafts)
+                return Authored(True, None, discarded, upcoming.warnings, reader.repository.whereabouts)
+            upcoming = upcoming_for_new(reader, without=drafts, unrecorded=ended)
+        elsewhere = cache(lambda: look_elsewhere(reader, upcoming, View(upcoming.written)))
         left = todos.read(reader.repository)
         if from_todos:
             # Those that the last run listed can still be had, as it said.
             changes = replace(changes, todos=list(left.waiting or left.handed_over))
-        written = next_handover(reader, changes, discard=discard, recover=lambda state: look(state).recovered)
+        written = next_handover(reader, upcoming, changes, lambda key: elsewhere().refuse_if_there(key))
+        written.remarks[:0] = discarded
+        written.obsolete += drafts
         if from_todos and not changes.todos:
             written.remarks.append("the agents' hooks have seen no unfinished todo in this work tree")
         elif left.waiting and not from_todos:
             written.remarks += [f"unfinished todo: {text}" for text in left.waiting]
             written.remarks.append("to open those todos as threads: handover new --from-todos")
-        elsewhere = look(written.state)
-        written.remarks += lost.how_to_close(elsewhere.lost_lines, written.still_open)
-        written.remarks += idle.remarks(idle.on_idle_branches(reader, elsewhere, written.known))
+        written.remarks += idle.remarks(idle.on_idle_branches(reader, elsewhere(), written.known))
         if not dry_run:
             with _remarks_kept(written):
                 record.save(reader, written, edit=edit)

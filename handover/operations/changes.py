@@ -4,6 +4,7 @@ from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.text import is_date
 from handover.gate.ranges import commits_in, history_is_cut
+from handover.logbook.upcoming import current
 from handover.snapshot.reader import Reader
 from handover.stories import span
 from handover.stories.comparison import Comparison, compare
@@ -21,7 +22,7 @@ def changes(revisions: str | None = None, *, since: str | None = None) -> Compar
     first, _, last = (revisions or "").partition("..")
     with Reader() as reader:
         tips = [reader.resolve(last)] if last else reader.parents
-        after = reader.view_at(tips[0]) if last else reader.current()
+        after = reader.view_at(tips[0]) if last else current(reader)
         if after is None:
             raise CannotJudge(f"`{last}` is from before handover was set up here", "name a later commit")
         named = reader.resolve(first or "HEAD") if revisions else None

@@ -10,6 +10,7 @@ from handover.document.entry import as_text
 from handover.document.items import Items, known_in
 from handover.document.next_step import step_of
 from handover.document.reading import Document
+from handover.logbook.upcoming import current
 from handover.operations.lookup import find_handover
 from handover.snapshot.reader import Reader
 
@@ -56,7 +57,7 @@ class Shown(NamedTuple):
 def log() -> Log:
     """Newest first."""
     with Reader() as reader:
-        view = reader.current()
+        view = current(reader)
         names = view.handovers.chain.order[::-1]
         view.handovers.load(names)
         return Log(view.heads, [_handover(view, name) for name in names])
@@ -65,7 +66,7 @@ def log() -> Log:
 def show(part: str | None = None, *, even_if_faulty: bool = False) -> Shown:
     """The head, or the handover whose id has `part` in it. A faulty one may lack entries."""
     with Reader() as reader:
-        view = reader.current()
+        view = current(reader)
         handover = _handover(view, find_handover(view, part))
         try:
             markdown = decode(reader.store.bytes_of(view.handovers.blob(handover.id)))

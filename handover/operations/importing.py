@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from handover.author import record
 from handover.author.changes import Changes
-from handover.author.new import next_handover
+from handover.author.new import next_handover, upcoming_for_new
 from handover.base import shell
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.findings import Finding
@@ -106,7 +106,8 @@ def import_file(
         result = _listed(draft, parts)._replace(plan=_as_plan(changes or Changes()) if dry_run else None)
         if preview:
             return result
-        written = changes and next_handover(reader, receipts.settled(changes), without=replaced)
+        upcoming = upcoming_for_new(reader, without=replaced)
+        written = changes and next_handover(reader, upcoming, receipts.settled(changes))
         if written:
             _require_other_file(reader, written, path)
         remarks = [
@@ -118,7 +119,7 @@ def import_file(
         if not written:
             return result._replace(remarks=remarks)
         if not written.holds_earlier_changes:
-            written.settle = None  # the file keeps its own words, so to delete the draft undoes the import
+            written.record = None  # the file keeps its own words, so to delete the draft undoes the import
             if untouched or not state.handovers.draft:
                 written.path = f"{written.path.rpartition('-')[0]}{_seal(written.data, source)}"
         written.obsolete += [old for old in untouched if old != written.path]

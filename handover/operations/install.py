@@ -17,6 +17,7 @@ from handover.install.hooks import install_hooks
 from handover.install.managers import find_manager
 from handover.install.settings_files import SettingsFiles
 from handover.install.source import require_mcp_extra
+from handover.logbook.upcoming import current
 from handover.snapshot.reader import Reader
 
 
@@ -95,7 +96,7 @@ def git_hooks(reader: Reader, *, shared: bool = False) -> GitHooks:
     elif missing := [name for name in names if not manager.calls(name)]:
         left = LeftToManager(manager.name, missing, manager.lines_to_add(missing))
     if repository.has_work_tree and reader.config_on_disk():
-        reader.current()  # so that the first commit knows the keys
+        current(reader)  # so that the first commit knows the keys
     return GitHooks(remarks, examine_hooks(repository, names), left)
 
 

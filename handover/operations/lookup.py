@@ -4,13 +4,14 @@ from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.keys import nearest
 from handover.chain.view import View
+from handover.logbook.upcoming import current
 from handover.snapshot.reader import Reader
 
 
 def keys_in(states: tuple[str, ...]) -> list[str]:
     """For completion."""
     with Reader() as reader:
-        view = reader.current()
+        view = current(reader)
         return [key for key in sorted(view.known) if view.state(key) in states]
 
 

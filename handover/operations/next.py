@@ -2,9 +2,11 @@
 
 from typing import Annotated, NamedTuple
 
+from handover.base.findings import Finding
 from handover.base.keys import is_matched
 from handover.base.results import Inline, Schema, TextOnly
 from handover.chain.waits import all_awaited
+from handover.logbook.orphans import Orphan
 from handover.operations.lookup import find_key
 from handover.snapshot.reader import Reader
 from handover.stories.agenda import agenda
@@ -28,6 +30,9 @@ class Next(NamedTuple):
     held: list[HeldThread]
     # The work on threads that are unknown or closed here.
     elsewhere: list[KeyedWork]
+    # What deleted branches and removed worktrees left.
+    orphaned: list[Orphan]
+    findings: list[Finding]
     # With a goal, of all that it waits for.
     progress: Progress | None
     # How many rows the limit cut.
@@ -52,5 +57,8 @@ def next_threads(
     ]
     elsewhere = [one for one in lists.elsewhere if is_wanted(one.key)]
     progress = None if awaited is None else Progress(sum(awaited.values()), len(awaited))
-    cut = sum(len(rows[limit:]) for rows in (ready, held, elsewhere)) if limit else 0
-    return Next(ready[:limit], held[:limit], elsewhere[:limit], progress, cut)
+    orphaned = [one for one in works.orphans if is_wanted(one.key)]
+    cut = sum(len(rows[limit:]) for rows in (ready, held, elsewhere, orphaned)) if limit else 0
+    return Next(
+        ready[:limit], held[:limit], elsewhere[:limit], orphaned[:limit], works.warnings, progress, cut
+    )

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from handover.base.results import TextOnly
 from handover.graph import build, drawing
+from handover.logbook.upcoming import current
 from handover.operations.lookup import find_key
 from handover.report.facts import project_of
 from handover.report.page import render
@@ -19,7 +20,7 @@ class Report(NamedTuple):
 
 def graph(key: str | None, last: int) -> drawing.Picture:
     with Reader() as reader:
-        view = reader.current()
+        view = current(reader)
         if key is None:
             whole = build.build(reader, view, None, with_messages=False)
             return drawing.chain_picture(whole, view.handovers.chain.order, last)

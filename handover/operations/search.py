@@ -9,6 +9,8 @@ from handover.base.shell import command, operands
 from handover.base.text import tidy
 from handover.chain.threads import State
 from handover.chain.view import View
+from handover.logbook.lookup import Lookup
+from handover.logbook.upcoming import Upcoming
 from handover.search import history
 from handover.search.engine import Closeness, Match
 from handover.snapshot.reader import Reader
@@ -22,6 +24,7 @@ class Hit(NamedTuple):
     snippet: str
     closeness: TextOnly[Closeness]
     key: Key | None = None
+    # Absent for a thread that this branch doesn't have, and that the logbook does.
     state: State | None = None
     unwritten: bool | None = None
     # A closed thread's last open text.
@@ -46,8 +49,11 @@ def search(query: str, *, limit: int = 5) -> Found:
     """
     query = tidy(query)
     with Reader() as reader:
-        view = reader.current()
-        threads, handovers, commits = history.search(reader, view, query, limit)
+        upcoming = Upcoming(reader)
+        view, lookup = upcoming.view, Lookup(reader.repository, upcoming.book)
+        threads, handovers, commits = history.search(
+            reader, view, lookup, upcoming.orphans(view), query, limit
+        )
         hits = [
             *(_thread(view, match) for match in threads),
             *(
@@ -66,6 +72,8 @@ def search(query: str, *, limit: int = 5) -> Found:
 
 def _thread(view: View, match: Match) -> Hit:
     key = match.name
+    if key not in view.known:
+        return Hit("thread", match.snippet, match.snippet, match.closeness, key)
     facts = (key, view.state(key), key in view.unwritten, view.about(key))
     return Hit("thread", view.text_of(key), match.snippet, match.closeness, *facts)
 

@@ -8,6 +8,7 @@ from handover.chain.commit import Commit
 from handover.chain.threads import OPEN
 from handover.chain.view import View
 from handover.gate import verdict
+from handover.logbook.orphans import Orphan
 from handover.snapshot.reader import Reader
 from handover.stories.elsewhere import survey
 from handover.stories.elsewhere.idle import Unmerged, on_idle_branches
@@ -34,6 +35,8 @@ class Status(NamedTuple):
     # The work on threads that are unknown or closed here.
     elsewhere: list[KeyedWork]
     unmerged: list[Unmerged]
+    # What deleted branches and removed worktrees left.
+    orphaned: list[Orphan]
     commits_since_head: int
     # How many threads have unwritten changes.
     unwritten: int
@@ -55,10 +58,11 @@ def status() -> Status:
             pending=[_live(view, thread) for thread in threads if thread.state != OPEN],
             elsewhere=elsewhere.only_there,
             unmerged=on_idle_branches(reader, elsewhere, view.known),
+            orphaned=elsewhere.orphans,
             commits_since_head=len(view.written.since_head),
             unwritten=len(view.unwritten_times),
             about_unwritten=[*closed, *view.unwritten_remarks],
-            findings=verdict.judge(reader, view.written),
+            findings=[*verdict.judge(reader, view.written), *elsewhere.warnings],
             about_heads=[
                 Head(handovers.paths[head], handovers[head].title, not handovers.is_uncommitted(head))
                 for head in view.heads

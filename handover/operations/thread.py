@@ -6,12 +6,16 @@ from handover.base.results import Inline, Key, TextOnly
 from handover.chain.timeline import COMMIT
 from handover.chain.view import View
 from handover.git.line_counts import lines_changed
+from handover.logbook.lookup import Lookup
+from handover.logbook.orphans import Orphan
+from handover.logbook.upcoming import Upcoming
 from handover.operations.lookup import find_handover, find_key
 from handover.snapshot.reader import Reader
 from handover.stories import selection
-from handover.stories.elsewhere import survey
+from handover.stories.elsewhere import look_elsewhere
 from handover.stories.elsewhere.work import Elsewhere
 from handover.stories.gather import gather
+from handover.stories.leftovers import Leftover, as_it_was_left, leftovers
 from handover.stories.summary import Summary
 from handover.stories.telling import Event
 
@@ -36,20 +40,36 @@ class Thread(NamedTuple):
     notes: list[NamedIn]
     files: list[ChangedFile]
     commits_unread: int
+    # What deleted branches and removed worktrees left of it, until a handover takes that in.
+    orphaned: list[Orphan]
+    # What was typed in this clone, and is in none of the events.
+    logbook: list[Leftover]
     # Where the story is from, if the thread is unknown here.
     place: TextOnly[str | None] = None
 
 
 def thread(key: str, between: tuple[str, str] | None = None) -> Thread:
     with Reader() as reader:
-        (view, elsewhere), wanted = survey(reader, stale_too=True), key.strip().lower()
+        upcoming, wanted = Upcoming(reader, stale_too=True), key.strip().lower()
+        elsewhere = look_elsewhere(reader, upcoming, view := upcoming.view)
         works = elsewhere.of(wanted) or [work for work in elsewhere.everything if work.key == wanted]
-        if view.state(wanted) or not works:
-            return _told(reader, view, find_key(view, key), elsewhere, between)
-        with selection.state_at(reader, works[0].place.tip, works[0].worktree) as (other, there):
-            return _told(other, there, find_key(there, key), elsewhere, between)._replace(
-                place=works[0].where
+        records = Lookup(reader.repository, upcoming.book).about(wanted)
+        orphans = [orphan for orphan in elsewhere.orphans if orphan.key == wanted]
+        if view.state(wanted) or not (works or orphans or records):
+            told = _told(reader, view, find_key(view, key), elsewhere, between)
+        elif works:
+            with selection.state_at(reader, works[0].place.tip, works[0].worktree, works) as (other, there):
+                told = _told(other, there, find_key(there, key), elsewhere, between)._replace(
+                    place=works[0].where
+                )
+        else:
+            there = as_it_was_left(view, wanted, orphans, records)
+            told = _told(reader, there, wanted, elsewhere, between)._replace(
+                events=[], place="in the logbook"
             )
+        return told._replace(
+            orphaned=orphans, logbook=[] if between else list(leftovers(view, told.events, records))
+        )
 
 
 def _told(
@@ -69,6 +89,8 @@ def _told(
         _notes_naming(reader, key),
         files,
         unread,
+        [],
+        [],
     )
 
 

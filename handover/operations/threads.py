@@ -67,7 +67,7 @@ def _known_only_elsewhere(reader: Reader, here: View, elsewhere: Elsewhere, matc
     places: dict[str, list[str]] = {}
     rows = []
     for (tip, worktree), (names, keys) in _sources(reader, here, elsewhere).items():
-        with selection.state_at(reader, tip, worktree) as (other, view):
+        with selection.state_at(reader, tip, worktree, elsewhere.everything) as (other, view):
             known = sorted(
                 key for key in keys or view.known - here.known if view.state(key) and is_matched(key, match)
             )
@@ -90,7 +90,9 @@ def _sources(
             sources.setdefault((branch.tip, None), ([], set()))[0].append(branch.shown)
     works = [work for work in elsewhere.everything if work.key not in here.known]
     committed = [
-        (work, None) for work in works if work.shas[0] != UNCOMMITTED and work.branch != work.place.tip[:12]
+        (work, None)
+        for work in works
+        if not work.worktree or (work.shas[0] != UNCOMMITTED and work.branch != work.place.tip[:12])
     ]
     for work, worktree in [*committed, *((work, work.worktree) for work in works if work.worktree)]:
         names, keys = sources.setdefault((work.place.tip, worktree), ([], set()))

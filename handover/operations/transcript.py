@@ -11,6 +11,7 @@ from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.results import Inline, TextOnly
 from handover.git.repository import Repository
+from handover.logbook.upcoming import current
 from handover.operations.lookup import find_key
 from handover.session.state import known_transcripts
 from handover.snapshot import private, todos
@@ -80,7 +81,7 @@ def list_sessions(*, thread: str | None = None) -> SessionList:
     with Reader() as reader:
         sessions = Archive(reader.repository).sessions()
         if thread is not None:
-            view = reader.current()
+            view = current(reader)
             sessions = behind_thread(sessions, view, find_key(view, thread))
     return SessionList([_summary(saved.session) for saved in sessions], map(_first_prompt, sessions))
 

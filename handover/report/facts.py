@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from handover.chain.steps import CARRIED
 from handover.chain.threads import CLOSED
-from handover.chain.timeline import CARRIED
 from handover.chain.view import View
 from handover.document.items import INTO, plain_name, texts_of, values_of
 from handover.forges.shared.links import Links, links_for

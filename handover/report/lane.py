@@ -8,8 +8,8 @@ import json
 from collections.abc import Iterator
 
 from handover.base.text import count, safe
+from handover.chain.steps import CARRIED
 from handover.chain.threads import CLOSED, OPEN
-from handover.chain.timeline import CARRIED
 from handover.document.abridging import abridged, lines_of
 from handover.document.items import KINDS, name_of
 from handover.forges.shared.links import Links

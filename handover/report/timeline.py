@@ -4,7 +4,8 @@ import datetime
 from collections import defaultdict
 from collections.abc import Iterable
 
-from handover.chain.timeline import CARRIED, COMMIT
+from handover.chain.steps import CARRIED
+from handover.chain.timeline import COMMIT
 from handover.stories.telling import Event
 
 _HOUR = 3600

@@ -4,7 +4,7 @@ import hashlib
 import shutil
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -18,8 +18,11 @@ from handover.chain.view import View
 from handover.document.items import values_of
 from handover.document.prose import prose_of
 from handover.git import walk
+from handover.logbook.lookup import HANDOVER, Lookup, words_of
+from handover.logbook.orphans import Orphan
+from handover.logbook.records import Typed, Written
 from handover.message.reading import Message
-from handover.search.engine import Corpus, Match, Text, with_index
+from handover.search.engine import Closeness, Corpus, Match, Text, with_index
 from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
 from handover.system.progress import progress
@@ -40,17 +43,62 @@ class Matches(NamedTuple):
 
 
 @progress("searching history")
-def search(reader: Reader, view: View, typed: str, limit: int) -> Matches:
+def search(
+    reader: Reader, view: View, lookup: Lookup, orphans: list[Orphan], typed: str, limit: int
+) -> Matches:
     def use(database: sqlite3.Connection) -> Matches:
         threads, handovers, commits = (Corpus(database, name) for name in Matches._fields)
-        _refresh_threads(threads, view)
+        _refresh_threads(threads, view, orphans)
         _refresh_handovers(handovers, reader, view)
         _refresh_commits(commits, reader)
         dated = commits.best(typed, limit, among_last=_COMMITS_RANKED)
         by_id = [match._replace(name=match.name.split()[1]) for match in dated]
-        return Matches(threads.best(typed, limit), handovers.best(typed, limit), by_id)
+        typed_threads, typed_prose = _in_logbook(database, lookup, typed, limit)
+        return Matches(
+            _best(limit, threads.best(typed, limit), typed_threads),
+            _best(limit, handovers.best(typed, limit), typed_prose),
+            by_id,
+        )
 
     return with_index(partial(_index_file, reader), use)
+
+
+def _in_logbook(
+    database: sqlite3.Connection, lookup: Lookup, typed: str, limit: int
+) -> tuple[list[Match], list[Match]]:
+    """The threads, and the handovers."""
+
+    def thread(key: str) -> Text:
+        changes = [record for record in lookup.about(key) if isinstance(record, Typed)]
+        texts = (
+            text for one in changes for text in (words_of(one), *values_of("owner", one.change.items.add))
+        )
+        return Text(key if changes else "", "\n".join(dict.fromkeys(texts)))
+
+    def prose(name: str) -> Text:
+        forms = [record for record in lookup.about(HANDOVER + name) if isinstance(record, Written)]
+        texts = dict.fromkeys(text for form in forms for text in (form.title, form.prose))
+        return (
+            Text(forms[-1].title, "\n".join(text for text in texts if text != forms[-1].title))
+            if forms
+            else Text()
+        )
+
+    stamps, threads, handovers = lookup.stamps(), Corpus(database, "typed"), Corpus(database, "typed_prose")
+    threads.refresh({name: s for name, s in stamps.items() if name[0] != HANDOVER}, partial(map, thread))
+    handovers.refresh({name[1:]: s for name, s in stamps.items() if name[0] == HANDOVER}, partial(map, prose))
+    return threads.best(typed, limit), handovers.best(typed, limit)
+
+
+def _best(limit: int, written: list[Match], typed: list[Match]) -> list[Match]:
+    """Each name once. Among equals, what is written comes first. A guess counts only if nothing is closer."""
+    found: dict[str, Match] = {}
+    for match in sorted([*written, *typed], key=lambda match: match.closeness):
+        if not (
+            match.closeness is Closeness.GUESS and any(m.closeness < match.closeness for m in found.values())
+        ):
+            found.setdefault(match.name, match)
+    return list(found.values())[:limit]
 
 
 def in_handovers(reader: Reader, view: View, typed: str, limit: int) -> list[Match]:
@@ -81,11 +129,11 @@ def forget(common_dir: str) -> None:
         shutil.rmtree(git_dir / _FOLDER, ignore_errors=True)
 
 
-def _refresh_threads(corpus: Corpus, view: View) -> None:
+def _refresh_threads(corpus: Corpus, view: View, orphans: Sequence[Orphan] = ()) -> None:
     texts: dict[str, dict[str, None]] = defaultdict(dict)
-    for key, text in _every_text(view):
+    for key, text in (*_every_text(view), *((orphan.key, orphan.said) for orphan in orphans)):
         texts[key][text] = None
-    bodies = {key: "\n".join(texts[key]) for key in view.known}
+    bodies = {key: "\n".join(texts[key]) for key in view.known.union(orphan.key for orphan in orphans)}
     corpus.refresh(
         {key: _digest(body.encode()) for key, body in bodies.items()},
         lambda keys: (Text(key, bodies[key]) for key in keys),
@@ -93,11 +141,11 @@ def _refresh_threads(corpus: Corpus, view: View) -> None:
 
 
 def _every_text(view: View) -> Iterator[tuple[str, str]]:
+    for key, pending in view.pending.items():
+        yield from ((key, commit.summary_for(key)) for commit in pending.commits if pending.branch)
     for key in (*view.open, *view.pending, *view.unwritten):
         texts = (view.text_of(key), view.about(key), *values_of("owner", view.items_of(key).items))
         yield from ((key, text) for text in texts if text)
-    for change in view.unwritten_changes:
-        yield from ((change.key, text) for text in (change.text, change.append) if text)
     yield from Timeline.of(view.written).texts()
     for entry in (erased.entry for erased in view.written.erased):
         yield from ((entry.key, text) for text in (entry.markdown, *values_of("owner", entry.items)))

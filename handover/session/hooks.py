@@ -18,14 +18,16 @@ from handover.agents.shared.agent import TURN_START, Agent, is_installed
 from handover.agents.shared.records import Record, lines_with
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
+from handover.boot import session_log
 from handover.chain.commit import Commit
 from handover.git import walk
 from handover.git.objects import Objects
 from handover.git.repository import Repository
+from handover.logbook.book import Logbook
 from handover.session.projects import projects_around
 from handover.session.state import State, has_state, known_transcripts, state_of
 from handover.session.todos import record_todos
-from handover.snapshot import private, session_log, unwritten
+from handover.snapshot import private
 from handover.system import terminal
 from handover.transcripts import swept
 from handover.transcripts.archive import Archive
@@ -97,6 +99,8 @@ class _Session:
                 cause = "its input is no JSON object with a session's id"
                 raise CannotJudge(cause, "check the agent's version")
             if os.path.lexists(os.path.join(self._repository.top, CONFIG_FILE)):
+                with self.whatever_goes_wrong():  # outside any sandbox, so this moves what waits
+                    self._logbook = Logbook(self._repository)
                 hook_runs.record_firing(self.git_dir, agent.name)
                 sessions.record_activity(self.git_dir, self._id, ended=self._hook == "session-end")
                 {"session-start": self._start, TURN_START: self._start_of_turn}.get(
@@ -206,7 +210,7 @@ class _Session:
 
     def _may_have_news(self, state: State) -> bool:
         """Most turns make no commit and change no thread, so nothing can be due that wasn't before."""
-        may_be_due = not state.get("reminded") and unwritten.may_be_any(self._repository)
+        may_be_due = not state.get("reminded") and bool(self._logbook.untaken_keys())
         return may_be_due or state.get("quiet_at", "") != state["head"] or bool(state.get("turns_asked"))
 
     def _record_todos(self, state: State) -> None:

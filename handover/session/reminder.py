@@ -1,12 +1,13 @@
 """Whether a session should be asked to hand over, and in what words."""
 
 from handover.base.text import count, one_line
+from handover.boot.session_log import fingerprint
 from handover.chain.ledger import Ledger
 from handover.gate import verdict
 from handover.git import refs
+from handover.logbook.upcoming import current
 from handover.session.state import State
 from handover.snapshot.reader import Reader
-from handover.snapshot.session_log import fingerprint
 
 _HOW = "At a good stopping point, `handover new -m TITLE --commit` writes one."
 
@@ -15,7 +16,7 @@ def reasons(reader: Reader, state: State) -> list[str]:
     """Why a handover is due."""
     if not reader.config.remind_agents:
         return []
-    view = reader.current()
+    view = current(reader)
     found = [
         finding.message for finding in verdict.judge(reader, view.written) if finding.rule == "handover-due"
     ]

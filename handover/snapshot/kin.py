@@ -3,9 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 
-from handover.base.errors import CannotJudge
 from handover.chain.commit import Commit
 from handover.git import patches, walk
 from handover.git.objects import Objects
@@ -61,15 +59,14 @@ class Kin:
 
     def copies_among(self, groups: list[set[str]]) -> dict[str, set[str]]:
         """Those of one group share their author's time."""
-        shas, nets = set().union(*groups), {}
+        shas = set().union(*groups)
         commits = {commit.sha: commit for commit in walk.messages_of(self._repository, shas)}
-        with suppress(CannotJudge):  # a partial clone may lack the files
-            nets = patches.net_lines(self._repository, shas)
+        ids = patches.patch_ids(self._repository, shas)
         found: dict[str, set[str]] = defaultdict(set)
         for group in groups:
             by_patch = defaultdict(set)
             for commit in map(commits.__getitem__, group):
-                if patch := frozenset(item for item in nets.get(commit.sha, {}).items() if item[1]):
+                if patch := ids.get(commit.sha):
                     by_patch[commit.email, patch].add(commit.sha)
             picks = ({sha, *_picked_from(commits[sha], group, commits)} for sha in group)
             for same in (same for same in (*by_patch.values(), *picks) if len(same) > 1):

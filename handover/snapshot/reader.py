@@ -18,7 +18,6 @@ from handover.git import files
 from handover.git.objects import Objects
 from handover.git.repository import Repository
 from handover.message.reading import Message
-from handover.snapshot import unwritten
 from handover.snapshot.cache.checkpoints import still_holds
 from handover.snapshot.cache.for_hooks import KnownKeys
 from handover.snapshot.cache.recent_history import HistoryReader, RecentHistory
@@ -90,17 +89,6 @@ class Reader:
         if config is None:
             raise CannotJudge(f"this repository has no {CONFIG_FILE}", "handover init")
         return config
-
-    def current(self) -> View:
-        """What the user has in front of them, with the unwritten changes applied."""
-        view = View(self.as_written())
-        if self.repository.has_work_tree:
-            if unwritten.may_be_any(self.repository):
-                from handover.snapshot.upcoming import Upcoming  # which most runs need not load
-
-                view = Upcoming(self, view.written).view()
-            self.remember_keys(view)
-        return view
 
     def as_written(self) -> Ledger:
         """The work tree or, where there is none, HEAD."""

@@ -10,11 +10,10 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from handover.git.repository import Repository
-from handover.snapshot import unwritten
-from handover.system import disk, local_state
+from handover.system import disk, ignored, local_state
 
 _LISTS = "todos"
-_HANDED_OVER = f"{unwritten.FOLDER}/todos-handed-over"
+_HANDED_OVER = f"{ignored.FOLDER}/todos-handed-over"
 
 
 class TodoList(NamedTuple):
@@ -52,7 +51,7 @@ def handed_over_until(top: str) -> float:
 
 def record_handover(top: str, todos: Todos) -> None:
     if todos.waiting:
-        unwritten.write_ignored(top, _HANDED_OVER, repr(max(todos.waiting.values())).encode())
+        ignored.write(top, _HANDED_OVER, repr(max(todos.waiting.values())).encode())
 
 
 @contextmanager

@@ -7,10 +7,10 @@ from handover.base.markdown import inline
 from handover.base.results import CommitId, Key, TextOnly
 from handover.base.text import count
 from handover.chain.commit import Commit
-from handover.chain.threads import CLOSED, OPEN
+from handover.chain.steps import CARRIED, CLOSED, OPENED, UPDATED, what_happened
+from handover.chain.threads import OPEN, PENDING
 from handover.chain.urgency import Waits
 from handover.chain.view import View
-from handover.document.entry import Entry
 from handover.document.items import REOPENED, ItemTexts
 from handover.document.next_step import without_any_steps
 from handover.git import walk
@@ -50,7 +50,7 @@ def compare(reader: Reader, before: View | None, after: View, commits: list[Comm
     """`commits` are those that only `after` holds, oldest first. With no `before`, every thread is new."""
     changed, blockers = defaultdict(list), Waits(after).blockers
     for key in sorted(after.known):
-        if kind := _kind(key, before, after):
+        if (kind := _kind(key, before, after)) != CARRIED:
             about, earlier = after.about(key), before.open.get(key) if before else None
             is_new = not (earlier and earlier.text == about)
             thread = Changed(key, after.text_of(key), key in after.unwritten, about, is_new)
@@ -62,10 +62,10 @@ def compare(reader: Reader, before: View | None, after: View, commits: list[Comm
     shas = {commit.sha for commit in commits}
     closing = [Changed(key, asked.subject) for key, asked in after.closing.items() if asked.commit in shas]
     return Comparison(
-        changed["opened"],
-        changed["updated"],
-        changed["closed"],
-        changed["reopened"],
+        changed[OPENED],
+        changed[UPDATED],
+        changed[CLOSED],
+        changed[REOPENED],
         sorted(closing),
         _advanced(reader, after, commits),
     )
@@ -96,33 +96,21 @@ def _with_text(thread: Changed) -> str:
     return " ".join(filter(None, parts))
 
 
-def _kind(key: str, before: View | None, after: View) -> str | None:
-    now = after.state(key)
-    if before is None or key not in before.known:
-        return "closed" if now == CLOSED else "opened"
-    was_closed = before.state(key) == CLOSED
-    if now == CLOSED:
-        return "closed" if not was_closed or _is_closed_anew(key, before, after) else None
-    if was_closed:
-        return "reopened"
-    if now != OPEN:
-        return None
-    if earlier := _open_entry(key, before):
-        return "updated" if earlier.carried() != after.open[key].carried() else None
-    return "reopened" if key in before.handovers.closings else "opened"
+def _kind(key: str, before: View | None, after: View) -> str:
+    earlier, entry = before and before.last_entry_of(key), after.next_entry_of(key)
+    if entry is None or (key in after.pending and before and before.state(key) in (OPEN, PENDING)):
+        return CARRIED
+    kind = what_happened([earlier] if earlier else [], entry.carried())
+    # It may have been reopened in between, and closed again in the same words.
+    if kind == CARRIED and before and not entry.is_open and _is_closed_anew(key, before, after):
+        return CLOSED
+    return kind
 
 
 def _is_closed_anew(key: str, before: View, after: View) -> bool:
     """A join only repeats a closing."""
-    if key in after.unwritten:
-        return True
-    added = set(after.handovers.closings[key]).difference(before.handovers.closings[key])
-    return any(not after.handovers[name].is_join for name in added)
-
-
-def _open_entry(key: str, view: View) -> Entry | None:
-    entry = view.open.get(key) or view.pending[key].lost
-    return entry if entry and entry.is_open else None
+    added = set(after.handovers.closings.get(key, ())).difference(before.handovers.closings.get(key, ()))
+    return key in after.unwritten or any(not after.handovers[name].is_join for name in added)
 
 
 def _advanced(reader: Reader, after: View, commits: list[Commit]) -> list[Advanced]:

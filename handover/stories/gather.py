@@ -7,7 +7,8 @@ from typing import NamedTuple, cast
 
 from handover.base.text import iso_date
 from handover.chain.activity import DAY
-from handover.chain.timeline import CARRIED, COMMIT, Event, Timeline
+from handover.chain.steps import CARRIED
+from handover.chain.timeline import COMMIT, Event, Timeline
 from handover.chain.view import View
 from handover.git import walk
 from handover.message.reading import Message
@@ -45,7 +46,7 @@ def gather(
     shas = {
         event.commit for told in events.values() for event in told if event.kind == COMMIT and event.commit
     }
-    messages = _messages(reader, shas) if with_messages else {}
+    messages = _messages(reader, view, shas) if with_messages else {}
     stories = []
     for thread in summaries(view, keys, elsewhere or Elsewhere(view, [])):
         told = list(_dated(events[thread.key]))
@@ -96,10 +97,12 @@ def _as_value(event: Event, messages: dict[str, dict[str, str]]) -> telling.Even
     )
 
 
-def _messages(reader: Reader, shas: set[str]) -> dict[str, dict[str, str]]:
-    known = [reader.commits[sha] for sha in shas & reader.commits.keys()]
+def _messages(reader: Reader, view: View, shas: set[str]) -> dict[str, dict[str, str]]:
+    # A commit that was squashed may be gone from git, and be only in the logbook.
+    known = {commit.sha: commit for one in view.pending.values() if one.branch for commit in one.commits}
+    known |= {sha: reader.commits[sha] for sha in shas & reader.commits.keys()}
     found = {}
-    for commit in (*known, *walk.messages_of(reader.repository, shas.difference(reader.commits))):
+    for commit in (*known.values(), *walk.messages_of(reader.repository, shas.difference(known))):
         message = Message(commit.message)
         found[commit.sha] = {"text": message.subject, "body": message.body(), "author": commit.author}
     return found

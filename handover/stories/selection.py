@@ -5,11 +5,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from handover.base.errors import CannotJudge
+from handover.chain.commit import UNCOMMITTED
 from handover.chain.ledger import Ledger
+from handover.chain.threads import CLOSED
 from handover.chain.timeline import Timeline
-from handover.chain.view import View
+from handover.chain.view import Overlay, View
+from handover.document.entry import Entry, as_markdown
 from handover.git import walk
+from handover.logbook.upcoming import current
 from handover.snapshot.reader import Reader
+from handover.stories.elsewhere.work import Work
 from handover.stories.telling import Event
 from handover.system import portable
 from handover.system.progress import progress
@@ -49,10 +54,22 @@ def commits_touching(reader: Reader, path: str) -> list[str]:
 
 
 @contextmanager
-def state_at(reader: Reader, tip: str, worktree: str | None) -> Iterator[tuple[Reader, View]]:
-    """That of another worktree, or else of another branch."""
+def state_at(
+    reader: Reader, tip: str, worktree: str | None, works: list[Work]
+) -> Iterator[tuple[Reader, View]]:
+    """That of another worktree, or else of another branch with any of these works that wait on it."""
     if worktree:
         with Reader(worktree) as other:
-            yield other, other.current()
-    else:
-        yield reader, View(reader.ledger_at(tip) or Ledger(reader.revision(tip, reader.config)))
+            yield other, current(other)
+        return
+    waiting = [
+        work for work in works if work.place.tip == tip and not work.worktree and UNCOMMITTED in work.shas
+    ]
+    entries = {
+        work.key: Entry(
+            work.key, as_markdown(work.text), work.date[:10] if work.state == CLOSED else None, work.items
+        )
+        for work in waiting
+    }
+    ledger = reader.ledger_at(tip) or Ledger(reader.revision(tip, reader.config))
+    yield reader, View(ledger, Overlay(entries, {work.key: work.time for work in waiting}))

@@ -45,7 +45,7 @@ class Summary(NamedTuple):
     lapsed: Lapsed | None
     # The commit that reverted its work after it was closed.
     reverted: CommitId | None
-    # The branch that alone knows it, and that landed without its line.
+    # Where it is from, if only a commit that was squashed has named it.
     recovered_from: TextOnly[str | None]
     # The default branch, if it has closed the thread since HEAD left it.
     closed_ahead: TextOnly[str | None]
@@ -91,9 +91,7 @@ class Summary(NamedTuple):
         )
         told += [f"reverted by {self.reverted[:7]}"] if self.reverted else []
         told += [f"closed on {self.closed_ahead}, which this branch is behind"] if self.closed_ahead else []
-        return told + (
-            [f"from {self.recovered_from}, which landed without its line"] if self.recovered_from else []
-        )
+        return [*told, self.recovered_from] if self.recovered_from else told
 
     @property
     def blocking(self) -> list[str]:
@@ -136,7 +134,7 @@ def summaries(view: View, keys: list[str], elsewhere: Elsewhere, owner: str | No
             closing=view.closing[key].commit if key in view.closing else None,
             lapsed=Lapsed(request.commit, request.lapses[0][1]) if request and is_live else None,
             reverted=pending.revert.sha if pending and pending.revert else None,
-            recovered_from=pending.branch if pending else None,
+            recovered_from=pending.origin if pending and pending.branch else None,
             closed_ahead=elsewhere.closed_ahead.get(key) if is_live else None,
             unwritten=key in view.unwritten,
             about=view.about(key),

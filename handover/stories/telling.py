@@ -7,7 +7,8 @@ from typing import Annotated, NotRequired, TypedDict
 from handover.base.formatting import reads_alike
 from handover.base.results import CommitId, Schema
 from handover.base.text import count
-from handover.chain.timeline import CARRIED, COMMIT, KINDS
+from handover.chain.steps import CARRIED
+from handover.chain.timeline import COMMIT, KINDS
 from handover.document.items import name_of
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 from handover.agents.shared.records import TOOL_CALL, as_record, flat
-from handover.chain.timeline import CARRIED, Timeline
+from handover.chain.steps import CARRIED
+from handover.chain.timeline import Timeline
 from handover.chain.view import View
 from handover.transcripts.archive import Saved
 from handover.transcripts.messages import messages

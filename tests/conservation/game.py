@@ -1,70 +1,71 @@
-"""Random commands and random git use. Each text and owner is a word of its own, and none may get lost."""
+"""Random commands and random git use. Each text and owner is a word of its own, and none may get lost.
+
+The player also fails if a thread is closed by work that is not there, or if an entry says a word twice.
+"""
 
 import json
 import os
 import random
 import re
-from collections import Counter
+import shutil
+from functools import cache
 from typing import NamedTuple
 from unittest.mock import patch
 
-from harness import NO_HOOKS, Repo, message
+from conservation.git_moves import KEYS, GitMoves
 from model.history import follows_in
 from model.views import errors_in, in_process
 
-STEPS = 20
-KEYS = ["alpha", "bravo", "charlie"]
-BRANCHES = ["main", "left", "right"]
-# A remark counts only if it says that the words are gone.
-SAYS_DROPPED = re.compile(r"(dropped|withdrew|replaced) ")
+STEPS = 24
+# A thread that only ever gains lines, so each must end up in its entry.
+DIARY = "diary"
 WORD = re.compile(r"\bw\d+x\b")
+ENTRY = re.compile(r"(?m)^- `([\w-]+)`( \(\d)?.*(?:\n(?: .*|(?=\n )))*")
 
 
 class Typed(NamedTuple):
     # None for a title or prose, which belongs to no thread.
     key: str | None
     command: str
+    # An edit that only git was told of lasts as long as its commit.
+    is_only_in_git: bool = False
 
 
-class Game:
+class Game(GitMoves):
     """Even seeds join by hand, and odd ones automatically."""
 
     def __init__(self, repo, seed):
-        self.main, self.rng = repo, random.Random(seed)
-        self.repo, self.trees = repo, [repo]
+        super().__init__(repo, random.Random(seed))
         self.joins = ["manual", "automatic"][seed % 2]
-        self.count, self.log, self.tally = 0, [], Counter()
-        # The words that must be found, and the work tree of each stash.
-        self.typed, self.stashes = {}, []
+        # The words that must be found; and for the reason of each closing, the files of the work it rests on.
+        self.typed, self.closings = {}, {}
 
     def play(self, steps):
-        with patch.dict(os.environ, NO_HOOKS | {"GIT_EDITOR": "true"}):
+        with patch.dict(os.environ, self.without_gates() | {"GIT_EDITOR": "true"}):
             self.main.configure(f"joins: {self.joins}\n")
-            for branch in BRANCHES[1:]:
-                self.main.git("branch", branch)
+            self.handover("new", "--open", f"{DIARY}=Begun.", "--commit")
+            self.set_up()
             moves = self.moves()
             for move in self.rng.choices(list(moves), moves.values(), k=steps):
                 self.tally[move.__name__] += 1
                 move()
             lost = self.lost_in(self.gather())
-        assert not lost, "\n".join([*self.log, *(f"lost {word}, of {lost[word].command}" for word in lost)])
+        assert not lost, "\n".join([*self.log, *lost])
+
+    def without_gates(self):
+        """Only the hooks that record commits run, so that any state can be reached."""
+        folder = self.main.path / ".git/recording-hooks"
+        folder.mkdir()
+        for hook in self.main.path.glob(".git/hooks/post-*"):
+            shutil.copy(hook, folder)
+        return {"GIT_CONFIG_PARAMETERS": f"'core.hooksPath={folder}'"}
 
     def moves(self):
-        typing = {self.open: 4, self.update: 6, self.close: 4, self.new: 6, self.join: 1}
-        editing = {self.edit_the_head: 1, self.edit_the_draft: 1, self.empty_the_editor: 0.5}
-        committing = {self.work: 1, self.ask_to_close: 2, self.commit: 1, self.amend: 1, self.revert: 1}
-        moving = {self.switch: 3, self.stash: 1, self.change_worktree: 1}
-        joining = {self.merge: 2, self.squash: 1, self.rebase: 1, self.abort: 1.5}
-        return typing | editing | committing | moving | joining
-
-    def word(self):
-        self.count += 1
-        return f"w{self.count}x"
-
-    def git(self, *words):
-        done = self.repo.run("git", *words)
-        self.log.append(f"{self.repo.path.name}: git {' '.join(words)!r} -> {done.code}")
-        return done.code == 0
+        typing = {self.open: 3, self.update: 4, self.write_diary: 4, self.close: 4, self.undo: 1}
+        writing = {self.new: 6, self.join: 1, self.open_another: 1.5}
+        editing = {self.edit_the_head: 1, self.edit_the_draft: 1, self.empty_the_editor: 0.3}
+        committing = {self.work: 4, self.ask_to_close: 2, self.commit: 1, self.revert: 1, self.abort: 1}
+        return typing | writing | editing | committing | self.git_moves()
 
     def handover(self, *words, keys=()):
         """`keys` has the thread of each word in turn. A refusal must change nothing."""
@@ -80,16 +81,29 @@ class Game:
         else:
             self.tally["refused"] += 1
             assert self.on_disk() == before, "\n".join(["a refusal changed something", *self.log])
-        for remark in filter(SAYS_DROPPED.match, answer.get("remarks", ())):
-            self.excuse(WORD.findall(remark), "printed")
-        return answer.get("ok") or is_written
+        if words[0] == "new" and answer.get("markdown"):
+            self.check(answer["markdown"])
+        return (answer.get("ok") or is_written) and answer
+
+    def check(self, markdown):
+        for entry in ENTRY.finditer(markdown):
+            words = WORD.findall(entry[0])
+            # A fold repeats a thread's text if that was reopened and folded again, as its user asked.
+            repeats = len(words) > len(set(words)) and not re.search(r"From `\w+`( \(.*\))?:", entry[0])
+            assert not repeats, "\n".join([*self.log, "a word is written twice:", entry[0]])
+            reason = WORD.search(entry[0].partition(": ")[2])
+            if entry[2] and reason and reason[0] in self.closings:
+                absent = self.closings[reason[0]] - self.reverted - self.files_in("HEAD", *self.mains())
+                assert not absent, "\n".join([*self.log, f"closed without {absent}:", entry[0]])
 
     def excuse(self, words, why):
         self.tally[why] += sum(bool(self.typed.pop(word, None)) for word in words)
 
     def on_disk(self):
         paths = [*self.repo.path.glob("handovers/*/*"), *self.repo.path.glob(".handover/*")]
-        return {path: path.read_bytes() for path in paths}
+        logbook = self.main.path / ".git/handover/logbook"
+        typed = logbook.read_bytes().count(b'"kind":"typed"') if logbook.exists() else 0
+        return typed, {path: path.read_bytes() for path in paths}
 
     def threads(self):
         return {thread["key"]: thread for thread in in_process(self.repo, "threads", "--all")["threads"]}
@@ -101,33 +115,52 @@ class Game:
         key = self.rng.choice(fitting if fitting and self.rng.random() < 0.9 else KEYS)
         return key, threads.get(key, {})
 
-    def change(self, verb, key, thread, *words):
-        """Only an owner may be replaced without a word: the user saw it, and named another."""
+    def change(self, verb, key, *words):
         owner = ["--owner", self.word()] if verb != "close" and self.rng.random() < 0.4 else []
         given = WORD.findall(" ".join([*words, *owner]))
-        if self.handover(verb, key, *words, *owner, keys=[key] * len(given)) and owner:
-            self.excuse(WORD.findall(" ".join(thread.get("items", ()))), "replaced")
+        return self.handover(verb, key, *words, *owner, keys=[key] * len(given))
 
     def open(self):
         key, thread = self.pick(None, "closed", "pending")
-        self.change("open", key, thread, self.word(), *["--reopen"] * (thread.get("state") == "closed"))
+        self.change("open", key, self.word(), *["--reopen"] * (thread.get("state") == "closed"))
 
     def update(self):
-        key, thread = self.pick("open", "pending")
+        key, _ = self.pick("open", "pending")
         lines = [part for _ in range(self.rng.randrange(3)) for part in ("--append", self.word())]
         lines += ["--next", self.word()] * (self.rng.random() < 0.3)
-        self.change("update", key, thread, *[f"{self.word()} now"] * (self.rng.random() < 0.3), *lines)
+        self.change("update", key, *[f"{self.word()} now"] * (self.rng.random() < 0.3), *lines)
+
+    def write_diary(self):
+        self.handover("update", DIARY, "--append", self.word(), keys=[DIARY])
+
+    def open_another(self):
+        key = f"key-{self.count}"
+        self.handover("open", key, self.word(), keys=[key])
 
     def close(self):
-        key, thread = self.pick("open", "pending")
+        key, _ = self.pick("open", "pending")
         into = ["--into", self.rng.choice(KEYS)] if self.rng.random() < 0.15 else []
-        self.change("close", key, thread, self.word(), *into)
+        self.change("close", key, self.reason_to_close(key), *into)
+
+    def reason_to_close(self, key):
+        word = self.word()
+        self.closings[word] = self.work_on(key)
+        return word
+
+    def undo(self):
+        """The one way to be rid of a word."""
+        answer = in_process(self.repo, *self.rng.choice([["undo"], ["undo"], ["undo"], ["new", "--discard"]]))
+        self.log.append(f"{self.repo.path.name}: took back {answer}")
+        said = " ".join(answer.get("remarks", ()))
+        self.excuse(WORD.findall(said), "taken back")
+        self.named -= set(re.findall(r"key-\d+", said))
 
     def new(self, commit=None):
         flags, keys, threads = [], [], self.threads()
         for key in self.rng.sample(KEYS, self.rng.choice([0, 0, 1, 2])):
             fitting = {None: ["open"], "closed": ["reopen"]}.get(threads.get(key, {}).get("state"))
-            flags += [f"--{self.rng.choice(fitting or ['open', 'close'])}", f"{key}={self.word()}"]
+            verb = self.rng.choice(fitting or ["open", "close"])
+            flags += [f"--{verb}", f"{key}={self.reason_to_close(key) if verb == 'close' else self.word()}"]
             keys.append(key)
         for _ in range(self.rng.choice([0, 0, 1, 2])):
             flags += ["-m", self.word()]
@@ -150,104 +183,29 @@ class Game:
         self.log.append(f"{self.repo.path.name}: edited {path.name}: {line}")
         return {word: Typed(entry[1], self.log[-1])}
 
-    def uncommitted(self):
-        rows = self.repo.git("status", "--porcelain", "--untracked-files=all").splitlines()
-        return [self.repo.path / row.split()[-1] for row in rows]
-
     def edit_the_head(self):
         heads = in_process(self.repo, "status")["heads"]
         if len(heads) == 1 and not self.uncommitted():
-            self.typed |= self.edited(self.repo.file_of(heads[0]))
+            self.typed |= only_in_git(self.edited(self.repo.file_of(heads[0])))
             self.commit()
 
     def edit_the_draft(self):
         drafts = [path for path in self.uncommitted() if "-join-" not in path.name and path.exists()]
         if len(drafts) == 1:
-            self.typed |= self.edited(drafts[0])
-            self.handover("new") or self.commit()
+            edit = self.edited(drafts[0])
+            if self.handover("new"):
+                self.typed |= edit
+            else:
+                self.typed |= only_in_git(edit)
+                self.commit()
 
     def empty_the_editor(self):
         with patch.dict(os.environ, GIT_EDITOR=": >"):
             assert not self.handover("new", "--edit")
 
-    def work(self, trailer=""):
-        name = f"work-{self.word()}"
-        self.repo.write(name, name)
-        self.git("add", name)
-        key = self.rng.choice(KEYS)
-        self.git("commit", "-m", message(key, f"work: step {self.count}") + trailer.format(key), name)
-
     def ask_to_close(self):
-        self.work("Closes-Thread: {}\n")
-
-    def commit(self, *options):
-        self.git("add", "-A")
-        return self.git("commit", "--allow-empty", *options or ("-m", message()))
-
-    def is_shared(self):
-        holders = self.repo.git("branch", "--contains", "HEAD").splitlines()
-        return len(holders) > 1
-
-    def amend(self):
-        if not self.is_shared():
-            self.repo.write(f"work-{self.word()}", "")
-            self.commit("--amend", "--no-edit")
-
-    def revert(self):
-        """That takes back a handover's prose, but not its entries. Hand edits are left alone."""
-        recent = self.repo.git("log", "-3", "--format=%H", "--diff-filter=AD", "--", "handovers", "work-*")
-        if recent and not self.uncommitted():
-            sha = self.rng.choice(recent.split())
-            if not self.repo.git("show", "--format=", "--name-only", "--diff-filter=M", sha):
-                self.git("revert", "--no-edit", sha) or self.git("revert", "--abort")
-                shown = WORD.findall(self.repo.git("show", "--format=", sha))
-                self.excuse([w for w in shown if w in self.typed and not self.typed[w].key], "reverted prose")
-
-    def other_branch(self):
-        return self.rng.choice([name for name in self.branches() if name != self.branch()])
-
-    def branch(self):
-        return self.repo.git("branch", "--show-current")
-
-    def branches(self):
-        return [*BRANCHES, *["second"] * (len(self.trees) > 1)]
-
-    def switch(self):
-        self.git("switch", self.other_branch())
-
-    def stash(self):
-        if self.stashes[-1:] == [self.repo]:
-            self.unstash()
-        elif self.uncommitted() and self.git("stash", "--include-untracked"):
-            self.stashes.append(self.repo)
-
-    def unstash(self):
-        self.repo = self.stashes.pop()
-        self.git("stash", "pop")
-
-    def change_worktree(self):
-        if len(self.trees) == 1:
-            path = self.main.path.with_name(f"{self.main.path.name}-second")
-            self.git("worktree", "add", "-b", "second", str(path))
-            self.trees.append(Repo(path))
-        self.repo = self.trees[self.repo is self.main]
-
-    def merge(self, branch=None):
-        if self.git("merge", "--no-edit", branch or self.other_branch()):
-            return True
-        self.git("merge", "--abort")
-        return False
-
-    def squash(self):
-        if not self.uncommitted():
-            is_clean = self.git("merge", "--squash", self.other_branch())
-            (is_clean and self.git("commit", "--no-edit")) or self.git("reset", "--merge")
-
-    def rebase(self):
-        """Not over a merge commit: git throws away what only that holds."""
-        onto = self.other_branch()
-        if not self.repo.git("rev-list", "--merges", f"{onto}..HEAD"):
-            self.git("rebase", onto) or self.git("rebase", "--abort")
+        key, word = self.rng.choice(KEYS), self.word()
+        self.closings[word] = {self.work(key, f"work: finish {word}", f"Closes-Thread: {key}\n")}
 
     def abort(self):
         """Hands over in the middle of a merge or a rebase, and then gives that up."""
@@ -286,6 +244,7 @@ class Game:
 
     def gather(self):
         """Brings all work onto one branch, and yields that; before it, each branch that conflicts."""
+        self.git("fetch", "--prune")
         for tree in self.trees:
             self.repo = tree
             self.hand_over()
@@ -293,7 +252,7 @@ class Game:
             self.unstash()
             self.hand_over()
         self.repo = self.main
-        for branch in self.branches():
+        for branch in self.repo.git("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").split():
             if not self.merge(branch):
                 self.tally["conflicts"] += 1
                 self.git("switch", "--detach", branch)
@@ -303,15 +262,28 @@ class Game:
         yield
 
     def lost_in(self, places):
-        found = set()
+        """Every word must be found. The diary's words and each key must also be in sight, unasked."""
+        found, in_sight = set(), ""
         for _ in places:
-            stories = {key: json.dumps(in_process(self.repo, "thread", key)) for key in KEYS}
-            for word, (key, _) in self.typed.items():
-                hits = in_process(self.repo, "search", word)["results"]
+            stories = cache(lambda key: json.dumps(in_process(self.repo, "thread", key)))
+            in_sight += json.dumps(in_process(self.repo, "status"))
+            for word, (key, *_) in self.typed.items():
+                hits = [] if word in found else in_process(self.repo, "search", word)["results"]
                 if key is None and "handover" in [hit["kind"] for hit in hits]:
                     found.add(word)
                 # A fold moves the words to another thread.
-                if any(word in stories[hit["key"]] for hit in hits if hit["kind"] == "thread"):
+                if any(word in stories(hit["key"]) for hit in hits if hit["kind"] == "thread"):
                     found.add(word)
+        committed = self.repo.git("log", "-p", "--branches", "--remotes", "--", "handovers")
+        self.excuse([w for w, one in self.typed.items() if one.is_only_in_git and w not in committed], "reset edits")
         self.tally["found"] += len(found & self.typed.keys())
-        return {word: typed for word, typed in self.typed.items() if word not in found}
+        lost = [f"lost {word}, of {typed.command}" for word, typed in self.typed.items() if word not in found]
+        keys = {typed.key for typed in self.typed.values() if (typed.key or "").startswith("key-")} | self.named
+        # Nothing replaces those words, though a revert or a later handover may overtake an edit.
+        diary = [word for word, typed in self.typed.items() if typed.key == DIARY and not typed.is_only_in_git]
+        hidden = [name for name in (*diary, *keys) if not re.search(rf"\b{name}\b", in_sight)]
+        return lost + [f"{name} is out of sight" for name in hidden]
+
+
+def only_in_git(words):
+    return {word: typed._replace(is_only_in_git=True) for word, typed in words.items()}

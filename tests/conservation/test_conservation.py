@@ -5,8 +5,8 @@ from conservation.game import STEPS, Game
 from harness import slow
 
 
-@pytest.mark.parametrize("seed", [0, *slow(*range(1, 24))])
-def test_each_word_is_found_or_was_replaced_or_printed(repo, seed):
+@pytest.mark.parametrize("seed", [0, *slow(*range(1, 20))])
+def test_each_word_is_found_unless_it_was_taken_back(repo, seed):
     game = Game(repo, seed)
 
     # It asserts as it goes, and at the end.

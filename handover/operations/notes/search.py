@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from handover.base.results import TextOnly
 from handover.base.text import tidy
+from handover.logbook.upcoming import current
 from handover.notes import search as ranked
 from handover.notes.notebook import opened
 from handover.search import history
@@ -18,7 +19,7 @@ class Found(NamedTuple):
 def search(query: str, *, limit: int = 10, everything: bool = False) -> Found:
     with opened() as book:
         notes, unread = ranked.search(book, tidy(query), limit, everything=everything)
-        view = book.reader.current()
+        view = current(book.reader)
         handovers = [
             ranked.Hit(view.handovers.paths[name], "handover", title, snippet, closeness)
             for name, title, snippet, closeness in history.in_handovers(book.reader, view, tidy(query), limit)

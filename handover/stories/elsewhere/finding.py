@@ -1,180 +1,181 @@
 """Gathering the work in every other place, and leaving out what is no news here."""
 
-import time
+import os
 from collections.abc import Iterator
-from functools import cache
+from functools import cached_property
 
 from handover.base.formatting import reads_alike
 from handover.base.text import iso_date
-from handover.chain.activity import DAY, last_advanced
+from handover.branches.commits import PlainEntry, ThreadWork
+from handover.branches.unmerged import Unmerged
+from handover.chain.activity import last_advanced
 from handover.chain.commit import UNCOMMITTED
 from handover.chain.threads import CLOSED, OPEN, PENDING
 from handover.chain.view import View
 from handover.document.items import values_of
-from handover.git import refs, walk
+from handover.git import refs
+from handover.git.repository import Worktree
+from handover.logbook.places import Away
+from handover.logbook.records import Typed
+from handover.logbook.upcoming import Upcoming
 from handover.snapshot.reader import Reader
 from handover.stories.elsewhere import worktrees
-from handover.stories.elsewhere.branches import Branches, Unlanded, efforts_in
-from handover.stories.elsewhere.lost import LostLine, still_matters
-from handover.stories.elsewhere.pieces import Effort, PieceReader, efforts_of
-from handover.stories.elsewhere.work import Elsewhere, Place, Work
+from handover.stories.elsewhere.work import Place, Work
+from handover.stories.elsewhere.worktrees import Uncommitted
 
 
-def find(reader: Reader, view: View, branches: list[refs.Branch], *, stale_too: bool) -> Elsewhere:
-    repository, config = reader.repository, reader.config
-    author = repository.author_later()
-    default = refs.default_branch(repository, config.default_branch)
-    bases = sorted({branch.tip for branch in branches if branch.name == default}) or reader.parents
-    listed = repository.worktrees() if repository.has_other_worktrees else []
-    trees = [tree for tree in listed if repository.is_other(tree) and not config.is_unchained(tree.branch)]
-    # Not the first: that is the main one, which git may list by its git folder.
-    deserted = {tree.branch for tree in listed[1:] if not tree.exists}
-    uncommitted = {tree.path: worktrees.start_looking(tree.path, config.directory) for tree in trees}
-    others = [
-        b
-        for b in branches
-        if b.name != default and not (config.unchained_branches and config.is_unchained(b.name))
-    ]
-    tips = {branch.tip for branch in others}.union(tree.head for tree in trees if tree.head).difference(
-        reader.parents
-    )
-    found = Branches(reader, view, tips if bases else set(), bases)
-    finder = _Finder(reader, view, stale_too)
-    local = {branch.tip for branch in others if branch.name == branch.shown}.union(
-        tree.head for tree in trees
-    )
-    found.settle(lambda tip, one: any(finder.news(one, tip, is_remote=tip not in local)))
-    names, paths = {b.name for b in others if b.name == b.shown}, {tree.branch for tree in trees}
-    works, email = [], author()[1].lower()
-    for name, shown, tip in others:
-        one = found.by_tip.get(tip)
-        if (
-            one
-            and one.efforts
-            and shown not in paths
-            and (news := list(finder.news(one, tip, is_remote=name != shown)))
-        ):
-            place = Place(
-                name, shown, tip, one.time, None, finder.is_stale(one), name in names, name in deserted
+class Finder:
+    def __init__(self, reader: Reader, upcoming: Upcoming, view: View) -> None:
+        self._reader, self._view = reader, view
+        self._branches, self._places = upcoming.branches, upcoming.places
+        self._unwritten = upcoming.places.away
+        self._wait_for_author = reader.repository.author_later()
+
+    def works(self) -> list[Work]:
+        branches, repository, config = self._branches, self._reader.repository, self._reader.config
+        trees = [
+            t for t in branches.worktrees if repository.is_other(t) and not config.is_unchained(t.branch)
+        ]
+        drafts = {tree.path: worktrees.start_looking(tree.path, config.directory) for tree in trees}
+        checked_out = {tree.branch for tree in trees}
+        waited_on = [place.branch for place in self._unwritten if place.branch]
+        works: list[Work] = []
+        for branch in dict.fromkeys([*branches.chained, *waited_on]) if waited_on else branches.chained:
+            if branch.shown not in checked_out:
+                works += self._on_branch(branch)
+        for tree in trees:
+            works += self._in_worktree(tree, drafts[tree.path]())
+        return works
+
+    @cached_property
+    def _author(self) -> tuple[str, str]:
+        name, email = self._wait_for_author()
+        return name, email.lower()
+
+    @cached_property
+    def _advanced(self) -> dict[str, int]:
+        return last_advanced(self._view.written) | self._view.unwritten_times
+
+    @cached_property
+    def _deserted(self) -> set[str | None]:
+        # Not the first: that is the main one, which git may list by its git folder.
+        return {tree.branch for tree in self._branches.worktrees[1:] if not tree.exists}
+
+    def _on_branch(self, branch: refs.Branch) -> list[Work]:
+        name, shown, tip = branch
+        typed = self._unwritten.get(Away(None, branch), []) if self._unwritten else []
+        found, time = self._work_at(tip, typed, {}, is_remote=name != shown)
+        if not found:
+            return []
+        is_stale, is_local = self._branches.is_stale(time), name in self._branches.local
+        place = Place(name, shown, tip, time, None, is_stale, is_local, name in self._deserted)
+        return [self._work(one, place) for one in found]
+
+    def _in_worktree(self, tree: Worktree, drafted: Uncommitted) -> list[Work]:
+        path, tip, name = tree.path, tree.head or "", tree.branch or (tree.head or "")[:12]
+        own = self._unwritten.get(Away(os.path.realpath(path), None), [])
+        typed = [one for one in own if not self._places.is_drafted(one, path)]
+        typed += self._unwritten.get(Away(None, refs.Branch(name, name, tip)), [])
+        found, time = self._work_at(tip, typed, drafted, is_remote=False)
+        place = Place(name, name, tip, time, path, self._branches.is_stale(time), True)
+        return [self._work(one, place) for one in found]
+
+    def _work_at(
+        self, tip: str, typed: list[Typed], drafted: Uncommitted, *, is_remote: bool
+    ) -> tuple[list[ThreadWork], int]:
+        """What is news there, and when that place was last worked in."""
+        unmerged = None if self._branches.is_alone else self._branches.by_tip.get(tip)
+        time = unmerged.time if unmerged else 0
+        if not (typed or drafted):
+            return list(self._news(unmerged, tip, is_remote=is_remote)) if unmerged else [], time
+        committed = {one.key: one for one in unmerged.work} if unmerged else {}
+        found = {one.key: one for one in self._news(unmerged, tip, is_remote=False)} if unmerged else {}
+
+        def start(key: str) -> PlainEntry | None:
+            here = self._view.written.next_entry_of(key)
+            there = drafted[key][1] if key in drafted else key in committed and committed[key].entry
+            return there or (here and worktrees.plain(here))
+
+        for key, (when, entry) in (drafted | worktrees.with_changes(typed, start)).items():
+            work, time = (
+                ThreadWork(key, when, *self._author, (UNCOMMITTED,), 0, entry, "", False),
+                max(time, when),
             )
-            works += [finder.work(effort, place, email) for effort in news]
-    for path, head, branch in trees:
-        one, name = found.by_tip.get(head or ""), branch or (head or "")[:12]
-        efforts = {
-            effort.key: effort for effort in (finder.news(one, head or "", is_remote=False) if one else ())
-        }
-        for effort in (effort for effort in uncommitted[path]() if finder.is_news(effort, head or "")):
-            below = efforts.get(effort.key) or effort._replace(shas=())
-            efforts[effort.key] = effort._replace(shas=(*below.shas, UNCOMMITTED), commits=below.commits)
-        place = Place(
-            name, name, head or "", one.time if one else 0, path, bool(one and finder.is_stale(one)), True
-        )
-        works += [finder.work(effort, place, email) for effort in efforts.values()]
-    places = {branch.shown: found.by_tip.get(branch.tip) for branch in others}
-    lost = finder.lost_lines({name: one for name, one in places.items() if one and one.lost}, names)
-    ahead = [branch for branch in branches if branch.name == default and branch.tip not in reader.parents]
-    return Elsewhere(view, works, lost, dict(_closed_ahead(reader, view, ahead)) if ahead else {})
+            if key in found:
+                found[key] = work._replace(shas=(*found[key].shas, UNCOMMITTED), commits=found[key].commits)
+            elif self._is_news(work, tip):
+                found[key] = work
+        return list(found.values()), time
 
-
-def _closed_ahead(reader: Reader, view: View, branches: list[refs.Branch]) -> Iterator[tuple[str, str]]:
-    """Each key that one of these has closed, or asked to, in the commits that HEAD lacks."""
-    pieces = PieceReader(reader, view, [branch.tip for branch in branches], reader.parents, [])
-    for branch in branches:
-        for effort in efforts_of(pieces.pieces_of(branch.tip)):
-            if effort.is_closing or (effort.said and effort.said[0] and not effort.subject):
-                yield effort.key, branch.shown
-
-
-class _Finder:
-    def __init__(self, reader: Reader, view: View, stale_too: bool) -> None:
-        self._reader, self._view, self._stale_too = reader, view, stale_too
-        self._stale_before = int(time.time()) - view.config.stale_after_days * DAY
-        self._advanced = cache(lambda: last_advanced(view.written) | view.unwritten_times)
-
-    def is_stale(self, unlanded: Unlanded) -> bool:
-        return unlanded.time <= self._stale_before
-
-    def news(self, unlanded: Unlanded, tip: str, *, is_remote: bool) -> Iterator[Effort]:
+    def _news(self, unmerged: Unmerged, tip: str, *, is_remote: bool) -> Iterator[ThreadWork]:
         """Of a stale branch on a remote, only the keys that would be lost with it count."""
-        is_forgotten, known = is_remote and self.is_stale(unlanded), self._view.known
-        for effort in efforts_in(unlanded) if self._stale_too or not is_forgotten else ():
-            if effort.key not in known or (not is_forgotten and self.is_news(effort, tip)):
-                yield effort
+        branches, known = self._branches, self._view.known
+        is_forgotten = is_remote and branches.is_stale(unmerged.time)
+        if not unmerged.plain_work or (is_forgotten and not branches.stale_too):
+            return
+        if branches.landed_in_head:
+            unmerged = unmerged.with_landings(branches.landed_in_head)
+        for work in unmerged.work:
+            if work.key not in known or (not is_forgotten and self._is_news(work, tip)):
+                yield work
 
-    def lost_lines(self, branches: dict[str, Unlanded], local: set[str]) -> list[LostLine]:
-        """Only of landings that HEAD has: what lands later may come with a handover that lists the key."""
-        reader, view = self._reader, self._view
-        found: dict[tuple[str, str], tuple[str, bool]] = {}
-        is_here = cache(reader.head_has)
-        for name, one in branches.items():
-            for key, closes, sha, when, landing in (
-                one.lost if name in local or not self.is_stale(one) else ()
-            ):
-                closes = closes and not self.is_stale(one)
-                if still_matters(view, key, when, closes=closes) and is_here(landing):
-                    found.setdefault((key, sha), (name, closes))
-        commits = {c.sha: c for c in walk.messages_of(reader.repository, {sha for _, sha in found})}
-        return [LostLine(key, name, commits[sha], closes) for (key, sha), (name, closes) in found.items()]
-
-    def is_news(self, effort: Effort, tip: str) -> bool:
-        if effort.key not in self._view.known:
+    def _is_news(self, work: ThreadWork, tip: str) -> bool:
+        if work.key not in self._view.known:
             return True
-        return not (
-            self._is_closed_after(effort, tip) or (not effort.commits and self._says_nothing_new(effort))
-        )
+        return not (self._is_closed_after(work, tip) or (not work.commits and self._says_nothing_new(work)))
 
-    def _is_closed_after(self, effort: Effort, tip: str) -> bool:
-        view, key = self._view, effort.key
+    def _is_closed_after(self, work: ThreadWork, tip: str) -> bool:
+        view, key = self._view, work.key
         handovers = view.handovers
-        if view.state(key) == CLOSED and self._advanced().get(key, 0) > effort.time:
+        if view.state(key) == CLOSED and self._advanced.get(key, 0) > work.time:
             return True
         if key not in handovers.closings:
-            return view.state(key) == CLOSED and self._advanced().get(key, 0) == effort.time
+            return view.state(key) == CLOSED and self._advanced.get(key, 0) == work.time
         closer = handovers.latest_closing(key)[0]
         closed = handovers[closer].front.time or 0
         # Within one second, only history can tell which came first.
-        return closed > effort.time or (
-            closed == effort.time and not self._reader.objects.get(f"{tip}:{handovers.paths[closer]}")
+        return closed > work.time or (
+            closed == work.time and not self._reader.objects.get(f"{tip}:{handovers.paths[closer]}")
         )
 
-    def _says_nothing_new(self, effort: Effort) -> bool:
+    def _says_nothing_new(self, work: ThreadWork) -> bool:
         """Any `new` lists the pending threads and meets the requests, which is no work on them."""
-        ledger, key = self._view.written, effort.key
-        closed_on, text, items = effort.said or (None, "", ())
+        ledger, key = self._view.written, work.key
+        closed_on, text, items = work.entry or (None, "", ())
         here = ledger.next_entry_of(key)
         if (
             here
             and (here.is_open, here.carried().items) == (not closed_on, items)
             and reads_alike(here.text, text)
         ):
-            return effort.shas != (UNCOMMITTED,) or key in ledger.pending
+            return work.shas != (UNCOMMITTED,) or key in ledger.pending
         commits = (commit for commit in ledger.snapshot.commits if key in commit.keys)
         texts = (c.reason_to_close(key) if closed_on else c.summary_for(key) for c in commits)
         is_plain = closed_on or set(items) <= set(here.items if here else ())
         return bool(is_plain) and any(reads_alike(text, other) for other in texts)
 
-    def work(self, effort: Effort, place: Place, email: str) -> Work:
-        here = self._view.written.open.get(effort.key)
-        said = effort.said or (here and (None, here.text, here.items))
-        if said is None or (said[0] and effort.subject):
-            state, text, items = PENDING, effort.subject, said[2] if said else ()
+    def _work(self, work: ThreadWork, place: Place) -> Work:
+        here = self._view.written.open.get(work.key)
+        said = work.entry or (here and (None, here.text, here.items))
+        if said is None or (said[0] and work.subject):
+            state, text, items = PENDING, work.subject, said[2] if said else ()
         else:
             state, text, items = CLOSED if said[0] else OPEN, said[1], said[2]
         return Work(
             place.shown,
             place.worktree,
-            effort.author,
-            iso_date(effort.time),
-            effort.commits,
+            work.author,
+            iso_date(work.time),
+            work.commits,
             state,
             text,
             next(iter(values_of("owner", items)), None) if items else None,
-            effort.key,
+            work.key,
             place,
-            effort.time,
-            effort.email == email,
-            effort.shas,
-            effort.subject,
-            effort.is_closing,
+            work.time,
+            work.email == self._author[1],
+            work.shas,
+            work.subject,
+            work.is_closing,
             items,
         )

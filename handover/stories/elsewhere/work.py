@@ -5,14 +5,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from handover.base import shell
+from handover.base.errors import Refused
+from handover.base.findings import Finding
 from handover.base.results import Inline, Key, TextOnly
 from handover.base.text import ago, count, one_line
-from handover.chain.threads import CLOSED, Pending, State
+from handover.chain.threads import CLOSED, State
 from handover.chain.view import View
 from handover.document.abridging import abridged, lines_of
 from handover.document.items import ItemTexts, plain_name
 from handover.document.next_step import step_of
-from handover.stories.elsewhere.lost import LostLine
+from handover.logbook.orphans import Orphan
 
 
 class Place(NamedTuple):
@@ -22,7 +24,7 @@ class Place(NamedTuple):
     name: str
     shown: str
     tip: str
-    # When the tip was committed.
+    # When it was last committed to or typed in.
     time: int
     worktree: str | None
     is_stale: bool
@@ -61,11 +63,12 @@ class Work(NamedTuple):
 
     def has_other_owner_than(self, owner: str) -> bool:
         """Agents share one git identity, so even the user's own branch may hold another's claim."""
-        return self.state != CLOSED and plain_name(self.owner or owner) != plain_name(owner)
+        is_live = self.state != CLOSED and not self.place.is_stale
+        return is_live and plain_name(self.owner or owner) != plain_name(owner)
 
     @property
     def holds(self) -> bool:
-        return bool(self.worktree) or not (self.is_own or self.place.is_stale)
+        return not self.place.is_stale and bool(self.worktree or not self.is_own)
 
     @property
     def where(self) -> str:
@@ -116,19 +119,19 @@ class Elsewhere:
         self,
         view: View,
         everything: list[Work],
-        lost_lines: Sequence[LostLine] = (),
         closed_ahead: dict[str, str] | None = None,
+        orphans: Sequence[Orphan] = (),
+        warnings: Sequence[Finding] = (),
     ) -> None:
         self._view = view
         # Once for each place that has it, stale or not.
         self.everything = everything
-        self.lost_lines = lost_lines
         # The default branch, by each key that it has closed since HEAD left it.
         self.closed_ahead = closed_ahead or {}
-        # The keys that only a landed branch knows.
-        self.recovered: dict[str, Pending] = {}
-        for key, branch, commit, _ in (line for line in lost_lines if line.key not in view.known):
-            self.recovered.setdefault(key, Pending([], None, branch=branch)).commits.append(commit)
+        # The latest first.
+        self.orphans = list(reversed(orphans))
+        # Of the records and the branches that could not be read.
+        self.warnings = list(warnings)
 
     def of(self, key: str) -> list[Work]:
         """The latest first. What several branches share is told once."""
@@ -141,15 +144,17 @@ class Elsewhere:
                 kept.append(work)
         return sorted(kept, key=lambda work: -work.time)
 
+    def refuse_if_there(self, key: str) -> None:
+        """For a change to a key that is unknown here."""
+        if works := self.of(key):
+            cause = f"`{key}` is only {works[0].told}"
+            raise Refused(Finding("unknown-key", cause, works[0].way_there, key=key))
+
     @cached_property
     def only_there(self) -> list[KeyedWork]:
         """That on threads which are unknown or closed here, the latest first."""
         view = self._view
-        keys = (
-            key
-            for key in self._by_key
-            if not any(key in one for one in (view.open, view.pending, self.recovered))
-        )
+        keys = (key for key in self._by_key if key not in view.open and key not in view.pending)
         return sorted(
             (KeyedWork(key, w) for key in keys for w in self.of(key)), key=lambda one: -one.work.time
         )

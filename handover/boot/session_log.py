@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from handover.git import refs, walk, work_tree
 from handover.git.repository import Repository
-from handover.snapshot import unwritten
+from handover.logbook.book import Logbook
 from handover.system import local_state
 
 _NAME = "last-sessions"
@@ -50,7 +50,8 @@ def fingerprint(repository: Repository) -> int:
     for path in files:
         with suppress(OSError):
             times.append(os.lstat(os.path.join(repository.top, path)).st_mtime_ns)
-    return zlib.crc32(ascii((files, times, unwritten.read(repository.top).changes)).encode())
+    book = Logbook(repository)
+    return zlib.crc32(ascii((files, times, book.live.last_command.get(book.worktree))).encode())
 
 
 def read(git_dir: str) -> dict[str, Logged]:

@@ -1,17 +1,12 @@
 """What has happened in history since a change to a thread was made."""
 
-from __future__ import annotations
-
 import datetime
-from typing import TYPE_CHECKING
 
 from handover.chain.change import Change
 from handover.chain.closing import Request, asks_to_close
 from handover.chain.commit import Commit
 from handover.git import refs, walk
-
-if TYPE_CHECKING:
-    from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader
 
 
 class Hindsight:

@@ -1,0 +1,154 @@
+"""The logbook on disk: one file in git's common directory, which only ever grows.
+
+Where that is read-only, as in an agent's sandbox, each command's line waits in a file of `.handover/`.
+"""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
+
+from handover.git.repository import Repository
+from handover.logbook import records
+from handover.logbook.records import Committed, Record, Typed, Written
+from handover.logbook.worktrees import Worktree, every_worktree, own_worktree
+from handover.snapshot.cache import values
+from handover.system import disk, ignored, local_state, portable
+
+FILE = f"{local_state.FOLDER}/logbook"
+# In the cache: the records that still count, and where each thread's are.
+CACHE, INDEX_CACHE = "logbook", "logbook-index"
+
+_WAITING = "logbook-"
+# What releases before the logbook kept in a worktree's `.handover/`, and in its git directory.
+_OLD_NAMES, _OLD_IN_GIT = ("drafts.json", "unwritten.json"), f"{local_state.FOLDER}/drafts.json"
+
+
+def path_of(repository: Repository) -> str:
+    return os.path.join(repository.common_dir, FILE)
+
+
+def lines_from(path: str, start: int) -> Iterator[tuple[int, bytes]]:
+    """Each with its offset and its newline. The last lacks that if its writer was stopped."""
+    with suppress(FileNotFoundError), open(path, "rb") as file:
+        file.seek(start)
+        for line in file:
+            yield start, line
+            start += len(line)
+
+
+def is_writable(repository: Repository) -> bool:
+    return not any(map(disk.is_read_only, {repository.common_dir, repository.git_dir}))
+
+
+def append(repository: Repository, added: list[Record]) -> None:
+    """Records of this worktree, which need not say so."""
+    if not added:
+        return
+    if not is_writable(repository):
+        name = f"{ignored.FOLDER}/{_WAITING}{time.time_ns():020}-{records.new_id()}"
+        ignored.write(repository.top, name, records.as_line(added))
+        return
+    with _locked(repository):
+        _write(repository, [records.as_line(_stamped(added, own_worktree(repository).made_id()))])
+
+
+def take_in_waiting(repository: Repository, worktrees: list[Worktree]) -> list[bytes]:
+    """Moves what waits in these worktrees into the file. If it can't, it returns those lines."""
+    waiting = [tree for tree in worktrees if _waiting_files(tree)]
+    if not waiting:
+        return []
+    with suppress(OSError):
+        if is_writable(repository):
+            with _locked(repository):
+                for tree in waiting:
+                    paths = _waiting_files(tree)
+                    _write(repository, list(_lines_in(paths, tree, tree.made_id())))
+                    for path in paths:
+                        portable.remove(path)
+                    ignored.remove_if_empty(tree.top or tree.git_dir)
+            return []
+    return [line for tree in waiting for line in _lines_in(_waiting_files(tree), tree, tree.id)]
+
+
+def lines_with(repository: Repository, term: re.Pattern[str]) -> list[int]:
+    """The numbers of those that `purge` would change."""
+    take_in_waiting(repository, every_worktree(repository))
+    lines = enumerate((line.rstrip(b"\n") for _, line in lines_from(path_of(repository), 0)), 1)
+    return [number for number, line in lines if records.without_term(line, term, "") != line]
+
+
+def purge(repository: Repository, term: re.Pattern[str], instead: str) -> None:
+    """The one time that the file is written again."""
+    if not lines_with(repository, term):
+        return
+    with _locked(repository):
+        lines = (line.rstrip(b"\n") for _, line in lines_from(path_of(repository), 0))
+        clean = (records.without_term(line, term, instead) + b"\n" for line in lines)
+        disk.write_file(path_of(repository), b"".join(clean))
+    values.discard(os.path.join(repository.common_dir, values.FOLDER, CACHE))
+    values.discard(os.path.join(repository.common_dir, values.FOLDER, INDEX_CACHE))
+
+
+def has_words(repository: Repository) -> bool:
+    """Whether anything was typed, or any commit has named a key."""
+    take_in_waiting(repository, every_worktree(repository))
+    found = (record for _, line in lines_from(path_of(repository), 0) for record in records.readable(line))
+    return any(
+        not isinstance(one, Committed) or any(commit.keys for commit, _ in one.commits) for one in found
+    )
+
+
+def _waiting_files(tree: Worktree) -> list[str]:
+    """Oldest first."""
+    in_git = os.path.join(tree.git_dir, _OLD_IN_GIT)
+    names = ignored.names(tree.top) if tree.top else []
+    ours = [*(n for n in _OLD_NAMES if n in names), *(n for n in names if n.startswith(_WAITING))]
+    paths = [disk.inside(tree.top or "", f"{ignored.FOLDER}/{name}") for name in ours]
+    return [in_git, *paths] if os.path.exists(in_git) else paths
+
+
+def _lines_in(paths: list[str], tree: Worktree, worktree: str) -> Iterator[bytes]:
+    """A damaged one is kept as it is, for its words."""
+    for path in paths:
+        data = b"".join(line for _, line in lines_from(path, 0))
+        if os.path.basename(path) in _OLD_NAMES:
+            from handover.logbook.migration import lines_of_old_file
+
+            lines = lines_of_old_file(data, tree)
+        else:
+            lines = [data]
+        for line in lines:
+            try:
+                yield records.as_line(_stamped(records.read_line(line), worktree))
+            except ValueError:
+                yield b" ".join(line.splitlines())
+
+
+def _stamped(added: list[Record], worktree: str) -> list[Record]:
+    return [one._replace(worktree=worktree) if isinstance(one, Typed | Written) else one for one in added]
+
+
+def _locked(repository: Repository) -> AbstractContextManager[None]:
+    from handover.system.locks import locked
+
+    folder = os.path.dirname(path_of(repository))
+    os.makedirs(folder, exist_ok=True)
+    return locked(folder)
+
+
+def _write(repository: Repository, lines: list[bytes]) -> None:
+    """In one call, since git's hooks take no lock. The first newline ends any line that was cut short."""
+    path, data = path_of(repository), b"\n" + b"".join(line + b"\n" for line in lines)
+    with open(path, "ab", buffering=0) as file:
+        start, done = file.tell(), 0
+        try:
+            while done < len(data):
+                done += file.write(data[done:])
+            os.fsync(file.fileno())
+        except OSError as error:
+            if os.path.getsize(path) == start + done:
+                file.truncate(start)
+            error.filename = path
+            raise

@@ -1,0 +1,214 @@
+"""The records that still count, as the logbook's lines leave them. Nothing here asks git or the disk."""
+
+from typing import Any, NamedTuple
+
+from handover.chain.change import Change
+from handover.chain.closing import asks_to_close
+from handover.chain.commit import Commit
+from handover.document.items import ItemChange
+from handover.logbook.records import EDIT, FINAL, Committed, Ended, Pushed, Record, Typed, Written
+from handover.message.forge_shapes import reverted_ids
+
+# Of one branch in one worktree. It has several only after a reset or a merge.
+_MOST_TIPS = 4
+
+
+class Named(NamedTuple):
+    """One key that a commit named."""
+
+    id: str
+    worktree: str
+    branch: str | None
+    key: str
+    # The commit that has its work now, with that one's parents and tree.
+    sha: str
+    content: str
+    time: int
+    author: str
+    message: str
+    # Whether it asks to close the thread; and whether later work here has taken that back.
+    closes: bool
+    is_overruled: bool = False
+    # Whether `sha` is another commit, which this one was folded into.
+    is_folded: bool = False
+
+    @property
+    def commit(self) -> Commit:
+        """As it was made."""
+        return Commit(self.id.partition(":")[0], [], self.time, self.author, "", self.message, (self.key,))
+
+
+def id_of_line(sha: str, key: str) -> str:
+    return f"{sha}:{key}"
+
+
+class Live:
+    def __init__(self) -> None:
+        # By id, oldest first.
+        self.typed: dict[str, Typed] = {}
+        self.written: dict[str, Written] = {}
+        self.named: dict[str, Named] = {}
+        # Where each of those stands in the logbook.
+        self.position: dict[str, int] = {}
+        # For a handover that was written again after a commit: the only blobs that hold the earlier record.
+        self.only_in: dict[str, tuple[str, ...]] = {}
+        # The commits that each was amended or rebased from.
+        self.earlier: dict[str, tuple[str, ...]] = {}
+        # By worktree and branch, the last commits made there.
+        self.tips: dict[tuple[str, str | None], list[str]] = {}
+        self.pushed: dict[str, int] = {}
+        # The lines of commits that were discarded or dealt with, which a branch may still show.
+        self.ended_lines: set[str] = set()
+        # By worktree, the id of its last command.
+        self.last_command: dict[str, str] = {}
+
+    def add(self, record: Record, position: int) -> None:
+        if isinstance(record, Typed):
+            self._add_typed(record, position)
+        elif isinstance(record, Written):
+            self._add_written(record, position)
+        elif isinstance(record, Committed):
+            self._add_commits(record, position)
+        elif isinstance(record, Ended):
+            self._end(record)
+        elif isinstance(record, Pushed) and record.time:
+            self.pushed[record.branch] = record.time
+        else:
+            self.pushed.pop(record.branch, None)
+
+    def _add_typed(self, typed: Typed, position: int) -> None:
+        self.typed[typed.id] = typed
+        # An edit was made in the draft, which lacks any change that was typed since.
+        self.position[typed.id] = self.position.get(typed.draft or "", 0) if typed.role == EDIT else position
+        self.last_command[typed.worktree] = typed.command
+        if not typed.orphans:
+            self._overrule(
+                [one for one in self._closings(typed.change.key) if one.worktree == typed.worktree]
+            )
+
+    def _add_written(self, written: Written, position: int) -> None:
+        for old in [
+            one for one in self.written.values() if one.path == written.path and one.id != written.id
+        ]:
+            blobs = self.only_in.get(old.id) or tuple(b for b in written.older if b not in old.older)
+            if blobs:
+                self.only_in[old.id] = blobs
+            else:
+                del self.written[old.id]
+        self.written[written.id], self.position[written.id] = written, position
+
+    def _end(self, ended: Ended) -> None:
+        for name in ended.ids:
+            for records in (self.typed, self.written, self.named):
+                records.pop(name, None)
+            if ":" in name and ended.why != FINAL:
+                self.ended_lines.add(name)
+
+    def _add_commits(self, record: Committed, position: int) -> None:
+        place = (record.worktree, record.branch)
+        for commit, tree in record.commits:
+            content = " ".join([*commit.parents, tree])
+            if record.rewritten is None:
+                self._follow_commit(commit, content, place)
+            closes = asks_to_close(commit)
+            for key in commit.keys:
+                name, said = id_of_line(commit.sha, key), (commit.time, commit.author, commit.message)
+                line = Named(
+                    name, record.worktree, record.branch, key, commit.sha, content, *said, key in closes
+                )
+                self.named.setdefault(name, line)
+                self.position.setdefault(name, position)
+            tips = [sha for sha in self.tips.get(place, ()) if sha not in (commit.sha, *commit.parents)]
+            self.tips[place] = [*tips[1 - _MOST_TIPS :], commit.sha]
+        if record.rewritten:
+            self._rewrite(record.rewritten)
+
+    def _follow_commit(self, commit: Commit, content: str, place: tuple[str, str | None]) -> None:
+        """A new commit may reword, revert or go on from one that named a key."""
+        here = [one for one in self.named.values() if (one.worktree, one.branch) == place]
+        reverted, parents = tuple(reverted_ids(commit.message)), content.rpartition(" ")[0]
+        self._overrule(
+            [one for one in self.named.values() if one.sha.startswith(reverted)] if reverted else []
+        )
+        self._overrule(
+            [one for one in here if one.key in commit.keys and one.content.rpartition(" ")[0] != parents]
+        )
+        for one in here:
+            if one.content == content and one.sha != commit.sha and not one.is_folded:
+                self._rewrite({one.sha: commit.sha})
+
+    def _rewrite(self, became: dict[str, str]) -> None:
+        sources: dict[str, list[str]] = {}
+        for old, new in became.items():
+            if old != new:
+                sources.setdefault(new, []).append(old)
+        for one in [one for one in self.named.values() if became.get(one.sha, one.sha) != one.sha]:
+            new = became[one.sha]
+            heir = self.named.get(id_of_line(new, one.key))
+            is_kept = heir and (heir.closes or not one.closes)
+            if is_kept or not (one.is_folded or sources[new][1:]):  # else the user has reworded it away
+                del self.named[one.id]
+                if heir and one.is_overruled and one.closes:
+                    self._overrule([heir])
+            else:
+                self.named[one.id] = one._replace(sha=new, content="", is_folded=True)
+        for new, olds in sources.items():
+            self.earlier[new] = (*olds, *(sha for old in olds for sha in self.earlier.get(old, ())))
+        for typed in [one for one in self.typed.values() if not became.keys().isdisjoint(one.work)]:
+            work = dict.fromkeys(became.get(sha, sha) for sha in typed.work)
+            self.typed[typed.id] = typed._replace(work=tuple(work))
+        for place, tips in self.tips.items():
+            self.tips[place] = list(dict.fromkeys(became.get(sha, sha) for sha in tips))
+
+    def _closings(self, key: str) -> list[Named]:
+        return [one for one in self.named.values() if one.closes and one.key == key]
+
+    def _overrule(self, lines: list[Named]) -> None:
+        self.named.update((one.id, one._replace(is_overruled=True)) for one in lines if one.closes)
+
+    def commits(self) -> list[str]:
+        """All that the records rest on, the likeliest tips first."""
+        places = self._places()
+        tips = [sha for place, some in self.tips.items() if place in places for sha in some]
+        work = [sha for one in self.typed.values() for sha in one.work]
+        return [*reversed(tips), *(one.sha for one in reversed(self.named.values())), *reversed(work)]
+
+    def branches(self) -> set[str]:
+        """Those that the changes and the commits are from."""
+        return {branch for _, branch in self._places() if branch}
+
+    def _places(self) -> set[tuple[str, str | None]]:
+        records: list[Typed | Named] = [*self.typed.values(), *self.named.values()]
+        return {(one.worktree, one.branch) for one in records}
+
+    def frozen(self) -> tuple[Any, ...]:
+        """As the cache can hold it, and without what no record needs any more."""
+        ids, places, commits = {*self.typed, *self.written, *self.named}, self._places(), set(self.commits())
+        branches = self.branches()
+        return (
+            [
+                (*one[:4], (*one.change[:4], tuple(one.change.items), *one.change[5:]), *one[5:])
+                for one in self.typed.values()
+            ],
+            list(map(tuple, self.written.values())),
+            list(map(tuple, self.named.values())),
+            {name: value for name, value in self.position.items() if name in ids},
+            {name: value for name, value in self.only_in.items() if name in ids},
+            {sha: value for sha, value in self.earlier.items() if sha in commits},
+            {place: value for place, value in self.tips.items() if place in places},
+            {branch: value for branch, value in self.pushed.items() if branch in branches},
+            self.ended_lines,
+            self.last_command,
+        )
+
+    @classmethod
+    def thawed(cls, frozen: tuple[Any, ...]) -> "Live":
+        live, (typed, written, named, *plain) = cls(), frozen
+        for row in typed:
+            change = Change._make((*row[4][:4], ItemChange(*row[4][4]), *row[4][5:]))
+            live.typed[row[0]] = Typed._make((*row[:4], change, *row[5:]))
+        live.written = {row[0]: Written._make(row) for row in written}
+        live.named = {row[0]: Named._make(row) for row in named}
+        live.position, live.only_in, live.earlier, live.tips, live.pushed, *plain = plain
+        live.ended_lines, live.last_command = plain
+        return live

@@ -1,0 +1,57 @@
+"""What releases before the logbook kept in `unwritten.json` and `drafts.json`, as the logbook's lines."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from handover.chain.change import Change
+from handover.document.entry import Entry
+from handover.document.front_matter import FrontMatter
+from handover.git.repository import Repository
+from handover.logbook import records
+from handover.logbook.drafts import front_of
+from handover.logbook.records import Record, Typed, Written
+from handover.logbook.worktrees import Worktree
+
+_DAMAGE = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
+
+
+def lines_of_old_file(data: bytes, tree: Worktree) -> list[bytes]:
+    """Whatever can't be understood is given as it is, and so becomes a damaged line."""
+    try:
+        stored = json.loads(data)
+        rows = list(stored.get("changes") or stored.get("drafts") or ())
+    except _DAMAGE:
+        return [data]
+    branch, lines = Repository(tree.top or tree.git_dir).branch, []
+    # The same each time, so that a run which is killed, or can't write, repeats nothing.
+    stem = hashlib.sha256(tree.git_dir.encode(errors="replace") + data).hexdigest()[:12]
+    for number, row in enumerate(rows):
+        name = f"{stem}{number:04x}"
+        try:
+            if "changes" in stored:
+                told = tuple(stored.get("told", ())) if number == 0 else ()
+                found: list[Record] = [Typed(f"{name}.0", name, "", branch, _change(row), told=told)]
+            else:
+                found = list(_draft(row, name, branch))
+            lines.append(records.as_line(found))
+        except _DAMAGE:
+            lines.append(json.dumps({"damaged": row}, ensure_ascii=False).encode(errors="replace"))
+    return lines
+
+
+def _change(row: dict[str, Any]) -> Change:
+    """Its `seen` is the text from before all the unwritten changes, and not from just before this one."""
+    change = records.change_from({**row, "time": int(row["time"])})
+    return change.made_on(Entry(change.key, change.seen)) if change.seen else change
+
+
+def _draft(row: dict[str, Any], name: str, branch: str | None) -> Iterator[Record]:
+    follows, date, author, base = row["front"]
+    front = FrontMatter(tuple(follows), date, author, base)
+    changes = [Typed(f"{name}.{n}", name, "", branch, _change(one)) for n, one in enumerate(row["changes"])]
+    yield from changes
+    took, keys = tuple(one.id for one in changes), tuple({one.change.key: None for one in changes})
+    texts = (row["path"], row["title"], row["prose"], "", front_of(front))
+    yield Written(name, "", branch, front.time or 0, *texts, took, keys)

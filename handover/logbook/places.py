@@ -1,0 +1,258 @@
+"""Where each record belongs now: written, in a worktree, on a branch, or nowhere. Commits alone decide."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from types import SimpleNamespace
+from typing import NamedTuple
+
+from handover.base.config import handover_id
+from handover.branches.clone import Branches
+from handover.chain.change import CLOSE
+from handover.chain.ledger import Ledger
+from handover.git import refs, walk, work_tree
+from handover.logbook.book import Logbook
+from handover.logbook.drafts import name_of
+from handover.logbook.live import Named
+from handover.logbook.records import DISMISSAL, Typed, Written
+from handover.logbook.worktrees import Worktree
+from handover.snapshot.reader import Reader
+
+
+class Away(NamedTuple):
+    """Another worktree's folder, or else a branch."""
+
+    worktree: str | None
+    branch: refs.Branch | None
+
+
+class Orphaned(NamedTuple):
+    record: Typed | Named
+    branch: str | None
+    # What became of that branch, in a few words.
+    cause: str
+
+
+HERE = Away(None, None)
+# What became of a branch that may have been merged, until the default branch has been fetched.
+PUSHED = "deleted after it was pushed"
+
+
+class Places:
+    def __init__(self, reader: Reader, ledger: Ledger, book: Logbook, branches: Branches) -> None:
+        self._reader, self._ledger, self._book, self._branches = reader, ledger, book, branches
+        self._live = live = book.live
+        # The handovers that a commit holds, and the ids of all that they took.
+        self.held = {name for name, one in live.written.items() if self._is_held(one)}
+        self.written = {name for held in self.held for name in live.written[held].took}
+        self.written.update(*(live.typed[name].orphans for name in self.written & live.typed.keys()))
+        self.dismissals = {one.id for one in live.typed.values() if one.role == DISMISSAL}
+        # For each other record, the last handover to take it.
+        self._taken_by = {name: one for one in live.written.values() for name in one.took}
+        self._deleted: dict[str, bool] = {}
+        # Oldest first.
+        self.unwritten: dict[Away, list[Typed]] = defaultdict(list)
+        self.orphaned: list[Orphaned] = []
+        known: dict[object, Away | None] = {}
+        for typed in sorted(live.typed.values(), key=lambda one: live.position[one.id]):
+            if typed.id in self.written or typed.role == DISMISSAL:
+                continue
+            taker = self._taken_by.get(typed.id)
+            facts = (
+                typed.worktree,
+                typed.branch,
+                self._work_of(typed),
+                typed.change.verb,
+                taker and taker.id,
+            )
+            if facts not in known:
+                known[facts] = self._place_of(typed, facts[2], taker)
+            if place := known[facts]:
+                self.unwritten[place].append(typed)
+            else:
+                self.orphaned.append(self.as_orphan(typed, taker.branch if taker else typed.branch))
+
+    @property
+    def here(self) -> list[Typed]:
+        return self.unwritten.get(HERE, [])
+
+    @property
+    def away(self) -> dict[Away, list[Typed]]:
+        return {place: some for place, some in self.unwritten.items() if place != HERE}
+
+    def is_drafted(self, typed: Typed, top: str) -> bool:
+        """Whether a draft in that worktree has the change."""
+        taker = self._taken_by.get(typed.id)
+        return bool(taker and os.path.exists(os.path.join(top, taker.path)))
+
+    def own_dismissals(self) -> list[str]:
+        """Those that no handover has come after. Once one has, `undo` leaves them alone."""
+        typed, own = self._live.typed, self._book.worktree
+        return [
+            name for name in self.dismissals - self.written if name in typed and typed[name].worktree == own
+        ]
+
+    def lost_drafts(self) -> list[Written]:
+        """The handovers of this worktree that are gone, though their changes are still here."""
+        here, handovers = {one.id for one in self.here}, self._ledger.handovers
+        return [
+            one
+            for one in self._live.written.values()
+            if one.worktree == self._book.worktree
+            and not (one.id in self.held or one.id in self._taken_by or one.id in self._live.only_in)
+            and name_of(one, handovers) in (None, *handovers.deleted_but_followed)
+            and (not here.isdisjoint(one.took) or self._live.typed.keys().isdisjoint(one.took))
+            and not self.was_deleted(one)
+        ]
+
+    def _is_held(self, written: Written) -> bool:
+        only = self._live.only_in.get(written.id)
+        return any(blob in only if only else blob not in written.older for blob in self.blobs_of(written))
+
+    def blobs_of(self, written: Written) -> Iterator[str]:
+        """Those of its file on any branch, the likeliest first."""
+        ledger, branches = self._ledger, self._branches
+        name, checkpoint = (
+            name_of(written, ledger.handovers) or handover_id(written.path),
+            ledger.snapshot.checkpoint,
+        )
+        yield from (version.blob for version in ledger.ancestry.versions.get(name, ()) if version.commit.sha)
+        if name in checkpoint.paths:
+            yield checkpoint.files[checkpoint.paths[name]]
+        if name in checkpoint.retired:
+            yield ""
+        for tip in {*branches.bases, *(one.tip for one in branches.listed if one.name == written.branch)}:
+            if found := self._reader.objects.get(f"{tip}:{written.path}"):
+                yield found.id
+        yield from self._handovers_elsewhere.get(name, ())
+
+    @cached_property
+    def _handovers_elsewhere(self) -> dict[str, list[str]]:
+        branches, found = self._branches, defaultdict(list)
+        lists = [one.handovers for one in branches.ahead.values()]
+        versions = [*lists, *(branches.by_tip[tip].handovers for tip in branches.kept_tips())]
+        for name, blob in (version for some in versions for version in some):
+            found[name].append(blob)
+        return found
+
+    def was_deleted(self, written: Written) -> bool:
+        """Whether a handover that no commit holds went with its branch, and wasn't just reset or removed."""
+        if written.id not in self._deleted:
+            self._deleted[written.id] = self._went_with_its_branch(written)
+        return self._deleted[written.id]
+
+    def _went_with_its_branch(self, written: Written) -> bool:
+        tree = self._book.worktrees.get(written.worktree)
+        if tree is None:
+            return True
+        is_own = written.worktree == self._book.worktree
+        if (is_own and name_of(written, self._ledger.handovers)) or os.path.exists(
+            f"{tree.top}/{written.path}"
+        ):
+            return False
+        names = [name for name in self._branches.names_of(written.branch) if name in self._branches.local]
+        if written.branch and not (names or written.branch == self._branches.checked_out):
+            return True
+        # A branch of that name may be a new one. A reflog goes with its branch, and HEAD's stays.
+        repository = self._reader.repository
+        made = refs.made_here(SimpleNamespace(top=tree.top or tree.git_dir), written.time - 1) or set()
+        adders = {sha for sha, changed in walk.changes_of(repository, made).items() if _has(changed, written)}
+        return bool(adders) and adders.isdisjoint(refs.former_tips(repository, names))
+
+    @cached_property
+    def _named_by_key(self) -> dict[tuple[str, str], list[Named]]:
+        found = defaultdict(list)
+        for one in self._live.named.values():
+            found[one.worktree, one.key].append(one)
+        return found
+
+    def _work_of(self, typed: Typed) -> frozenset[str]:
+        """The commits of its branch that are about its thread, from before it was typed and after."""
+        key, position, branches = typed.change.key, self._live.position, self._branches
+        later = [
+            one for one in self._named_by_key[typed.worktree, key] if position[one.id] > position[typed.id]
+        ]
+        if typed.worktree == self._book.worktree and typed.branch == branches.checked_out:
+            return frozenset([*typed.work, *(one.sha for one in later if one.branch == typed.branch)])
+        names = [typed.branch, *branches.names_of(typed.branch)]
+        work = {*typed.work, *(one.sha for one in later if one.branch in names)}
+        tip = branches.local.get(names[-1] or "")
+        # No hook has recorded a commit that came from another clone.
+        unmerged = branches.by_tip.get(tip) if tip and tip not in branches.bases else None
+        if unmerged and (typed.worktree in self._book.worktrees or typed.change.base in unmerged.shas):
+            work.update(sha for one in unmerged.work if one.key == key for sha in one.shas)
+        return frozenset(work)
+
+    def _place_of(self, typed: Typed, work: frozenset[str], taker: Written | None) -> Away | None:
+        branches, tree = self._branches, self._book.worktrees.get(typed.worktree)
+        if taker and self.was_deleted(taker):
+            tree = None
+        is_own = tree is not None and typed.worktree == self._book.worktree
+        if tree and not is_own and self._stays_in(tree, typed, work):
+            return Away(tree.top or tree.git_dir, None)
+        if (is_own or work) and all(map(self.in_head, work)):
+            return HERE
+        # A reset is no switch of branch, but a closing must not outlive its work.
+        if (
+            is_own
+            and not taker
+            and typed.change.verb != CLOSE
+            and self._is_on_its_branch(typed, branches.checked_out)
+        ):
+            return HERE
+        unlanded = [sha for sha in work if not any(map(branches.in_default, self._forms_of(sha)))]
+        if work and not unlanded:
+            return Away(
+                None, next((one for one in reversed(branches.listed) if one.name == branches.default), None)
+            )
+        holders = [
+            {one for form in self._forms_of(sha) for one in branches.holders(form)} for sha in unlanded
+        ]
+        if holding := set.intersection(*holders) if holders else None:
+            names = branches.names_of(typed.branch)
+            return Away(
+                None, min(holding, key=lambda one: (one.name not in names, one.name != one.shown, one))
+            )
+        return None
+
+    def _stays_in(self, tree: Worktree, typed: Typed, work: frozenset[str]) -> bool:
+        branches = self._branches
+        listed = (
+            one for one in branches.worktrees if os.path.realpath(one.path) == (tree.top or tree.git_dir)
+        )
+        there = next(listed, None)
+        if (
+            there is None
+            or any(work_tree.left_for_now(tree.git_dir))
+            or self._is_on_its_branch(typed, there.branch)
+        ):
+            return True
+        return all(
+            any(branches.holds(there.head or "", form) for form in self._forms_of(sha)) for sha in work
+        )
+
+    def _is_on_its_branch(self, typed: Typed, branch: str | None) -> bool:
+        return branch is not None and (
+            branch == typed.branch or branch in self._branches.names_of(typed.branch)
+        )
+
+    def _forms_of(self, sha: str) -> tuple[str, ...]:
+        """A rebase can be undone, so the commits that it was made from serve too."""
+        return sha, *self._live.earlier.get(sha, ())
+
+    def in_head(self, sha: str) -> bool:
+        return any(map(self._branches.in_head, self._forms_of(sha)))
+
+    def as_orphan(self, record: Typed | Named, branch: str | None) -> Orphaned:
+        names = self._branches.names_of(branch)
+        if not (names and names[-1] in self._branches.local):
+            return Orphaned(
+                record, names[-1] if names else None, "deleted unmerged" if names else "left behind"
+            )
+        is_gone = record.worktree not in self._book.worktrees
+        return Orphaned(record, names[-1], "in a worktree that was removed" if is_gone else "reset away")
+
+
+def _has(changed: list[walk.Change], written: Written) -> bool:
+    return any(path == written.path and blob not in written.older for path, blob, _ in changed)

@@ -1,0 +1,265 @@
+"""What the next handover in this worktree would say. Every view shows this, and `new` writes it."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from handover.base.config import handover_id
+from handover.base.findings import Finding
+from handover.branches.clone import Branches
+from handover.chain.change import CLOSE, Change
+from handover.chain.commit import UNCOMMITTED
+from handover.chain.ledger import Ledger
+from handover.chain.unheard import Unheard, late_edits, removed_updates
+from handover.chain.view import Overlay, View
+from handover.document.prose import DEFAULT_TITLE
+from handover.git import refs
+from handover.logbook import drafts
+from handover.logbook.book import Logbook
+from handover.logbook.fetching import awaiting_fetch
+from handover.logbook.finishing import finish
+from handover.logbook.lost_lines import LostLines
+from handover.logbook.orphans import Orphan, by_thread
+from handover.logbook.places import PUSHED, Orphaned, Places
+from handover.logbook.records import DISMISSAL, TAKING_IN, Record, Typed, Written, is_a_change
+from handover.logbook.restacked import amendments
+from handover.snapshot.disposable import without_disposable_joins
+from handover.snapshot.reader import Reader
+
+if TYPE_CHECKING:  # which a worktree with no unwritten change need not load
+    from handover.chain.applying import Applied
+
+
+def current(reader: Reader) -> View:
+    """The one answer to which threads exist, and how each stands."""
+    return Upcoming(reader).view
+
+
+class Upcoming:
+    """`read` gives the work tree as it is written, draft and all.
+
+    `unrecorded` count as if the logbook had them.
+    """
+
+    def __init__(
+        self,
+        reader: Reader,
+        read: Callable[[], Ledger] | None = None,
+        unrecorded: Sequence[Record] = (),
+        *,
+        stale_too: bool = False,
+    ) -> None:
+        self._reader, listing = reader, refs.branches(reader.repository)
+        self.written = written = (read or reader.as_written)()
+        self.book = book = Logbook(reader.repository)
+        self.branches = Branches(reader, written, listing, book.live.commits(), stale_too=stale_too)
+        self.draft = draft = written.handovers.draft
+        self.record = drafts.record_of(book, draft, written.handovers[draft]) if draft else None
+        # What `new` has yet to add to the logbook.
+        self.unrecorded = [*unrecorded, *(self._edits_in(draft) if draft else ())]
+        for record in self.unrecorded:
+            book.live.add(record, 0)
+        self.places = Places(reader, written, book, self.branches)
+        self.lines = LostLines(reader, self.without_draft, book.live, self.branches)
+        self.here, self.lost_drafts = list(self.places.here), self.places.lost_drafts()
+        self._awaiting_fetch = awaiting_fetch(book, self.branches)
+        finish(reader, book, self.branches, self.places, self._spent)
+
+    def _edits_in(self, draft: str) -> list[Record]:
+        handovers, reader = self.written.handovers, self._reader
+        if handovers[draft].faults or (
+            self.record and self.record.markdown.encode() == reader.store.bytes_of(handovers.blob(draft))
+        ):
+            return []
+        place = (self.branches.checked_out, next(iter(reader.parents), None))
+        found = drafts.read_back(self.book, self.record, handovers[draft], self.without_draft, *place)
+        return [
+            self.with_work(one) if isinstance(one, Typed) and one.branch == place[0] else one for one in found
+        ]
+
+    @cached_property
+    def without_draft(self) -> Ledger:
+        """And without any join that was written for the heads of another branch."""
+        written, draft = self.written, self.written.handovers.draft
+        ledger = Ledger(written.snapshot.without(written.handovers.paths[draft])) if draft else written
+        return without_disposable_joins(self._reader.store, ledger, sound_too=False)
+
+    @property
+    def warnings(self) -> list[Finding]:
+        return [*self.book.warnings, *self.branches.warnings]
+
+    @cached_property
+    def _orphaned(self) -> dict[str, Orphaned]:
+        lines = [self.places.as_orphan(line, line.branch) for line in self.lines.orphaned]
+        found = [one for one in (*self.places.orphaned, *lines) if one.record.id not in self.places.written]
+        return {
+            one.record.id: one._replace(cause=PUSHED) if one.branch in self._awaiting_fetch else one
+            for one in found
+        }
+
+    def _orphans_among(self, ids: Iterable[str]) -> list[Orphan]:
+        if not (found := [self._orphaned[name] for name in ids if name in self._orphaned]):
+            return []
+        orphans = (one._replace(is_stale=self.branches.is_stale(one.time)) for one in by_thread(found))
+        return sorted(orphans, key=lambda orphan: orphan.time)
+
+    @property
+    def has_orphans(self) -> bool:
+        return bool(self._orphaned)
+
+    def orphans(self, view: View) -> list[Orphan]:
+        """Those that have something to say to these threads, oldest first."""
+        dismissals = map(
+            self.book.live.typed.__getitem__, self.places.dismissals & self.book.live.typed.keys()
+        )
+        answered = {name for one in (*self.here, *dismissals) for name in one.orphans}
+        unanswered = self._orphans_among(name for name in self._orphaned if name not in answered)
+        return [orphan for orphan in unanswered if not orphan.is_spent(view)]
+
+    def _spent(self) -> list[str]:
+        """The orphans and the lost lines that have nothing more to say to the default branch."""
+        branches, ledger = self.branches, self.without_draft
+        orphans = [orphan for orphan in self._orphans_among(self._orphaned) if orphan.is_spent(ledger)]
+        keys = {name: orphan.key for orphan in orphans for name in orphan.ids} | self.lines.spent
+        is_default = branches.checked_out == branches.default
+        empty = [
+            one.record.id
+            for one in self.places.orphaned
+            if isinstance(one.record, Typed) and one.record.change.is_empty
+        ]
+        return [*empty, *(name for name, key in keys.items() if is_default or not branches.work_on(key))]
+
+    def applied(self, joined: Ledger | None = None, squashed: Mapping[str, str] | None = None) -> Applied:
+        """`joined` is the state without the draft, once `new` has joined its heads."""
+        from handover.chain.applying import Applied
+        from handover.chain.hearing import hear
+        from handover.logbook.hindsight import Hindsight
+
+        ledger = self.without_draft
+        named = {key: one.commits[-1].summary_for(key) for key, one in self.lines.pending.items()}
+        applied = Applied(joined or ledger, Hindsight(self._reader), {**named, **(squashed or {})})
+        edits = [edit for edit in late_edits(ledger) if edit.commit.sha != UNCOMMITTED]
+        for unheard in (*self._amendments, *edits, *removed_updates(ledger, ledger.open)):
+            hear(unheard, applied)
+        self._apply(self.here, applied)
+        applied.apply(self._lost_closings)
+        return applied
+
+    @cached_property
+    def _amendments(self) -> list[Unheard]:
+        return list(amendments(self._reader, self.without_draft))
+
+    @property
+    def _lost_closings(self) -> list[Change]:
+        """Whatever was typed after such a commit overrules it."""
+        last = {one.change.key: one.change for one in self.here if not one.change.is_empty}
+        return [
+            change
+            for change in self.lines.changes
+            if change.key not in last
+            or (last[change.key].time <= change.time and last[change.key].verb != CLOSE)
+        ]
+
+    def add(self, typed: Typed, applied: Applied) -> None:
+        """For a change that is made just now. The caller is to record it."""
+        self.book.live.add(typed, 0)
+        if typed.role == DISMISSAL:
+            self.places.dismissals.add(typed.id)
+        else:
+            self.here.append(typed)
+            self._apply([typed], applied)
+
+    def _apply(self, changes: list[Typed], applied: Applied) -> None:
+        for takes_in, some in groupby(changes, key=lambda typed: bool(typed.orphans)):
+            if not takes_in:
+                applied.apply(typed.change for typed in some)
+                continue
+            for typed in some:
+                self._take_in(typed, applied)
+
+    def _take_in(self, typed: Typed, applied: Applied) -> None:
+        """After a new text, which would otherwise replace what the orphan says."""
+        change = typed.change
+        if change.text:
+            applied.apply([change])
+        for orphan in self._orphans_among(typed.orphans):
+            now = applied.entry_of(change.key)
+            if now and now.is_open:
+                applied.apply([orphan.as_change(now)])
+            elif typed.role != TAKING_IN:
+                applied.apply([orphan.as_change(None)])
+        if not (change.text or change.is_empty):
+            applied.apply([change])
+
+    def with_work(self, typed: Typed) -> Typed:
+        """For any change but a closing, the newest commit stands for those before it."""
+        work = self.branches.work_on(typed.change.key)
+        return typed._replace(work=tuple(work if typed.change.verb == CLOSE else work[-1:]))
+
+    def untold(self, applied: Applied) -> list[str]:
+        records: list[Typed | Written] = [*self.here, *filter(None, [self.record])]
+        told = {mark for one in records for mark in one.told}
+        return [text for text in applied.remarks if mark_of(text) not in told]
+
+    @cached_property
+    def view(self) -> View:
+        is_plain = not (self.undrafted or self._is_draft_outdated or self.lines.closings or self._amendments)
+        view = self.view_of(None if is_plain else self.applied())
+        if self._reader.repository.has_work_tree:
+            self._reader.remember_keys(view)
+        return view
+
+    @property
+    def undrafted(self) -> list[Typed]:
+        drafted = {
+            *(self.record.took if self.record else ()),
+            *(one.id for one in self.unrecorded if isinstance(one, Typed)),
+        }
+        return [one for one in self.here if one.id not in drafted and one.role != TAKING_IN]
+
+    @cached_property
+    def _is_draft_outdated(self) -> bool:
+        """Whether it has a change that was undone, or that waits on another branch."""
+        here = {one.id for one in self.here} | self.places.written | self.places.dismissals
+        return any(
+            name not in here for name in (self.record.took if self.record else ()) if is_a_change(name)
+        )
+
+    def view_of(self, applied: Applied | None) -> View:
+        written = self.written
+        recovered = {key: one for key, one in self.lines.pending.items() if key not in written.known}
+        remarks = [
+            f"{gone(one)}. To drop that: handover new --discard" for one in self.lost_drafts if has_words(one)
+        ]
+        if applied is None:
+            return View(written, Overlay(recovered=recovered, remarks=tuple(remarks)))
+        times = {one.change.key: one.change.time for one in self.undrafted}
+        others = {one.after.key: one.commit.time for one in self._amendments}
+        for key, seconds in (others | {change.key: change.time for change in self._lost_closings}).items():
+            entry, now = applied.entry_of(key), written.entry_of(key)
+            if entry and not (now and entry.reads_as(now.carried())):
+                times.setdefault(key, seconds)
+        times = {key: seconds for key, seconds in times.items() if key in applied.entries}
+        redone = self.record.keys if self.record and self._is_draft_outdated else ()
+        entries = {key: applied.entry_of(key) for key in (*times, *redone)}
+        keys = {text: change.key for text, change in applied.remarks.items()}
+        changed = {*times, *(one.change.key for one in self.undrafted)}
+        remarks += [text for text in self.untold(applied) if keys[text] in changed]
+        overruled = frozenset(applied.overruled & entries.keys())
+        return View(written, Overlay(entries, times, recovered, overruled, tuple(remarks)))
+
+
+def mark_of(remark: str) -> int:
+    return zlib.crc32(remark.encode())
+
+
+def has_words(written: Written) -> bool:
+    return bool(written.took or written.prose or written.title != DEFAULT_TITLE)
+
+
+def gone(written: Written) -> str:
+    return f"the draft {handover_id(written.path)} is gone, and no commit holds it, so what it said is kept"

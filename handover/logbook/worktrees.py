@@ -1,0 +1,54 @@
+"""The clone's worktrees, each known by a random id, since paths and branch names get reused."""
+
+import os
+from contextlib import suppress
+from typing import NamedTuple
+
+from handover.git.repository import Repository
+from handover.logbook.records import new_id
+from handover.system import disk, local_state, portable
+
+# In a worktree's own git directory. `hooks/record.sh` makes it too.
+ID_FILE = f"{local_state.FOLDER}/worktree"
+
+
+class Worktree(NamedTuple):
+    git_dir: str
+    # None for a main worktree that its git directory doesn't lead to.
+    top: str | None
+
+    @property
+    def id(self) -> str:
+        """Until it has one, its git directory stands for that."""
+        found = disk.read_if_there(os.path.join(self.git_dir, ID_FILE))
+        return (found and found.decode(errors="replace").strip()) or self.git_dir
+
+    def made_id(self) -> str:
+        if self.id == self.git_dir:
+            path = os.path.join(self.git_dir, ID_FILE)
+            disk.write_file(path, f"{new_id()}\n".encode())
+        return self.id
+
+
+def own_worktree(repository: Repository) -> Worktree:
+    return Worktree(repository.git_dir, repository.top)
+
+
+def every_worktree(repository: Repository) -> list[Worktree]:
+    """Those that are still there. It reads git's own files, since a process would cost every command."""
+    common = repository.common_dir
+    found = {common: os.path.dirname(common) if os.path.basename(common) == ".git" else None}
+    with suppress(OSError):
+        for name in sorted(os.listdir(os.path.join(common, "worktrees"))):
+            git_dir = f"{common}/worktrees/{name}"
+            pointer = portable.decoded(disk.read_if_there(os.path.join(git_dir, "gitdir")) or b"").rstrip(
+                "\n"
+            )
+            link = os.path.join(git_dir, pointer)
+            if pointer and os.path.exists(link):
+                found[git_dir] = os.path.realpath(os.path.dirname(link))
+            elif os.path.exists(os.path.join(git_dir, "locked")):  # as on a disk that is unplugged
+                found[git_dir] = None
+    if repository.has_work_tree:
+        found[repository.git_dir] = repository.top
+    return [Worktree(*pair) for pair in found.items()]
