@@ -122,7 +122,9 @@ class Editor:
             self._add(closing, orphans=orphans, role=DISMISSAL)
             self.remarks += [f"dismissed, in this clone only: {orphan.told}" for orphan in orphans]
             return
-        if not (key in self._applied.entries or key in self._ledger.pending):
+        # As when a hint is pasted after the logbook has brought the same closing back.
+        is_repeated = now and not now.is_open and reads_alike(now.markdown.partition("\n")[0], why)
+        if not (is_repeated or key in self._applied.entries or key in self._ledger.pending):
             self._require_live(Change(CLOSE, key))
         self._add(closing)
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 from pathlib import Path
 
 from handover.base import shell
@@ -131,8 +130,6 @@ def _hook(repository: Repository, folder: Path, name: str) -> Gate:
                 name, f"{path} is not executable", shell.chained(shell.command("chmod", "+x", path), install)
             )
     if (ours := our_hook(place.resolve())) and ours.name == name:
-        if b"refs=$(cat)" in content_of(place) and not shutil.which("cat"):
-            return Gate(name, f"{place} is the first release's, which needs `cat` on PATH", install)
         if _answers(repository, place):
             return Gate(name, str(place))
         # A portable hook needs only the clone's note of where the tool is.

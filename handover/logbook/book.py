@@ -24,7 +24,7 @@ Bookmark = tuple[int, int, int, int]
 
 
 def bookmark(path: str, offset: int) -> Bookmark:
-    with suppress(FileNotFoundError), open(path, "rb") as opened:
+    with suppress(FileNotFoundError, NotADirectoryError), open(path, "rb") as opened:
         status = os.fstat(opened.fileno())
         opened.seek(max(offset - _CHECKED, 0))
         checksum = zlib.crc32(opened.read(min(offset, _CHECKED)))

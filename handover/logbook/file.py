@@ -31,7 +31,7 @@ def path_of(repository: Repository) -> str:
 
 def lines_from(path: str, start: int) -> Iterator[tuple[int, bytes]]:
     """Each with its offset and its newline. The last lacks that if its writer was stopped."""
-    with suppress(FileNotFoundError), open(path, "rb") as file:
+    with suppress(FileNotFoundError, NotADirectoryError), open(path, "rb") as file:
         file.seek(start)
         for line in file:
             yield start, line

@@ -66,7 +66,7 @@ class Lookup:
 
     def _lines(self, name: str) -> Iterator[bytes]:
         offsets = array("q", self._offsets.get(name, b""))
-        with suppress(FileNotFoundError), open(self._path, "rb") as opened:
+        with suppress(FileNotFoundError, NotADirectoryError), open(self._path, "rb") as opened:
             for offset in (offset for offset in offsets if offset >= 0):
                 opened.seek(offset)
                 yield opened.readline()

@@ -252,7 +252,9 @@ class Game(GitMoves):
             self.unstash()
             self.hand_over()
         self.repo = self.main
-        for branch in self.repo.git("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes").split():
+        for branch in self.repo.git(
+            "for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes"
+        ).split():
             if not self.merge(branch):
                 self.tally["conflicts"] += 1
                 self.git("switch", "--detach", branch)
@@ -266,7 +268,7 @@ class Game(GitMoves):
         found, in_sight = set(), ""
         for _ in places:
             stories = cache(lambda key: json.dumps(in_process(self.repo, "thread", key)))
-            in_sight += json.dumps(in_process(self.repo, "status"))
+            in_sight += json.dumps(in_process(self.repo, "status")).replace("\\n", " ")
             for word, (key, *_) in self.typed.items():
                 hits = [] if word in found else in_process(self.repo, "search", word)["results"]
                 if key is None and "handover" in [hit["kind"] for hit in hits]:
@@ -275,12 +277,18 @@ class Game(GitMoves):
                 if any(word in stories(hit["key"]) for hit in hits if hit["kind"] == "thread"):
                     found.add(word)
         committed = self.repo.git("log", "-p", "--branches", "--remotes", "--", "handovers")
-        self.excuse([w for w, one in self.typed.items() if one.is_only_in_git and w not in committed], "reset edits")
+        self.excuse(
+            [w for w, one in self.typed.items() if one.is_only_in_git and w not in committed], "reset edits"
+        )
         self.tally["found"] += len(found & self.typed.keys())
         lost = [f"lost {word}, of {typed.command}" for word, typed in self.typed.items() if word not in found]
-        keys = {typed.key for typed in self.typed.values() if (typed.key or "").startswith("key-")} | self.named
+        keys = {
+            typed.key for typed in self.typed.values() if (typed.key or "").startswith("key-")
+        } | self.named
         # Nothing replaces those words, though a revert or a later handover may overtake an edit.
-        diary = [word for word, typed in self.typed.items() if typed.key == DIARY and not typed.is_only_in_git]
+        diary = [
+            word for word, typed in self.typed.items() if typed.key == DIARY and not typed.is_only_in_git
+        ]
         hidden = [name for name in (*diary, *keys) if not re.search(rf"\b{name}\b", in_sight)]
         return lost + [f"{name} is out of sight" for name in hidden]
 

@@ -27,7 +27,13 @@ class GitMoves:
             self.git("branch", branch)
 
     def git_moves(self):
-        moving = {self.switch: 3, self.stack: 1.5, self.rename: 0.7, self.add_worktree: 1.5, self.change_tree: 1.5}
+        moving = {
+            self.switch: 3,
+            self.stack: 1.5,
+            self.rename: 0.7,
+            self.add_worktree: 1.5,
+            self.change_tree: 1.5,
+        }
         joining = {self.merge: 1.5, self.squash: 1, self.rebase: 1, self.squash_on_the_forge: 1.5}
         rewriting = {self.amend: 1, self.fixup: 1.5, self.reset: 1.5}
         dropping = {self.remove_worktree: 2, self.delete_branch: 1.5, self.clean: 0.7, self.stash: 1}
@@ -54,7 +60,9 @@ class GitMoves:
         return self.rng.choice([name for name in names if name != self.branch()] or ["main"])
 
     def mains(self):
-        return self.repo.git("for-each-ref", "--format=%(refname)", "refs/heads/main", "refs/remotes/*/main").split()
+        return self.repo.git(
+            "for-each-ref", "--format=%(refname)", "refs/heads/main", "refs/remotes/*/main"
+        ).split()
 
     def files_in(self, *tips):
         """Those that any of their commits has added."""
@@ -101,7 +109,9 @@ class GitMoves:
 
     def revert(self):
         """Hand edits are left alone."""
-        recent = self.repo.git("log", "-3", "--format=%H", "--diff-filter=AD", f"{self.start}..", "--", "handovers", "work-*")
+        recent = self.repo.git(
+            "log", "-3", "--format=%H", "--diff-filter=AD", f"{self.start}..", "--", "handovers", "work-*"
+        )
         if recent and not self.uncommitted():
             sha = self.rng.choice(recent.split())
             if not self.repo.git("show", "--format=", "--name-only", "--diff-filter=M", sha):
