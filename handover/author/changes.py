@@ -20,8 +20,10 @@ class Changes:
 
     title: str | None = None
     notes: list[str] = field(default_factory=list)
-    # For each key, the verb that states it (open, reopen or close) and its text.
-    states: dict[str, tuple[str, str]] = field(default_factory=dict)
+    # For each key, the verb (open or reopen) and its text.
+    openings: dict[str, tuple[str, str]] = field(default_factory=dict)
+    # For each key, why it is closed. A thread may be opened and closed at once.
+    closings: dict[str, str] = field(default_factory=dict)
     items: dict[str, ItemChange] = field(default_factory=dict)
     # Each key's next step. An empty one clears it.
     steps: dict[str, str] = field(default_factory=dict)
@@ -29,6 +31,10 @@ class Changes:
     todos: list[str] = field(default_factory=list)
     # Those that came after the first.
     unused_titles: list[str] = field(default_factory=list)
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return self.closings | {key: text for key, (_, text) in self.openings.items()}
 
     def add_flag(self, verb: str, value: str) -> None:
         key, equals, text = value.partition("=")
@@ -50,8 +56,10 @@ class Changes:
             conflicting = self.steps.setdefault(key, step) != step
         elif not (text := tidy(value or "")):
             raise CannotJudge(f"`{key}` has no text", _example(verb, key))
+        elif verb == "close":
+            conflicting = self.closings.setdefault(key, text) != text
         else:
-            conflicting = self.states.setdefault(key, (verb, text)) != (verb, text)
+            conflicting = self.openings.setdefault(key, (verb, text)) != (verb, text)
         if conflicting:
             raise CannotJudge(f"`{key}` is given twice, in two ways", "keep one of them")
 

@@ -67,13 +67,14 @@ class Editor:
 
     def _may_reopen(self, change: Change, now: Entry) -> bool:
         """If the draft shows it closed, or this only repeats a command whose commit failed."""
-        drafted = self._upcoming.written.entry_of(change.key)
-        was_closed = self._ledger.handovers.has_closed(change.key)
-        return (
-            bool(drafted and not drafted.is_open and change.key not in self._applied.entries)
-            or (was_closed and reads_alike(now.markdown, change.text or ""))
-            or (change.key in self._ledger.closing and bool(drafted and not drafted.is_open))
-        )
+        key, drafted = change.key, self._upcoming.written.entry_of(change.key)
+        if (
+            drafted
+            and not drafted.is_open
+            and (key not in self._applied.entries or key in self._ledger.closing)
+        ):
+            return True
+        return self._ledger.handovers.has_closed(key) and reads_alike(now.markdown, change.text or "")
 
     def _reopen(self, change: Change) -> None:
         key, closing, handovers = change.key, self._applied.entry_of(change.key), self._ledger.handovers
@@ -122,11 +123,14 @@ class Editor:
             self._add(closing, orphans=orphans, role=DISMISSAL)
             self.remarks += [f"dismissed, in this clone only: {orphan.told}" for orphan in orphans]
             return
-        # As when a hint is pasted after the logbook has brought the same closing back.
-        is_repeated = now and not now.is_open and reads_alike(now.markdown.partition("\n")[0], why)
-        if not (is_repeated or key in self._applied.entries or key in self._ledger.pending):
+        if not (self.is_closed_for(key, why) or key in self._applied.entries or key in self._ledger.pending):
             self._require_live(Change(CLOSE, key))
         self._add(closing)
+
+    def is_closed_for(self, key: str, why: str) -> bool:
+        """As when a hint is pasted after the logbook has brought the same closing back."""
+        now = self._applied.entry_of(key)
+        return bool(now and not now.is_open and reads_alike(now.disposition, why))
 
     def fold(self, key: str, into: str, why: str | None) -> None:
         if into == key:

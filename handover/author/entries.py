@@ -32,11 +32,12 @@ class NextEntries:
     def _make(self, changes: Changes) -> None:
         """In the order in which the commands could: closings last."""
         editor = self._editor
-        for key, (verb, text) in changes.states.items():
-            if verb != "close":
-                editor.open(
-                    Change(OPEN, key, as_markdown(text)), reopen=verb == "reopen", may_reword=verb == "open"
-                )
+        for key, (verb, text) in changes.openings.items():
+            if not (
+                key in changes.closings and editor.is_closed_for(key, as_markdown(changes.closings[key]))
+            ):
+                opening = Change(OPEN, key, as_markdown(text))
+                editor.open(opening, reopen=verb == "reopen", may_reword=verb == "open")
         for key in dict.fromkeys([*changes.items, *changes.steps]):
             items, step = changes.items.get(key, ItemChange()), changes.steps.get(key)
             items = items._replace(clear=(*items.clear, NEXT)) if step == "" else items
@@ -44,9 +45,8 @@ class NextEntries:
                 Change(UPDATE, key, append=as_markdown(as_line(step)) if step else None, items=items)
             )
         editor.require_sound_waits()
-        for key, (verb, text) in changes.states.items():
-            if verb == "close":
-                editor.close(key, as_markdown(text))
+        for key, why in changes.closings.items():
+            editor.close(key, as_markdown(why))
         editor.take_in_orphans()
 
     def _open_todos(self, texts: list[str]) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from handover.base import shell
 from handover.base.findings import Finding
 from handover.chain import mends
 from handover.chain.closing import REVERTED, asks_to_close
@@ -67,7 +66,9 @@ def _lost(ledger: Ledger, event: Merged, key: str, text: str, reason: str | None
     elif key in ledger.known:
         line, mend = "Closes-Thread", mends.new(ledger, "--close", f"{key}={reason}")
     else:
-        opening = shell.command("handover", "open", *shell.operands(key, text))
-        line, mend = "Closes-Thread", shell.chained(opening, mends.new(ledger, "--close", f"{key}={reason}"))
+        line, mend = (
+            "Closes-Thread",
+            mends.new(ledger, "--open", f"{key}={text}", "--close", f"{key}={reason}"),
+        )
     cause = f"pull request #{event.number} said `{line}: {key}`, and that line did not reach {event.target}"
     return Finding("lost-line", cause, mend, key=key)

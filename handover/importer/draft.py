@@ -60,4 +60,4 @@ class Draft:
         changes.notes += filter(None, [left, receipts.refusal(self.refused)])
         if not self.earlier.has_draft:
             changes.title = title.heading if title else f"Imported from {safe(os.path.basename(path))}"
-        return changes if changes.states or changes.notes else None
+        return changes if changes.texts or changes.notes else None

@@ -108,7 +108,7 @@ class Plan:
 
     def _list_what_is_left(self, parts: list[Part]) -> None:
         draft, left = self._draft, []
-        seen, keys = draft.covered, Keys([*draft.earlier.used, *draft.changes.states])
+        seen, keys = draft.covered, Keys([*draft.earlier.used, *draft.changes.texts])
         for item, mark in marked(parts, draft):
             if name := draft.earlier.names.get(mark):
                 draft.taken.append(Taken(item, (receipts.THREAD, name, mark)))

@@ -54,7 +54,7 @@ def original(key: str, mark: str, text: str, lines: str) -> str:
 
 def settled(changes: Changes) -> Changes:
     """Each item's lines come back unless a thread has its text, and each receipt names what is there."""
-    threads = {key: text for key, (_, text) in changes.states.items()}
+    threads = changes.texts
     return replace(changes, notes=[_settled(prose, threads) for prose in changes.notes])
 
 

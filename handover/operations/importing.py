@@ -219,5 +219,5 @@ def _advice(reader: Reader, draft: Draft, path: str) -> list[str]:
 
 
 def _as_plan(changes: Changes) -> ImportPlan:
-    threads = {key: text for key, (_, text) in changes.states.items()}
+    threads = changes.texts
     return ImportPlan(changes.title, threads, "\n\n".join(changes.notes))

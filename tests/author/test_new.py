@@ -60,9 +60,9 @@ def test_reopened_is_written_once_and_closings_are_left_out(repo):
 @pytest.mark.parametrize(
     ("flags", "code", "said"),
     [
-        (["--open", "done=x"], 1, "--reopen done="),
+        (["--open", "done=x"], 1, "open --reopen done x"),
         (["--close", "flaky-cj=x"], 1, "`flaky-ci`"),
-        (["--close", "done=x"], 1, "closed already"),
+        (["--close", "done=x"], 1, "is closed"),
         (["--due", "done=2099-01-01"], 1, "closed"),
         (["--reopen", "nothing=x"], 1, "unknown-key"),
         (["--open", "a"], 2, "no `=`"),
@@ -86,7 +86,7 @@ def test_a_bad_change_writes_nothing(repo, flags, code, said):
         (("open", "none", "x"), "reserved"),
         (("open", "two words", "x"), "two-words"),
         (("open", "b", " "), "no text"),
-        (("close", "a", "y"), "twice"),
+        (("reopen", "a", "y"), "twice"),
         (("due", "a", "2026-02-30"), "real date"),
     ],
 )
@@ -274,7 +274,7 @@ def test_a_draft_takes_anothers_text_where_it_has_typed_none_and_says_where_it_h
     said = repo.handover("new").ok().stderr
 
     assert repo.texts() == {"dated": "Theirs.", "named": "Theirs.", "typed": "Mine."}
-    assert said == "kept the draft's text for `typed`; other work has it as: Theirs.\n"
+    assert said == "kept your text for `typed`; other work has it as: Theirs.\n"
     assert "(due 2099-01-01)" in repo.handover("show").stdout
 
 

@@ -94,6 +94,7 @@ def test_help_leads_with_the_daily_commands_and_says_which_flags_repeat(plain):
         "open",
         "update",
         "close",
+        "undo",
         "new",
         "search",
         "thread",

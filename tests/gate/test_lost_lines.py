@@ -78,7 +78,9 @@ def test_a_key_that_only_a_landed_branch_knows_is_pending_until_new_lists_it(top
     Request(topic).land("squash")
 
     for words in (["status"], ["next"], ["boot"], ["threads"], ["thread", "fresh"], ["report", "-o", "-"]):
-        assert "from topic, which landed without" in topic.handover(*words).ok().stdout, words
+        assert "from topic, whose `Thread:` line a squash dropped" in topic.handover(*words).ok().stdout, (
+            words
+        )
     assert [event["commit"] for event in topic.json("thread", "fresh")["events"]] == [work]
     assert (topic.states()["fresh"], topic.errors()) == ("pending", [])
     assert "added `fresh` from topic" in topic.handover("new").stderr

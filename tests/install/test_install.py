@@ -124,7 +124,14 @@ def test_init_and_install_say_in_json_which_gates_fire(plain):
     installed = plain.json("install", "--agent", "claude")
 
     assert adopted["ok"]
-    assert [gate["name"] for gate in adopted["gates"]] == ["pre-commit", "commit-msg", "pre-push", "claude"]
+    assert [gate["name"] for gate in adopted["gates"]] == [
+        "pre-commit",
+        "commit-msg",
+        "post-commit",
+        "post-rewrite",
+        "pre-push",
+        "claude",
+    ]
     assert not installed["ok"]
     assert [gate["name"] for gate in installed["gates"] if not gate["fires"]] == ["claude"]
     assert plain.handover("install", "--agent", "claude").code == 1

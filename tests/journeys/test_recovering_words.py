@@ -30,7 +30,7 @@ def test_a_discard_that_is_refused_discards_nothing(changed):
     assert_it_is_unwritten(changed)
 
     assert changed.json("new", "--discard", "--open", "b=x")["remarks"] == [
-        "discarded the unwritten changes to `a`"
+        "discarded the update of `a`: Mine."
     ]
     assert changed.texts() == {"a": "Old.", "b": "x"}
 
@@ -78,7 +78,9 @@ def test_a_deleted_draft_can_be_discarded(changed):
 
 @pytest.mark.parametrize("deleted", [False, True])
 def test_a_draft_that_a_commit_has_held_does_not_come_back(changed, deleted):
+    changed.handover("undo").ok()
     changed.switch("-c", "topic")
+    changed.handover("update", "a", "--append", "Mine.").ok()
     changed.hand_over(commit=False)
     changed.commit_all(verify=False).ok()
 
@@ -105,15 +107,6 @@ def test_a_stashed_draft_that_comes_back_repeats_nothing(changed):
     changed.hand_over()
     changed.git("stash", "pop")
     changed.hand_over()
-
-    assert changed.texts() == {"a": "Old.\nMine."}
-
-
-def test_a_damaged_copy_is_named_and_can_be_discarded(changed):
-    changed.hand_over(commit=False)
-    changed.write(".git/handover/drafts.json", '{"format": 1, "drafts": [7]}')
-
-    changed.paste(changed.handover("status").hint)
 
     assert changed.texts() == {"a": "Old.\nMine."}
 

@@ -25,6 +25,7 @@ FOR_THREADS = {
     "open": {"key", "text", "reopen", "next", *ITEMS},
     "update": {"key", "text", "append", "clear", "next", *ITEMS},
     "close": {"key", "why", "into"},
+    "undo": set(),
     "new": {"title", "notes", "commit", "with_memory"},
 }
 FOR_NOTES = {

@@ -171,18 +171,12 @@ def test_a_claim_does_not_overrule_a_later_trailer_but_a_later_update_does(two):
     assert two.states() == {"alpha": "closed", "bravo": "open"}
 
 
-def test_those_that_the_draft_holds_are_not_repeated_and_damaged_ones_can_be_discarded(two):
+def test_those_that_the_draft_holds_are_not_repeated(two):
     do(two, "update", "alpha", "--append", "Once.")
-    saved = two.read(".handover/unwritten.json")
     do(two, "new")
-    two.write(".handover/unwritten.json", saved)
     do(two, "new")
-    assert two.texts()["alpha"] == "First.\nOnce."
 
-    two.write(".handover/unwritten.json", "{")
-    do(two, "check")
-    two.paste(two.handover("status").hint)
-    assert two.json("status")["unwritten"] == 0
+    assert two.texts()["alpha"] == "First.\nOnce."
 
 
 def test_runs_at_once_lose_nothing(two):
@@ -286,9 +280,7 @@ def test_completion_offers_unwritten_keys(two):
 def test_a_line_can_be_appended_again_but_is_not_applied_twice(two):
     for line in ("First.", "Passes.", "First."):
         do(two, "update", "alpha", "--append", line)
-    saved = two.read(".handover/unwritten.json")
     do(two, "new")
-    two.write(".handover/unwritten.json", saved)
 
     assert two.texts()["alpha"] == "First.\nFirst.\nPasses.\nFirst."
 
@@ -328,9 +320,10 @@ def test_reopening_what_the_draft_closed_blames_nobody(two):
 @pytest.mark.parametrize("damage", [{"time": "noon"}, *slow({"key": "Not a key"}, {"text": 7})])
 def test_a_wrong_value_in_the_file_is_named_as_damage(two, damage):
     do(two, "update", "alpha", "Mine.")
-    stored = json.loads(two.read(".handover/unwritten.json"))
-    stored["changes"][0] |= damage
-    two.write(".handover/unwritten.json", json.dumps(stored))
+    *earlier, last = two.read(".git/handover/logbook").strip().split("\n")
+    [record] = json.loads(last)
+    record["change"] |= damage
+    two.write(".git/handover/logbook", "\n".join([*earlier, json.dumps([record]), ""]))
 
     assert "is damaged" in two.handover("next").stderr
 

@@ -40,7 +40,8 @@ def test_the_index_follows_history_both_ways(repo):
 
     repo.switch("main")
     repo.work("none")
-    assert found(repo, "zebra") == []
+    # What was typed in this clone is in its logbook.
+    assert found(repo, "zebra") == both[:1]
     repo.switch("topic")
     assert found(repo, "zebra") == both
     repo.git("rebase", "main")
@@ -50,7 +51,7 @@ def test_the_index_follows_history_both_ways(repo):
     repo.git("reset", "-q", "--hard", "main")
     repo.git("reflog", "expire", "--expire=now", "--all")
     repo.git("gc", "-q", "--prune=now")
-    assert found(repo, "zebra") == []
+    assert found(repo, "zebra") == both[:1]
 
 
 @pytest.mark.parametrize(
@@ -102,11 +103,11 @@ def test_notes_stay_out_of_git_and_a_purge_leaves_no_copy(notes, sealed):
         ("note", "secret: The quagga sleeps."),
     ]
     assert holders(notes.path / ".git", b"quagga") == []
-    assert holders(notes.path / ".git/handover", b"okapi")
+    assert holders(notes.path / ".git/handover/cache", b"okapi")
 
     notes.note("purge", "quagga", "--yes")
 
-    assert holders(sealed, b"quagga") == holders(notes.path / ".git/handover", b"okapi") == []
+    assert holders(sealed, b"quagga") == holders(notes.path / ".git/handover/cache", b"okapi") == []
 
 
 def test_the_closest_match_comes_first_whatever_its_kind(notes):

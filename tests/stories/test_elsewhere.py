@@ -186,7 +186,7 @@ def close(repo):
 
 LANDINGS = {
     "a title alone": squash,
-    "a little more": lambda repo: squash(repo, more=(0, 1, 2, 3, 4, 5, 60, 7, 8, 9)),
+    "another file too": lambda repo: squash(repo, more=range(1, 9)),
     "a rebase": rebase,
     "a merge": lambda repo: repo.git("merge", "--no-verify", "--no-edit", "topic"),
     "a closing": close,
@@ -194,7 +194,9 @@ LANDINGS = {
 
 
 @pytest.mark.parametrize("is_cached", [True, *slow(False)])
-@pytest.mark.parametrize("how", ["a little more", "a closing", *slow("a title alone", "a rebase", "a merge")])
+@pytest.mark.parametrize(
+    "how", ["another file too", "a closing", *slow("a title alone", "a rebase", "a merge")]
+)
 def test_work_that_has_landed_is_not_shown_even_once_it_is_overwritten(job, how, is_cached):
     job.switch("-c", "topic")
     lines(job, "a.txt", 1, 2, 3, 99)
