@@ -40,12 +40,19 @@ PUSHED = "deleted after it was pushed"
 
 
 class Places:
-    def __init__(self, reader: Reader, ledger: Ledger, book: Logbook, branches: Branches) -> None:
+    """`draft` is the record of this worktree's draft."""
+
+    def __init__(
+        self, reader: Reader, ledger: Ledger, book: Logbook, branches: Branches, draft: Written | None
+    ) -> None:
         self._reader, self._ledger, self._book, self._branches = reader, ledger, book, branches
         self._live = live = book.live
         # The handovers that a commit holds, and the ids of all that they took.
         self.held = {name for name, one in live.written.items() if self._is_held(one)}
         self.written = {name for held in self.held for name in live.written[held].took}
+        # A draft whose commit was undone has its changes again, though another branch still has that commit.
+        self._redrafted = self.written.intersection(draft.took if draft else self._taken_after_a_reset())
+        self.written -= self._redrafted
         self.written.update(*(live.typed[name].orphans for name in self.written & live.typed.keys()))
         self.dismissals = {one.id for one in live.typed.values() if one.role == DISMISSAL}
         # For each other record, the last handover to take it.
@@ -68,7 +75,8 @@ class Places:
             )
             if facts not in known:
                 known[facts] = self._place_of(typed, facts[2], taker)
-            if place := known[facts]:
+            is_redrafted = typed.id in self._redrafted and typed.change.verb != CLOSE
+            if place := HERE if is_redrafted else known[facts]:
                 self.unwritten[place].append(typed)
             else:
                 self.orphaned.append(self.as_orphan(typed, taker.branch if taker else typed.branch))
@@ -105,6 +113,14 @@ class Places:
             and (not here.isdisjoint(one.took) or self._live.typed.keys().isdisjoint(one.took))
             and not self.was_deleted(one)
         ]
+
+    def _taken_after_a_reset(self) -> Iterator[str]:
+        """By a draft of this branch that has been lost since."""
+        place = (self._book.worktree, self._branches.checked_out)
+        for one in self._live.written.values():
+            is_lost = one.older and one.id not in self.held and not name_of(one, self._ledger.handovers)
+            if is_lost and (one.worktree, one.branch) == place:
+                yield from one.took
 
     def _is_held(self, written: Written) -> bool:
         only = self._live.only_in.get(written.id)

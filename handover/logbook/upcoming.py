@@ -63,7 +63,7 @@ class Upcoming:
         self.unrecorded = [*unrecorded, *(self._edits_in(draft) if draft else ())]
         for record in self.unrecorded:
             book.live.add(record, 0)
-        self.places = Places(reader, written, book, self.branches)
+        self.places = Places(reader, written, book, self.branches, self.record)
         self.lines = LostLines(reader, self.without_draft, book.live, self.branches)
         self.here, self.lost_drafts = list(self.places.here), self.places.lost_drafts()
         self._awaiting_fetch = awaiting_fetch(book, self.branches)

@@ -35,7 +35,7 @@ class GitMoves:
             self.change_tree: 1.5,
         }
         joining = {self.merge: 1.5, self.squash: 1, self.rebase: 1, self.squash_on_the_forge: 1.5}
-        rewriting = {self.amend: 1, self.fixup: 1.5, self.reset: 1.5}
+        rewriting = {self.amend: 1, self.fixup: 1.5, self.reset: 1.5, self.uncommit: 1.5}
         dropping = {self.remove_worktree: 2, self.delete_branch: 1.5, self.clean: 0.7, self.stash: 1}
         return moving | joining | rewriting | dropping
 
@@ -106,6 +106,11 @@ class GitMoves:
     def reset(self):
         if self.can_rewrite(commits := self.rng.choice([1, 1, 2])):
             self.git("reset", "--hard", f"HEAD~{commits}")
+
+    def uncommit(self):
+        """Only a handover's own commit, which another branch may still have."""
+        if self.can_rewrite(1) and self.repo.git("log", "-1", "--format=%s").startswith("handover: "):
+            self.git("reset", "HEAD^")
 
     def revert(self):
         """Hand edits are left alone."""

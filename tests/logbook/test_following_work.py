@@ -1,0 +1,160 @@
+"""A change goes where its work goes, through switches, renames, resets and rewrites."""
+
+import pytest
+from harness import message, slow
+
+
+@pytest.fixture
+def fixed(job):
+    """On `topic`, with a fix and an unwritten closing."""
+    job.switch("-c", "topic")
+    job.work("job")
+    job.handover("close", "job", "Mended.").ok()
+    return job
+
+
+def fix_up(repo):
+    editor = {"GIT_SEQUENCE_EDITOR": "sed -i.bak 2s/pick/fixup/"}
+    repo.git("rebase", "-i", "HEAD~2", env=editor)
+
+
+def test_a_change_without_work_follows_a_switch(job):
+    job.switch("-c", "topic")
+    job.handover("update", "job", "Begun.").ok()
+
+    job.switch("main")
+
+    assert job.texts() == {"job": "Begun."}
+
+
+def test_a_closing_waits_on_the_branch_that_has_its_fix(fixed):
+    fixed.switch("main")
+    fixed.hand_over()
+    assert fixed.states() == {"job": "open"}
+    [work] = fixed.json("thread", "job")["elsewhere"]
+    assert (work["branch"], work["state"]) == ("topic", "closed")
+
+    fixed.git("merge", "--no-edit", "topic")
+
+    assert "): Mended." in fixed.json("new")["markdown"]
+
+
+@pytest.mark.parametrize("landing", ["cherry-pick topic", *slow("merge --squash topic")])
+def test_it_comes_back_once_that_has_landed_and_the_branch_is_gone(fixed, landing):
+    fixed.switch("main")
+    fixed.work("none")
+    fixed.git(*landing.split())
+    fixed.commit("A title alone", verify=False).ok()
+
+    fixed.git("branch", "-D", "topic")
+
+    assert (fixed.states(), fixed.json("status")["orphaned"]) == ({"job": "closed"}, [])
+
+
+def test_a_closing_does_not_outlive_a_reset_of_its_fix(fixed):
+    fixed.git("reset", "--hard", "HEAD^")
+
+    fixed.hand_over()
+
+    assert "reset away" in fixed.texts()["job"]
+    assert "Closed there: Mended." in fixed.texts()["job"]
+
+
+def test_a_rename_changes_nothing(fixed):
+    fixed.switch("main")
+    fixed.git("branch", "-m", "topic", "renamed")
+    assert (fixed.states(), fixed.json("status")["orphaned"]) == ({"job": "open"}, [])
+
+    fixed.switch("renamed")
+
+    assert fixed.states() == {"job": "closed"}
+
+
+@pytest.mark.parametrize("operation", ["rebase --exec false main", *slow("bisect start HEAD main")])
+def test_nothing_changes_state_while_git_is_midway(job, operation):
+    job.switch("-c", "topic")
+    for key in ("none", "none", "job"):
+        job.work(key)
+    job.handover("close", "job", "Mended.").ok()
+    tip = job.head
+
+    job.run("git", *operation.split())
+
+    assert job.head != tip
+    assert (job.states(), job.json("status")["orphaned"]) == ({"job": "closed"}, [])
+
+
+def test_a_handover_that_is_reset_away_gives_its_changes_back(fixed):
+    fixed.hand_over("-m", "A title", "-m", "Some prose.")
+
+    fixed.git("reset", "--hard", "HEAD^")
+
+    written = fixed.json("new")["markdown"]
+    assert all(text in written for text in ("# A title", "Some prose.", "): Mended."))
+
+
+@pytest.mark.parametrize("is_swept", [False, True])
+def test_a_draft_keeps_its_words_though_its_undone_commit_is_on_another_branch(fixed, is_swept):
+    fixed.hand_over(open={"other": "Kept."})
+    fixed.git("branch", "pushed")
+    fixed.git("reset", "HEAD^")
+    fixed.hand_over(open={"more": "Added."}, commit=False)
+    if is_swept:
+        fixed.git("clean", "-fd")
+
+    fixed.hand_over()
+
+    assert (fixed.texts(), fixed.states()["job"]) == ({"other": "Kept.", "more": "Added."}, "closed")
+
+
+def test_words_that_were_amended_out_do_not_return(job):
+    job.handover("update", "job", "--append", "A slip.").ok()
+    job.edit(job.file_of(job.hand_over()), "\n  A slip.", "")
+
+    job.commit_all(message(), "--amend").ok()
+
+    assert (job.texts(), job.json("status")["unwritten"]) == ({"job": "Not begun."}, 0)
+
+
+def test_the_lines_that_a_fixup_throws_away_come_back(job):
+    job.switch("-c", "topic")
+    job.work("none")
+    job.write("more", "")
+    job.commit_all(message("fresh", "lexer: end the job") + "Closes-Thread: job\n").ok()
+
+    fix_up(job)
+
+    assert job.errors() == []
+    assert "end the job" in job.handover("graph", "fresh").ok().stdout
+    assert "fresh" in [hit.get("key") for hit in job.json("search", "fresh")["results"]]
+    job.hand_over()
+    assert job.states() == {"fresh": "open", "job": "closed"}
+
+
+def test_a_key_that_is_reworded_away_is_withdrawn(job):
+    job.work("tpyo")
+
+    job.commit(message("job"), "--amend").ok()
+
+    assert (job.states(), job.json("status")["orphaned"]) == ({"job": "open"}, [])
+
+
+@pytest.mark.parametrize("how", ["amended", *slow("redone")])
+def test_restacking_does_not_bring_an_old_text_back(job, how):
+    job.switch("-c", "lower")
+    path = job.file_of(job.hand_over(open={"job": "Wrong."}))
+    old = job.head
+    job.switch("-c", "upper")
+    job.hand_over(open={"other": "On top."})
+    job.switch("lower")
+    if how == "amended":
+        job.edit(path, "Wrong.", "Right.")
+        job.commit_all(message(), "--amend").ok()
+    else:
+        job.git("reset", "HEAD^")
+        job.hand_over(open={"job": "Right."})
+
+    job.git("rebase", "--onto", "lower", old, "upper")
+
+    assert job.texts() == {"job": "Right.", "other": "On top."}
+    assert "Right." in job.json("new", "--commit")["markdown"]
