@@ -13,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from history import WORDS, add_branches, generate
+from logbook import add_records
 from timing import BARE_START, measure
 
 MESSAGE = "feat: do a thing\n\nBecause it was needed, as measured.\n\nThread: none\n"
@@ -65,7 +66,7 @@ def added_by_hooks(folder: Path) -> float:
 def hooks(tiny: Path, large: Path) -> None:
     for folder, size in ((tiny, "100"), (large, "100,000")):
         run(folder, "handover", "install")
-        row(f"both hooks, on an ordinary commit; {size} commits", f"{added_by_hooks(folder):.1f} starts")
+        row(f"the hooks, on an ordinary commit; {size} commits", f"{added_by_hooks(folder):.1f} starts")
     run(tiny, "handover", "uninstall")
     (tiny / ".pre-commit-config.yaml").write_text(FRAMEWORK)
     run(tiny, "git", "add", "-A")
@@ -122,6 +123,21 @@ def warm(large: Path, key: str) -> None:
     row("`new`", timed("handover", "new"))
 
 
+def long_logbook(large: Path, key: str) -> None:
+    def timed(*words: str) -> str:
+        return f"{measure(['handover', *words], copy, 11, lambda: one_more_commit(copy)).starts:.1f}"
+
+    copy = shutil.copytree(large, large.with_name("logged"))
+    run(copy, "handover", "update", key, "--append", "A line.")
+    run(copy, "handover", "new", "--commit")
+    add_records(copy, key, 100_000, are_written=True)
+    run(copy, "handover", "status")
+    row("with 100,000 old records: `status`; `boot`", f"{timed('status')}; {timed('boot')} starts")
+    add_records(copy, key, 1000, are_written=False)
+    appending = timed("update", key, "--append", "One more.")
+    row("with 1,000 unwritten appends: `status`; `update`", f"{timed('status')}; {appending} starts")
+
+
 def many_branches(large: Path) -> None:
     def move_a_branch() -> None:
         ref = "refs/remotes/origin/topic-0"
@@ -151,7 +167,7 @@ def many_branches(large: Path) -> None:
         ):
             added = "; ".join(f"{added_to(name, before):.1f}" for name in ("boot", "next", "status"))
             row(f"what they add after {event}: `boot`; `next`; `status`", f"{added} starts")
-    for behind in (20, 1000):
+    for behind in (20, 1000, 20_000):
         run(lone, "git", "switch", "-C", "topic", f"main~{behind}")
         cost = measure(["handover", "status"], lone, 11, lambda: one_more_commit(lone)).starts
         row(f"`status` on a branch that main is {behind:,} commits ahead of", f"{cost:.1f} starts")
@@ -243,6 +259,7 @@ def main() -> None:
         floors(small, large)
         hooks(tiny, large)
         warm(large, key)
+        long_logbook(large, key)
         many_branches(large)
         agents(small, scratch)
         notes(tiny)

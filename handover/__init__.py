@@ -1,3 +1,3 @@
 """Never lose a thread of work between sessions."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"

@@ -10,7 +10,7 @@ pytest.register_assert_rewrite("conservation", "harness", "model", "real_forge")
 
 import preloaded  # noqa: E402
 from harness import ROOT, Repo, seal  # noqa: E402
-from release import FIRST, LATEST, Image, Release  # noqa: E402
+from release import FIRST, LATEST, SECOND, Image, Release  # noqa: E402
 
 
 def pytest_addoption(parser):
@@ -65,6 +65,11 @@ def repo_template(tmp_path_factory):
 def release(tmp_path_factory):
     """The first release: `release.on(repo)` is that repository, driven by it."""
     return Release.install(tmp_path_factory.mktemp("release"), FIRST)
+
+
+@pytest.fixture(scope="session")
+def second_release(tmp_path_factory):
+    return Release.install(tmp_path_factory.mktemp("release"), SECOND)
 
 
 @pytest.fixture(scope="session")

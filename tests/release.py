@@ -7,7 +7,7 @@ import sys
 
 from harness import ROOT, Repo, need
 
-FIRST, LATEST = "7cb3a19", "7fcf059"
+FIRST, SECOND, LATEST = "7cb3a19", "7fcf059", "f685f56"
 
 
 def bare_environment(folder):

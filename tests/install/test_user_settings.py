@@ -145,9 +145,9 @@ def test_a_teams_servers_are_not_hidden_from_copilot(repo):
 
 
 @pytest.mark.slow
-def test_installing_again_mends_what_the_release_wrote_and_uninstall_still_restores(repo, latest_release):
+def test_installing_again_mends_what_the_release_wrote_and_uninstall_still_restores(repo, second_release):
     theirs = repo.write(".codex/config.toml", "model = 'big'  # for now")
-    latest_release.on(repo).handover("install", "--agent", "codex", "--mcp").ok()
+    second_release.on(repo).handover("install", "--agent", "codex", "--mcp").ok()
     assert gates(repo, "codex-mcp") == [("codex-mcp", False)]
 
     repo.handover("install", "--agent", "codex", "--mcp").ok()

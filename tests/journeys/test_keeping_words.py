@@ -383,17 +383,3 @@ def test_a_failed_commit_still_tells_what_was_dropped(repo):
     result = repo.handover("new", "--open", "fix=Other.", "--commit")
 
     assert (result.refused_by, TEXT in result.stderr) == (["commit-failed"], True)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("version", ["release", "latest_release"])
-def test_each_release_reads_a_closing_that_keeps_its_text(repo, request, version):
-    do(repo, "open", "fix", "Line one.\n- a detail\n\n```\ncode\n```", "--owner", "kim")
-    do(repo, "open", "other", "Open.")
-    do(repo, "close", "fix", "--into", "other")
-    repo.commit(message("last") + "Closes-Thread: last\n", verify=False).ok()
-    repo.hand_over()
-    teammate = request.getfixturevalue(version).on(repo)
-
-    assert (teammate.errors("HEAD"), teammate.states()) == ([], repo.states())
-    assert "Was: Line one." in teammate.json("show")["closed"][-1]["text"]

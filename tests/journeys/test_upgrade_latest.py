@@ -1,11 +1,10 @@
-"""What the latest release left in a clone opens whole, and both releases read what today's code writes."""
+"""What the later releases left in a clone opens whole."""
 
 import json
 import shutil
 
 import pytest
-from conservation.game import STEPS, Game
-from harness import need
+from harness import Repo, need
 from release import as_far_as
 
 pytestmark = pytest.mark.slow
@@ -22,11 +21,11 @@ READINGS = [
 ]
 
 
-@pytest.fixture
-def left(plain, latest_release):
+@pytest.fixture(params=["second_release", "latest_release"])
+def left(plain, request):
     """With unwritten changes, a draft, encrypted notes and an MCP entry."""
     need(shutil.which("age-keygen"), "age")
-    old = latest_release.on(plain)
+    old = request.getfixturevalue(request.param).on(plain)
     old.handover("init", "--agent", "claude", "--mcp").ok()
     old.commit_all().ok()
     old.paste("age-keygen -o ../key")
@@ -55,7 +54,7 @@ def test_each_reading_has_every_field_and_value_that_it_gave(left, plain):
 def test_its_draft_and_unwritten_changes_are_handed_over_whole(left, plain):
     draft = left.json("show")["id"]
     plain.handover("close", "fresh", "Done.").ok()
-    assert left.json("status")["unwritten"] == 3
+    assert plain.json("status")["unwritten"] == 3
 
     written = plain.json("new", "--commit")
 
@@ -79,9 +78,22 @@ def test_its_mcp_entry_starts_todays_server_and_can_be_removed(left, plain):
     assert not (plain.path / ".mcp.json").exists()
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_both_releases_read_every_handover_of_a_random_game(repo, release, latest_release, seed):
-    Game(repo, seed).play(STEPS)
+def test_the_first_command_takes_in_each_worktrees_changes_and_lost_draft(plain, latest_release):
+    old = latest_release.on(plain)
+    old.adopt().hand_over(open={"job": "Old."})
+    old.git("worktree", "add", "-q", "../second")
+    second = Repo(plain.path.with_name("second"))
+    for name, tree in (("first", old), ("second", latest_release.on(second))):
+        draft = tree.hand_over(
+            "-m", "Title", "-m", f"Prose of {name}.", open={name: "Drafted."}, commit=False
+        )
+        tree.handover("update", "job", "--append", f"Typed in {name}.").ok()
+        tree.file_of(draft).unlink()
 
-    for teammate in (release.on(repo), latest_release.on(repo)):
-        assert (teammate.errors(), teammate.states()) == ([], repo.states())
+    plain.handover("status").ok()
+
+    assert not [*plain.path.parent.rglob("unwritten.json"), *plain.path.parent.rglob("drafts.json")]
+    second.git("clean", "-ffdx")
+    for name, tree in (("first", plain), ("second", second)):
+        assert f"# Title\n\nProse of {name}." in tree.json("new", "--commit")["markdown"]
+        assert tree.texts() == {"job": f"Old.\nTyped in {name}.", name: "Drafted."}

@@ -11,7 +11,7 @@ from handover.chain.rules import CHAIN_RULES
 from handover.message.rules import DEFAULT_SEVERITY
 
 DOCS = ROOT / "docs"
-PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.rglob("*.md"))]
 
 
 def tokens(page):
