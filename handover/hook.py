@@ -93,8 +93,8 @@ def _pre_push(arguments: list[str]) -> int:
 
     is_frameworks = not arguments and os.environ.get("PRE_COMMIT")
     lines = [] if is_frameworks else _input_lines()
-    _tell_the_logbook(lines)
     with progress("judging the push"):
+        _tell_the_logbook(lines)
         if is_frameworks:
             return _report_branches(push.judge_framework_push())
         return _report_branches(push.judge_pre_push(arguments[0] if arguments else "origin", lines))

@@ -15,6 +15,7 @@ from handover.git import refs, work_tree
 from handover.git.repository import Worktree
 from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
+from handover.snapshot.squash import squashed_commits
 
 if TYPE_CHECKING:  # which a lone branch need not load
     from handover.branches.ahead import Ahead
@@ -186,8 +187,8 @@ class Branches:
         return self._landings.get(sha, sha if sha in self._recent or sha in self.by_tip else None)
 
     def in_head(self, sha: str) -> str | None:
-        """The same for this worktree."""
-        if sha in self._recent:
+        """The same for this worktree, with any merge or squash that is in progress."""
+        if sha in self._recent or sha in self._being_squashed:
             return sha
         if sha in self.landed_in_head:
             return self.landed_in_head[sha]
@@ -196,6 +197,10 @@ class Branches:
             landing in self._recent or any(self._is_ancestor(landing, tip) for tip in self._own_tips)
         )
         return landing if is_here else None
+
+    @cached_property
+    def _being_squashed(self) -> set[str]:
+        return squashed_commits(self._repository.git_dir)
 
     def holds(self, tip: str, sha: str) -> bool:
         if tip in self.by_tip and sha in self.by_tip[tip].shas:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from handover.chain.change import Change
+from handover.chain.change import CLOSE, Change
 from handover.document.entry import Entry
 from handover.document.front_matter import FrontMatter
 from handover.git.repository import Repository
@@ -25,6 +25,7 @@ def lines_of_old_file(data: bytes, tree: Worktree) -> list[bytes]:
     except _DAMAGE:
         return [data]
     branch, lines = Repository(tree.top or tree.git_dir).branch, []
+    entries: dict[str, Entry] = {}
     # The same each time, so that a run which is killed, or can't write, repeats nothing.
     stem = hashlib.sha256(tree.git_dir.encode(errors="replace") + data).hexdigest()[:12]
     for number, row in enumerate(rows):
@@ -32,7 +33,7 @@ def lines_of_old_file(data: bytes, tree: Worktree) -> list[bytes]:
         try:
             if "changes" in stored:
                 told = tuple(stored.get("told", ())) if number == 0 else ()
-                found: list[Record] = [Typed(f"{name}.0", name, "", branch, _change(row), told=told)]
+                found: list[Record] = [Typed(f"{name}.0", name, "", branch, _change(row, entries), told=told)]
             else:
                 found = list(_draft(row, name, branch))
             lines.append(records.as_line(found))
@@ -41,16 +42,22 @@ def lines_of_old_file(data: bytes, tree: Worktree) -> list[bytes]:
     return lines
 
 
-def _change(row: dict[str, Any]) -> Change:
-    """Its `seen` is the text from before all the unwritten changes, and not from just before this one."""
+def _change(row: dict[str, Any], entries: dict[str, Entry]) -> Change:
+    """Its `seen` is the text from before all the changes. `entries` has each text as they have left it."""
     change = records.change_from({**row, "time": int(row["time"])})
-    return change.made_on(Entry(change.key, change.seen)) if change.seen else change
+    before = entries.setdefault(change.key, Entry(change.key, change.seen or ""))
+    if change.verb == CLOSE:
+        return change._replace(seen=change.seen and before.markdown)
+    entries[change.key] = change.applied_to(before)
+    return change.made_on(before) if before.markdown else change
 
 
 def _draft(row: dict[str, Any], name: str, branch: str | None) -> Iterator[Record]:
     follows, date, author, base = row["front"]
     front = FrontMatter(tuple(follows), date, author, base)
-    changes = [Typed(f"{name}.{n}", name, "", branch, _change(one)) for n, one in enumerate(row["changes"])]
+    entries: dict[str, Entry] = {}
+    made = (_change(one, entries) for one in row["changes"])
+    changes = [Typed(f"{name}.{number}", name, "", branch, change) for number, change in enumerate(made)]
     yield from changes
     took, keys = tuple(one.id for one in changes), tuple({one.change.key: None for one in changes})
     texts = (row["path"], row["title"], row["prose"], "", front_of(front))

@@ -194,6 +194,8 @@ class Places:
         names = [typed.branch, *branches.names_of(typed.branch)]
         work = {*typed.work, *(one.sha for one in later if one.branch in names)}
         tip = branches.local.get(names[-1] or "")
+        if typed.id in self._redrafted:  # whose own commit is no work that it could wait for
+            return frozenset(work)
         # No hook has recorded a commit that came from another clone.
         unmerged = branches.by_tip.get(tip) if tip and tip not in branches.bases else None
         if unmerged and (typed.worktree in self._book.worktrees or typed.change.base in unmerged.shas):

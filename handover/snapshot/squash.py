@@ -16,6 +16,14 @@ def squashed_summaries(git_dir: str) -> dict[str, str]:
     return {key: part.summary() for key in message.keys if (part := message.part_for(key)) is not message}
 
 
+def squashed_commits(git_dir: str) -> set[str]:
+    if not (listing := _listing(git_dir)):
+        return set()
+    from handover.git.squash import commits_in
+
+    return set(commits_in(listing))
+
+
 def _listing(git_dir: str) -> str:
     try:
         with open(

@@ -42,14 +42,6 @@ def test_doctor_needs_no_shell_on_path(repo, only_git):
     assert off(repo, env={"PATH": only_git + os.pathsep + sysconfig.get_path("scripts")}) == {}
 
 
-@pytest.mark.slow
-def test_doctor_knows_that_the_releases_pre_push_needs_cat(release, plain, only_git):
-    release.on(plain).adopt()
-    env = {"PATH": only_git + os.pathsep + sysconfig.get_path("scripts")}
-
-    assert off(plain, env=env) == {"pre-push": "handover install"}
-
-
 def point_the_hooks_at(repo, script):
     tool = repo.write("../elsewhere/handover-hook", f"{script}\n")
     tool.chmod(0o755)

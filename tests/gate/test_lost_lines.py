@@ -101,18 +101,15 @@ def test_a_change_to_such_a_key_outlives_the_branch(topic):
 
 
 @pytest.mark.slow
-def test_a_lost_closing_is_only_offered_and_only_where_it_has_landed(topic):
+def test_a_lost_closing_comes_back_only_where_it_has_landed(topic):
     commit(topic, "Finish it", "Closes-Thread: known, fresh")
     Request(topic).land("squash")
     topic.switch("-c", "behind", "main~")
     assert ("fresh" in topic.states(), "close" in topic.handover("new", "--dry-run").stderr) == (False, False)
     topic.switch("main")
 
-    said = topic.handover("new", "--commit").stderr
+    topic.hand_over()
 
-    assert topic.states() == {"known": "open", "fresh": "open"}
-    for line in (line for line in said.splitlines() if "If the work is done: " in line):
-        topic.paste(line.partition("done: ")[2])
-    assert "If the work is done" not in topic.handover("new", "--commit").stderr
     assert topic.states() == {"known": "closed", "fresh": "closed"}
-    assert "If the work is done" not in topic.handover("new", "--reopen=known=Back.").ok().stderr
+    topic.hand_over(reopen={"known": "Back."})
+    assert "closed" not in topic.handover("new").ok().stderr

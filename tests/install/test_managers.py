@@ -52,7 +52,7 @@ def test_the_published_hooks(published):
     published.handover("init").ok()
 
     ours = [path for path in published.path.glob(".git/hooks/*") if "handover install" in path.read_text()]
-    assert [path.stem for path in ours] == ["pre-push"]
+    assert sorted(path.stem for path in ours) == ["post-commit", "post-rewrite", "pre-push"]
     assert_every_gate_fires(published)
 
 

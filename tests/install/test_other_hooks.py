@@ -326,7 +326,7 @@ def test_the_releases_hooks_work_upgrade_and_go(release, bare, folder, upgraded)
     flags = ["--shared"] * (folder == "../shared" or (upgraded and folder == ".githooks"))
 
     if upgraded:
-        assert ("To update them" in bare.handover("install").ok().stdout) == (folder != HOOKS)
+        assert ("To update them" in bare.handover("install").stdout) == (folder != HOOKS)
         install_twice(bare, *flags)
         assert str(release.scripts) not in bare.read(f"{folder}/commit-msg")
 

@@ -192,5 +192,6 @@ def test_an_uncommitted_join_does_not_follow_to_an_older_branch(repo, joins):
 
     repo.paste(hint)
 
-    assert (repo.errors(), repo.states(), repo.json("thread", "a")["about"]) == ([], {"a": "closed"}, "Mine.")
+    assert (repo.errors(), repo.states(), repo.json("thread", "a")["about"]) == ([], {"a": "closed"}, "Old.")
+    assert "Mine." in repo.handover("thread", "a").stdout
     assert not [name for _, _, names in os.walk(repo.path / "handovers") for name in names if "join" in name]

@@ -161,6 +161,8 @@ def test_each_reading_has_every_field_and_value_that_the_release_gave(written, u
         if words == "doctor":  # so is a gate's detail, which may say more
             for gate in new["gates"]:
                 gate["detail"] = gate["detail"].partition("; ")[0]
+        if words == "threads --all":  # the release counted a repeated closing as carrying its thread
+            old["threads"][-1]["carried"] -= 1
         assert new == old, words
 
     assert upgraded.git("status", "--porcelain") == before

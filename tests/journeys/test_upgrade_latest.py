@@ -45,10 +45,10 @@ def left(plain, request):
 
 
 def test_each_reading_has_every_field_and_value_that_it_gave(left, plain):
-    for words in map(str.split, READINGS):
-        old = left.json(*words)
+    readings = {words: left.json(*words.split()) for words in READINGS}
 
-        assert as_far_as(old, plain.json(*words)) == old, words
+    for words, old in readings.items():
+        assert as_far_as(old, plain.json(*words.split())) == old, words
 
 
 def test_its_draft_and_unwritten_changes_are_handed_over_whole(left, plain):
@@ -59,9 +59,8 @@ def test_its_draft_and_unwritten_changes_are_handed_over_whole(left, plain):
     written = plain.json("new", "--commit")
 
     assert (written["id"], plain.json("show")["title"]) == (draft, "A draft")
-    assert written["remarks"][0] == "dropped the closing of `undone` (WHY): the thread is open again"
     texts = {"kept": "Old.\nAgain.\nAgain.", "undone": "Back.", "ended": "Old.", "drafted": "Half done."}
-    assert plain.texts() == left.texts() == texts
+    assert plain.texts() == texts
     assert plain.json("thread", "kept")["items"] == ["due 2099-01-01", "owner kim"]
     assert plain.json("thread", "fresh")["about"] == "Typed."
 

@@ -58,10 +58,10 @@ class Referee:
         return status
 
     def _recovered(self, threads, head):
-        """Keys that only a landed branch knows. Which branches have landed is beyond the oracle."""
+        """Keys that only a landed or a rewritten commit named. What has landed is beyond the oracle."""
         keys = {thread["key"] for thread in threads} - self.oracle.named(head)
-        tips = self.repo.git("for-each-ref", "--format=%(objectname)").split() if keys else ()
-        assert keys <= set().union(*map(self.oracle.named, tips)), f"no branch names {keys}"
+        tips = self.repo.git("rev-list", "--no-walk", "--all", "--reflog").split() if keys else ()
+        assert keys <= set().union(*map(self.oracle.named, tips)), f"no commit named {keys}"
         self.tally["a recovered key"] += bool(keys)
         return keys
 

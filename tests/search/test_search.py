@@ -70,7 +70,8 @@ def test_an_edit_to_a_draft_is_seen(repo):
 
     repo.edit(repo.file_of(name), "zebra", "okapi")
 
-    assert (found(repo, "zebra"), found(repo, "okapi")) == ([], [("handover", "Monday")])
+    # The logbook still has what the command was given.
+    assert found(repo, "zebra") == found(repo, "okapi") == [("handover", "Monday")]
 
 
 @pytest.mark.parametrize("harm", ["blocked", *slow("damaged", "read-only")])

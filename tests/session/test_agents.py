@@ -12,6 +12,7 @@ from harness import ROOT, Repo, slow
 
 from handover.agents import every_agent as discovered
 from handover.agents.shared import sessions
+from handover.install.hook_script import CLIENT_HOOKS
 
 # The settings file, and the events for start, turn end and session end.
 every_agent = pytest.mark.parametrize("name", ["claude", *slow("codex", "gemini", "cursor")])
@@ -341,6 +342,6 @@ def test_backups_sessions_and_failures_outlast_the_cache_and_an_upgrade(repo, up
     assert "/absent is not there" in repo.handover("doctor").stdout
     repo.hand_over(commit=False)
     assert repo.json("show")["session"] == "s-1"
-    assert repo.json("uninstall")["removed"] == ["commit-msg", "pre-commit", "pre-push", "claude"]
+    assert repo.json("uninstall")["removed"] == [*sorted(CLIENT_HOOKS), "claude"]
     assert repo.read(".claude/settings.json") == original
-    assert not (repo.path / ".git/handover").exists()
+    assert {path.name for path in repo.path.glob(".git/handover/*")} == {"logbook", "worktree"}
