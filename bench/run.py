@@ -130,10 +130,10 @@ def long_logbook(large: Path, key: str) -> None:
     copy = shutil.copytree(large, large.with_name("logged"))
     run(copy, "handover", "update", key, "--append", "A line.")
     run(copy, "handover", "new", "--commit")
-    add_records(copy, key, 100_000, are_written=True)
+    add_records(copy, 100_000, are_written=True)
     run(copy, "handover", "status")
     row("with 100,000 old records: `status`; `boot`", f"{timed('status')}; {timed('boot')} starts")
-    add_records(copy, key, 1000, are_written=False)
+    add_records(copy, 1000, are_written=False)
     appending = timed("update", key, "--append", "One more.")
     row("with 1,000 unwritten appends: `status`; `update`", f"{timed('status')}; {appending} starts")
 

@@ -21,6 +21,7 @@
         commits=$(printf '%s\n' "$pairs" | cut -d ' ' -f 2)
     fi
     # Newlines become unit separators, and `dd` gathers it into one write, since others may be writing too.
+    export LC_ALL=C
     {
         printf '\0%s %s %s %s' $kind "$id" "$ref" "$pairs"
         git rev-list --no-walk=unsorted --no-commit-header --encoding=UTF-8 --stdin \
@@ -28,5 +29,5 @@
 $commits
 END
         printf '\0'
-    } | LC_ALL=C tr '\n\0' '\037\n' | dd obs=1048576 2>/dev/null >>"$common/handover/logbook"
+    } | tr '\n\0' '\037\n' | dd obs=1048576 2>/dev/null >>"$common/handover/logbook"
     exit 0

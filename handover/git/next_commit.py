@@ -21,17 +21,14 @@ def start_asking() -> Answers:
     return ask_later(
         ("diff-index", "--cached", "--name-only", "-z", "--no-renames", "HEAD", "--"),
         ("cat-file", "blob", f":{CONFIG_FILE}"),
-        ("rev-parse", "--absolute-git-dir"),
         ("config", "-z", "--get-regexp", r"^(core\.comment(char|string)|commit\.cleanup)$"),
     )
 
 
 class NextCommit:
     def __init__(self, answers: Answers | None = None) -> None:
-        paths, self.config_bytes, git_dir, settings = (answers or start_asking())()
-        if git_dir is None:
-            raise CannotJudge("this is not a git repository", "run it inside one")
-        self.git_dir = portable.decoded(git_dir).rstrip("\n")
+        paths, self.config_bytes, settings = (answers or start_asking())()
+        self.git_dir = _git_dir()
         # None where git can't compare, as before the first commit.
         self.paths = None if paths is None else portable.decoded(paths).split("\0")
         self.comment, self.cleanup = "#", "default"
@@ -51,6 +48,17 @@ class NextCommit:
     @property
     def is_merge(self) -> bool:
         return os.path.exists(os.path.join(self.git_dir, "MERGE_HEAD"))
+
+
+def _git_dir() -> str:
+    """Git runs a hook at the top of the work tree, and sets GIT_DIR unless that is `.git`."""
+    usual = os.path.realpath(os.environ.get("GIT_DIR") or ".git")
+    if os.path.isfile(os.path.join(usual, "HEAD")):
+        return usual
+    [answer] = ask(("rev-parse", "--absolute-git-dir"))
+    if answer is None:
+        raise CannotJudge("this is not a git repository", "run it inside one")
+    return portable.decoded(answer).rstrip("\n")
 
 
 def author_and_last_merge() -> tuple[str, str, str | None]:

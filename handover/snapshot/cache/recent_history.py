@@ -9,7 +9,7 @@ from handover.chain.checkpoint import NO_CHECKPOINT, Checkpoint
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.chain.state import Place, Snapshot
-from handover.git import files
+from handover.git import files, walk
 from handover.git.objects import Objects
 from handover.git.repository import Repository
 from handover.snapshot import history
@@ -55,7 +55,7 @@ class HistoryReader:
     ) -> Iterator[RecentHistory]:
         """Shortest first."""
         since = self._since(config)
-        for since_commit, checkpoint in stored.recall(self._repository.common_dir, self._whole_ledger_at):
+        for since_commit, checkpoint in self._nearest_first(tips, config):
             if since_commit not in (None, since) or not self._objects.commit(checkpoint.tip):
                 continue
             found = self._read(
@@ -73,6 +73,21 @@ class HistoryReader:
             ranks = _checkpointed_ranks(checkpoint, found.commits, below)
             if ranks is not None:
                 yield _recent_history(checkpoint, found, since_commit, ranks)
+
+    def _nearest_first(self, tips: list[str], config: Config) -> Iterator[tuple[str | None, Checkpoint]]:
+        """A branch may be far behind the latest ones, which would take a long walk each to find out."""
+        found = stored.recall(self._repository.common_dir, self._whole_ledger_at)
+        if not tips or self._objects.commit(f"refs/heads/{config.default_branch}") in tips:
+            yield from found
+            return
+        near, others = None, []
+        for pair in found:
+            near = near or set(walk.ids(self._repository, [f"--max-count={LONGEST + LAG}", *tips]))
+            if pair[1].tip in near:
+                yield pair
+            else:
+                others.append(pair)
+        yield from others
 
     def whole(
         self, tips: list[str], config: Config, meanwhile: Callable[[], object] | None = None
