@@ -47,6 +47,7 @@ class Places:
     ) -> None:
         self._reader, self._ledger, self._book, self._branches = reader, ledger, book, branches
         self._live = live = book.live
+        self._draft = draft
         # The handovers that a commit holds, and the ids of all that they took.
         self.held = {name for name, one in live.written.items() if self._is_held(one)}
         self.written = {name for held in self.held for name in live.written[held].took}
@@ -212,9 +213,9 @@ class Places:
         if (is_own or work) and all(map(self.in_head, work)):
             return HERE
         # A reset is no switch of branch, but a closing must not outlive its work.
+        is_uncommitted = is_own and taker in (None, self._draft)
         if (
-            is_own
-            and not taker
+            is_uncommitted
             and typed.change.verb != CLOSE
             and self._is_on_its_branch(typed, branches.checked_out)
         ):

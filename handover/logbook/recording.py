@@ -26,7 +26,9 @@ def record_handover(
     took = [*(one.id for one in upcoming.here), *upcoming.places.own_dismissals()]
     took += [name for one in earlier for name in (one.id, *one.took) if name in upcoming.book.live.written]
     written = drafts.new_record(branch, path, data, took, [one.change.key for one in upcoming.here])
-    written = written._replace(told=tuple(map(mark_of, told)), older=_committed_versions(reader, upcoming))
+    written = written._replace(
+        told=tuple(map(mark_of, told)), older=_committed_versions(reader, upcoming, data)
+    )
     added: list[Record] = [*upcoming.unrecorded, *typed, written]
     if edited != data and not (document := read_document(edited)).faults:
         edits = drafts.read_back(upcoming.book, written, document, upcoming.without_draft, branch, None)
@@ -35,9 +37,11 @@ def record_handover(
     upcoming.book.append(added)
 
 
-def _committed_versions(reader: Reader, upcoming: Upcoming) -> tuple[str, ...]:
+def _committed_versions(reader: Reader, upcoming: Upcoming, data: bytes) -> tuple[str, ...]:
     """The draft's commit may have been undone, and be on another branch still, or be brought back."""
     if not (record := upcoming.record):
         return ()
     undone = reader.objects.get(f"ORIG_HEAD:{record.path}")
-    return tuple({*record.older, *upcoming.places.blobs_of(record), *([undone.id] if undone else [])})
+    blobs = {*record.older, *upcoming.places.blobs_of(record), *([undone.id] if undone else [])}
+    # Written again within the second, it may have the very same bytes.
+    return tuple(blob for blob in blobs if not ((found := reader.objects.get(blob)) and found.data == data))

@@ -88,7 +88,7 @@ class Game(GitMoves):
     def check(self, markdown):
         for entry in ENTRY.finditer(markdown):
             # A commit's subject may serve as both the reason and the last text.
-            words = WORD.findall(entry[0].replace("Was: work: finish w", ""))
+            words = WORD.findall(entry[0].replace("work: finish w", ""))
             # A fold repeats a thread's text if that was reopened and folded again, as its user asked.
             repeats = len(words) > len(set(words)) and not re.search(r"From `\w+`( \(.*\))?:", entry[0])
             assert not repeats, "\n".join([*self.log, "a word is written twice:", entry[0]])
