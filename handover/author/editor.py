@@ -118,7 +118,7 @@ class Editor:
         if (
             not (now and now.is_open)
             and key not in self._applied.entries
-            and (orphans := self._orphans_of(key))
+            and (orphans := self._orphans_of(key, pushed_too=True))
         ):
             self._add(closing, orphans=orphans, role=DISMISSAL)
             self.remarks += [f"dismissed, in this clone only: {orphan.told}" for orphan in orphans]
@@ -178,14 +178,18 @@ class Editor:
     def _require_known(self, key: str) -> None:
         if self._applied.entry_of(key) is None:
             self._refuse_if_elsewhere(key)
+            if pushed := self._orphans_of(key, pushed_too=True):
+                cause = f"`{key}` is only on {pushed[0].branch}, which is gone, and may have been merged"
+                raise Refused(Finding("unknown-key", cause, "git fetch", key=key))
             require_known(key, self._applied.known)
 
     def _orphans(self) -> list[Orphan]:
         upcoming = self._upcoming
         return upcoming.orphans(upcoming.view_of(self._applied)) if upcoming.has_orphans else []
 
-    def _orphans_of(self, key: str) -> list[Orphan]:
-        return [orphan for orphan in self._orphans() if orphan.key == key]
+    def _orphans_of(self, key: str, *, pushed_too: bool = False) -> list[Orphan]:
+        """One of a pushed branch may be dismissed, but a fetch must come before it is taken in."""
+        return [one for one in self._orphans() if one.key == key and (pushed_too or one.cause != PUSHED)]
 
     def _add(self, change: Change, *, orphans: list[Orphan] | None = None, role: str | None = None) -> None:
         key, applied, upcoming = change.key, self._applied, self._upcoming

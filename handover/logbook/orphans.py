@@ -86,10 +86,10 @@ class Orphan(NamedTuple):
 
     def as_change(self, now: Entry | None) -> Change:
         """For the thread's open entry, or to open it."""
-        known = set(map(bare, now.markdown.split("\n"))) if now else set()
+        known = " ".join(map(bare, now.markdown.split("\n"))) if now else ""
 
         def is_new(line: str) -> bool:
-            return bare(line) not in known
+            return f" {bare(line)} " not in f" {known} "
 
         text, lessons = split_lessons(as_markdown(self.text))
         parts = ["\n".join(filter(is_new, filter(None, text.split("\n"))))]

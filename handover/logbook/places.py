@@ -52,7 +52,7 @@ class Places:
         self.held = {name for name, one in live.written.items() if self._is_held(one)}
         self.written = {name for held in self.held for name in live.written[held].took}
         # A draft whose commit was undone has its changes again, though another branch still has that commit.
-        self._redrafted = self.written.intersection(draft.took if draft else self._taken_after_a_reset())
+        self._redrafted = {name for one in self._drafts() for name in self._held_only_as(one)}
         self.written -= self._redrafted
         self.written.update(*(live.typed[name].orphans for name in self.written & live.typed.keys()))
         self.dismissals = {one.id for one in live.typed.values() if one.role == DISMISSAL}
@@ -93,7 +93,9 @@ class Places:
     def is_drafted(self, typed: Typed, top: str) -> bool:
         """Whether a draft in that worktree has the change."""
         taker = self._taken_by.get(typed.id)
-        return bool(taker and os.path.exists(os.path.join(top, taker.path)))
+        if taker is None or taker.id in self._live.only_in:  # which has been written again since
+            return False
+        return os.path.exists(os.path.join(top, taker.path))
 
     def own_dismissals(self) -> list[str]:
         """Those that no handover has come after. Once one has, `undo` leaves them alone."""
@@ -115,13 +117,19 @@ class Places:
             and not self.was_deleted(one)
         ]
 
-    def _taken_after_a_reset(self) -> Iterator[str]:
-        """By a draft of this branch that has been lost since."""
+    def _drafts(self) -> Iterator[Written]:
+        """This worktree's draft, and any of this branch that was written after a reset and then lost."""
         place = (self._book.worktree, self._branches.checked_out)
         for one in self._live.written.values():
             is_lost = one.older and one.id not in self.held and not name_of(one, self._ledger.handovers)
-            if is_lost and (one.worktree, one.branch) == place:
-                yield from one.took
+            if one is self._draft or (is_lost and (one.worktree, one.branch) == place):
+                yield one
+
+    def _held_only_as(self, draft: Written) -> set[str]:
+        """Those of its changes that a commit holds in that same handover, and in no other."""
+        held = (self._live.written[name] for name in self.held)
+        others = {name for one in held if one.path != draft.path for name in one.took}
+        return self.written.intersection(draft.took) - others
 
     def _is_held(self, written: Written) -> bool:
         only = self._live.only_in.get(written.id)

@@ -29,6 +29,8 @@ class Typed(NamedTuple):
     command: str
     # An edit that only git was told of lasts as long as its commit.
     is_only_in_git: bool = False
+    # A claim ends with its worktree.
+    is_owner: bool = False
 
 
 class Game(GitMoves):
@@ -182,7 +184,7 @@ class Game(GitMoves):
         line = entry[0].replace("`: ", f"` (owner {word}): ", 1) if is_owner else f"{entry[0]} {word}"
         path.write_text(path.read_text().replace(entry[0], line, 1))
         self.log.append(f"{self.repo.path.name}: edited {path.name}: {line}")
-        return {word: Typed(entry[1], self.log[-1])}
+        return {word: Typed(entry[1], self.log[-1], is_owner=is_owner)}
 
     def edit_the_head(self):
         heads = in_process(self.repo, "status")["heads"]
@@ -287,9 +289,8 @@ class Game(GitMoves):
             typed.key for typed in self.typed.values() if (typed.key or "").startswith("key-")
         } | self.named
         # Nothing replaces those words, though a revert or a later handover may overtake an edit.
-        diary = [
-            word for word, typed in self.typed.items() if typed.key == DIARY and not typed.is_only_in_git
-        ]
+        lasting = {word: one for word, one in self.typed.items() if not (one.is_only_in_git or one.is_owner)}
+        diary = [word for word, typed in lasting.items() if typed.key == DIARY]
         hidden = [name for name in (*diary, *keys) if not re.search(rf"\b{name}\b", in_sight)]
         return lost + [f"{name} is out of sight" for name in hidden]
 
