@@ -32,6 +32,9 @@ def test_the_next_boot_load_shows_what_each_found_with_no_thread_closed_or_claim
         path = repo.path.with_name(agent.name)
         repo.git("worktree", "add", "-q", str(path))
         agent.repo = Repo(path)
+        agent.set_up()  # so that it trusts this folder
+        if agent is codex:
+            codex.trust_hooks()
         agent.run(*map(Shell, commands), Say("Done."), Say("That is all."))
         agent.repo = repo
         repo.git("worktree", "remove", str(path))
