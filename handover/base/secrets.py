@@ -1,8 +1,18 @@
 """What looks like a secret, and how to mask it."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
 MASK = "[redacted]"
+
+
+class Secret(NamedTuple):
+    start: int
+    end: int
+    # A private key with a body, or a well-known service's token. Anything else may be harmless.
+    is_certain: bool
+
 
 # In text that quotes JSON, a word may follow an escape such as `\n`, and a quote may be escaped.
 _START = r"(?:\b|(?<=\\[nrt]))"
@@ -19,6 +29,26 @@ LIKELY_SECRET = re.compile(
     r"(?=[\w+/=!@#-]{0,99}\d)([A-Za-z0-9][\w+/=!@#-]{7,}(?:[.$%^&*~?]+[\w+/=!@#-]+)*)"
 )
 _END_OF_KEY = re.compile(r"-----END [A-Z ]*PRIVATE KEY(?: BLOCK)?-*")
+_BODY = re.compile(r"[A-Z -]{0,12}(?:\s+[A-Za-z0-9+/=]{40,})+(?:\s+[A-Za-z0-9+/=]+)?\s*")
+_TOKEN = re.compile(
+    r"A[KS]IA|AIza|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk-(?:ant|proj)-|[sr]k_live_|npm_"
+)
+_PLACEHOLDER = re.compile(r"(?i)example|your|(.)\1{5}")
+
+
+def secrets_in(text: str) -> Iterator[Secret]:
+    """In order, and not overlapping."""
+    position = 0
+    while found := LIKELY_SECRET.search(text, position):
+        start, position = found.span(found.lastindex or 0)
+        is_certain = bool(_TOKEN.match(text, start)) and not _PLACEHOLDER.search(text, start, position)
+        if found["key"] and (body := _BODY.match(text, position)):
+            is_certain, position = True, (_END_OF_KEY.match(text, body.end()) or body).end()
+        yield Secret(start, position, is_certain)
+
+
+def masked(text: str) -> str:
+    return Masker().mask(text)
 
 
 class Masker:
