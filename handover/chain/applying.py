@@ -32,6 +32,8 @@ class Hindsight(Protocol):
 
     def is_named_by_others(self, change: Change) -> bool: ...
 
+    def is_reverted(self, change: Change) -> bool: ...
+
     def had_seen(self, change: Change, request: Request) -> bool: ...
 
     def day_of(self, request: Request) -> str: ...
@@ -243,7 +245,11 @@ class Applied:
     def _what_others_did(self, change: Change, now: Entry) -> str | None:
         if self._is_reworded(change, now):
             return "reworded"
-        return "named" if not change.is_fresh and self.hindsight.is_named_by_others(change) else None
+        if change.is_fresh:
+            return None
+        if self.hindsight.is_reverted(change):
+            return "reverted"
+        return "named" if self.hindsight.is_named_by_others(change) else None
 
     def _is_reworded(self, change: Change, now: Entry | None) -> bool:
         """Whether other work has changed the text since the change's author saw it."""

@@ -5,6 +5,7 @@ import datetime
 from handover.chain.change import Change
 from handover.chain.closing import Request, asks_to_close
 from handover.chain.commit import Commit
+from handover.chain.reverts import Reverts
 from handover.git import refs, walk
 from handover.snapshot.reader import Reader
 
@@ -21,6 +22,14 @@ class Hindsight:
         if since not in self._named_by_others:
             self._named_by_others[since] = {key for commit in self._by_others(*since) for key in commit.keys}
         return change.key in self._named_by_others[since]
+
+    def is_reverted(self, change: Change) -> bool:
+        """Whether work on the thread has been reverted since."""
+        base = self._reader.objects.commit(change.base) if change.base else None
+        if base is None:
+            return False
+        reverts = Reverts(self._apart_from(base)[0], self._reader.store.kin)
+        return any(change.key in keys for keys in reverts.undoing.values())
 
     def had_seen(self, change: Change, request: Request) -> bool:
         """Whether its author knew of the request, which an amend, a rebase or a squash may have rewritten."""

@@ -273,10 +273,12 @@ class Places:
 
     def as_orphan(self, record: Typed | Named, branch: str | None) -> Orphaned:
         names = self._branches.names_of(branch)
-        if not (names and names[-1] in self._branches.local):
-            return Orphaned(
-                record, names[-1] if names else None, "deleted unmerged" if names else "left behind"
-            )
+        if not names:
+            return Orphaned(record, None, "left behind")
+        if names[-1] not in self._branches.local:
+            tips = self._live.tips.get((record.worktree, branch), [])
+            was_merged = tips and all(map(self._branches.in_default, tips))
+            return Orphaned(record, names[-1], "merged without it" if was_merged else "deleted unmerged")
         is_gone = record.worktree not in self._book.worktrees
         return Orphaned(record, names[-1], "in a worktree that was removed" if is_gone else "reset away")
 

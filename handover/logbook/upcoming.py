@@ -262,4 +262,4 @@ def has_words(written: Written) -> bool:
 
 
 def gone(written: Written) -> str:
-    return f"the draft {handover_id(written.path)} is gone, and no commit holds it, so what it said is kept"
+    return f"the file of {handover_id(written.path)} is gone, so the next handover takes over what it said"

@@ -2,15 +2,17 @@
 
 from typing import NamedTuple
 
+from handover.base.config import handover_id
 from handover.base.errors import Malformed
 from handover.base.results import Date, Inline, Key, TextOnly
 from handover.base.text import decode
-from handover.chain.view import View
 from handover.document.entry import as_text
 from handover.document.items import Items, known_in
 from handover.document.next_step import step_of
-from handover.document.reading import Document
-from handover.logbook.upcoming import current
+from handover.document.reading import Document, read_document
+from handover.logbook.lookup import HANDOVER, Lookup
+from handover.logbook.records import Written
+from handover.logbook.upcoming import Upcoming, current
 from handover.operations.lookup import find_handover
 from handover.snapshot.reader import Reader
 
@@ -60,20 +62,26 @@ def log() -> Log:
         view = current(reader)
         names = view.handovers.chain.order[::-1]
         view.handovers.load(names)
-        return Log(view.heads, [_handover(view, name) for name in names])
+        return Log(view.heads, [_handover(view.handovers.paths[one], view.handovers[one]) for one in names])
 
 
 def show(part: str | None = None, *, even_if_faulty: bool = False) -> Shown:
     """The head, or the handover whose id has `part` in it. A faulty one may lack entries."""
     with Reader() as reader:
-        view = current(reader)
-        handover = _handover(view, find_handover(view, part))
-        try:
-            markdown = decode(reader.store.bytes_of(view.handovers.blob(handover.id)))
-            if handover.document.faults and not even_if_faulty:
-                raise handover.document.faults[0]
-        except Malformed as fault:
-            raise fault.in_file(handover.path) from None
+        upcoming = Upcoming(reader)
+        view = upcoming.view
+        if written := _only_in_logbook(reader, upcoming, part):
+            markdown = written.markdown
+            handover = _handover(written.path, read_document(markdown.encode()))
+        else:
+            name = find_handover(view, part)
+            handover = _handover(view.handovers.paths[name], view.handovers[name])
+            try:
+                markdown = decode(reader.store.bytes_of(view.handovers.blob(name)))
+                if handover.document.faults and not even_if_faulty:
+                    raise handover.document.faults[0]
+            except Malformed as fault:
+                raise fault.in_file(handover.path) from None
     entries = handover.document.entries.values()
     return Shown(
         handover,
@@ -91,11 +99,18 @@ def show(part: str | None = None, *, even_if_faulty: bool = False) -> Shown:
     )
 
 
-def _handover(view: View, name: str) -> Handover:
-    document, path = view.handovers[name], view.handovers.paths[name]
+def _only_in_logbook(reader: Reader, upcoming: Upcoming, name: str | None) -> Written | None:
+    """By the whole id, as `search` prints it."""
+    if name is None or any(name.lower() in other.lower() for other in upcoming.view.handovers.paths):
+        return None
+    records = Lookup(reader.repository, upcoming.book).about(HANDOVER + name)
+    return next((one for one in reversed(records) if isinstance(one, Written) and one.markdown), None)
+
+
+def _handover(path: str, document: Document) -> Handover:
     front = document.front
     return Handover(
-        name,
+        handover_id(path),
         path,
         document.title,
         front.follows,

@@ -97,7 +97,10 @@ class Reader:
         return Ledger(self.work_tree())
 
     def remember_keys(self, threads: Threads) -> None:
-        KnownKeys(self.repository.git_dir).replace(list(threads.open), list(threads.pending), threads.closed)
+        """A commit may still do the work of a closing that is unwritten."""
+        unwritten = threads.unwritten if isinstance(threads, View) else {}
+        closed = [key for key in threads.closed if key not in unwritten]
+        KnownKeys(self.repository.git_dir).replace(list(threads.open), list(threads.pending), closed)
 
     def revision(self, sha: str, config: Config) -> Snapshot:
         return self._snapshot(

@@ -60,6 +60,20 @@ def test_a_closing_does_not_outlive_a_reset_of_its_fix(fixed):
     assert "Closed there: Mended." in fixed.texts()["job"]
 
 
+def test_a_closing_does_not_outlive_a_revert_of_its_fix(fixed):
+    fixed.git("revert", "--no-edit", "HEAD")
+
+    assert "withdrew the closing of `job` (Mended.)" in fixed.handover("new").stderr
+    assert fixed.states() == {"job": "open"}
+
+
+def test_the_fix_may_be_committed_after_its_closing_was_typed(job):
+    job.handover("close", "job", "Mended.").ok()
+
+    assert job.commit(message("job")).ok().warned_by == []
+    assert "): Mended." in job.json("new")["markdown"]
+
+
 def test_a_rename_changes_nothing(fixed):
     fixed.switch("main")
     fixed.git("branch", "-m", "topic", "renamed")

@@ -99,7 +99,17 @@ def test_a_thread_that_has_closed_since_stays_closed(job, tree, throw_away):
     assert (job.states(), orphans(job)) == ({"job": "closed"}, [])
     story = job.handover("thread", "job").stdout
     assert ("The lexer is fine." in story, "Prose about zebras." in story) == (True, True)
-    assert [hit["kind"] for hit in job.json("search", "zebras")["results"]] == ["handover"]
+    [hit] = job.json("search", "zebras")["results"]
+    assert job.json("show", hit["handover"])["title"] == "A dead end"
+
+
+def test_a_branch_that_was_merged_is_not_called_unmerged(job, tree, throw_away):
+    tree.work("job")
+    tree.handover("open", "stray", "Noticed on the way.").ok()
+    job.git("merge", "agent")
+    throw_away()
+
+    assert "From `agent`, merged without it" in job.handover("status").stdout
 
 
 def test_a_key_that_only_a_deleted_commit_named_is_kept(job, tree, throw_away):
