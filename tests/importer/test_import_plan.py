@@ -235,7 +235,7 @@ def drafted(shapes):
 
 def lost(draft, changes):
     changes = receipts.settled(changes)
-    texts = [changes.title, *changes.notes, *(text for _, text in changes.states.values())]
+    texts = [changes.title, *changes.notes, *(text for _, text in changes.openings.values())]
     kept = " ".join([*texts, *(note.text for note in draft.notes)])
     return [word for word in re.findall(r"w\d+x", "\n".join(draft.source.lines)) if word not in kept]
 
@@ -271,9 +271,9 @@ def test_no_word_is_lost_whatever_is_ticked_and_then_edited(shapes, edits):
     parts = choose(draft.source, "a.md", ())
     guess(draft, parts, {(item.lines.start + 1, item.text): True for part in parts for item in part.items})
     changes = draft.finished("a.md")
-    for key, edit in zip(list(draft.changes.states), edits, strict=False):
-        state = changes.states.pop(key)
-        changes.states |= {
+    for key, edit in zip(list(draft.changes.openings), edits, strict=False):
+        state = changes.openings.pop(key)
+        changes.openings |= {
             "keep": {key: state},
             "reword": {key: ("open", "Else.")},
             "rename": {f"{key}-2": state},
