@@ -105,6 +105,7 @@ def _tell_the_logbook(lines: list[str]) -> None:
     from contextlib import suppress
 
     from handover.base.text import count
+    from handover.git import refs
     from handover.git.repository import Repository
     from handover.logbook.book import Logbook
     from handover.logbook.fetching import note_pushed
@@ -114,7 +115,10 @@ def _tell_the_logbook(lines: list[str]) -> None:
         repository = Repository()
         book, words = Logbook(repository), " ".join(lines).split()
         names = {word.removeprefix("refs/heads/") for word in words}
-        note_pushed(book, names | {repository.branch or ""} if "HEAD" in words else names)
+        if "HEAD" in words:
+            names.add(repository.branch or "")
+        renames = refs.renames(repository) if book.live.branches() - names else {}
+        note_pushed(book, names, lambda old: old if old in names else renames.get(old, old))
         if keys := book.untaken_keys():
             changes = count(len(keys), "unwritten change")
             terminal.tell(f"handover: this push leaves out {changes}. To share them: handover new --commit")

@@ -34,8 +34,11 @@ class Named(NamedTuple):
 
     @property
     def commit(self) -> Commit:
-        """As it was made."""
-        return Commit(self.id.partition(":")[0], [], self.time, self.author, "", self.message, (self.key,))
+        """As it was made, but masked: a secret may be why it was thrown away."""
+        from handover.base.secrets import masked
+
+        sha, message = self.id.partition(":")[0], masked(self.message)
+        return Commit(sha, [], self.time, self.author, "", message, (self.key,))
 
 
 def id_of_line(sha: str, key: str) -> str:

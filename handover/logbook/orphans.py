@@ -86,12 +86,15 @@ class Orphan(NamedTuple):
 
     def as_change(self, now: Entry | None) -> Change:
         """For the thread's open entry, or to open it."""
-        known = " ".join(map(bare, now.markdown.split("\n"))) if now else ""
+        lines = list(filter(None, map(bare, now.markdown.split("\n")))) if now else []
+        known = " ".join(lines)
 
         def is_new(line: str) -> bool:
             return f" {bare(line)} " not in f" {known} "
 
         text, lessons = split_lessons(as_markdown(self.text))
+        if lines:  # as when words were added to it by hand
+            text = text.removeprefix(f"{lines[0]} ")
         parts = ["\n".join(filter(is_new, filter(None, text.split("\n"))))]
         if self.next and not (now and reads_alike(self.next, step_of(now.text) or "")):
             parts.append(f"Next there: {as_markdown(self.next)}")

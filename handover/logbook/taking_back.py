@@ -41,6 +41,8 @@ def everything(reader: Reader, upcoming: Upcoming) -> tuple[list[Record], list[s
     own += [
         book.live.written[name] for one in drafts for name in (one.id, *one.took) if name in book.live.written
     ]
+    titles = (one.title for one in own if isinstance(one, Written) and one.title != DEFAULT_TITLE)
+    told += [f"the earlier title: {title}" for title in dict.fromkeys(titles) if title not in "\n".join(told)]
     others = [one.id for one in upcoming.here if one.worktree != book.worktree]
     others += [
         *(line.id for line in (*lines.recovered, *lines.closings)),

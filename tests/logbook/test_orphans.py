@@ -157,10 +157,13 @@ def test_two_worktrees_may_both_take_one_in_and_the_join_says_it_once(job, tree,
     assert job.texts()["job"].count("Only once.") == 1
 
 
-def test_a_pushed_branch_that_vanishes_waits_for_a_fetch(job, server, tree, throw_away):
+@pytest.mark.parametrize("first_name", ["agent", *slow("earlier")])
+def test_a_pushed_branch_that_vanishes_waits_for_a_fetch(job, server, tree, throw_away, first_name):
     job.git("push", "-q", "origin", "main")
+    tree.git("branch", "-M", first_name)
     tree.handover("update", "job", "--append", "Pushed.").ok()
     tree.work("job")
+    tree.git("branch", "-M", "agent")
     tree.git("push", "-q", "origin", "agent")
     server.git("branch", "-D", "agent")
     job.git("remote", "prune", "origin")
