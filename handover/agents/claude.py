@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -128,7 +129,10 @@ class Claude(Agent):
         return "disableAllHooks" if settings.get("disableAllHooks") else None
 
     def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
-        return home.glob(f"projects/{re.sub(r'[^A-Za-z0-9]', '-', str(top))}/*.jsonl")
+        # `my-app` and `my_app` get the same folder, so each file must say where its session began.
+        for path in home.glob(f"projects/{re.sub(r'[^A-Za-z0-9]', '-', str(top))}/*.jsonl"):
+            if _where_it_began(path) in (None, str(top)):
+                yield path
 
     def session_of_file(self, path: Path, opening: bytes) -> str | None:
         # A subagent's records bear its parent's id.
@@ -169,6 +173,14 @@ class Claude(Agent):
         if text.startswith(("<bash-stdout>", "<bash-stderr>")):
             return TOOL_RESULT, text
         return (OTHER, text) if re.match(_INJECTED, text) else None
+
+
+def _where_it_began(transcript: Path) -> str | None:
+    with suppress(OSError), open(transcript, "rb") as file:
+        folders = (text_at(as_record(line), "cwd") for line in file if b'"cwd"' in line)
+        if folder := next(filter(None, folders), None):
+            return os.path.realpath(folder)
+    return None
 
 
 AGENT = Claude()

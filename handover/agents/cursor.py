@@ -55,7 +55,10 @@ class Cursor(Agent):
         return {"followup_message": reason}
 
     def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
-        project = re.sub(r"[^A-Za-z0-9]", "-", str(top)).lstrip("-")
+        # Its records name no folder. So where a neighbour gets the same name, only the hooks can tell.
+        if sum(_as_named(other) == _as_named(top) for other in top.parent.glob("*")) > 1:
+            return
+        project = _as_named(top)
         folder = home / "projects" / project / "agent-transcripts"
         yield from folder.glob("*.jsonl")
         yield from (path for path in folder.glob("*/*.jsonl") if path.stem == path.parent.name)
@@ -66,6 +69,10 @@ class Cursor(Agent):
     def unwrap(self, text: str) -> Part | None:
         query = text.partition("<user_query>")[2].rpartition("</user_query>")[0].strip()
         return (PERSON, query) if query else None
+
+
+def _as_named(folder: Path) -> str:
+    return re.sub(r"[^A-Za-z0-9]", "-", str(folder)).lstrip("-")
 
 
 AGENT = Cursor()

@@ -36,6 +36,13 @@ class Changes:
     def texts(self) -> dict[str, str]:
         return self.closings | {key: text for key, (_, text) in self.openings.items()}
 
+    @property
+    def every_text(self) -> list[str]:
+        texts = (text for _, text in self.openings.values())
+        items = (item for change in self.items.values() for item in change.add)
+        threads = [*texts, *self.closings.values(), *self.steps.values(), *items, *self.todos]
+        return [self.title or "", *self.notes, *threads]
+
     def add_flag(self, verb: str, value: str) -> None:
         key, equals, text = value.partition("=")
         if not equals:

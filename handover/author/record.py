@@ -5,13 +5,12 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from handover.base import shell
 from handover.base.config import CONFIG_FILE, handover_id
 from handover.base.errors import CannotJudge, ReadOnly, Refused
 from handover.base.findings import ERROR, Finding
 from handover.chain.ledger import Ledger
 from handover.document.reading import read_document
-from handover.git import files, recording, work_tree
+from handover.git import files, ignoring, recording, work_tree
 from handover.git.repository import Repository
 from handover.snapshot.reader import Reader
 from handover.system import disk, portable
@@ -132,26 +131,43 @@ def _editor_failed(path: str) -> CannotJudge:
 
 
 def stage(repository: Repository, written: NewHandover) -> None:
-    recording.stage(repository, [written.path, *written.needs])
+    paths = [path for path in (written.path, *written.needs) if not ignoring.hides(repository, path)]
+    if paths:
+        recording.stage(repository, paths)
+
+
+def require_not_ignored(reader: Reader, written: NewHandover) -> None:
+    """Whoever ignores or excludes a file doesn't want it in a commit."""
+    config = [] if reader.config_is_committed() else [CONFIG_FILE]
+    for path in (written.path, *written.needs, *config):
+        if rule := ignoring.hides(reader.repository, path):
+            cause = f"git ignores this file, by {rule.file}:{rule.line}, so nothing was written or committed"
+            labelled_mends = (
+                ("to commit handovers", f"delete line {rule.line} of {rule.file}"),
+                ("to keep them out of this repository", "handover init --private"),
+            )
+            mend = labelled_mends[0][1]
+            raise Refused(Finding("ignored-file", cause, mend, path=path, labelled_mends=labelled_mends))
 
 
 def commit(
     reader: Reader,
     written: NewHandover,
     judge: Callable[[list[str] | None], list[Finding]],
-    with_memory: bool,
+    notes: list[str],
 ) -> None:
-    """`judge` gives the findings for a commit of these staged paths, or of all. Git's hooks may be off."""
+    """`judge` gives the findings for a commit of these staged paths, or of all. Git's hooks may be off.
+
+    `notes` has the paths of the notes that go with the handover.
+    """
     repository = reader.repository
     if disk.is_read_only(repository.common_dir):
         cause = f"the handover is written to {written.path}, but not committed: .git can't be written"
         raise ReadOnly(cause, repository.common_dir)
-    paths = [written.path, *written.needs]
-    stage(repository, written)
-    notes = _changed_notes(reader)
-    if with_memory and notes:
-        recording.stage(repository, notes, ignored_too=False)
-        paths += notes
+    if notes and not _are_notes_on_in_head(reader):
+        notes = [*notes, CONFIG_FILE]
+    paths = [written.path, *written.needs, *notes]
+    recording.stage(repository, paths)
     if operation := in_the_middle_of(reader):
         written.remarks.append(f"staged, not committed: finish the {operation} to commit it")
         return
@@ -169,7 +185,7 @@ def commit(
                 cause,
                 "mend that, then: git commit --no-edit"
                 if merging
-                else f"mend that, then: handover new --commit{' --with-memory' * with_memory}",
+                else "mend that, then: handover new --commit",
                 path=written.path,
             ),
         )
@@ -179,22 +195,11 @@ def commit(
         cause = f"the handover is written and staged, but git did not commit it:\n{done.said}"
         raise Refused(Finding("commit-failed", cause, "mend that, then: git commit", path=written.path))
     written.remarks += [done.said] if done.said else []
-    if notes and not with_memory:
-        message = ("-m", "handover: keep notes", "-m", "They changed in this session.", "-m", "Thread: none")
-        git, pasted = recording.words_to_paste(repository), list(map(shell.from_top, notes))
-        mend = shell.chained(
-            shell.command(*git, "add", *pasted), shell.command(*git, "commit", *message, "--", *pasted)
-        )
-        written.remarks.append(f"changed notes are not committed. To commit them: {mend}")
 
 
-def _changed_notes(reader: Reader) -> list[str]:
-    """Their folder, and the configuration if no commit has turned them on yet."""
-    memory = reader.config.memory
-    if not (memory and files.uncommitted(reader.repository, memory["directory"])):
-        return []
+def _are_notes_on_in_head(reader: Reader) -> bool:
     committed = reader.config_at(reader.parents[0]) if reader.parents else None
-    return [memory["directory"], *[CONFIG_FILE] * (not (committed and committed.memory))]
+    return bool(committed and committed.memory)
 
 
 def in_the_middle_of(reader: Reader) -> str | None:

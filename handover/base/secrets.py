@@ -211,18 +211,3 @@ def _names_a_secret(name: re.Match[str], is_variable: bool) -> bool:
     if is_variable and before.endswith("_"):
         return not before.endswith(("public_", "cache_"))
     return bool(_compiled(_SECRET_KEY).search(before))
-
-
-# Only until `notes/leaks.py` asks `secrets_in`.
-_OLD_START = r"(?:\b|(?<=\\[nrt]))"
-_OLD_QUOTE = r"(?:\\*['\"])?"
-LIKELY_SECRET = re.compile(
-    r"(?P<key>-----BEGIN [A-Z ]*PRIVATE KEY)"
-    rf"|{_OLD_START}((?:AKIA|ASIA)[A-Z0-9]{{16}}\b"
-    r"|AIza[\w-]{35,}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}(?:\.[\w-]+)?"
-    r"|(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk-|[sr]k_live_|npm_)(?=[\w-]{0,200}[\dA-Z])[\w-]{20,})"
-    r"|://[^\s/:@]{1,99}:(?![$<{*])([^\s/@]{4,99})@"
-    r"|(?i:(?:password|passwd|secret(?:[_-]?access[_-]?key)?|token|api[_-]?key)"
-    rf"{_OLD_QUOTE}\s?[:=]\s?{_OLD_QUOTE}|authorization{_OLD_QUOTE}:\s?{_OLD_QUOTE}bearer )"
-    r"(?=[\w+/=!@#-]{0,99}\d)([A-Za-z0-9][\w+/=!@#-]{7,}(?:[.$%^&*~?]+[\w+/=!@#-]+)*)"
-)

@@ -8,6 +8,7 @@ from handover.base.findings import WARNING, Finding
 from handover.base.text import count, decode
 from handover.boot.section import Section, record, section, word
 from handover.chain.view import View
+from handover.git import files
 from handover.snapshot.reader import Reader
 from handover.system import disk, portable
 
@@ -56,6 +57,11 @@ def _files(reader: Reader, paths: tuple[str, ...]) -> tuple[list[Extra], list[Fi
                 )
             if not os.path.isfile(os.path.join(top, real)):
                 raise Malformed(0, "it is missing", "create it, or take it out of `boot.files`")
+            if not files.is_tracked(reader.repository, real):
+                cause = (
+                    "git doesn't track it" if real == path else "it links to a file that git doesn't track"
+                )
+                raise Malformed(0, cause, "commit it, or take it out of `boot.files`")
             extras.append(_file(path, decode(disk.read_file(os.path.join(top, real))).strip().split("\n")))
         except Malformed as fault:
             warnings.append(

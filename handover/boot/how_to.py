@@ -12,10 +12,7 @@ _COMMANDS = [
     "`--clear NAME` removes one.",
     "End the session with `handover new -m TITLE --commit`; `--notes FILE` adds prose for the next one.",
 ]
-_WITH_NOTES = [
-    "Keep a standing rule with `handover note add SLUG -m RULE --pin`; "
-    "`new --commit --with-memory` commits it."
-]
+_WITH_NOTES = ["Keep a standing rule with `handover note add SLUG -m RULE --pin`; `new --commit` commits it."]
 _MORE = [
     "If work stays on a branch, hand over on that branch. Sessions on other branches are told of it.",
     "`Closes-Thread: KEY` at the end of a commit's message has the next handover close that thread.",

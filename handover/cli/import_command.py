@@ -115,7 +115,7 @@ def run(
        afterwards, as long as nobody has edited the draft.
          handover import FILE --plan plan.json
     4. Commit the draft.
-         handover new --commit --with-memory
+         handover new --commit
 
     Every other line is kept as prose. FILE is not changed, and importing it again adds only what is new.
     """

@@ -39,7 +39,6 @@ _FILE = click.Path(allow_dash=True)
     help="Take back all that it would write, with any draft. Alone, it writes no handover.",
 )
 @commit_option
-@click.option("--with-memory", is_flag=True, help="With --commit, commit the shared notes too.")
 @dry_run_option
 def run(
     title: tuple[str, ...],
@@ -49,7 +48,6 @@ def run(
     edit: bool,
     discard: bool,
     commit: bool,
-    with_memory: bool,
     dry_run: bool,
     **verbs: tuple[str, ...],
 ) -> authoring.Authored:
@@ -67,8 +65,6 @@ def run(
     """
     if dry_run and (edit or commit or discard):
         raise click.UsageError("--dry-run writes nothing, so it can't go with --edit, --discard or --commit")
-    if with_memory and not commit:
-        raise click.UsageError("--with-memory goes with --commit")
     if (*notes, *changes).count("-") > 1:
         raise click.UsageError("only one of --notes and --changes can read standard input")
     asked = Changes(title[0] if title else None, list(title[1:]))
@@ -85,5 +81,4 @@ def run(
         dry_run=dry_run,
         from_todos=from_todos,
         discard=discard,
-        with_memory=with_memory,
     )

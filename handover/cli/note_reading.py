@@ -17,6 +17,8 @@ def _show_listing(listing: Listing) -> None:
         show_table(["NOTE", "TYPE", "REV", "DESCRIPTION"], [_cells(note) for note in listing.notes])
     else:
         say("No such notes.")
+    if any(note.private for note in listing.notes):
+        say("Do not copy a note that is marked [private] into the repository.")
     show_findings(listing.findings, to=sys.stderr)
 
 
@@ -49,6 +51,8 @@ def list_notes(kind: str | None, tag: str | None, thread: str | None, everything
 
 def _show_whole(whole: WholeNote) -> None:
     say(whole.markdown.rstrip("\n"))
+    if whole.note.caution:  # last, so that the front matter still comes first
+        say(f"\n<!-- This note is {whole.note.caution}. -->")
 
 
 @command("show", _show_whole)

@@ -14,7 +14,12 @@ from handover.system.terminal import say
 def _show(found: Found) -> None:
     for hit in found.results:
         snippet = hit.snippet and f"\n  {one_line(hit.snippet, 200)}"
-        say((hit.path, "cyan"), f"  {one_line(hit.title)}", snippet)
+        say(
+            (hit.path, "cyan"),
+            f" ({hit.caution})" if hit.caution else "",
+            f"  {one_line(hit.title)}",
+            snippet,
+        )
     if not found.results:
         say("Nothing found.")
 

@@ -12,7 +12,7 @@ from handover.notes.note import TYPES
 from handover.operations.notes import writing as operation
 from handover.operations.notes.writing import Content, Decided, NeedsConsent, Saved, Updated
 from handover.system.progress import paused
-from handover.system.terminal import say
+from handover.system.terminal import say, show_findings, tell
 
 _Result = TypeVar("_Result")
 
@@ -46,6 +46,7 @@ def _content_options(function: Callable[..., _Result]) -> Callable[..., _Result]
 
 
 def show_path(written: Saved) -> None:
+    show_findings(written.findings, to=sys.stderr)
     say(written.path)
 
 
@@ -68,6 +69,9 @@ def add(name: str, kind: str, private: bool | None, yes: bool, **given: Any) -> 
 
 
 def _show_updated(updated: Updated) -> None:
+    for remark in updated.remarks:
+        tell(remark)
+    show_findings(updated.findings, to=sys.stderr)
     say(updated.path)
     if updated.claim:
         say(f"recorded as an unconfirmed claim. {updated.owner} can run:")

@@ -91,21 +91,20 @@ def _show_transcript(transcript: Transcript) -> None:
 
 @command("show", _show_transcript)
 @click.argument("part", metavar="ID")
-@click.option("--raw", is_flag=True, help="The bytes as the agent wrote them.")
+@click.option("--raw", is_flag=True, help="The bytes as the agent wrote them, secrets and all.")
 @click.option("--file", "name", metavar="NAME", help="Only this file, such as a subagent's.")
 @click.option("--version", type=click.IntRange(min=1), metavar="N", help="As it was before a rewrite.")
-@click.option("--redact", is_flag=True, help="Mask likely secrets. It can miss some.")
-def show(part: str, raw: bool, name: str | None, version: int | None, redact: bool) -> Transcript:
-    """Print one session. A unique part of its id will do.
+def show(part: str, raw: bool, name: str | None, version: int | None) -> Transcript:
+    """Print one session, with its likely secrets masked. A unique part of its id will do.
 
     \b
     Examples:
       handover transcript show 0cf3db51
-      handover transcript show 0cf3db51 --raw --redact > session.jsonl
+      handover transcript show 0cf3db51 --raw > session.jsonl
     """
     if raw and given("as_json"):
         raise click.UsageError("give only one of --raw and --json")
-    return operation.show(part, file=name, version=version, redact=redact)
+    return operation.show(part, file=name, version=version)
 
 
 def _show_erasure(erasure: Erasure) -> None:

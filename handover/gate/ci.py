@@ -24,7 +24,7 @@ def judge_ci(reader: Reader) -> tuple[Update | None, Judged]:
         judged = judge_merged(reader, event, job.branch("the branch that it was merged into", event.target))
     elif event:
         update = job.push(event) if isinstance(event, Push) else job.request(event)
-        judged = judge_update(reader, update)
+        judged = judge_update(reader, update._replace(is_public=True))
     else:
         judged = Judged(0, [])
     if judged.is_cut:

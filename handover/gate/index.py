@@ -4,7 +4,7 @@ from handover.base.config import CONFIG_FILE
 from handover.base.findings import WARNING, Finding, has_errors
 from handover.chain.ledger import Ledger
 from handover.chain.state import Place
-from handover.gate import verdict
+from handover.gate import secrets, verdict
 from handover.snapshot.reader import Reader
 
 _LOST = ("dropped-thread", "unlisted-thread", "erased-thread")
@@ -35,6 +35,7 @@ def judge_index(reader: Reader, keys: list[str], only: list[str] | None = None) 
     for finding in findings:
         if finding.identity in amendable:
             finding.severity = WARNING
+    findings += secrets.judge_staged(reader, config, only)
     if not has_errors(findings):
         reader.remember_keys(ledger)
     return findings

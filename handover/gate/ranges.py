@@ -11,7 +11,7 @@ from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.chain.mends import UNSHALLOW
 from handover.chain.state import Place
-from handover.gate import landed, squashing, verdict
+from handover.gate import landed, secrets, squashing, verdict
 from handover.git import refs
 from handover.message.rules import judge_text, name_open_keys
 from handover.snapshot.reader import Reader
@@ -52,6 +52,8 @@ def judge_range(reader: Reader, text: str) -> Judged:
     if squashing.will_be_squashed(reader.repository, ledger.config, branch):
         squashing.excuse(findings)
     findings += verdict.judge(reader, ledger, branch)
+    # These are committed already, and may be pushed too.
+    findings += secrets.judge_commits(reader, ledger.config, commits if old else [], are_public=True)
     return Judged(len(commits), findings)
 
 

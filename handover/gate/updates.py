@@ -13,7 +13,7 @@ from handover.chain.ledger import Ledger
 from handover.chain.state import Place
 from handover.chain.threads import CLOSED
 from handover.forges.shared.events import UNSEEN, Wording
-from handover.gate import landed, requests, squashing, verdict
+from handover.gate import landed, requests, secrets, squashing, verdict
 from handover.gate.ranges import Judged, commits_in, judge_messages
 from handover.snapshot.reader import Reader
 
@@ -36,6 +36,8 @@ class Update(NamedTuple):
     # Whether it is judged before it leaves its author's clone; and whether only once it can't be stopped.
     is_local: bool = False
     has_landed: bool = False
+    # Whether the server has its commits already, as in CI.
+    is_public: bool = False
 
     @property
     def outcome(self) -> str:
@@ -59,6 +61,7 @@ def judge_update(reader: Reader, update: Update) -> Judged:
         reader, update.tip, [*seen, *(["--not", *update.pushed] if update.pushed else [])], config
     )
     findings = _judge_messages(reader, update, commits, config, ledger)
+    findings += secrets.judge_commits(reader, config, commits, are_public=update.is_public)
     if ledger:
         findings += _judge_chain(reader, update, ledger)
     if ledger and update.wording and update.base and config.squash_merges:

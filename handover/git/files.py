@@ -118,6 +118,11 @@ def is_ignored(repository: Repository, path: str) -> bool:
     )
 
 
+def ignored_in(repository: Repository, folder: str) -> list[str]:
+    words = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", folder)
+    return list(_rows(process.run(repository, *words)))
+
+
 def is_left_out(repository: Repository, path: str) -> bool:
     """Whether a sparse checkout keeps a tracked file off the disk."""
     return process.run(repository, "ls-files", "-t", "--", path).startswith(b"S")

@@ -2,10 +2,11 @@
 
 import os
 import re
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from handover.git import process
+from handover.base import shell
+from handover.git import files, process
 from handover.git.repository import Repository
 from handover.system import portable
 
@@ -28,7 +29,18 @@ def rule_against(repository: Repository, path: str) -> Rule | None:
     return None if pattern.startswith("!") else Rule(file, line)
 
 
-def exception_for(repository: Repository, folder: str, rule: Rule) -> tuple[str, list[str]]:
+def hides(repository: Repository, path: str) -> Rule | None:
+    """The same, but a tracked file is never hidden."""
+    rule = rule_against(repository, path)
+    return None if rule is None or files.is_tracked(repository, path) else rule
+
+
+def how_to_unignore(repository: Repository, folder: str, rule: Rule) -> str:
+    file, lines = _exception_for(repository, folder, rule)
+    return shell.command("printf", r"\n%s", *lines, "") + " >> " + shell.command(Path(repository.top, file))
+
+
+def _exception_for(repository: Repository, folder: str, rule: Rule) -> tuple[str, list[str]]:
     """A `.gitignore`, and the last lines that let git see the folder's Markdown and nothing more."""
     is_nested = PurePosixPath(rule.file).name == ".gitignore" and not os.path.isabs(rule.file)
     file = PurePosixPath(rule.file if is_nested else ".gitignore")

@@ -24,9 +24,11 @@ def edit(repository: Repository, path: str) -> bool:
     return not process.act(repository, "-c", alias, "handover-edit", file, capture=False).returncode
 
 
-def stage(repository: Repository, paths: list[str], *, ignored_too: bool = True) -> None:
-    words = ("add", "--sparse", *["--force"] * ignored_too, "--", *_pathspecs(paths))
-    process.must(repository, *words, settings=_TAKING_OUR_NEWLINES)
+def stage(repository: Repository, paths: list[str]) -> None:
+    """The caller leaves out what git ignores. The force is for a tracked file in an ignored folder."""
+    process.must(
+        repository, "add", "--sparse", "--force", "--", *_pathspecs(paths), settings=_TAKING_OUR_NEWLINES
+    )
 
 
 def words_to_paste(repository: Repository) -> tuple[str, ...]:

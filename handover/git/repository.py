@@ -54,8 +54,13 @@ class Repository:
         return process.maybe(self, "config", "--get", name)
 
     def own_settings(self) -> dict[str, str]:
-        """All in the section `handover`, by their names in lower case, and with `~` expanded."""
-        rows = process.maybe(self, "config", "--type=path", "-z", "--get-regexp", r"^handover\.") or ""
+        """All in the section `handover`, by their names in lower case, and origin's URL. `~` is expanded."""
+        rows = (
+            process.maybe(
+                self, "config", "--type=path", "-z", "--get-regexp", r"^(handover\.|remote\.origin\.url$)"
+            )
+            or ""
+        )
         return dict(row.removeprefix("handover.").partition("\n")[::2] for row in rows.split("\0"))
 
     def try_to_set(self, name: str, value: str) -> None:

@@ -97,21 +97,10 @@ def unpushed(repository: Repository, revisions: list[str]) -> set[str]:
     return set(ids(repository, [*revisions, "--not", "--remotes"]))
 
 
-def main_line(repository: Repository, most: int) -> list[str]:
-    """HEAD and its first parents."""
-    words = ("rev-list", "--ignore-missing", "--first-parent", f"-{most}", "HEAD", "--")
-    return process.text(repository, *words).split()
-
-
 def last_before(repository: Repository, tip: str, seconds: int) -> str | None:
     """Of `tip` and its first parents, the latest that was committed before that time."""
     words = ("rev-list", "--first-parent", "-1", f"--before=@{seconds - 1} +0000", tip, "--")
     return process.text(repository, *words) or None
-
-
-def root(repository: Repository) -> str:
-    """Where the main line starts."""
-    return process.text(repository, "rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
 
 
 def with_thread_lines(repository: Repository, revisions: list[str]) -> list[Commit]:

@@ -65,12 +65,8 @@ def _ignored_notes(reader: Reader) -> list[Gate]:
     # By a note that is yet to be written, since the tracked ones are safe.
     if not (rule := ignoring.rule_against(repository, f"{folder}/a-new-note.md")):
         return []
-    file, lines = ignoring.exception_for(repository, folder, rule)
-    cause = f"git ignores new notes in {folder}, by {rule.file}:{rule.line}, so they reach nobody else"
-    appending = (
-        shell.command("printf", r"\n%s", *lines, "") + " >> " + shell.command(Path(repository.top, file))
-    )
-    return [Gate("notes", cause, appending)]
+    cause = f"git ignores new notes in {folder}, by {rule.file}:{rule.line}, so none can be written"
+    return [Gate("notes", cause, ignoring.how_to_unignore(repository, folder, rule))]
 
 
 def _jujutsu(top: Path, jobs: list[Gate]) -> list[Gate]:

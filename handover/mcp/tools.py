@@ -188,12 +188,11 @@ class New(Tool):
 
     title: str | None = None
     notes: str | None = Field(None, description="Markdown prose for the next session.")
-    commit: bool = Field(False, description="Commit it, and nothing else that is staged.")
-    with_memory: bool = Field(False, description="With `commit`, commit the shared notes too.")
+    commit: bool = Field(False, description="Commit it with the shared notes, and nothing else.")
 
     def run(self) -> object:
         changes = Changes(self.title, [self.notes] if self.notes else [])
-        return authoring.new(changes, commit=self.commit, with_memory=self.with_memory)
+        return authoring.new(changes, commit=self.commit)
 
 
 class NoteShow(_Reading):

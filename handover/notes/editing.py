@@ -1,7 +1,9 @@
-"""Adding and changing notes. A shared note's old text stays, and another's change is only a claim."""
+"""Adding and changing notes. An old text stays unless that would publish it. Another's change is a claim."""
+
+from contextlib import suppress
 
 from handover.base import keys
-from handover.base.errors import CannotJudge, Refused
+from handover.base.errors import CannotJudge, Malformed, Refused
 from handover.base.findings import Finding
 from handover.base.formatting import FLATTENED, UNFLATTEN, is_flattened
 from handover.base.text import OVER_LIMIT, SIZE_LIMIT, require_utf8, today
@@ -93,7 +95,8 @@ def decide(
     if confirm:
         _revise(book, placed, claim.change, act)
     else:
-        note.strike(f"Claimed by {claim.by} on {claim.on}, and rejected on {today()}", claim.wording)
+        if claim.id.encode() in placed.store.committed(note.claim_files.get(claim.id, note.path)):
+            note.strike(f"Claimed by {claim.by} on {claim.on}, and rejected on {today()}", claim.wording)
         _write(placed)
         book.done(placed.store, act)
     return claim
@@ -101,9 +104,16 @@ def decide(
 
 def share(book: Notebook, placed: Placed) -> Placed:
     _require_free(book, book.shared, placed.note, moving=True)
-    shared = _added(book, Placed(book.shared, placed.note))
-    placed.store.remove(placed.note.path)
-    book.done(placed.store, f"share {placed.note.path}")
+    store, note = placed
+    earlier, note.earlier = note.earlier, ""
+    shared = _added(book, Placed(book.shared, Note(note.path, note.render())))
+    if earlier:  # which stays private, behind a pointer to the shared note
+        note.earlier = earlier
+        _apply(note, {"merged_into": shared.shown, "pinned": None, TEXT: f"Shared as {shared.shown}."})
+        _write(placed)
+    else:
+        store.remove(note.path)
+    book.done(store, f"share {note.path}")
     return shared
 
 
@@ -168,11 +178,22 @@ def _revise(book: Notebook, placed: Placed, change: Change, act: str) -> None:
     change = {"description": note.description} | change if not note.fields.text("description") else change
     old = {"description": note.description, TEXT: note.text}
     replaced = [text for name, text in old.items() if text and change.get(name, text) != text]
-    if replaced and not placed.store.is_private:
-        note.strike(f"Until {today()}, when {book.author[1]} changed it", "\n\n".join(replaced))
+    kept = (
+        replaced if placed.store.is_private else list(filter(_committed_texts(placed).__contains__, replaced))
+    )
+    if kept:
+        note.strike(f"Until {today()}, when {book.author[1]} changed it", "\n\n".join(kept))
+    book.remarks += [f"replaced what no commit holds: {text}" for text in replaced if text not in kept]
     _apply(note, change | {"updated": today()})
     written = _write(placed)
     book.done(placed.store, act + revision_mark(revision, written, differences(before, written.values())))
+
+
+def _committed_texts(placed: Placed) -> tuple[str, ...]:
+    with suppress(Malformed):
+        note = Note(placed.note.path, placed.store.committed(placed.note.path))
+        return note.description, note.text
+    return ()
 
 
 def _apply(note: Note, change: Change) -> None:

@@ -46,6 +46,10 @@ class Files:
         """Raises FileNotFoundError."""
         return disk.read_file(f"{self.root}/{path}")
 
+    def committed(self, path: str) -> bytes:
+        """The file as the last commit has it. Empty if that lacks it."""
+        return b""
+
     def stamp(self, path: str) -> str:
         """It changes whenever the file does."""
         status = os.stat(f"{self.root}/{path}")

@@ -56,6 +56,8 @@ class Notebook:
         self.shared = Store(TrackedFiles(reader, folder), folder, self._settle, is_private=False)
         self.private = self._private_store(private.folder(self.repository))
         self._write: _Write | None = None
+        # What a write has replaced, and nothing keeps.
+        self.remarks: list[str] = []
         # Even what a killed write only staged may be private notes in plain text.
         if transaction.is_unfinished(self.shared.root) or transaction.has_leftovers(self.private.root):
             self._settle()
@@ -213,9 +215,10 @@ def opened() -> Iterator[Notebook]:
         yield Notebook(reader)
 
 
-def why_locked(repository: Repository) -> CannotJudge | None:
-    """Of the private notes. Unlike opening a notebook, it finishes no killed write."""
-    return _private_files(private.folder(repository) / _PRIVATE).why_locked
+def private_store(repository: Repository) -> Store:
+    """Only to be read. Unlike opening a notebook, it takes no lock, and finishes no killed write."""
+    root = private.folder(repository) / _PRIVATE
+    return Store(_private_files(root), root.as_posix(), lambda: None, is_private=True)
 
 
 def _private_files(root: Path) -> Files:

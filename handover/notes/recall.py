@@ -13,6 +13,7 @@ from handover.notes.commands import note_command
 from handover.notes.index import index_line
 from handover.notes.note import TEMPLATES, Note
 from handover.notes.notebook import Notebook, Placed
+from handover.notes.store import Store
 from handover.search.scripts import pairs_in
 
 _PINNED_LINES = 80
@@ -41,7 +42,10 @@ def pinned(notes: list[Placed]) -> tuple[list[str], int]:
         else f"{line[:_LONGEST_LINE]}... (`{note_command('show', placed.note.stem)}`)"
         for placed in notes
         if placed.note.is_pinned
-        for line in (f"### {placed.note.name}: {placed.note.description}", *_beyond_description(placed.note))
+        for line in (
+            f"### {_mark(placed.store)}{placed.note.name}: {placed.note.description}",
+            *_beyond_description(placed.note),
+        )
         if line.strip()
     ]
     size = 0
@@ -75,7 +79,7 @@ def relevant(book: Notebook, notes: list[Placed], view: View) -> tuple[list[str]
     live = [*view.open, *view.pending]
     sought = words_in(" ".join(f"{key} {view.text_of(key)}" for key in live))
     described = {
-        index_line(note).replace(f"]({note.path})", _way_to(book, Placed(store, note))): (
+        _marked(store, index_line(note).replace(f"]({note.path})", _way_to(book, Placed(store, note)))): (
             f"{note.name} {note.description} {' '.join(note.fields.items('tags'))}",
             not set(note.threads).isdisjoint(live),
         )
@@ -83,12 +87,20 @@ def relevant(book: Notebook, notes: list[Placed], view: View) -> tuple[list[str]
         if not note.is_pinned
     }
     entries = {
-        one_line(entry, 240): (entry.partition(") ")[2] or entry, False)
+        _marked(store, one_line(entry, 240)): (entry.partition(") ")[2] or entry, False)
         for store in book.stores
         for text in reversed(store.texts(f"{JOURNAL}/").values())
         for entry in reversed(journal.entries_in(text))
     }
     return _best(described, sought, _RELEVANT_NOTES), _best(entries, sought, _RELEVANT_ENTRIES)
+
+
+def _mark(store: Store) -> str:
+    return f"({store.caution}) " if store.caution else ""
+
+
+def _marked(store: Store, item: str) -> str:
+    return f"- {_mark(store)}{item.removeprefix('- ')}" if store.caution else item
 
 
 def _way_to(book: Notebook, placed: Placed) -> str:

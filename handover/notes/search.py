@@ -34,6 +34,8 @@ class Hit(NamedTuple):
     title: str
     snippet: str
     closeness: TextOnly[Closeness]
+    # Present for a private note or journal.
+    caution: str | None = None
 
 
 class Results(NamedTuple):
@@ -46,6 +48,7 @@ class _File(NamedTuple):
     files: Files
     path: str
     kind: Kind
+    caution: str | None
 
 
 @progress("searching notes")
@@ -69,7 +72,10 @@ def _search(book: Notebook, text: str, limit: int, everything: bool) -> Results:
         corpus = refreshed(database, files)
         matches = corpus.best(text, limit, archived=everything)
         return Results(
-            [Hit(path, files[path].kind, title, snippet, close) for path, title, snippet, close in matches],
+            [
+                Hit(path, files[path].kind, title, snippet, close, files[path].caution)
+                for path, title, snippet, close in matches
+            ],
             [f"{path}: {fault}" for path, fault in corpus.faults().items()]
             + [why.message for why in [book.private.files.why_locked] if why],
         )
@@ -108,7 +114,10 @@ def _index_file(book: Notebook) -> Path:
 def _notes(book: Notebook) -> Iterator[tuple[str, _File]]:
     for store in book.stores:
         for path in filter(is_kept, store.paths()):
-            yield store.shown(path), _File(store.files, path, "note" if is_note(path) else "journal")
+            yield (
+                store.shown(path),
+                _File(store.files, path, "note" if is_note(path) else "journal", store.caution),
+            )
 
 
 def _text(file: _File) -> Text:

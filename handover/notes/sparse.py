@@ -1,12 +1,12 @@
-"""A folder of the work tree, together with what a sparse checkout leaves out of it."""
+"""A folder of the work tree: with what a sparse checkout leaves out of it, and without what git ignores."""
 
 import time
 from functools import cached_property
 from pathlib import Path
 
 from handover.base.errors import CannotJudge
-from handover.chain.notes.log import LOG
-from handover.git import sparse
+from handover.chain.notes.log import LOG, is_kept
+from handover.git import files, ignoring, sparse
 from handover.notes.files import Files, is_markdown
 from handover.notes.transaction import Changes
 from handover.snapshot.reader import Reader
@@ -22,7 +22,18 @@ class TrackedFiles(Files):
         self._left_out = self._ask_git() if sparse.may_be_sparse(reader.repository) else {}
 
     def listing(self) -> dict[str, bool]:
-        return dict.fromkeys(self._left_out, False) | super().listing()
+        on_disk = {path: is_link for path, is_link in super().listing().items() if path not in self.ignored}
+        return dict.fromkeys(self._left_out, False) | on_disk
+
+    @cached_property
+    def ignored(self) -> set[str]:
+        """A teammate's configuration could otherwise name any folder of yours."""
+        found = files.ignored_in(self._reader.repository, self._folder)
+        return {path.removeprefix(f"{self._folder}/") for path in found}
+
+    def committed(self, path: str) -> bytes:
+        found = self._reader.objects.get(f"HEAD:{self._folder}/{path}")
+        return found.data if found else b""
 
     def strays(self) -> list[str]:
         return [path for path in super().strays() if path not in self._left_out]
@@ -50,6 +61,11 @@ class TrackedFiles(Files):
         if absent := next((path for path in (*changes, LOG) if path in left_out), None):
             cause = f"nothing was written, since this checkout leaves out {self._folder}/{absent}"
             raise CannotJudge(cause, sparse.how_to_check_out(self._reader.repository, self._folder))
+        repository = self._reader.repository
+        for path in (path for path, data in changes.items() if data and is_kept(path)):
+            if rule := ignoring.hides(repository, f"{self._folder}/{path}"):
+                cause = f"nothing was written: git ignores {self._folder}/{path}, by {rule.file}:{rule.line}"
+                raise CannotJudge(cause, ignoring.how_to_unignore(repository, self._folder, rule))
         return changes
 
     @cached_property

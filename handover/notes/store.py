@@ -19,6 +19,8 @@ from handover.system import disk
 
 _Read = TypeVar("_Read")
 _REREADS = 3
+# Shown beside whatever comes from the private store.
+PRIVATE_MARK = "private: do not copy it into the repository"
 
 
 class Store:
@@ -36,6 +38,10 @@ class Store:
         self.faults: dict[str, Finding] = {}
         self._shown_as = shown_as
         self._settle = settle
+
+    @property
+    def caution(self) -> str | None:
+        return PRIVATE_MARK if self.is_private else None
 
     def shown(self, path: str) -> str:
         return f"{self._shown_as}/{path}"
@@ -65,6 +71,9 @@ class Store:
             return self._read(path)
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             return b""
+
+    def committed(self, path: str) -> bytes:
+        return self.files.committed(path)
 
     def text_of(self, path: str) -> str:
         """Empty if there is no such file."""

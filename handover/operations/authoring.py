@@ -14,11 +14,13 @@ from handover.author.new import next_handover, upcoming_for_new
 from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import ERROR, Finding
 from handover.base.results import Inline, TextOnly
+from handover.chain.ledger import Ledger
 from handover.chain.view import View
 from handover.gate import verdict
 from handover.git.repository import Whereabouts
 from handover.importer import receipts
 from handover.logbook import taking_back
+from handover.operations.screening import screen
 from handover.snapshot import todos
 from handover.snapshot.reader import Reader
 from handover.stories.elsewhere import idle, look_elsewhere
@@ -50,7 +52,6 @@ def new(
     dry_run: bool = False,
     from_todos: bool = False,
     discard: bool = False,
-    with_memory: bool = False,
 ) -> Authored:
     changes = receipts.settled(changes)
     with writing(commit=commit) as reader:
@@ -72,7 +73,11 @@ def new(
         if from_todos:
             # Those that the last run listed can still be had, as it said.
             changes = replace(changes, todos=list(left.waiting or left.handed_over))
+        warnings = screen(reader, changes.every_text, carried=open_texts(upcoming.without_draft))
         written = next_handover(reader, upcoming, changes, lambda key: elsewhere().refuse_if_there(key))
+        written.warnings += warnings
+        if commit:
+            record.require_not_ignored(reader, written)
         written.remarks[:0] = discarded
         written.obsolete += drafts
         if from_todos and not changes.todos:
@@ -87,7 +92,7 @@ def new(
                 findings = verdict.judge(reader, reader.as_written()) if edit else []
                 if errors := [finding for finding in findings if finding.severity == ERROR]:
                     raise Refused(*errors)
-                _commit(reader, written, with_memory) if commit else record.restage(reader, written)
+                _commit(reader, written) if commit else record.restage(reader, written)
             todos.record_handover(reader.repository.top, left)
         return _authored(reader, written)
 
@@ -97,6 +102,8 @@ def merge(*, commit: bool = False, dry_run: bool = False) -> Authored:
         written = join_heads(reader)
         if written is None:
             return Authored(True, None, ["there is nothing to join"], [], reader.repository.whereabouts)
+        if commit:
+            record.require_not_ignored(reader, written)
         if not dry_run:
             record.save(reader, written)
             if commit:
@@ -128,10 +135,20 @@ def _remarks_kept(written: record.NewHandover) -> Iterator[None]:
         raise
 
 
-def _commit(reader: Reader, written: record.NewHandover, with_memory: bool = False) -> None:
+def open_texts(ledger: Ledger) -> Iterator[str]:
+    return (entry.text for entry in ledger.open.values())
+
+
+def _commit(reader: Reader, written: record.NewHandover) -> None:
     from handover.gate.index import judge_index
 
-    record.commit(reader, written, lambda paths: judge_index(reader, [], paths), with_memory)
+    notes: list[str] = []
+    if memory := reader.config.memory:
+        from handover.notes.committing import changed_files
+
+        notes, remarks = changed_files(reader, memory["directory"])
+        written.remarks += remarks
+    record.commit(reader, written, lambda paths: judge_index(reader, [], paths), notes)
 
 
 def _authored(reader: Reader, written: record.NewHandover) -> Authored:

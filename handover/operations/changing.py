@@ -23,6 +23,7 @@ from handover.document.writing import write_document
 from handover.git.repository import Whereabouts
 from handover.logbook.recording import record_changes
 from handover.logbook.upcoming import Upcoming
+from handover.operations.screening import screen
 from handover.snapshot.reader import Reader
 from handover.stories.elsewhere import look_elsewhere
 from handover.stories.elsewhere.work import Elsewhere
@@ -65,7 +66,7 @@ def open_thread(
     with _editing() as editing:
         warnings = editing.rival_work(key, items)
         editing.editor.open(Change(OPEN, key, markdown, lines or None, items), reopen=reopen)
-        return editing.record(key, warnings)
+        return editing.record(key, [text, step, *items.add], warnings)
 
 
 def update(
@@ -85,7 +86,7 @@ def update(
     with _editing() as editing:
         old, warnings = editing.applied.entry_of(key), editing.rival_work(key, items)
         editing.editor.update(Change(UPDATE, key, markdown, lines or None, items))
-        changed = editing.record(key, warnings)
+        changed = editing.record(key, [text, *append, *items.add], warnings)
     # As in `--owner Kim Lee`, where the shell makes a text of the name's last word.
     if old and markdown and not markdown.split()[1:] and (is_appending or values_of("owner", items.add)):
         mend = command("handover", "update", *operands(key, old.text))
@@ -105,7 +106,7 @@ def close(key: str, why: str | None = None, into: str | None = None) -> Changed:
             editing.editor.close(key, _text(why or ""))
         else:
             editing.editor.fold(key, checked_key(into), _text(why) if why else None)
-        return editing.record(key, [])
+        return editing.record(key, [why], [])
 
 
 class _Editing:
@@ -134,9 +135,15 @@ class _Editing:
             if is_new or work.holds or any(map(work.has_other_owner_than, owners))
         ]
 
-    def record(self, key: str, warnings: list[Finding]) -> Changed:
+    def _carried(self, key: str) -> Iterator[str]:
+        if entry := self.applied.carried(key):
+            yield entry.text
+
+    def record(self, key: str, given: list[str | None], warnings: list[Finding]) -> Changed:
+        """`given` has the texts as the user typed them."""
         upcoming, editor = self._upcoming, self.editor
         editor.require_sound_waits()
+        warnings = [*warnings, *screen(self._reader, given, carried=self._carried(key))]
         view, last = upcoming.view_of(self.applied), editor.typed[-1].change
         # What `new` could not write is refused now, while its author can still reword it.
         write_document(FrontMatter(()), view.unwritten.values(), title=None)

@@ -15,6 +15,7 @@ from handover.base.json_input import JsonInput
 from handover.base.results import Key, Nullable, TextOnly
 from handover.base.text import decode
 from handover.chain.ledger import Ledger
+from handover.gate import secrets
 from handover.git import files
 from handover.importer import receipts, rules
 from handover.importer.choice import choose
@@ -25,8 +26,10 @@ from handover.importer.parts import UNJUDGED, Item, Part
 from handover.importer.plan import EXAMPLE, Plan
 from handover.importer.sections import parts_of
 from handover.importer.source import Source
-from handover.operations.authoring import HandoverFile, as_file, findings_after, writing
+from handover.logbook.upcoming import Upcoming
+from handover.operations.authoring import HandoverFile, as_file, findings_after, open_texts, writing
 from handover.operations.notes.importing import keep_notes
+from handover.operations.screening import private_text, unless_refused
 from handover.snapshot.reader import Reader
 from handover.snapshot.squash import squashed
 from handover.system import disk, portable
@@ -107,6 +110,7 @@ def import_file(
         if preview:
             return result
         upcoming = upcoming_for_new(reader, without=replaced)
+        warnings = _screened(reader, upcoming, draft, changes or Changes(), path)
         written = changes and next_handover(reader, upcoming, receipts.settled(changes))
         if written:
             _require_other_file(reader, written, path)
@@ -117,7 +121,7 @@ def import_file(
             *_advice(reader, draft, path),
         ]
         if not written:
-            return result._replace(remarks=remarks)
+            return result._replace(remarks=remarks, findings=warnings)
         if not written.holds_earlier_changes:
             written.record = None  # the file keeps its own words, so to delete the draft undoes the import
             if untouched or not state.handovers.draft:
@@ -130,7 +134,7 @@ def import_file(
         file = as_file(reader, written)
         return result._replace(
             remarks=written.remarks,
-            findings=findings_after(reader, written),
+            findings=[*warnings, *findings_after(reader, written)],
             id=file.id,
             path=file.path,
             markdown=file.markdown,
@@ -146,6 +150,19 @@ def _read(path: str) -> Source:
     if not any(source.lines):
         raise CannotJudge(f"{path} is empty", "handover new")
     return source
+
+
+def _screened(reader: Reader, upcoming: Upcoming, draft: Draft, changes: Changes, path: str) -> list[Finding]:
+    """A secret counts only in what is taken, and is named by its line in the file."""
+    texts = [(note.type, f"{note.description}\n{note.text}") for note in draft.notes]
+    shared = [*changes.every_text, *(text for kind, text in texts if kind != "user")]
+    taken = "\n".join([*changes.every_text, *(text for _, text in texts)])
+    lines = (
+        line if all(one.needle in taken for one in secrets.found_in(line)) else ""
+        for line in draft.source.lines
+    )
+    findings = secrets.judge_texts(reader, ["\n".join(lines)], path)
+    return unless_refused([*findings, *private_text(reader, shared, open_texts(upcoming.without_draft))])
 
 
 def _require_other_file(reader: Reader, written: record.NewHandover, path: str) -> None:

@@ -32,6 +32,8 @@ class Hit(NamedTuple):
     handover: str | None = None
     commit: CommitId | None = None
     path: str | None = None
+    # Present for a private note or journal.
+    caution: str | None = None
 
 
 class Found(NamedTuple):
@@ -95,5 +97,9 @@ def _in_notes(reader: Reader, query: str, limit: int) -> Found:
 
     hits, unread = notes.search(Notebook(reader), query, limit, everything=False)
     return Found(
-        [Hit(hit.kind, hit.title, hit.snippet, hit.closeness, path=hit.path) for hit in hits], unread
+        [
+            Hit(hit.kind, hit.title, hit.snippet, hit.closeness, path=hit.path, caution=hit.caution)
+            for hit in hits
+        ],
+        unread,
     )

@@ -10,6 +10,7 @@ from handover.agents.shared.records import PERSON
 from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.results import Inline, TextOnly
+from handover.base.secrets import masked
 from handover.git.repository import Repository
 from handover.logbook.upcoming import current
 from handover.operations.lookup import find_key
@@ -20,8 +21,7 @@ from handover.system.progress import progress
 from handover.transcripts import index
 from handover.transcripts.archive import MAIN, Archive, Saved, Session
 from handover.transcripts.finding import identify, main_transcript, sweep
-from handover.transcripts.messages import Message, messages
-from handover.transcripts.redaction import masked_lines, masked_messages
+from handover.transcripts.messages import Message, masked_messages, messages
 from handover.transcripts.traces import behind_thread
 
 
@@ -86,23 +86,15 @@ def list_sessions(*, thread: str | None = None) -> SessionList:
     return SessionList([_summary(saved.session) for saved in sessions], map(_first_prompt, sessions))
 
 
-def show(
-    part: str, *, file: str | None = None, version: int | None = None, redact: bool = False
-) -> Transcript:
+def show(part: str, *, file: str | None = None, version: int | None = None) -> Transcript:
+    """Only its raw forms have the likely secrets."""
     saved = Archive(Repository()).find(part)
     saved = saved.at_version(version) if version else saved
     if file is not None and file not in saved.session.files:
         names = ", ".join(map(shell.command, saved.session.files))
         raise CannotJudge(f"the session has no file `{file}`", f"name one of: {names}")
-    raw = file or MAIN
-    if redact:
-        chunks = (line + b"\n" for line in masked_lines(saved, raw))
-        return Transcript(
-            _summary(saved.session), masked_messages(messages(saved, file)), chunks, masked_lines(saved, raw)
-        )
-    return Transcript(
-        _summary(saved.session), messages(saved, file), saved.revision.read(raw), saved.lines(raw)
-    )
+    raw, said = file or MAIN, masked_messages(messages(saved, file))
+    return Transcript(_summary(saved.session), said, saved.revision.read(raw), saved.lines(raw))
 
 
 def remove(session_id: str) -> Erasure:
@@ -126,4 +118,4 @@ def _summary(session: Session) -> SessionSummary:
 
 
 def _first_prompt(saved: Saved) -> str:
-    return next((message.text for message in messages(saved, MAIN) if message.role == PERSON), "")
+    return next((masked(message.text) for message in messages(saved, MAIN) if message.role == PERSON), "")

@@ -8,7 +8,7 @@ from handover.git.repository import Repository
 from handover.system.progress import progress
 from handover.transcripts.archive import Archive
 from handover.transcripts.precision import Precision, measure, read_labels
-from handover.transcripts.search import Match, Query, matches, pick
+from handover.transcripts.search import Match, Query, excerpt, matches, pick
 from handover.transcripts.stats import Week, weekly
 
 DEFAULT_LIMIT = 200
@@ -41,7 +41,7 @@ def search(
     found = matches(Archive(Repository()), query)
     if labels is None:
         shown, total = pick(found, sample or limit, seed if sample else None)
-        return Found(total, shown)
+        return Found(total, [excerpt(match, query) for match in shown])
     sheet, source = labels
     try:
         precision, total = measure(read_labels(sheet), found)

@@ -12,7 +12,7 @@ from handover.chain.view import View
 from handover.document.items import INTO, plain_name, texts_of, values_of
 from handover.forges.shared.links import Links, links_for
 from handover.snapshot.reader import Reader
-from handover.stories.elsewhere import survey
+from handover.stories.elsewhere import survey_for_others
 from handover.stories.gather import Counts, gather
 from handover.stories.summary import Summary
 from handover.stories.telling import Event, day_of, is_draft
@@ -46,7 +46,7 @@ class Project(NamedTuple):
 
 
 def project_of(reader: Reader) -> Project:
-    (view, elsewhere), now = survey(reader), time.time()
+    (view, elsewhere), now = survey_for_others(reader), time.time()
     stories = gather(reader, view, view.every_key(), elsewhere)
     today, links = datetime.date.fromtimestamp(now), _links(view, [story.thread for story in stories])
     spellings: dict[str, str] = {}

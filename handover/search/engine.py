@@ -10,6 +10,7 @@ from enum import IntEnum, auto
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from handover.base.errors import ReadOnly
 from handover.search import scripts
 from handover.snapshot.cache import values
 
@@ -144,7 +145,7 @@ def with_index(place: Callable[[], Path], use: Callable[[sqlite3.Connection], _R
         try:
             path = place()
             return _used(sqlite3.connect(path, timeout=10), use)
-        except (sqlite3.OperationalError, OSError):  # read-only, or busy
+        except (sqlite3.OperationalError, OSError, ReadOnly):  # read-only, or busy
             break
         except sqlite3.DatabaseError:
             values.discard(str(path))

@@ -1,22 +1,33 @@
-"""The project's private folder: outside the repository, the user's alone, and found again from any clone."""
+"""The project's private folder: outside the repository, and shared only by clones of one origin."""
 
 import hashlib
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
 import platformdirs
 
+from handover.base import shell
 from handover.base.errors import CannotJudge, ReadOnly
-from handover.git import walk
+from handover.git import clones
 from handover.git.repository import Repository
 from handover.snapshot.cache import values
-from handover.system import disk
+from handover.system import disk, portable
 from handover.system.locks import locked
 
-_SHORT_HISTORY = 500
+_ID = re.compile(r"[0-9a-f]{16}")
+# A remote's host and path, without its user, password and port.
+_URL = r"[\w+.-]+://(?:[^/]*@)?([^/]+?)(?::\d*)?(/.*)"
+_SCP_LIKE = r"(?:[^/]*@)?([^/:\\]{2,}):(?!//)(.*)"
+# Beside the folders: a file for each origin, which names its folder.
+_ALIASES = "aliases"
+# In a folder: a file for each clone that has written there, which gives its git directory.
+_CLONES = "clones"
+# The name of a folder that is never made, for a clone that has none yet.
+_NONE = "none"
 
 
 @contextmanager
@@ -29,30 +40,121 @@ def owner_only() -> Iterator[None]:
 
 
 def folder(repository: Repository) -> Path:
-    """It may not exist yet."""
-    settings = repository.own_settings()
-    base = _base(repository, settings)
-    return base / _project(repository, base, settings)
+    """It may not exist."""
+    clone = _Clone(repository)
+    return clone.base / (clone.project() or _NONE)
 
 
 def made_folder(repository: Repository) -> Path:
-    settings = repository.own_settings()
-    base = _base(repository, settings)
+    clone = _Clone(repository)
+    base = clone.base
     if disk.is_read_only(str(next(folder for folder in (base, *base.parents) if folder.exists()))):
         raise ReadOnly(f"nothing was saved, since the private folder, {base}, can't be written", str(base))
     with owner_only():
-        (base / "aliases").mkdir(parents=True, exist_ok=True)
+        (base / _ALIASES).mkdir(parents=True, exist_ok=True)
         with locked(base):
-            project = _project(repository, base, settings)
+            project = clone.project() or os.urandom(8).hex()
             (base / project).mkdir(exist_ok=True)
             (base / project).chmod(0o700)
-            for alias in _aliases(repository):
-                if not (base / "aliases" / alias).exists():
-                    disk.write_file(str(base / "aliases" / alias), project.encode())
-            if settings.get("project") != project:
-                # If it can be written, this clone keeps its folder even when its root is rewritten.
-                repository.try_to_set("handover.project", project)
+            clone.register(project)
     return base / project
+
+
+def related_folders(repository: Repository) -> Iterator[tuple[Path, str]]:
+    """Those that may be this project's too, each with the command that makes it this clone's."""
+    clone, root = _Clone(repository), clones.first_commit(repository.common_dir)
+    # Earlier releases knew a folder by the first commit.
+    likely = {clone.settings.get("project"), root and clone.alias(root)}
+    for other in sorted(clone.base.glob("*")):
+        if _ID.fullmatch(other.name) and other.name != clone.project():
+            is_related = other.name in likely or any(
+                (clone.origin and _origin_of(git_dir) == clone.origin)
+                or (root and clones.first_commit(git_dir) == root)
+                for git_dir in _clones_of(other)
+            )
+            if is_related:
+                setting = shell.command("git", "config", "handover.project", other.name)
+                yield other, shell.chained(setting, "git config handover.origin ''")
+
+
+class _Clone:
+    """`handover.project` names the folder that it has used, and `handover.origin` the origin that it had."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._repository, self.settings = repository, repository.own_settings()
+        self._url = self.settings.get("remote.origin.url", "")
+        self.origin = _plain(self._url, repository.common_dir)
+        self.base = _base(repository, self.settings)
+
+    def project(self) -> str | None:
+        used = self.settings.get("project", "")
+        is_moved = self.settings.get("origin") not in (None, "", _digest(self.origin))
+        if _ID.fullmatch(used) and not (is_moved and self._origins_in(used) - {self.origin}):
+            return used
+        # Earlier releases knew an origin by its URL as it was spelt.
+        for found in map(self.alias, [self.origin, self._url] if self.origin else [self._place]):
+            # The clones that made it may have been started from this origin, and then given their own.
+            if found and found != used and self.origin in (self._origins_in(found) or {self.origin}):
+                return found
+        return None
+
+    def register(self, project: str) -> None:
+        git_dir = self._repository.common_dir
+        _write(self.base / project / _CLONES / _digest(git_dir), git_dir)
+        _write(self.base / _ALIASES / _digest(self.origin or self._place), project)
+        for name, value in (("project", project), ("origin", _digest(self.origin))):
+            if self.settings.get(name) != value:
+                self._repository.try_to_set(f"handover.{name}", value)
+
+    def alias(self, name: str) -> str | None:
+        found = (disk.read_if_there(str(self.base / _ALIASES / _digest(name))) or b"").decode(
+            errors="replace"
+        )
+        return found if _ID.fullmatch(found) else None
+
+    @cached_property
+    def _place(self) -> str:
+        """For one with no origin whose settings can't be written. Another project may later have its path."""
+        git_dir = self._repository.common_dir
+        return f"{git_dir} {self._first_commit()}"
+
+    def _first_commit(self) -> str:
+        git_dir = self._repository.common_dir
+        root = values.recall(git_dir, "root")
+        if not isinstance(root, str) and (root := clones.first_commit(git_dir)):
+            values.keep(git_dir, "root", root)
+        return str(root)
+
+    def _origins_in(self, project: str) -> set[str]:
+        """Those that the folder's other clones have now."""
+        others = set(_clones_of(self.base / project)) - {self._repository.common_dir}
+        return set(map(_origin_of, others))
+
+
+def _clones_of(folder: Path) -> Iterator[str]:
+    """Those that are still there."""
+    return filter(
+        os.path.isdir, (portable.decoded(path.read_bytes()) for path in folder.glob(f"{_CLONES}/*"))
+    )
+
+
+def _origin_of(git_dir: str) -> str:
+    return _plain(clones.origin_url(git_dir), git_dir)
+
+
+def _plain(url: str, git_dir: str) -> str:
+    """The same for each way of spelling one origin."""
+    if not url:
+        return ""
+    if remote := re.fullmatch(_URL, url) or re.fullmatch(_SCP_LIKE, url):
+        return f"{remote[1].lower()}/{remote[2].strip('/').removesuffix('.git')}"
+    path = os.path.join(git_dir.removesuffix(".git"), url.removeprefix("file://"))
+    return os.path.realpath(path).removesuffix(".git").rstrip("/\\")
+
+
+def _write(path: Path, text: str) -> None:
+    if disk.read_if_there(str(path)) != portable.encoded(text):
+        disk.write_file(str(path), portable.encoded(text))
 
 
 def _base(repository: Repository, settings: dict[str, str]) -> Path:
@@ -66,34 +168,6 @@ def _base(repository: Repository, settings: dict[str, str]) -> Path:
         cause = f"the private folder, {base}, must be an absolute path outside the repository"
         raise CannotJudge(cause, "git config handover.privateDir /some/other/folder")
     return base
-
-
-def _project(repository: Repository, base: Path, settings: dict[str, str]) -> str:
-    pointer = settings.get("project")
-    if pointer and re.fullmatch(r"[0-9a-f]{16}", pointer):
-        return pointer
-    aliases = _aliases(repository)
-    # Two projects may once have had the same remote, so that only serves where the root is unknown.
-    known = disk.read_if_there(str(base / "aliases" / aliases[0])) if aliases else None
-    return known.decode() if known else aliases[0] if aliases else _digest(repository.common_dir)
-
-
-def _aliases(repository: Repository) -> list[str]:
-    """What another clone would know this project by: its first commit, then its remote."""
-    return [_digest(name) for name in (_root(repository), repository.setting("remote.origin.url")) if name]
-
-
-def _root(repository: Repository) -> str | None:
-    if repository.shallow_boundary:
-        return None
-    line = walk.main_line(repository, _SHORT_HISTORY)
-    if len(line) < _SHORT_HISTORY:
-        return line[-1] if line else None
-    root = values.recall(repository.common_dir, "root")
-    if not isinstance(root, str):
-        root = walk.root(repository)
-        values.keep(repository.common_dir, "root", root)
-    return root
 
 
 def _digest(name: str) -> str:

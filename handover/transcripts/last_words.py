@@ -6,7 +6,7 @@ from pathlib import Path
 
 from handover.agents.shared.records import AGENT, PERSON
 from handover.base.errors import CannotJudge
-from handover.base.secrets import Masker
+from handover.base.secrets import masked
 from handover.git.repository import Repository
 from handover.transcripts.archive import MAIN, Archive
 from handover.transcripts.finding import located
@@ -45,4 +45,4 @@ def _last(said: Iterable[Message]) -> tuple[str, str]:
 
 
 def _masked(text: str) -> str:
-    return Masker().mask(text.encode(errors="replace").decode())
+    return masked(text.encode(errors="replace").decode())

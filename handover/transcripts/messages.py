@@ -19,6 +19,7 @@ from handover.agents.shared.records import (
     text_at,
 )
 from handover.base.results import Schema
+from handover.base.secrets import Masker
 from handover.transcripts.archive import MAIN, Saved
 
 Role = Annotated[str, Schema(enum=list(ROLES))]
@@ -47,6 +48,15 @@ def messages(saved: Saved, only: str | None = None) -> Iterator[Message]:
                 )
             continue
         yield from messages_in(saved.lines(name), name, saved.session.updated)
+
+
+def masked_messages(said: Iterable[Message]) -> Iterator[Message]:
+    masker, previous = Masker(), None
+    for message in said:
+        # In a file of plain text each line is a message, so a key goes on through several.
+        masker.in_key &= (message.file, message.role) == previous and "\n" not in message.text
+        previous = message.file, message.role
+        yield message._replace(text=masker.mask(message.text))
 
 
 def messages_in(lines: Iterator[bytes], name: str, updated: str) -> Iterator[Message]:

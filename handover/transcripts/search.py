@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 from handover.base import shell
 from handover.base.errors import CannotJudge
+from handover.base.secrets import MASK, masked
 from handover.transcripts import index
 from handover.transcripts.archive import Archive
 from handover.transcripts.messages import Message, Role
 from handover.transcripts.vocabulary import sieve
 
 _CONTEXT = 100
+# In a file of plain text each line is a message, so a private key's lines come without its header.
+_LINE_OF_A_KEY = r"\s*(?:\d+\W\s*)?(?=\S*[G-Z])[A-Za-z0-9+/]{40,76}={0,2}\s*"
 
 
 class Match(NamedTuple):
@@ -46,15 +49,11 @@ class Query(NamedTuple):
 
 
 def matches(archive: Archive, query: Query) -> Iterator[Match]:
-    """One for each message, however often it matches."""
+    """One for each message, however often it matches. Each has the whole text, until `excerpt` cuts it."""
     for saved, numbered in index.read(archive, sieve(query.pattern)):
         for message, nth in numbered:
-            if found := query.search(message):
+            if query.search(message):
                 place = (saved.session.id, message.file, message.line, nth)
-                start = max(found.start() - _CONTEXT, 0)
-                text = " ".join(
-                    message.text[start : min(found.end(), start + 3 * _CONTEXT) + _CONTEXT].split()
-                )
                 # The letter keeps a spreadsheet from taking the id for a number.
                 yield Match(
                     f"m{_digest(place)}",
@@ -63,8 +62,17 @@ def matches(archive: Archive, query: Query) -> Iterator[Match]:
                     message.time,
                     message.file,
                     message.line,
-                    text,
+                    message.text,
                 )
+
+
+def excerpt(match: Match, query: Query) -> Match:
+    """The text is masked before it is cut, since half of a secret would not be recognised."""
+    text = MASK if re.fullmatch(_LINE_OF_A_KEY, match.text) else masked(match.text)
+    found = query.pattern.search(text) or re.search(re.escape(MASK), text)
+    start, end = found.span() if found else (0, 0)
+    start = max(start - _CONTEXT, 0)
+    return match._replace(text=" ".join(text[start : min(end, start + 3 * _CONTEXT) + _CONTEXT].split()))
 
 
 def pick(found: Iterable[Match], count: int, seed: int | None) -> tuple[list[Match], int]:

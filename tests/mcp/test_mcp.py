@@ -26,7 +26,7 @@ FOR_THREADS = {
     "update": {"key", "text", "append", "clear", "next", *ITEMS},
     "close": {"key", "why", "into"},
     "undo": set(),
-    "new": {"title", "notes", "commit", "with_memory"},
+    "new": {"title", "notes", "commit"},
 }
 FOR_NOTES = {
     "note_show": {"slug"},

@@ -50,8 +50,17 @@ def records_at(value: Any, *path: str) -> list[Record]:
 
 
 def is_within(folder: str, top: "Path") -> bool:
-    """For the folder in which a record says that a session ran."""
-    return os.path.isabs(folder) and (top / folder).is_relative_to(top)
+    """For the folder in which a session ran. A repository inside `top` is another project."""
+    place = top / folder
+    if not (os.path.isabs(folder) and place.is_relative_to(top)):
+        return False
+    between = [place, *place.parents][: len(place.parts) - len(top.parts)]
+    return not any(_is_a_repository(one / ".git") for one in between)
+
+
+def _is_a_repository(link: "Path") -> bool:
+    """A linked worktree belongs to the project around it."""
+    return link.is_dir() or (link.is_file() and b"/worktrees/" not in link.read_bytes())
 
 
 def first_record(path: os.PathLike[str]) -> Record:

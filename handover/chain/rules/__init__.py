@@ -9,7 +9,7 @@ RULES = files.RULES | links.RULES | threads.RULES | notes.RULES
 # The last two compare an old tip with a new one, so the gates apply them.
 CHAIN_RULES = (*RULES, "rewritten-chain", "config-removed")
 # Those whose level a project may choose.
-SETTABLE_CHAIN_RULES = ("purged-term",)
+SETTABLE_CHAIN_RULES = ("purged-term", "likely-secret")
 
 
 def judge_chain(ledger: Ledger) -> list[Finding]:

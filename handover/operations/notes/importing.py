@@ -26,7 +26,7 @@ def keep_notes(reader: Reader, notes: list[NewNote], source: str, *, dry_run: bo
     return [
         *[f"turned notes on in {CONFIG_FILE}"] * bool(config),
         *(f"kept the {'pinned ' * one.note.is_pinned}note {one.shown}" for one in kept),
-        "to commit the notes with the draft: handover new --commit --with-memory",
+        "to commit the notes with the draft: handover new --commit",
     ]
 
 

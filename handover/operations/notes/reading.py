@@ -24,6 +24,8 @@ class ShownNote(NamedTuple):
     slug: str
     path: str
     private: bool
+    # Present for a private note.
+    caution: str | None
     pinned: bool
     tags: list[str]
     threads: list[str]
@@ -101,6 +103,7 @@ def _shown(placed: Placed, record: Record) -> ShownNote:
         slug=note.slug,
         path=placed.shown,
         private=placed.store.is_private,
+        caution=placed.store.caution,
         pinned=note.is_pinned,
         tags=note.fields.items("tags"),
         threads=note.threads,

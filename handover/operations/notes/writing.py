@@ -14,8 +14,9 @@ from handover.notes import editing
 from handover.notes.commands import note_command
 from handover.notes.journal import write_entry
 from handover.notes.note import TEXT, Change, as_line, as_text
-from handover.notes.notebook import opened
+from handover.notes.notebook import Notebook, Placed, opened
 from handover.operations.notes.reading import ShownClaim, shown_claim
+from handover.operations.screening import screen
 
 
 class Content(NamedTuple):
@@ -33,6 +34,10 @@ class Content(NamedTuple):
     # Paragraphs to add to the text.
     more: Sequence[str] = ()
 
+    @property
+    def texts(self) -> list[str | None]:
+        return [self.description, self.text, self.source, *self.tags, *self.more]
+
 
 class NeedsConsent(Refused):
     """A front end may ask the user, and call again."""
@@ -46,6 +51,7 @@ class Saved(NamedTuple):
     ok: Literal[True]
     path: str
     place: Inline[Whereabouts]
+    findings: list[Finding]
 
 
 class Updated(NamedTuple):
@@ -53,6 +59,9 @@ class Updated(NamedTuple):
     path: str
     place: Inline[Whereabouts]
     revision: int
+    # What the change replaced, if the note doesn't keep it.
+    remarks: list[str]
+    findings: list[Finding]
     # Present if the note is another's, so that the change awaits its owner.
     claim: ShownClaim | None
     owner: TextOnly[str]
@@ -73,9 +82,12 @@ def add(
         raise _misused("add", "a note needs -m DESCRIPTION")
     if kind == "user" and private is False and not consent:
         raise NeedsConsent(slug)
-    with opened() as book, book.writing():
-        placed = editing.add(book, slug, kind, change, private=kind == "user" if private is None else private)
-        return Saved(True, placed.shown, book.repository.whereabouts)
+    private = kind == "user" if private is None else private
+    with opened() as book:
+        warnings = screen(book.reader, content.texts, is_private=private)
+        with book.writing():
+            placed = editing.add(book, slug, kind, change, private=private)
+            return Saved(True, placed.shown, book.repository.whereabouts, warnings)
 
 
 def update(
@@ -86,6 +98,7 @@ def update(
         raise _misused("update", "give something to change")
     with opened() as book, book.writing():
         placed = book.find(name)
+        warnings = _screened(book, placed, content, shared)
         change = _with_more(change, content, placed.note.text)
         if expect is not None:
             editing.require_revision(book, placed, expect)
@@ -97,9 +110,13 @@ def update(
         revision = placed.store.record().revision(placed.note)
         place = book.repository.whereabouts
         if claim is None:
-            return Updated(True, placed.shown, place, revision, None, placed.note.owner, None)
+            return Updated(
+                True, placed.shown, place, revision, book.remarks, warnings, None, placed.note.owner, None
+            )
         how = note_command("confirm", book.name_of(placed, placed.note.slug), claim.id)
-        return Updated(True, placed.shown, place, revision, shown_claim(claim), placed.note.owner, how)
+        return Updated(
+            True, placed.shown, place, revision, [], warnings, shown_claim(claim), placed.note.owner, how
+        )
 
 
 def confirm(name: str, claim_id: str | None = None, *, force: bool = False) -> Decided:
@@ -116,10 +133,22 @@ def journal(text: str, *, source: str | None = None, private: bool = False) -> S
     with opened() as book:
         session = sessions.current(book.repository.git_dir)
         source = as_line(source or (f"session {session}" if session else book.author[0]))
+        warnings = screen(book.reader, [entry, source], is_private=private)
         with book.writing():
             store = book.made_private() if private else book.shared
             book.ready(store)
-            return Saved(True, store.shown(write_entry(store, entry, source)), book.repository.whereabouts)
+            path = store.shown(write_entry(store, entry, source))
+            return Saved(True, path, book.repository.whereabouts, warnings)
+
+
+def _screened(book: Notebook, placed: Placed, content: Content, is_shared: bool) -> list[Finding]:
+    """To share a note is to give all of it. Its own words may then be repeated, and no other note's."""
+    old, is_private = [placed.note.description, placed.note.text], placed.store.is_private
+    given = content.texts
+    if is_shared and is_private:
+        given += [placed.note.description] if content.description is None else []
+        given += [placed.note.text] if content.text is None else []
+    return screen(book.reader, given, carried=old, is_private=is_private and not is_shared)
 
 
 def _decide(name: str, claim_id: str | None, *, accept: bool, force: bool) -> Decided:

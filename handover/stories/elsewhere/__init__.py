@@ -15,12 +15,25 @@ def survey(reader: Reader, *, stale_too: bool = False) -> tuple[View, Elsewhere]
     return upcoming.view, look_elsewhere(reader, upcoming, upcoming.view)
 
 
+def survey_for_others(reader: Reader) -> tuple[View, Elsewhere]:
+    """The same for a page that may be sent on: only what is committed elsewhere, and no worktree's path."""
+    from handover.stories.elsewhere.finding import Finder
+
+    upcoming = Upcoming(reader)
+    works = Finder(reader, upcoming, upcoming.view).committed_works()
+    return upcoming.view, Elsewhere(upcoming.view, works, _closed_ahead(upcoming))
+
+
 def look_elsewhere(reader: Reader, upcoming: Upcoming, view: View) -> Elsewhere:
     branches, works = upcoming.branches, []
     if not branches.is_alone or branches.worktrees or upcoming.places.away:
         from handover.stories.elsewhere.finding import Finder  # which a lone branch need not load
 
         works = Finder(reader, upcoming, view).works()
+    return Elsewhere(view, works, _closed_ahead(upcoming), upcoming.orphans(view), upcoming.warnings)
+
+
+def _closed_ahead(upcoming: Upcoming) -> dict[str, str]:
+    branches = upcoming.branches
     tips = {one.tip: one.shown for one in reversed(branches.listed) if one.name == branches.default}
-    closed = {key: tips[tip] for tip, ahead in branches.ahead.items() for key in ahead.closed}
-    return Elsewhere(view, works, closed, upcoming.orphans(view), upcoming.warnings)
+    return {key: tips[tip] for tip, ahead in branches.ahead.items() for key in ahead.closed}

@@ -42,10 +42,13 @@ class Finder:
         works: list[Work] = []
         for branch in dict.fromkeys([*branches.chained, *waited_on]) if waited_on else branches.chained:
             if branch.shown not in checked_out:
-                works += self._on_branch(branch)
+                works += self._on_branch(branch, self._unwritten.get(Away(None, branch), []))
         for tree in trees:
             works += self._in_worktree(tree, drafts[tree.path]())
         return works
+
+    def committed_works(self) -> list[Work]:
+        return [work for branch in self._branches.chained for work in self._on_branch(branch, [])]
 
     @cached_property
     def _author(self) -> tuple[str, str]:
@@ -61,9 +64,8 @@ class Finder:
         # Not the first: that is the main one, which git may list by its git folder.
         return {tree.branch for tree in self._branches.worktrees[1:] if not tree.exists}
 
-    def _on_branch(self, branch: refs.Branch) -> list[Work]:
+    def _on_branch(self, branch: refs.Branch, typed: list[Typed]) -> list[Work]:
         name, shown, tip = branch
-        typed = self._unwritten.get(Away(None, branch), []) if self._unwritten else []
         found, time = self._work_at(tip, typed, {}, is_remote=name != shown)
         if not found:
             return []

@@ -1,0 +1,114 @@
+"""`likely-secret`: a key or a token in a command's text, or in the handovers and notes that a commit adds."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from handover.base.config import Config
+from handover.base.findings import ERROR, OFF, WARNING, Finding
+from handover.base.secrets import MASK, masked, secrets_in
+from handover.base.text import one_line
+from handover.chain.commit import Commit
+from handover.git import searching, walk
+from handover.snapshot.reader import Reader
+
+RULE = "likely-secret"
+
+_IF_HARMLESS = ("if it is no secret", f"put `{RULE}: warning` under `rules` in .handover.yaml")
+_REVOKE = "revoke it, since history keeps it"
+
+
+class Found(NamedTuple):
+    """A secret, with the masked line that has it."""
+
+    # Its longest line, which stays whole when a text is indented or quoted.
+    needle: str
+    is_certain: bool
+    line: int
+    shown: str
+
+
+def found_in(text: str) -> Iterator[Found]:
+    line, counted = 1, 0
+    for start, end, is_certain in secrets_in(text):
+        line, counted = line + text.count("\n", counted, start), start
+        before = text[max(text.rfind("\n", max(start - 200, 0), start) + 1, start - 200) : start]
+        shown = one_line(masked(before)[-40:] + MASK)
+        yield Found(max(text[start:end].split() or [""], key=len), is_certain, line, shown)
+
+
+def level_of(found: Found, config: Config) -> str:
+    level = config.rules.get(RULE, ERROR)
+    return level if found.is_certain or level == OFF else WARNING
+
+
+def judge_texts(reader: Reader, texts: Iterable[str], path: str | None = None) -> list[Finding]:
+    """For what a command is given. `path` is the file that the one text came from, if it did."""
+    found = [(one, path) for text in texts for one in found_in(text)]
+    mend = "take it out, and say where it is kept instead"
+    return _findings(reader, reader.config, found, _local_tips(reader) if found else [], mend)
+
+
+def judge_staged(reader: Reader, config: Config, only: list[str] | None) -> list[Finding]:
+    blobs = searching.staged_blobs(reader.repository, reader.parents[:1], only or config.folders)
+    found = list(_in_blobs(reader, config, blobs.items()))
+    mend = "edit it out of that line, and stage the file again"
+    return _findings(reader, config, found, _local_tips(reader) if found else [], mend)
+
+
+def judge_commits(
+    reader: Reader, config: Config, commits: list[Commit], *, are_public: bool
+) -> list[Finding]:
+    """`commits` come parents first. Once they are public, no mend takes a secret back."""
+    findings: list[Finding] = []
+    seen: set[str] = set()
+    for commit in commits:
+        blobs = list(commit.changed_handovers)
+        if commit.note_changes:
+            folder, written, *_ = commit.note_changes
+            blobs += [(f"{folder}/{path}", blob) for path, blob in written.items() if blob]
+        found = [pair for pair in _in_blobs(reader, config, blobs) if pair[0].needle not in seen]
+        seen.update(one.needle for one, _ in found)
+        start = commit.parents[0][:12] if commit.parents else "--root"
+        mend = f"git rebase -i {start}  # and edit it out of that commit"
+        for one in _findings(reader, config, found, commit.parents, _REVOKE if are_public else mend):
+            one.commit = commit.sha
+            one.severity = WARNING if are_public else one.severity
+            findings.append(one)
+    return findings
+
+
+def _local_tips(reader: Reader) -> list[str]:
+    """A squash or a cherry-pick brings what another branch has committed."""
+    return [*reader.parents, *walk.ids(reader.repository, ["--no-walk", "--branches", "--remotes"])]
+
+
+def _in_blobs(
+    reader: Reader, config: Config, blobs: Iterable[tuple[str, str]]
+) -> Iterator[tuple[Found, str | None]]:
+    for path, blob in blobs:
+        if blob and (config.is_handover(path) or (config.is_in_memory(path) and path.endswith(".md"))):
+            text = reader.store.bytes_of(blob).decode(errors="replace")
+            yield from ((one, path) for one in found_in(text))
+
+
+def _findings(
+    reader: Reader, config: Config, found: list[tuple[Found, str | None]], tips: list[str], mend: str
+) -> list[Finding]:
+    """One for each secret. One that `tips` have committed is a warning or, if it is loose, nothing."""
+    findings = []
+    for one, path in {pair[0].needle: pair for pair in reversed(found)}.values():
+        if (level := level_of(one, config)) == OFF:
+            continue
+        is_old = searching.is_in_files(reader.repository, tips[:1], config.folders, one.needle) or (
+            one.is_certain and searching.is_in_history(reader.repository, tips, config.folders, one.needle)
+        )
+        if is_old and not one.is_certain:
+            continue
+        cause = f"this {'looks like' if one.is_certain else 'may be'} a secret: {one.shown}"
+        new = Finding(RULE, cause, mend, severity=level, path=path, line=one.line if path else None)
+        if is_old:
+            new.severity, new.mend, new.message = WARNING, _REVOKE, f"{cause}. It is committed already"
+        elif level == ERROR:
+            new.labelled_mends = (("to mend", mend), _IF_HARMLESS)
+        findings.append(new)
+    return findings[::-1]

@@ -1,0 +1,20 @@
+"""What tells one project's clones from another's. Each is given by its git directory, and may be broken."""
+
+from contextlib import suppress
+from types import SimpleNamespace
+
+from handover.git import process
+
+
+def origin_url(git_dir: str) -> str:
+    return _ask(git_dir, "config", "--get", "remote.origin.url")
+
+
+def first_commit(git_dir: str) -> str:
+    return _ask(git_dir, "rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
+
+
+def _ask(git_dir: str, *words: str) -> str:
+    with suppress(process.GitFailed):
+        return process.text(SimpleNamespace(top=git_dir), f"--git-dir={git_dir}", *words)
+    return ""
