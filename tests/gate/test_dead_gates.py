@@ -134,12 +134,13 @@ def test_doctor_finds_notes_that_git_ignores(repo, file, rule):
     repo.write(".gitignore", "secret.txt")
     assert off(repo) == {}
     repo.write(file, f"secret.txt\n{rule}")
-    repo.add_note("port")
+    assert repo.handover("note", "add", "port", "-m", "A port.").hint == off(repo)["notes"]
     others = [repo.write(f"docs/{name}", "") for name in ("secret.txt", "notes/secret.txt", "other.txt")]
     ignored = repo.git("check-ignore", *others)
 
     repo.paste(off(repo)["notes"], cwd="docs")
 
     assert off(repo) == {}
+    repo.add_note("port")
     assert "docs/notes/fact_port.md" in repo.git("add", "--dry-run", ".")
     assert repo.git("check-ignore", *others) == ignored

@@ -185,7 +185,7 @@ def test_lint_reports_each_kind_and_edits_nothing(notes):
     notes.write("memory/journal/2026-W01.md", "- x\n" * 31)
     for number in range(51):
         notes.write(f"memory/project_{number}.md", "x")
-    notes.commit_all().ok()
+    notes.commit_all(verify=False).ok()
 
     report = notes.json("note", "lint")
 
@@ -207,12 +207,12 @@ def test_lint_reports_each_kind_and_edits_nothing(notes):
 
 @pytest.mark.any_git
 def test_private_text_is_noticed_in_scripts_without_spaces(notes):
-    notes.add_note("doctor", "我每个星期三下午都要去医院看心脏科医生", "--private")
-    notes.add_note("thai", "ฉันต้องไปพบแพทย์ที่โรงพยาบาลทุกวันพุธตอนบ่าย", "--private")
-    notes.add_note("short", "家里养了两只猫和狗", "--private")
     notes.add_note("copy", "他说每个星期三下午都要去医院看心脏病")
     notes.add_note("copy-short", "听说他家里养了两只猫和狗呢")
     notes.add_note("copy-thai", "เขาต้องไปพบแพทย์ที่โรงพยาบาลทุกวันพุธ")
+    notes.add_note("doctor", "我每个星期三下午都要去医院看心脏科医生", "--private")
+    notes.add_note("thai", "ฉันต้องไปพบแพทย์ที่โรงพยาบาลทุกวันพุธตอนบ่าย", "--private")
+    notes.add_note("short", "家里养了两只猫和狗", "--private")
     notes.add_note("chance", "会议在每个星期三下午举行 ประชุมทุกวันพุธตอนบ่าย")
 
     findings = notes.json("note", "lint")["findings"]

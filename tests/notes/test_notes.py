@@ -98,7 +98,7 @@ def test_private_notes_stay_out_of_the_work_tree_until_shared_on_purpose(notes):
     notes.add_note("mine", "Only here", "--private")
     assert notes.git("status", "--porcelain") == ""
     assert os.stat(path).st_mode & 0o077 == 0
-    assert notes.clone("fresh").slugs() == ["mine", "me"]
+    assert notes.slugs() == ["mine", "me"]
     assert notes.handover("note", "add", "you", "--type", "user", "-m", "x", "--shared").refused_by == [
         "private-note"
     ]
@@ -161,6 +161,7 @@ def test_two_clones_add_notes_and_merge_without_a_conflict(notes):
 
 def test_old_text_stays_struck_through(notes):
     notes.add_note("port", "Port 1", "--text", "First\nSecond")
+    notes.commit_all().ok()
 
     notes.note(
         "update",
@@ -182,6 +183,7 @@ def test_old_text_stays_struck_through(notes):
 def claimed(notes):
     notes.add_note("port", "Port 1")
     assert "unconfirmed claim" in notes.note("update", "port", "-m", "Port 2 --> x", env=OTHER)
+    notes.commit_all().ok()
     return notes
 
 
@@ -238,6 +240,7 @@ def test_the_commands_that_write_say_what_they_did_in_json(repo):
     def did(*words, **options):
         result = repo.json("note", *words, **options)
         assert (result.pop("format"), result.pop("ok")) == (1, True)
+        assert result.pop("findings", []) == []
         assert (result.pop("worktree", str(repo.path)), result.pop("branch", "main")) == (
             str(repo.path),
             "main",
@@ -247,13 +250,16 @@ def test_the_commands_that_write_say_what_they_did_in_json(repo):
     path = {"path": "memory/fact_a.md"}
     assert [did("init") for _ in range(2)] == [{"directory": "memory", "changed": it} for it in (True, False)]
     assert did("add", "a", "--type", "fact", "-m", "A") == path
-    assert did("update", "a", "-m", "B") == path | {"revision": 2}
+    assert did("update", "a", "-m", "B") == path | {
+        "revision": 2,
+        "remarks": ["replaced what no commit holds: A"],
+    }
     for verb in ("confirm", "reject"):
         claim = did("update", "a", "-m", verb, env=OTHER)["claim"]
         assert did(verb, "a", claim["id"]) == path | {"claim": claim}
     assert "Seen" in repo.read(did("journal", "Seen")["path"])
     repo.add_note("b")
     assert did("merge", "b", "--into", "a") == path
-    assert did("index") == {"paths": ["memory/MEMORY.md"], "findings": []}
+    assert did("index") == {"paths": ["memory/MEMORY.md"]}
     [move] = did("archive", "a")["moves"]
     assert (move["source"], "origin: fact_a.md" in repo.read(move["target"])) == (path["path"], True)

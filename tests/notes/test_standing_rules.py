@@ -37,11 +37,9 @@ def test_the_handover_takes_the_shared_notes_and_nothing_else_along(repo):
     repo.write("other.txt", "")
     repo.git("add", "other.txt")
 
-    repo.hand_over("--with-memory")
+    repo.hand_over()
 
     assert repo.git("status", "--short", "--ignored").split("\n") == ["A  other.txt", "!! memory/ledger.swp"]
-    assert "new --commit --with-memory" in repo.json("boot")["text"]
-    assert repo.handover("new", "--with-memory").code == 2
 
 
 def test_both_searches_read_handovers_from_one_index(notes, sealed):

@@ -63,7 +63,7 @@ def test_every_finding_that_a_command_can_give_is_in_the_docs():
 
 def test_the_page_of_commands_is_what_the_help_says():
     assert reference.PAGE.read_text("utf-8") == reference.page(), "run: make reference"
-    assert "- `--with-memory`: " in reference.page()
+    assert "- `--from-todos`: " in reference.page()
 
 
 def test_the_manual_stays_short():

@@ -1,15 +1,12 @@
-"""`transcript show --redact`, and what `note purge` finds in transcripts."""
+"""Secrets in what prints a transcript, and what `note purge` finds in transcripts."""
 
 import json
 
 import pytest
 from harness import Repo
-from hypothesis import given
-from hypothesis import strategies as st
 from transcript_samples import claude, codex, lines
 
 from handover.base.secrets import MASK, Masker
-from handover.transcripts.redaction import masked_lines
 
 # Put together here, so that no scanner takes this file for a leak.
 TOKEN = "ghp" + "_" + "Zq9" * 12
@@ -37,43 +34,6 @@ def test_only_the_secret_is_masked(text, masked):
     assert Masker().mask(text) == masked.replace("#", MASK)
 
 
-class OneFile:
-    def __init__(self, text):
-        self.revision, self._data = self, text.encode()
-
-    def read(self, name):
-        return [self._data]
-
-    def lines(self, name):
-        return iter(self._data.split(b"\n"))
-
-
-def shape(value):
-    if isinstance(value, dict):
-        return [shape(part) for part in value.values()], "object"
-    return [shape(part) for part in value] if isinstance(value, list) else None
-
-
-STRINGS = st.lists(st.sampled_from([TOKEN, "\n".join(KEY), KEY[0], "token=", '"', "\\", ":", "é", "1"])).map(
-    " ".join
-)
-VALUES = st.recursive(
-    STRINGS | st.integers() | st.none() | st.floats(allow_nan=False, allow_infinity=False),
-    lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(["a", "token", 'b":']), inner),
-    max_leaves=6,
-)
-
-
-@given(VALUES, st.sampled_from([None, 2]), st.booleans())
-def test_masked_json_keeps_its_shape_and_no_secret(value, indent, ensure_ascii):
-    text = json.dumps(value, indent=indent, ensure_ascii=ensure_ascii)
-
-    masked = b"\n".join(masked_lines(OneFile(text), "file"))
-
-    assert shape(json.loads(masked)) == shape(value)
-    assert b"Zq9" not in masked
-
-
 def test_show_masks_secrets_in_every_form(repo, tmp_path):
     harmless = '{"type" : "note",  "text": "caf\\u00e9 \\/"}'
     records = lines(
@@ -89,17 +49,24 @@ def test_show_masks_secrets_in_every_form(repo, tmp_path):
     repo.json("transcript", "save", str(agent.write("s.jsonl", records)), "--session", "s")
 
     def show(*flags):
-        return repo.handover("transcript", "show", "s", "--redact", *flags).ok().stdout
+        return repo.handover("transcript", "show", "s", *flags).ok().stdout
 
-    text, as_json, raw = show(), show("--json"), show("--raw")
-
-    for shown in (text, as_json, raw):
+    for shown in (show(), show("--json")):
         assert "Zq9" not in shown
-        assert all(word in shown for word in ("before", "after", "login"))
-    assert "last" in text
-    assert raw.splitlines()[0] == harmless
-    assert [json.loads(line) for line in raw.splitlines()][4]["next"] == "kept"
-    assert show("--raw", "--file", "tool-results/out.txt").split() == ["first", *[MASK] * 4, "last"]
+        assert all(word in shown for word in ("before", "after", "login", "last"))
+    assert show("--raw") == records
+
+
+def test_a_search_masks_a_secret_that_it_would_cut_or_that_it_was_asked_for(repo, tmp_path):
+    agent = Repo(tmp_path / "agent")
+    agent.write("s/tool-results/out.txt", "\n".join([KEY[0], "MIIZq9" + "Xk7" * 19, KEY[-1]]))
+    records = lines(claude("user", f"{TOKEN} {'x' * 80} needle"))
+    repo.json("transcript", "save", str(agent.write("s.jsonl", records)), "--session", "s")
+
+    found = repo.json("transcript", "search", "needle|MII")["matches"]
+    asked = repo.json("transcript", "search", TOKEN)["matches"]
+
+    assert [one["text"].split()[0] for one in (*found, *asked)] == [MASK] * 3
 
 
 def test_a_purge_misses_no_transcript_that_may_hold_the_term(notes, tmp_path):

@@ -95,7 +95,7 @@ def test_any_id_is_only_an_id(repo, save, session):
     assert raw(repo, session) == b"x"
 
 
-def test_it_is_private_and_found_from_any_copy(repo, save, sealed, tmp_path):
+def test_it_is_private_and_found_from_any_worktree(repo, save, sealed, tmp_path):
     save("secret")
     repo.git("worktree", "add", "-q", str(tmp_path / "tree"))
 
@@ -105,7 +105,7 @@ def test_it_is_private_and_found_from_any_copy(repo, save, sealed, tmp_path):
     assert Repo(archive).git("rev-parse", "--is-bare-repository") == "true"
     Repo(archive).git("fsck", "--strict")
     assert repo.git("status", "--porcelain") == ""
-    assert raw(Repo(tmp_path / "tree"), "s") == raw(repo.clone("fresh"), "s") == b"secret"
+    assert raw(Repo(tmp_path / "tree"), "s") == b"secret"
     other = Repo.create(tmp_path / "other")
     other.commit("Another project")
     assert other.json("transcript", "list")["sessions"] == []
