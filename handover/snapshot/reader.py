@@ -127,9 +127,32 @@ class Reader:
         self.repository.require_work_tree()
         disk.inside(self.repository.top, self.config.directory)
         self.store.forget_the_disk()
-        listing = partial(files.on_disk, self.repository)
         commit = Commit(UNCOMMITTED, self.parents, keys=tuple(keys or ()))
-        return self._snapshot(Place.WORK_TREE, self.config, self.parents, listing, commit, whole=whole)
+        return self._snapshot(Place.WORK_TREE, self.config, self.parents, self._on_disk, commit, whole=whole)
+
+    def _on_disk(self, folder: str) -> Callable[[], files.Files]:
+        """A teammate's configuration could name any folder of yours, so what git ignores is left out.
+
+        A handover that `new` wrote there is the exception, since it would otherwise seem to be lost.
+        """
+        listing = files.on_disk(self.repository, folder)
+
+        def is_handover(path: str, blob: str) -> bool:
+            return self.config.is_handover(path) and self.store[blob].front.date is not None
+
+        def wait() -> files.Files:
+            found = listing()
+            unsure = [
+                path
+                for path, blob in found.items()
+                if blob.startswith(files.ON_DISK) and not is_handover(path, blob)
+            ]
+            if unsure:
+                for path in set(unsure).intersection(files.ignored_in(self.repository, folder)):
+                    del found[path]
+            return found
+
+        return wait
 
     @progress("reading history")
     def _snapshot(

@@ -99,6 +99,16 @@ def test_shared_notes_are_not_read_from_an_ignored_folder(repo):
     assert (repo.slugs(), "quagga" in repo.handover("boot").output) == ([], False)
 
 
+def test_an_ignored_file_is_no_handover_unless_new_wrote_it(repo):
+    repo.write(".gitignore", "scratch/\n")
+    repo.configure("directory: scratch\n")
+    repo.write("scratch/plan.md", "# The quagga plan\n")
+
+    assert "quagga" not in repo.handover("show").output
+    draft = repo.hand_over(commit=False)
+    assert repo.json("status")["heads"] == [draft]
+
+
 def test_a_session_is_archived_only_by_the_project_that_it_ran_in(repo, sealed):
     ours, theirs = repo.clone("my-app"), repo.clone("my_app")
     theirs.git("remote", "remove", "origin")
