@@ -35,8 +35,8 @@ class BranchCommit(NamedTuple):
     reverts: tuple[str, ...]
     # The id and blob of each handover that it wrote or edited.
     handovers: tuple[tuple[str, str], ...]
-    # The paths of those that it added. Any branch may write the very same join, so joins are left out.
-    added: tuple[str, ...]
+    # By path, the `base` of each that it added. Any branch may write the very same join, so none is here.
+    added: dict[str, str | None]
     # The entries that its handovers changed.
     entries: dict[str, PlainEntry]
 
@@ -134,7 +134,7 @@ class CommitReader:
             tuple(asks_to_close(commit)),
             tuple(reverted_ids(commit.message)),
             tuple((handover_id(path), blob) for path, blob, _ in changes),
-            tuple(path for path, blob, before in changes if not before and not store[blob].is_join),
+            {path: store[blob].front.base for path, blob, old in changes if not (old or store[blob].is_join)},
             dict(self._entries(commit)),
         )
 

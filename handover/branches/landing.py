@@ -10,6 +10,7 @@ from typing import NamedTuple
 from handover.branches.commits import BranchCommit
 from handover.chain.commit import Commit
 from handover.git import patches, walk
+from handover.message.rules import OWN_LANE
 from handover.snapshot.reader import Reader
 
 # How many commits to try a merge with, for each reason that makes one likely.
@@ -106,9 +107,16 @@ class Target:
         return found
 
     def _with_handovers(self, commits: list[BranchCommit]) -> Iterator[tuple[str, str]]:
+        """Only those that the branch wrote, and not those that it took from the default one."""
+        own = {None, *(commit.sha for commit in commits)}
         for commit in commits:
+            # A rebase has left its base behind, but the commit is still the one that `new` made.
+            is_moved = (
+                commit.subject.startswith(f"{OWN_LANE}: ") and _authorship(commit) not in self._by_authorship
+            )
             for path in self.paths.intersection(commit.added):
-                yield commit.sha, self._by_path[path][-1]
+                if commit.added[path] in own or is_moved:
+                    yield commit.sha, self._by_path[path][-1]
 
     def _merges_to_try(self, branch: Branch, changes: walk.Changes) -> list[tuple[str, str]]:
         """Each is a commit here and one of the branch's, the likeliest first."""

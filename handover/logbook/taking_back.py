@@ -6,7 +6,7 @@ from handover.base.config import handover_id
 from handover.chain.change import CLOSE, OPEN, Change
 from handover.document.entry import as_text
 from handover.document.prose import DEFAULT_TITLE, prose_of
-from handover.logbook.lookup import names_of
+from handover.logbook.lookup import HANDOVER, Lookup, names_of
 from handover.logbook.places import PUSHED
 from handover.logbook.records import ANSWERED, EDIT, TAKING_IN, UNDONE, Ended, Record, Typed, Written
 from handover.logbook.upcoming import Upcoming
@@ -41,8 +41,8 @@ def everything(reader: Reader, upcoming: Upcoming) -> tuple[list[Record], list[s
     own += [
         book.live.written[name] for one in drafts for name in (one.id, *one.took) if name in book.live.written
     ]
-    titles = (one.title for one in own if isinstance(one, Written) and one.title != DEFAULT_TITLE)
-    told += [f"the earlier title: {title}" for title in dict.fromkeys(titles) if title not in "\n".join(told)]
+    titles = _titles_of([one for one in own if isinstance(one, Written)], Lookup(reader.repository, book))
+    told += [f"the earlier title: {title}" for title in titles if title not in "\n".join(told)]
     others = [one.id for one in upcoming.here if one.worktree != book.worktree]
     others += [
         *(line.id for line in (*lines.recovered, *lines.closings)),
@@ -50,6 +50,13 @@ def everything(reader: Reader, upcoming: Upcoming) -> tuple[list[Record], list[s
     ]
     ended: list[Record] = [one for one in (undone(own), Ended(ANSWERED, tuple(others))) if one.ids]
     return ended, [f"discarded {line}" for line in told] or ["there are no unwritten changes"]
+
+
+def _titles_of(drafts: list[Written], lookup: Lookup) -> list[str]:
+    """Every one that they have had."""
+    records = (one for draft in drafts for one in lookup.about(HANDOVER + handover_id(draft.path)))
+    titles = dict.fromkeys(one.title for one in records if isinstance(one, Written))
+    return [title for title in titles if title != DEFAULT_TITLE]
 
 
 def undone(records: Sequence[Typed | Written]) -> Ended:

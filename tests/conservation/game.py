@@ -41,6 +41,8 @@ class Game(GitMoves):
         self.joins = ["manual", "automatic"][seed % 2]
         # The words that must be found; and for the reason of each closing, the files of the work it rests on.
         self.typed, self.closings = {}, {}
+        # During a merge or a rebase, the commits that it is bringing together.
+        self.midway = []
 
     def play(self, steps):
         with patch.dict(os.environ, self.without_gates() | {"GIT_EDITOR": "true"}):
@@ -96,7 +98,11 @@ class Game(GitMoves):
             assert not repeats, "\n".join([*self.log, "a word is written twice:", entry[0]])
             reason = WORD.search(entry[0].partition(": ")[2])
             if entry[2] and reason and reason[0] in self.closings:
-                absent = self.closings[reason[0]] - self.reverted - self.files_in("HEAD", *self.mains())
+                absent = (
+                    self.closings[reason[0]]
+                    - self.reverted
+                    - self.files_in("HEAD", *self.mains(), *self.midway)
+                )
                 assert not absent, "\n".join([*self.log, f"closed without {absent}:", entry[0]])
 
     def excuse(self, words, why):
@@ -216,6 +222,7 @@ class Game(GitMoves):
         stopping = (
             ["--no-ff", "--no-commit"] if operation == "merge" else ["--force-rebase", "--exec", "false"]
         )
+        self.midway = [self.repo.head, other]
         self.git(operation, *stopping, other)
         state = self.repo.git(
             "rev-parse", "--git-path", {"merge": "MERGE_HEAD"}.get(operation, "rebase-merge")
@@ -227,6 +234,7 @@ class Game(GitMoves):
             if operation == "rebase" and self.rng.random() < 0.5:
                 self.commit()
             assert self.git(operation, "--abort"), "\n".join(self.log)
+        self.midway = []
 
     def hand_over(self):
         """By the hints, which must get there."""

@@ -84,6 +84,19 @@ def test_a_squash_that_resolved_a_conflict_has_landed_with_its_handover(topic):
     assert shown(topic) == []
 
 
+@pytest.mark.parametrize("taking", ["merge --squash main", "cherry-pick --no-commit main"])
+def test_a_handover_that_the_branch_took_from_main_lands_nothing(topic, taking):
+    commit(topic, {"fix": "The fix.\n"})
+    topic.switch("main")
+    topic.hand_over()
+    topic.switch("topic")
+    topic.git(*taking.split())
+    topic.git("commit", "--no-verify", "-C", "main")
+    topic.switch("main")
+
+    assert shown(topic) == ["topic"]
+
+
 def test_an_empty_diff_lands_only_by_ancestry(topic):
     commit(topic, {})
     topic.switch("main")
