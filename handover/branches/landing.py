@@ -29,15 +29,15 @@ def forks_of(commits: list[BranchCommit]) -> set[str]:
     return {parent for commit in commits for parent in commit.parents}.difference(c.sha for c in commits)
 
 
-def changed_files(commits: list[BranchCommit], changes: walk.Changes) -> set[str]:
-    """Without any that the commits put back as it was."""
+def changed_files(commits: list[BranchCommit], changes: walk.Changes) -> dict[str, str | None]:
+    """Each with the blob that it had before. Without any that the commits put back as it was."""
     first: dict[str, str | None] = {}
     last: dict[str, str | None] = {}
     for commit in commits:
         for path, blob, before in changes.get(commit.sha, ()):
             first.setdefault(path, before[0] if before else None)
             last[path] = blob
-    return {path for path, blob in last.items() if blob != first[path]}
+    return {path: first[path] for path, blob in last.items() if blob != first[path]}
 
 
 class Target:
@@ -130,7 +130,7 @@ class Target:
         )
         pairs = list(alike)[: 2 * _TRIES]
         if branch.may_be_squashed:
-            likely = self._likely_squashes(commits, changed_files(commits, changes))
+            likely = self._likely_squashes(commits, set(changed_files(commits, changes)))
             pairs += [(sha, tip.sha) for sha in (*likely, *self._tips)]
         if not pairs:
             return []

@@ -8,13 +8,15 @@ from handover.base.errors import CannotJudge
 from handover.branches.commits import BranchCommit, CommitReader, ThreadWork, work_by_thread
 from handover.branches.landing import Branch, Target, changed_files, forks_of
 from handover.chain.handovers import Handovers
-from handover.git import walk
+from handover.git import files, walk
 from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
 
 _CACHE, _CACHE_FOR_HEAD = "branches", "landed-in-head"
 # With more paths than this, git is quicker to list every changed file than to match each.
 _MOST_PATHS = 100
+# In seconds, how far two machines' clocks are allowed to differ.
+_CLOCK_SKEW = 7 * 86400
 
 
 class Unmerged(NamedTuple):
@@ -175,14 +177,20 @@ class UnmergedTips:
         paths = {path for changed in changes.values() for path, *_ in changed}
         forks = walk.commit_times(repository, {sha for tip in tips for sha in by_tip[tip].forks})
         oldest = [f"^{min(forks, key=forks.__getitem__)}"] if forks else []
-        target = self._target(self._bases, oldest, sorted(paths) if len(paths) <= _MOST_PATHS else [])
+        # A copy or a squash is committed after its original was written, so older history is not searched.
+        since = min(commit.time for tip in tips for commit in by_tip[tip].commits) - _CLOCK_SKEW
+        named = sorted(paths) if len(paths) <= _MOST_PATHS else []
+        listings = [files.in_commit(repository, base, *named) for base in self._bases if paths]
+        target, trees = self._target(self._bases, oldest, named, since), [wait() for wait in listings]
         for tip in tips:
             commits = by_tip[tip].commits
             own = {path for commit in commits for path, *_ in changes.get(commit.sha, ())}
             times = {commit.time for commit in commits if commit.sha not in changes}
-            by_tip[tip] = by_tip[tip]._replace(
-                marks=(*own, *times), untouched=tuple(changed_files(commits, changes))
+            before = changed_files(commits, changes)
+            untouched = tuple(
+                path for path, blob in before.items() if all(tree.get(path) == blob for tree in trees)
             )
+            by_tip[tip] = by_tip[tip]._replace(marks=(*own, *times), untouched=untouched)
         self._land(by_tip, tips, target, changes)
         self._is_changed = True
 
@@ -225,11 +233,10 @@ class UnmergedTips:
                 self._earlier_landings.update(item for item in one.landed.items() if item[1] not in gone)
         self._land(self._known, list(self._known), Target(self._reader, self._bases, arrived, changes))
 
-    def _target(self, tips: list[str], exclusions: list[str], paths: list[str]) -> Target:
+    def _target(self, tips: list[str], exclusions: list[str], paths: list[str], after: int = 0) -> Target:
         since = [f"^{self._reader.config.since}"] if self._reader.config.since else []
-        return Target(
-            self._reader, tips, *walk.of_many(self._repository, [*tips, *exclusions, *since], paths)
-        )
+        commits, changes = walk.of_many(self._repository, [*tips, *exclusions, *since], paths, after=after)
+        return Target(self._reader, tips, commits, changes)
 
     def _land(
         self,
@@ -239,9 +246,12 @@ class UnmergedTips:
         changes: walk.Changes | None = None,
     ) -> None:
         marks = target.paths | target.times
-        tips = [
-            tip for tip in tips if not (marks.isdisjoint(by_tip[tip].marks or ()) or by_tip[tip].has_landed)
-        ]
+
+        def may_land(one: Unmerged) -> bool:
+            is_first_test = changes is not None
+            return not marks.isdisjoint(one.marks or ()) or (is_first_test and not one.untouched)
+
+        tips = [tip for tip in tips if may_land(by_tip[tip]) and not by_tip[tip].has_landed]
         if not tips:
             return
         for tip in tips:

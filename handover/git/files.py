@@ -27,8 +27,9 @@ def blob_for(mode: str, blob: str) -> str | None:
     return None if mode in (_SUBMODULE_MODE, "000000") else blob
 
 
-def in_commit(repository: Repository, sha: str, folder: str) -> Callable[[], Files]:
-    listing = process.later(repository, "ls-tree", "-r", "-z", sha, "--", folder)
+def in_commit(repository: Repository, sha: str, *paths: str) -> Callable[[], Files]:
+    """With no paths, all of them."""
+    listing = process.later(repository, "ls-tree", "-r", "-z", sha, "--", *paths)
 
     def wait() -> Files:
         rows = (row.partition("\t") for row in _rows(listing()))

@@ -59,10 +59,12 @@ def start(repository: Repository, revisions: list[str], paths: list[str]) -> tup
 
 
 def of_many(
-    repository: Repository, revisions: list[str], paths: list[str], most: int = -1
+    repository: Repository, revisions: list[str], paths: list[str], most: int = -1, *, after: int = 0
 ) -> tuple[list[Commit], Changes]:
     """For more revisions than a command line holds, of which some may be missing. Children come first."""
-    options = ("--full-history", "--sparse", "--date-order", "--ignore-missing", f"--max-count={most}")
+    options = ["--full-history", "--sparse", "--date-order", "--ignore-missing", f"--max-count={most}"]
+    if after > 0:
+        options.append(f"--max-age={after}")
     feed = "".join(f"{revision}\n" for revision in revisions).encode()
     return _read([process.run(repository, *_LOG, *_CHANGES, *options, "--stdin", "--", *paths, feed=feed)])
 
