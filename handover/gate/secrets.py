@@ -17,6 +17,10 @@ _IF_HARMLESS = ("if it is no secret", f"put `{RULE}: warning` under `rules` in .
 _REVOKE = "revoke it, since history keeps it"
 
 
+# A path and its blob.
+File = tuple[str, str]
+
+
 class Found(NamedTuple):
     """A secret, with the masked line that has it."""
 
@@ -50,7 +54,8 @@ def judge_texts(reader: Reader, texts: Iterable[str], path: str | None = None) -
 
 def judge_staged(reader: Reader, config: Config, only: list[str] | None) -> list[Finding]:
     blobs = searching.staged_blobs(reader.repository, reader.parents[:1], only or config.folders)
-    found = list(_in_blobs(reader, config, blobs.items()))
+    files = _judged_among(config, blobs.items())
+    found = _placed(files, _by_blob(reader, files))
     mend = "edit it out of that line, and stage the file again"
     return _findings(reader, config, found, _local_tips(reader) if found else [], mend)
 
@@ -61,12 +66,12 @@ def judge_commits(
     """`commits` come parents first. Once they are public, no mend takes a secret back."""
     findings: list[Finding] = []
     seen: set[str] = set()
-    for commit in commits:
-        blobs = list(commit.changed_handovers)
-        if commit.note_changes:
-            folder, written, *_ = commit.note_changes
-            blobs += [(f"{folder}/{path}", blob) for path, blob in written.items() if blob]
-        found = [pair for pair in _in_blobs(reader, config, blobs) if pair[0].needle not in seen]
+    changing = (commit for commit in commits if commit.changed_handovers or commit.note_changes)
+    added = {commit: _judged_among(config, _files_of(commit)) for commit in changing}
+    by_blob = _by_blob(reader, [file for files in added.values() for file in files])
+    for commit, files in added.items():
+        if not (found := [pair for pair in _placed(files, by_blob) if pair[0].needle not in seen]):
+            continue
         seen.update(one.needle for one, _ in found)
         start = commit.parents[0][:12] if commit.parents else "--root"
         mend = f"git rebase -i {start}  # and edit it out of that commit"
@@ -82,13 +87,28 @@ def _local_tips(reader: Reader) -> list[str]:
     return [*reader.parents, *walk.ids(reader.repository, ["--no-walk", "--branches", "--remotes"])]
 
 
-def _in_blobs(
-    reader: Reader, config: Config, blobs: Iterable[tuple[str, str]]
-) -> Iterator[tuple[Found, str | None]]:
-    for path, blob in blobs:
-        if blob and (config.is_handover(path) or (config.is_in_memory(path) and path.endswith(".md"))):
-            text = reader.store.bytes_of(blob).decode(errors="replace")
-            yield from ((one, path) for one in found_in(text))
+def _files_of(commit: Commit) -> Iterator[File]:
+    yield from commit.changed_handovers
+    if commit.note_changes:
+        folder, written, *_ = commit.note_changes
+        yield from ((f"{folder}/{path}", blob) for path, blob in written.items() if blob)
+
+
+def _judged_among(config: Config, files: Iterable[File]) -> list[File]:
+    return [
+        (path, blob)
+        for path, blob in files
+        if config.is_handover(path) or (config.is_in_memory(path) and path.endswith(".md"))
+    ]
+
+
+def _by_blob(reader: Reader, files: list[File]) -> dict[str, list[Found]]:
+    contents = reader.store.contents(blob for _, blob in files)
+    return {blob: list(found_in(data.decode(errors="replace"))) for blob, data in contents}
+
+
+def _placed(files: list[File], by_blob: dict[str, list[Found]]) -> list[tuple[Found, str | None]]:
+    return [(one, path) for path, blob in files for one in by_blob.get(blob, ())]
 
 
 def _findings(
