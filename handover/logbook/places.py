@@ -132,7 +132,10 @@ class Places:
         return self.written.intersection(draft.took) - others
 
     def _is_held(self, written: Written) -> bool:
-        only = self._live.only_in.get(written.id)
+        only, handovers = self._live.only_in.get(written.id), self._ledger.handovers
+        # One beneath the draft, whose commit was undone, is not written again, and so still has its changes.
+        if not only and name_of(written, handovers) in set(handovers.uncommitted) - {handovers.draft}:
+            return True
         return any(blob in only if only else blob not in written.older for blob in self.blobs_of(written))
 
     def blobs_of(self, written: Written) -> Iterator[str]:
