@@ -34,7 +34,7 @@ TESTS = {
         "stories/test_stories.py::test_the_python_api",
         "graph/test_pictures.py::test_a_long_chain_is_cut_aloud",
     ],
-    "platformdirs": ["transcripts/test_transcripts.py::test_it_is_private_and_found_from_any_copy"],
+    "platformdirs": ["transcripts/test_transcripts.py::test_it_is_private_and_found_from_any_worktree"],
     "pydantic": [_SERVER, _SERVER_INPUT],
     "pygit2": [
         "stories/test_stories.py::test_lines_are_those_that_git_counts",

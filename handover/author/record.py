@@ -142,6 +142,11 @@ def require_not_ignored(reader: Reader, written: NewHandover) -> None:
     for path in (written.path, *written.needs, *config):
         if rule := ignoring.hides(reader.repository, path):
             cause = f"git ignores this file, by {rule.file}:{rule.line}, so nothing was written or committed"
+            if path == written.path and not ignoring.rule_against(
+                reader.repository, f"{os.path.dirname(path)}/a.md"
+            ):
+                mend = "handover new -m 'A title that the rule does not match' --commit"
+                raise Refused(Finding("ignored-file", cause, mend, path=path))
             labelled_mends = (
                 ("to commit handovers", f"delete line {rule.line} of {rule.file}"),
                 ("to keep them out of this repository", "handover init --private"),

@@ -99,6 +99,16 @@ def secrets_in(text: str) -> Iterator[Secret]:
     return _joined([*_keys(text), *_words(text)])
 
 
+def without_certain(text: str) -> str:
+    """For text that people wrote to be read, where a loose shape is more often an example."""
+    kept, done = [], 0
+    for start, end, is_certain in secrets_in(text):
+        if is_certain:
+            kept += [text[done:start], MASK]
+            done = end
+    return "".join([*kept, text[done:]])
+
+
 def masked(text: str) -> str:
     return Masker().mask(text)
 

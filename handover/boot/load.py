@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from handover.base.findings import WARNING, Finding
+from handover.base.secrets import without_certain
 from handover.boot import work_tree
 from handover.boot.commits import Commits
 from handover.boot.extras import extra_section, read_extras
@@ -123,4 +124,4 @@ def boot_load(reader: Reader, session: str | None = None, most: int | None = Non
     first = [Step(name, ALL, share=0.5 / len(having)) for name in having]
     rest = [Step(name, ALL) for name in having]
     load = fitted(parts, [*_NEEDED, *first, *_WANTED, *rest, *_SPARE], limit)
-    return Boot(load.text, list(load.left_out), findings)
+    return Boot(without_certain(load.text), list(load.left_out), findings)

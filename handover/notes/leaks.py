@@ -7,7 +7,9 @@ from itertools import accumulate
 
 from handover.base.errors import CannotJudge
 from handover.base.findings import OFF, Finding
+from handover.chain.notes.log import JOURNAL
 from handover.gate import secrets
+from handover.notes import journal
 from handover.notes.commands import note_command
 from handover.notes.note import TEMPLATES
 from handover.notes.notebook import Notebook, private_store
@@ -41,25 +43,26 @@ def leaks(book: Notebook) -> Iterator[Finding]:
 def repeated_notes(reader: Reader, texts: list[str], carried: Iterable[str]) -> list[Finding]:
     """A refusal for each private note that these texts repeat, beyond what the carried ones do."""
     try:
-        runs = _private_runs(private_store(reader.repository))
+        store = private_store(reader.repository)
+        runs = _private_runs(store)
     except CannotJudge:  # there is no private folder to be had, so nothing can come from it
         return []
     copied = {run for text in texts for run in _runs_copied(text, runs)}
     if copied:
         copied.difference_update(*(_runs_copied(text, runs) for text in carried))
-    findings = []
-    for slug in sorted({runs[run] for run in copied}):
-        cause = f"the text repeats the private note `{slug}`, and a commit would publish it for good"
-        labelled_mends = (
-            ("to keep it private", "say it in other words, or leave it out"),
-            ("to publish the note", note_command("update", slug, options=["--shared", "--yes"])),
-        )
-        findings.append(Finding("private-text", cause, labelled_mends[0][1], labelled_mends=labelled_mends))
+    findings, shareable = [], {note.slug for note in store.notes()} if copied else set()
+    for slug, run in sorted({runs[run]: run for run in sorted(copied)}.items()):
+        cause = f"`{' '.join(run)}` repeats the private `{slug}`, and a commit would publish it for good"
+        finding = Finding("private-text", cause, "say it in other words, or leave it out")
+        if slug in shareable:
+            sharing = note_command("update", slug, options=["--shared", "--yes"])
+            finding.labelled_mends = (("to keep it private", finding.mend), ("to publish the note", sharing))
+        findings.append(finding)
     return findings
 
 
 def _runs_copied(text: str, runs: dict[tuple[str, ...], str]) -> set[tuple[str, ...]]:
-    words = tuple(piece for piece, _ in pieces_in(text.lower())) if runs else ()
+    words = tuple(piece for piece, _ in _pieces(text)) if runs else ()
     lengths = {len(run) for run in runs}
     return runs.keys() & (words[start : start + length] for length in lengths for start in range(len(words)))
 
@@ -78,14 +81,24 @@ def _private_runs(store: Store) -> dict[tuple[str, ...], str]:
         "|".join(re.escape(label) for label in re.findall(r"\*\*.+?\*\*", "".join(TEMPLATES.values())))
     )
     runs: dict[tuple[str, ...], str] = {}
-    for note in store.notes():
-        for passage in (note.description, *labels.sub("", note.text).split("\n\n")):
-            runs |= dict.fromkeys(_runs_in(passage), note.slug)
+    for path, text in store.texts(f"{JOURNAL}/").items():
+        for entry in journal.entries_in(text):
+            runs |= dict.fromkeys(_runs_in(entry.partition(") ")[2] or entry), path)
+    # One that was merged or shared is only a pointer.
+    for note in (note for note in store.notes(everything=True) if not note.merged_into):
+        earlier = re.findall(r"(?m)^~~.*", note.earlier)
+        for passage in (note.description, *note.text.split("\n\n"), *earlier):
+            runs |= dict.fromkeys(_runs_in(labels.sub("", passage)), note.slug)
     return runs
 
 
+def _pieces(text: str) -> list[tuple[str, float]]:
+    """A path or an address is one word, or two texts about one folder would seem to be copies."""
+    return pieces_in(re.sub(r"(?<=\w)[/\\.:_]+(?=\w)", "", text.lower()))
+
+
 def _runs_in(passage: str) -> list[tuple[str, ...]]:
-    sized = pieces_in(passage.lower())
+    sized = _pieces(passage)
     pieces = tuple(piece for piece, _ in sized)
     before = list(accumulate((size for _, size in sized), initial=0.0))
     if _FEWEST_WORDS <= before[-1] < _RUN:

@@ -65,6 +65,8 @@ class TrackedFiles(Files):
         for path in (path for path, data in changes.items() if data and is_kept(path)):
             if rule := ignoring.hides(repository, f"{self._folder}/{path}"):
                 cause = f"nothing was written: git ignores {self._folder}/{path}, by {rule.file}:{rule.line}"
+                if not ignoring.rule_against(repository, f"{self._folder}/a-new-note.md"):
+                    raise CannotJudge(cause, "choose a slug that this rule doesn't match")
                 raise CannotJudge(cause, ignoring.how_to_unignore(repository, self._folder, rule))
         return changes
 

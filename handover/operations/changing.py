@@ -61,12 +61,13 @@ def open_thread(
     reopen: bool = False,
 ) -> Changed:
     """Without a text, a thread that is reopened has its last one again."""
+    given = [key, text, step, *items.add]
     key, markdown = checked_key(key), None if text is None and reopen else _text(text or "")
     lines = "".join(map(_text, _with_step((), step)))
     with _editing() as editing:
         warnings = editing.rival_work(key, items)
         editing.editor.open(Change(OPEN, key, markdown, lines or None, items), reopen=reopen)
-        return editing.record(key, [text, step, *items.add], warnings)
+        return editing.record(key, given, warnings)
 
 
 def update(

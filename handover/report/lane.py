@@ -7,6 +7,7 @@ import html
 import json
 from collections.abc import Iterator
 
+from handover.base.secrets import without_certain
 from handover.base.text import count, safe
 from handover.chain.steps import CARRIED
 from handover.chain.threads import CLOSED, OPEN
@@ -23,7 +24,7 @@ _LONGEST = 300
 
 
 def escaped(text: str) -> str:
-    return html.escape(safe(text))
+    return html.escape(safe(without_certain(text)))
 
 
 def lane(thread: Thread, axis: Axis, links: Links | None) -> str:

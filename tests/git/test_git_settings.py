@@ -102,9 +102,8 @@ def test_printed_commits_work_under_strict_newlines(plain):
     plain.paste(plain.handover("doctor").hint)
     plain.add_note("port")
 
-    said = plain.handover("new", "--commit", env=NO_HOOKS).ok().output
+    plain.handover("new", "--commit", env=NO_HOOKS).ok()
 
-    plain.paste(said.partition("To commit them: ")[2].splitlines()[0])
     assert plain.git("status", "--porcelain") == ""
 
 

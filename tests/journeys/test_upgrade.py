@@ -159,6 +159,10 @@ def test_each_reading_has_every_field_and_value_that_the_release_gave(written, u
             assert [fact for fact in BOOT_FACTS if fact not in old["text"] or fact not in new["text"]] == []
             new["text"] = old["text"]
         if words == "doctor":  # so is a gate's detail, which may say more
+            # Until `install` is repeated, it asks for the hooks that the release lacked.
+            gates = upgraded.json("doctor")["gates"]
+            assert [gate["name"] for gate in gates if not gate["fires"]] == ["post-commit", "post-rewrite"]
+            new = as_far_as(old, {**new, "ok": True, "gates": [gate for gate in gates if gate["fires"]]})
             for gate in new["gates"]:
                 gate["detail"] = gate["detail"].partition("; ")[0]
         if words == "threads --all":  # the release counted a repeated closing as carrying its thread

@@ -27,6 +27,7 @@ def job(notes):
             for words in [
                 ("open", "other", "Text.", "--next", TOKEN),
                 ("update", "job", "--owner", TOKEN),
+                ("open", TOKEN, "Text."),
                 ("close", "job", TOKEN),
                 ("new", "--open", f"job={TOKEN}", "--commit"),
                 ("note", "add", "key", "-m", TOKEN, "--private"),
@@ -34,7 +35,7 @@ def job(notes):
             ]
         ),
     ],
-    ids=lambda words: " ".join(words[:2]),
+    ids=lambda words: " ".join(words[:2])[:12],
 )
 def test_each_command_refuses_it_masked_and_keeps_no_copy(job, sealed, words):
     source = job.write("HANDOFF.md", f"## Next\n\n- [ ] Rotate {TOKEN}\n")
@@ -89,6 +90,9 @@ def test_one_that_is_committed_already_never_stops_new(job, place):
     job.commit_all(message("named", f"key: use {TOKEN}" if place == "message" else "key: use"), verify=False)
 
     assert job.handover("new", "--commit").ok().warned_by == ["likely-secret"]
+    for words in (["boot"], ["report", "-o", "-"]):
+        shown = job.handover(*words).stdout
+        assert ("[redacted]" in shown, TOKEN[4:] in shown) == (True, False), words
 
 
 def test_one_in_a_message_that_was_thrown_away_does_not_come_back(job):

@@ -28,6 +28,39 @@ def test_a_private_notes_words_are_refused_until_the_note_is_shared(secretive, w
     secretive.handover(*words, f"Mind that {PRIVATE.lower()}.").ok()
 
 
+@pytest.mark.parametrize("place", ["journal", *slow("archive", "earlier text")])
+def test_so_are_those_in_the_rest_of_the_private_store(notes, place):
+    if place == "journal":
+        notes.note("journal", "--private", PRIVATE)
+    else:
+        notes.add_note("bob", PRIVATE, "--private")
+        notes.note(*["archive", "bob"] if place == "archive" else ["update", "bob", "-m", "All is well"])
+
+    assert notes.handover("open", "staffing", PRIVATE).refused_by == ["private-text"]
+
+
+def test_a_long_path_in_both_is_no_copy(notes):
+    notes.add_note("cart", "I dislike src/main/java/com/acme/shop/Cart.java", "--private")
+
+    assert notes.handover("open", "order", "It fails in src/main/java/com/acme/shop/Order.java").code == 0
+
+
+def test_an_excluded_notes_description_is_not_committed_with_the_index(notes):
+    notes.add_note("mine", "The quagga sleeps")
+    notes.write(".git/info/exclude", "fact_mine.md\n")
+
+    notes.hand_over()
+
+    assert "quagga" not in notes.git("log", "-p")
+
+
+def test_a_rule_that_matches_only_a_name_is_not_to_be_undone(notes):
+    notes.write(".git/info/exclude", "*secret*\n")
+
+    assert "choose a slug" in notes.handover("note", "add", "secret-rotation", "-m", "Yearly").hint
+    notes.paste(notes.handover("new", "-m", "Rotate secrets", "--commit").hint)
+
+
 def test_carried_text_and_private_notes_may_repeat_one(notes):
     notes.hand_over(open={"staffing": PRIVATE})
     notes.add_note("bob", PRIVATE, "--private")

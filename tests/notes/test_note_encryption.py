@@ -113,6 +113,7 @@ def test_doctor_reports_locked_notes(stocked, key):
 @pytest.mark.slow
 def test_a_new_key_replaces_the_old_and_serves_every_clone(stocked, key, sealed):
     stocked.commit_all().ok()
+    stocked.git("remote", "add", "origin", stocked.path.as_uri())
 
     encrypt(stocked, make_key(stocked, "new", KEYS["ed25519"])).ok()
 
