@@ -26,9 +26,11 @@ class Named(NamedTuple):
     time: int
     author: str
     message: str
-    # Whether it asks to close the thread; and whether later work here has taken that back.
+    # Whether it asks to close the thread; and whether a command or a revert has taken that back.
     closes: bool
     is_overruled: bool = False
+    # For such a request, the last commit that went on with the thread on the same branch.
+    followed_by: str = ""
     # Whether `sha` is another commit, which this one was folded into.
     is_folded: bool = False
 
@@ -133,9 +135,9 @@ class Live:
         self._overrule(
             [one for one in self.named.values() if one.sha.startswith(reverted)] if reverted else []
         )
-        self._overrule(
-            [one for one in here if one.key in commit.keys and one.content.rpartition(" ")[0] != parents]
-        )
+        for one in here:
+            if one.closes and one.key in commit.keys and one.content.rpartition(" ")[0] != parents:
+                self.named[one.id] = self.named[one.id]._replace(followed_by=commit.sha)
         for one in here:
             if one.content == content and one.sha != commit.sha and not one.is_folded:
                 self._rewrite({one.sha: commit.sha})
@@ -151,10 +153,14 @@ class Live:
             is_kept = heir and (heir.closes or not one.closes)
             if is_kept or not (one.is_folded or sources[new][1:]):  # else the user has reworded it away
                 del self.named[one.id]
-                if heir and one.is_overruled and one.closes:
-                    self._overrule([heir])
+                if heir and one.closes:
+                    self.named[heir.id] = heir._replace(
+                        is_overruled=one.is_overruled, followed_by=one.followed_by
+                    )
             else:
                 self.named[one.id] = one._replace(sha=new, content="", is_folded=True)
+        for one in [one for one in self.named.values() if one.followed_by in became]:
+            self.named[one.id] = one._replace(followed_by=became[one.followed_by])
         for new, olds in sources.items():
             self.earlier[new] = (*olds, *(sha for old in olds for sha in self.earlier.get(old, ())))
         for typed in [one for one in self.typed.values() if not became.keys().isdisjoint(one.work)]:

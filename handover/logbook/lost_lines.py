@@ -22,7 +22,7 @@ class LostLines:
         # Those whose work is gone too.
         self.orphaned: list[Named] = []
         for line in (*live.named.values(), *self._on_landed_branches()):
-            closes = line.closes and not line.is_overruled and self._may_close(line.key)
+            closes = line.closes and self._may_close(line.key) and not self._has_lapsed(line)
             if line.key in ledger.known and not closes:
                 continue
             landing = branches.in_head(line.sha)
@@ -65,6 +65,16 @@ class LostLines:
     @property
     def changes(self) -> list[Change]:
         return list({line.key: _closing(line) for line in self.closings}.values())
+
+    def _has_lapsed(self, line: Named) -> bool:
+        """As for a request that was kept: a review's fixes in the same squashed pull request don't count."""
+        if line.is_overruled or not line.followed_by:
+            return line.is_overruled
+        landing = self._branches.in_head(line.sha)
+        is_same_request = landing not in (None, line.sha) and landing == self._branches.in_head(
+            line.followed_by
+        )
+        return not (self._ledger.config.pull_requests and is_same_request)
 
     def _may_close(self, key: str) -> bool:
         return self._ledger.state(key) != CLOSED and key not in self._ledger.closing

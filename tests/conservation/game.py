@@ -43,6 +43,7 @@ class Game(GitMoves):
         self.typed, self.closings = {}, {}
         # During a merge or a rebase, the commits that it is bringing together.
         self.midway = []
+        self.in_edited_lines = set()
 
     def play(self, steps):
         with patch.dict(os.environ, self.without_gates() | {"GIT_EDITOR": "true"}):
@@ -93,6 +94,8 @@ class Game(GitMoves):
         for entry in ENTRY.finditer(markdown):
             # A commit's subject may serve as both the reason and the last text.
             words = WORD.findall(entry[0].replace("work: finish w", ""))
+            if "On the other side" in entry[0]:  # a join keeps both forms of a line that one side edited
+                words = [word for word in words if word not in self.in_edited_lines]
             # A fold repeats a thread's text if that was reopened and folded again, as its user asked.
             repeats = len(words) > len(set(words)) and not re.search(r"From `\w+`( \(.*\))?:", entry[0])
             assert not repeats, "\n".join([*self.log, "a word is written twice:", entry[0]])
@@ -188,6 +191,7 @@ class Game(GitMoves):
         entry, word = self.rng.choice(entries), self.word()
         is_owner = not entry[2] and self.rng.random() < 0.5
         line = entry[0].replace("`: ", f"` (owner {word}): ", 1) if is_owner else f"{entry[0]} {word}"
+        self.in_edited_lines.update(WORD.findall(entry[0]))
         path.write_text(path.read_text().replace(entry[0], line, 1))
         self.log.append(f"{self.repo.path.name}: edited {path.name}: {line}")
         return {word: Typed(entry[1], self.log[-1], is_owner=is_owner)}

@@ -1,7 +1,7 @@
 """A change goes where its work goes, through switches, renames, resets and rewrites."""
 
 import pytest
-from harness import message, slow
+from harness import NO_HOOKS, message, slow
 
 
 @pytest.fixture
@@ -143,6 +143,23 @@ def test_the_lines_that_a_fixup_throws_away_come_back(job):
     assert "fresh" in [hit.get("key") for hit in job.json("search", "fresh")["results"]]
     job.hand_over()
     assert job.states() == {"fresh": "open", "job": "closed"}
+
+
+@pytest.mark.parametrize(("setting", "state"), [("true", "closed"), *slow(("false", "open"))])
+def test_a_review_fix_in_the_same_squashed_request_leaves_its_closing_standing(job, setting, state):
+    job.configure(f"pull_requests: {setting}\n")
+    job.switch("-c", "topic")
+    job.write("fix", "")
+    job.commit_all(message("job") + "Closes-Thread: job\n").ok()
+    job.work("job")
+    job.switch("main")
+    job.git("merge", "--squash", "topic")
+    job.commit("A title alone (#1)", env=NO_HOOKS).ok()
+    job.git("branch", "-D", "topic")
+
+    job.hand_over()
+
+    assert job.states() == {"job": state}
 
 
 def test_a_key_that_is_reworded_away_is_withdrawn(job):
