@@ -3,7 +3,12 @@ description: Refuse changes that lose a thread of work. Check out with fetch-dep
 runs:
   using: composite
   steps:
+    - id: own
+      name: See whether the runner's own Python will do, since setup-python has no build for Debian
+      shell: bash
+      run: python3 -c 'import sys, pip; sys.exit(sys.version_info < (3, 11))' || echo 'missing=true' >> "$GITHUB_OUTPUT"
     - id: python
+      if: steps.own.outputs.missing
       uses: actions/setup-python@v6
       with:
         python-version: "3.13"
@@ -24,7 +29,9 @@ runs:
     - name: handover check --ci
       shell: bash
       env:
-        PYTHON: ${{ steps.python.outputs.python-path }}
+        PYTHON: ${{ steps.python.outputs.python-path || 'python3' }}
       run: |
+        # A self-hosted runner needs this to start setup-python's build, and the step above exports nothing.
+        [ "$PYTHON" = python3 ] || export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$PYTHON" -m pip install --quiet --target "$RUNNER_TEMP/handover" "$GITHUB_ACTION_PATH"
         PYTHONPATH="$RUNNER_TEMP/handover" "$PYTHON" -P -m handover check --ci

@@ -28,10 +28,19 @@ jobs:
           NUMBER: ${{ github.event.pull_request.number }}
           BASE: ${{ github.event.pull_request.base.ref }}
         run: git fetch --no-tags origin "refs/pull/$NUMBER/head" "+refs/heads/$BASE:refs/remotes/origin/$BASE"
-      - uses: actions/setup-python@v6
+      - id: python
+        name: See whether the runner's own Python will do, since setup-python has no build for Debian
+        run: python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || echo 'missing=true' >> "$GITHUB_OUTPUT"
+      - if: steps.python.outputs.missing
+        uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - env:
+      - name: Install handover
+        env:
           HANDOVER_SOURCE: @SOURCE@
-        run: python -m pip install --quiet "$HANDOVER_SOURCE"
+        run: |
+          python3 -c 'import ensurepip' || { apt-get update -qq && apt-get install -y -qq python3-venv; }
+          python3 -m venv "$RUNNER_TEMP/handover"
+          "$RUNNER_TEMP/handover/bin/pip" install --quiet "$HANDOVER_SOURCE"
+          echo "$RUNNER_TEMP/handover/bin" >> "$GITHUB_PATH"
       - run: handover check --ci

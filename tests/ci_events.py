@@ -46,6 +46,8 @@ BAD = "No shape\n\nWhy.\n\nThread: none"
 
 
 def hand_over_on_both(repo):
+    """Each side is sound, and their merge is not."""
+    repo.join_manually()
     repo.git("branch", "topic")
     repo.hand_over(open={"a": "Open."})
     repo.switch("topic")

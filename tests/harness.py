@@ -185,6 +185,9 @@ class Repo:
         self.write(".handover.yaml", text)
         self.commit_all(verify=False).ok()
 
+    def join_manually(self):
+        self.configure(self.read(".handover.yaml") + "joins: manual\n")
+
     def commit(self, text=None, *options, verify=True, env=None):
         skip = () if verify else ("--no-verify",)
         words = ("git", "commit", "-q", "--allow-empty", "-F", "-", *skip, *options)

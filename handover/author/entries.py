@@ -103,6 +103,8 @@ class NextEntries:
                 continue
             if revert:
                 added.append(f"reopened `{key}`, since commit {revert.sha[:7]} reverted its work")
+            elif key in self._ledger.withdrawn:
+                added.append(f"reopened `{key}`, since the handover that closed it was deleted")
             else:
                 named_by = commits[-1].sha[:7] if commits else ""
                 source = "its last entry" if lost else f"commit {named_by}" if named_by else "the squash"

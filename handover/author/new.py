@@ -13,12 +13,13 @@ from handover.author.join import disposed_of, join_of
 from handover.author.record import NewHandover, uncommitted_paths
 from handover.author.refusals import require_sound
 from handover.base import keys
+from handover.base.config import handover_id
 from handover.base.errors import Refused
 from handover.base.formatting import reads_alike
 from handover.base.text import tidy
 from handover.chain.applying import Applied
 from handover.chain.ledger import Ledger
-from handover.chain.rules.links import AUTOMATIC_JOINS, two_heads
+from handover.chain.rules.links import two_heads
 from handover.document.front_matter import FrontMatter
 from handover.document.prose import DEFAULT_TITLE
 from handover.document.reading import Document
@@ -78,12 +79,14 @@ def next_handover(
     path = handovers.paths[draft] if draft else _unused_path(whole, now, title)
     untold = [remark for remark in upcoming.untold(applied) if remark not in editor.untellable]
     untold += _withdrawn(handovers[draft] if draft else None, applied, untold)
+    restored = _restored(reader, ledger, whole)
     return NewHandover(
         path,
         data,
         whole,
-        uncommitted_paths(ledger),
+        [*uncommitted_paths(ledger), *(_home_of(name, whole) for name in ledger.handovers.deleted)],
         remarks=[
+            *(f"restored {handover_id(path)}, which was deleted but is still a link" for path in restored),
             *(gone(one) for one in lost if has_words(one)),
             *(join.remarks if join else ()),
             *entries.remarks,
@@ -92,11 +95,25 @@ def next_handover(
         ],
         warnings=[*editor.warnings, *upcoming.warnings],
         join=join,
+        restored=restored,
         obsolete=obsolete,
         known=applied.known,
         holds_earlier_changes=holds_earlier_changes or bool(upcoming.has_orphans and editor.remarks),
         record=partial(record_handover, reader, upcoming, editor.typed, list(applied.remarks)),
     )
+
+
+def _restored(reader: Reader, ledger: Ledger, whole: Ledger) -> dict[str, bytes]:
+    """By its path, each deleted handover that is not back yet."""
+    return {
+        _home_of(name, whole): reader.store.bytes_of(version.blob)
+        for name, version in ledger.handovers.deleted.items()
+        if whole.handovers.paths.get(name) not in whole.snapshot.files
+    }
+
+
+def _home_of(name: str, whole: Ledger) -> str:
+    return whole.config.handover_path(whole.handovers.paths.get(name, f"{name}.md"))
 
 
 def _withdrawn(draft: Document | None, applied: Applied, told: list[str]) -> list[str]:
@@ -134,7 +151,6 @@ def _with_one_head(
         return ledger, None, obsolete
     for fault in () if ledger.config.joins_automatically else two_heads(ledger):
         fault.mend = "handover merge"
-        fault.labelled_mends = (("join them", fault.mend), AUTOMATIC_JOINS)
         raise Refused(fault)
     join = join_of(ledger)
     join.remarks.insert(0, f"joined {len(ledger.heads)} heads in {join.id}")

@@ -31,6 +31,8 @@ class NewHandover:
     # The join that it follows, if that is yet to be written, and the paths of those that this replaces.
     join: "NewHandover | None" = None
     obsolete: list[str] = field(default_factory=list)
+    # The deleted handovers that it brings back, by path.
+    restored: dict[str, bytes] = field(default_factory=dict)
     # The keys once it is written.
     known: set[str] = field(default_factory=set)
     # Whether any unwritten change went into it.
@@ -43,13 +45,17 @@ class NewHandover:
     def id(self) -> str:
         return handover_id(self.path)
 
+    @property
+    def files(self) -> dict[str, bytes]:
+        """All that it writes, each after those that it follows."""
+        return self.restored | {one.path: one.data for one in (self.join, self) if one}
+
 
 def state_after(reader: Reader, written: NewHandover) -> Ledger:
     """Worked out, since a dry run writes nothing, and reading history again would take longer."""
-    parts = [one for one in (written.join, written) if one]
-    snapshot = written.state.snapshot.without(*written.obsolete, *(one.path for one in parts))
-    for one in parts:
-        snapshot = snapshot.with_handover(one.path, reader.store.hold(one.id, one.data))
+    snapshot = written.state.snapshot.without(*written.obsolete, *written.files)
+    for path, data in written.files.items():
+        snapshot = snapshot.with_handover(path, reader.store.hold(handover_id(path), data))
     return Ledger(snapshot)
 
 
@@ -59,8 +65,7 @@ def uncommitted_paths(ledger: Ledger) -> list[str]:
 
 def save(reader: Reader, written: NewHandover, *, edit: bool = False) -> None:
     """In this order, so that a kill neither loses a change nor leaves a handover without its join."""
-    repository = reader.repository
-    parts = {one.path: one.data for one in (written.join, written) if one}
+    repository, parts = reader.repository, written.files
     before = {path: disk.read_if_there(disk.inside(repository.top, path)) for path in parts}
     _put(repository, parts)
     is_edited = not edit or _run_editor(repository, written.path, before)
@@ -199,6 +204,16 @@ def commit(
     if not done.ok:
         cause = f"the handover is written and staged, but git did not commit it:\n{done.said}"
         raise Refused(Finding("commit-failed", cause, "mend that, then: git commit", path=written.path))
+    written.remarks += [done.said] if done.said else []
+
+
+def conclude_merge(reader: Reader, written: NewHandover) -> None:
+    done = recording.conclude_merge(reader.repository)
+    if not done.ok:
+        cause = f"the handover is written, but git did not conclude the merge:\n{done.said}"
+        raise Refused(
+            Finding("commit-failed", cause, "mend that, then: handover new --commit", path=written.path)
+        )
     written.remarks += [done.said] if done.said else []
 
 

@@ -25,7 +25,7 @@ class Config:
     exempt_authors: tuple[str, ...] = ("dependabot[bot]", "renovate[bot]", "Renovate Bot")
     rules: dict[str, str] = {}  # noqa: RUF012 (never changed in place)
     subject_pattern: str | None = None
-    joins: str = "manual"
+    joins: str = "automatic"
     pull_requests: bool = False
     squash_merges: bool = False
     squash_message: str = "commits"
@@ -49,7 +49,7 @@ class Config:
     @property
     def default_names(self) -> tuple[str, ...]:
         """What the default branch may be called in a merge's subject."""
-        return (self.default_branch,) if self.default_branch else USUAL_BRANCHES
+        return (self.default_branch, *USUAL_BRANCHES) if self.default_branch else USUAL_BRANCHES
 
     @property
     def folders(self) -> tuple[str, ...]:
@@ -58,6 +58,10 @@ class Config:
 
     def is_handover(self, path: str) -> bool:
         return bool(self.handovers_among({path: ""}))
+
+    def handover_path(self, earlier: str) -> str:
+        """Where a handover belongs that was at this path, perhaps in an earlier `directory`."""
+        return earlier if self.is_handover(earlier) else f"{self.directory}/{earlier.rpartition('/')[2]}"
 
     def handovers_among(self, files: dict[str, str]) -> dict[str, str]:
         folder = self.directory + "/"

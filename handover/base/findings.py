@@ -49,6 +49,8 @@ class Finding:
         self.labelled_mends = labelled_mends
         # Equal for the same fault at two revisions, so that an inherited one can be told.
         self.identity = (rule, key, identity)
+        # Whether nobody can act on it, so that a CI job needn't print it as a warning.
+        self.is_moot = False
 
     @property
     def place(self) -> str:

@@ -7,7 +7,7 @@ from handover.base.errors import CannotJudge
 from handover.base.text import count, one_line
 from handover.boot.section import Section, name, record, section
 from handover.chain.view import View
-from handover.git import refs, work_tree
+from handover.git import work_tree
 from handover.snapshot.reader import Reader
 
 
@@ -70,14 +70,10 @@ def _branch(reader: Reader, status: work_tree.Status) -> str:
     repository = reader.repository
     branch = status.branch or work_tree.left_for_now(repository.git_dir)[0]
     distances = [status.upstream] if status.upstream else []
-    default = refs.default_branch(repository, reader.config.default_branch)
-    if branch != default and reader.parents:
-        # The remote's comes first, since a clone's own default branch is often left behind.
-        for shown, ref in ((f"origin/{default}", "refs/remotes/"), (default, refs.BRANCHES)):
-            if tip := reader.objects.commit(ref + shown):
-                if not (status.upstream and status.upstream.branch == shown):
-                    distances.append(work_tree.distance(repository, shown, tip))
-                break
+    default = reader.default_branch
+    for _, shown, tip in default.everywhere[:1] if branch != default.name and reader.parents else ():
+        if not (status.upstream and status.upstream.branch == shown):
+            distances.append(work_tree.distance(repository, shown, tip))
     place = f"On branch {branch}" if branch else f"On no branch, at {''.join(reader.parents[:1])[:7]}"
     return "; ".join([place, *map(_apart, distances)])
 

@@ -12,6 +12,7 @@ from handover.base.findings import WARNING, Finding
 from handover.chain.activity import DAY
 from handover.chain.ledger import Ledger
 from handover.git import refs, work_tree
+from handover.git.default_branch import DefaultBranch
 from handover.git.repository import Worktree
 from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
@@ -61,7 +62,9 @@ class Branches:
 
     @cached_property
     def default(self) -> str:
-        return refs.default_branch(self._repository, self._reader.config.default_branch)
+        return DefaultBranch(
+            self._repository, self._reader.config.default_branch, None, lambda: self.listed
+        ).name
 
     @cached_property
     def bases(self) -> list[str]:

@@ -34,6 +34,8 @@ class Checkpoint(NamedTuple):
     timeline: Callable[[], bytes]
     note_steps: list[NoteStep]
     requests: dict[str, Request]
+    # The commits of other projects that merges took in.
+    libraries: frozenset[str] = frozenset()
 
 
 NO_CHECKPOINT = Checkpoint(

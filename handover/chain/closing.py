@@ -1,12 +1,15 @@
 """`Closes-Thread:` requests: which stand, and why the others have lapsed. No rule depends on them."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from handover.base.config import handover_id
 from handover.chain.commit import UNCOMMITTED, Commit
+from handover.chain.lineage import Lineage
 from handover.chain.steps import Step
-from handover.message.forge_shapes import may_land_a_request, reverted_ids
+from handover.message.forge_shapes import may_land_a_request, pull_request_in
 from handover.message.reading import Message
 
 REVERTED = "it was reverted"
@@ -24,12 +27,11 @@ class Request(NamedTuple):
     subject: str
     time: int
     rank: int
-    # What a revert would know it by: subjects, its id, and the ids of the merges that brought it in.
+    # What a revert may quote, once a squash has taken away the commit that it names.
     subjects: set[str]
-    ids: list[str]
     # The first thing that made it lapse, if any.
     lapses: list[Lapse]
-    # Likewise the first later commit of its own pull request, which makes it lapse only without that setting.
+    # Likewise the first later commit of its own branch, if the merge names no pull request.
     reviews: list[Lapse]
     # Whether a handover that didn't come before it has closed the key.
     is_met: bool = False
@@ -48,120 +50,147 @@ def asks_to_close(commit: Commit) -> dict[str, set[str]]:
 
 
 class Requests:
-    """`commits` and `steps` came after `base`. Of older work, there is only when each key `advanced`."""
+    """`commits` came after `base`, where a checkpoint weighed the `earlier` requests.
 
-    def __init__(self, commits: list[Commit], steps: list[Step], base: str, advanced: dict[str, int]) -> None:
-        self._commits = [
-            commit for commit in commits if commit.sha != UNCOMMITTED and not commit.is_checkpointed
-        ]
-        self._steps = steps
-        self._base = base
-        self._advanced = advanced
+    Of the work before that, there is only when each key `advanced`.
+    """
 
-    def latest(self, earlier: dict[str, Request], live: set[str]) -> dict[str, Request]:
-        """`earlier` are those that were made before `base`."""
-        found = {key: request for key, request in earlier.items() if key in live}
-        for commit in [commit for commit in self._commits if not live.isdisjoint(commit.keys)]:
+    def __init__(
+        self,
+        commits: list[Commit],
+        base: str,
+        earlier: dict[str, Request],
+        advanced: dict[str, int],
+        default_names: tuple[str, ...],
+    ) -> None:
+        self.commits = [one for one in commits if one.sha != UNCOMMITTED and not one.is_checkpointed]
+        self.base, self._earlier, self._advanced, self._default_names = base, earlier, advanced, default_names
+
+    @cached_property
+    def landings(self) -> list[Commit]:
+        """The merges that take a branch in, as against those that bring one up to date."""
+        merges = (commit for commit in self.commits if commit.parents[1:])
+        return [merge for merge in merges if may_land_a_request(merge.subject, self._default_names)]
+
+    @property
+    def need_the_whole_history(self) -> bool:
+        """A request from an older fork may have seen work behind `base`, and a merge there may land one."""
+        if not self.base:
+            return False
+        lineage = Lineage(self.commits, [self.base], self.base)
+        beside = [commit for commit in self.commits if not lineage.is_after(commit.sha, self.base)]
+        landings = self.landings if self._earlier else []
+        return any(map(asks_to_close, beside)) or not all(
+            lineage.is_after(merge.parents[0], self.base) for merge in landings
+        )
+
+    def latest(self, live: set[str]) -> dict[str, Request]:
+        found = {key: request for key, request in self._earlier.items() if key in live}
+        for commit in [commit for commit in self.commits if not live.isdisjoint(commit.keys)]:
             for key, subjects in asks_to_close(commit).items():
                 if key in live and not (key in found and found[key].rank > commit.rank):
                     lapses = [(commit.rank, LATER, commit.sha)] * (self._advanced.get(key, 0) > commit.time)
                     reason = commit.reason_to_close(key)
-                    found[key] = Request(
-                        commit.sha, reason, commit.time, commit.rank, subjects, [commit.sha], lapses, []
-                    )
+                    found[key] = Request(commit.sha, reason, commit.time, commit.rank, subjects, lapses, [])
         return found
 
-    def brought_up_to_date(
-        self, requests: dict[str, Request], copies: dict[str, set[str]], default_names: tuple[str, ...]
-    ) -> dict[str, Request]:
-        bits = {key: 1 << index for index, key in enumerate(requests)}
-        own: dict[str, int] = {}
-        for key, request in requests.items():
-            own[request.commit] = own.get(request.commit, 0) | bits[key]
-        seen_by, holds = self._seen_by(own, copies), self._holders(own)
-        merges = {c: holds[c.sha] & ~holds.get(c.parents[0], 0) for c in self._commits if c.parents[1:]}
-        landings, landed = {}, holds[self._base]
-        for merge, mask in merges.items():
-            if mask & ~landed and may_land_a_request(merge.subject, default_names):
-                landings[merge.sha], landed = mask & ~landed, landed | mask
-        landed_with = self._to_ancestors(landings)
-        ids = {
-            key: [*r.ids, *(merge.sha for merge, mask in merges.items() if mask & bits[key])]
-            for key, r in requests.items()
-        }
-        lapses = {key: list(request.lapses) for key, request in requests.items()}
-        reviews = {key: list(request.reviews) for key, request in requests.items()}
-        met = {key for key, request in requests.items() if request.is_met}
 
-        def weigh(key: str, by: Commit, time: int, name: str) -> None:
-            if not seen_by.get(name, 0) & bits[key]:
-                is_review = holds.get(name, 0) & landed_with.get(name, 0) & bits[key]
-                (reviews if is_review else lapses)[key].append((by.rank, UNSEEN, name))
-            elif time > requests[key].time:
-                lapses[key].append((requests[key].rank, LATER, requests[key].commit))
+class _Work(NamedTuple):
+    """A commit that names a thread, or a handover that changes its entry."""
 
-        for commit in self._commits:
+    name: str
+    time: int
+    commit: Commit
+    closes: bool = False
+
+
+class Weighing:
+    """`copies` has each commit's backports. `reverts` has the ids of all that each revert takes out."""
+
+    def __init__(
+        self,
+        history: Requests,
+        requests: dict[str, Request],
+        steps: list[Step],
+        copies: dict[str, set[str]],
+        reverts: Mapping[Commit, set[str]],
+    ) -> None:
+        self._history, self._requests, self._copies = history, requests, copies
+        self._reverts = [
+            (revert, targets, Message(revert.message).reverted_subjects())
+            for revert, targets in reverts.items()
+            if not revert.is_checkpointed
+        ]
+        self._recent = {commit.sha for commit in history.commits}
+        askers = (sha for request in requests.values() for sha in self._with_copies(request.commit))
+        self._lineage = Lineage(history.commits, askers, history.base)
+        self._work: dict[str, list[_Work]] = defaultdict(list)
+        # A pick or a squash may have added a handover more than once.
+        self._holders: dict[str, list[str]] = defaultdict(list)
+        for commit in history.commits:
             for key in commit.keys:
                 if key in requests:
-                    weigh(key, commit, commit.time, commit.sha)
-            for key in _reverted_by(commit, requests, ids):
-                if not seen_by.get(commit.sha, 0) & bits[key]:
-                    lapses[key].append((commit.rank, REVERTED, commit.sha))
-        for step in self._steps:
-            for key, entry in ((entry.key, entry) for _, entry in step.changes if entry.key in requests):
-                weigh(key, step.adder, step.time, step.handover)
-                is_before = (
-                    seen_by.get(step.adder.sha, 0) & bits[key] and step.adder.sha != requests[key].commit
-                )
-                met.update([] if entry.is_open or is_before else [key])
-        return {
-            key: request._replace(
-                ids=ids[key], lapses=sorted(lapses[key])[:1], reviews=reviews[key][:1], is_met=key in met
+                    self._work[key].append(_Work(commit.sha, commit.time, commit))
+            for path, _ in commit.changed_handovers:
+                self._holders[handover_id(path)].append(commit.sha)
+        for step in steps:
+            for _, entry in step.changes:
+                self._work[entry.key].append(_Work(step.handover, step.time, step.adder, not entry.is_open))
+
+    def weighed(self) -> dict[str, Request]:
+        return {key: self._weighed(request, self._work[key]) for key, request in self._requests.items()}
+
+    def _weighed(self, request: Request, work: list[_Work]) -> Request:
+        lapses, reviews = [*request.lapses, *self._reverted(request)], list(request.reviews)
+        for one in work:
+            if any(self._saw(request, sha) for sha in self._holders.get(one.name, [one.name])):
+                lapses += [(request.rank, LATER, request.commit)] if one.time > request.time else []
+            elif not (landing := self._landed_together(request, one.name)):
+                lapses.append((one.commit.rank, UNSEEN, one.name))
+            elif pull_request_in(landing.message, is_merge=True) is None:
+                reviews.append((one.commit.rank, UNSEEN, one.name))
+        closers = (one.commit.sha for one in work if one.closes)
+        is_met = request.is_met or any(
+            sha == request.commit or not self._saw(request, sha) for sha in closers
+        )
+        return request._replace(lapses=sorted(lapses)[:1], reviews=reviews[:1], is_met=is_met)
+
+    def _reverted(self, request: Request) -> Iterator[Lapse]:
+        for revert, targets, subjects in self._reverts:
+            is_its_own = request.commit in targets or subjects & request.subjects
+            if is_its_own and not self._saw(request, revert.sha):
+                yield revert.rank, REVERTED, revert.sha
+
+    def _with_copies(self, sha: str) -> list[str]:
+        return [sha, *self._copies.get(sha, ())]
+
+    def _saw(self, request: Request, sha: str) -> bool:
+        """Whether the request, or a copy of it, came after the commit or after a copy of that."""
+        if not self._recent.issuperset(self._copies.get(sha, ())):  # which a checkpoint has weighed already
+            return True
+        askers = self._with_copies(request.commit)
+        return any(self._lineage.is_before(one, asker) for one in self._with_copies(sha) for asker in askers)
+
+    def _landed_together(self, request: Request, sha: str) -> Commit | None:
+        """The merge that first took the request in, if the commit follows it on that branch."""
+        landing = self._landings.get(request.commit) if self._lineage.is_after(sha, request.commit) else None
+        return landing if landing and self._lineage_of_landings.is_before(sha, landing.sha) else None
+
+    @cached_property
+    def _landings(self) -> dict[str, Commit]:
+        found: dict[str, Commit] = {}
+        is_after = self._lineage.is_after
+        for asker in self._recent.intersection(request.commit for request in self._requests.values()):
+            bringing = (
+                merge
+                for merge in self._history.landings
+                if is_after(merge.sha, asker) and not is_after(merge.parents[0], asker)
             )
-            for key, request in requests.items()
-        }
+            if first := next(bringing, None):
+                found[asker] = first
+        return found
 
-    def _seen_by(self, own: dict[str, int], copies: dict[str, set[str]]) -> dict[str, int]:
-        """For each commit and handover, the requests that came after it, or after a copy of it."""
-        seeds = dict(own)
-        for sha, mask in own.items():
-            seeds |= {twin: seeds.get(twin, 0) | mask for twin in copies.get(sha, ())}
-        direct, recent = self._to_ancestors(seeds), {commit.sha for commit in self._commits}
-        seen_by = dict(direct)
-        for sha, twins in copies.items():
-            for twin in twins:  # one that is older than `base` has been weighed already
-                seen_by[sha] = seen_by.get(sha, 0) | (direct.get(twin, 0) if twin in recent else -1)
-        # A pick or a squash may have added a handover more than once.
-        for commit in self._commits:
-            for name in (handover_id(path) for path, _ in commit.changed_handovers):
-                seen_by[name] = seen_by.get(name, 0) | seen_by.get(commit.sha, 0)
-        return seen_by
-
-    def _to_ancestors(self, seeds: dict[str, int]) -> dict[str, int]:
-        masks = dict(seeds)
-        for commit in reversed(self._commits) if seeds else ():
-            if mask := masks.get(commit.sha):
-                for parent in commit.parents:
-                    masks[parent] = masks.get(parent, 0) | mask
-        return masks
-
-    def _holders(self, own: dict[str, int]) -> dict[str, int]:
-        """For each commit, the requests that it makes or comes after."""
-        recent = {commit.sha for commit in self._commits}
-        holds = {self._base: sum(mask for sha, mask in own.items() if sha not in recent)}
-        for commit in self._commits:
-            holds[commit.sha] = own.get(commit.sha, 0)
-            for parent in commit.parents:
-                holds[commit.sha] |= holds.get(parent, 0)
-        return holds
-
-
-def _reverted_by(commit: Commit, requests: dict[str, Request], ids: dict[str, list[str]]) -> Iterable[str]:
-    if "evert" not in commit.message:
-        return ()
-    subjects, named = Message(commit.message).reverted_subjects(), tuple(reverted_ids(commit.message))
-    return [
-        key
-        for key in requests
-        if subjects & requests[key].subjects or any(sha.startswith(named) for sha in ids[key])
-    ]
+    @cached_property
+    def _lineage_of_landings(self) -> Lineage:
+        history = self._history
+        return Lineage(history.commits, (merge.sha for merge in self._landings.values()), history.base)

@@ -28,6 +28,8 @@ class Commit:
     changed_handovers: tuple[tuple[str, str], ...] = ()
     # None unless it changed the shared notes.
     note_changes: NoteChanges | None = None
+    # For a merge, the parent that is another project's commit.
+    library: str | None = None
     # True for `since`, which stands for the history that is never read.
     is_since: bool = False
     # True for one that a checkpoint keeps, whose message is cut after its first paragraph.

@@ -5,6 +5,7 @@ from functools import cached_property
 from handover.base.config import handover_id
 from handover.chain.ancestry import Ancestry, Version
 from handover.chain.commit import UNCOMMITTED
+from handover.chain.deletions import deleted_links
 from handover.chain.links import Chain
 from handover.chain.state import Snapshot
 from handover.chain.steps import Step, changes_in
@@ -14,7 +15,7 @@ from handover.document.reading import Document
 
 
 class Handovers:
-    """A deleted handover that another still follows counts as there, so that its loss is one fault."""
+    """A deleted handover counts as there, and is read from history."""
 
     def __init__(self, snapshot: Snapshot, ancestry: Ancestry) -> None:
         self._documents = snapshot.documents
@@ -23,7 +24,7 @@ class Handovers:
         self._files = snapshot.files
         self.paths = dict(checkpoint.paths)
         self.duplicates: list[str] = []
-        self.deleted_but_followed: dict[str, Version] = {}
+        self.deleted: dict[str, Version] = {}
         # The ids that no checkpoint stands for. Any other's text is read only when it is asked for.
         self.recent: list[str] = []
         for path in sorted(snapshot.files.keys() - checkpoint.files.keys()):
@@ -35,15 +36,12 @@ class Handovers:
                 self.recent.append(name)
         self._read: dict[str, Document] = {}
         self.load(self.recent)
+        if gone := ancestry.versions.keys() - self.paths.keys():
+            self.deleted = deleted_links(gone, self._read, ancestry, self._documents)
+            self.paths |= {name: version.path for name, version in self.deleted.items()}
+            self.recent += self.deleted
         # What each of the recent ones follows.
-        self._follows: dict[str, tuple[str, ...]] = {}
-        for name in self.recent:
-            self._follows[name] = self[name].front.follows
-            for other in self._follows[name]:
-                if other not in self.paths and other in ancestry.versions:
-                    self.deleted_but_followed[other] = ancestry.versions[other][-1]
-                    self.paths[other] = self.deleted_but_followed[other].path
-                    self.recent.append(other)
+        self._follows = {name: self[name].front.follows for name in self.recent}
         self.heads = self._heads_without(None)
 
     @cached_property
@@ -56,11 +54,7 @@ class Handovers:
         return Chain(dict.fromkeys(self._checkpoint.heads, ()) | recent).heads
 
     def blob(self, name: str) -> str:
-        return (
-            self.deleted_but_followed[name].blob
-            if name in self.deleted_but_followed
-            else self._files[self.paths[name]]
-        )
+        return self.deleted[name].blob if name in self.deleted else self._files[self.paths[name]]
 
     def __getitem__(self, name: str) -> Document:
         if name not in self._read:
@@ -74,18 +68,14 @@ class Handovers:
     @cached_property
     def irregular(self) -> list[str]:
         """The handovers that have faults or stray entries."""
-        recent = (name for name in self.recent if name not in self.deleted_but_followed)
+        recent = (name for name in self.recent if name not in self.deleted)
         return sorted([*self._checkpoint.irregular, *(n for n in recent if self[n].faults or self[n].strays)])
 
     @cached_property
     def missing_links(self) -> list[tuple[str, str]]:
         """Each handover with each id that it follows, and that is not there."""
         links = ((name, other) for name, follows in self._follows.items() for other in follows)
-        return [
-            (name, other)
-            for name, other in links
-            if other in self.deleted_but_followed or other not in self.paths
-        ]
+        return [(name, other) for name, other in links if other not in self.paths]
 
     @cached_property
     def uncommitted(self) -> list[str]:
@@ -112,7 +102,7 @@ class Handovers:
     def is_sound(self) -> bool:
         """Whether every handover can be read and has its place."""
         faulty = any(self[name].faults for name in self.irregular)
-        return not (faulty or self.duplicates or self.deleted_but_followed or self.unlinked)
+        return not (faulty or self.duplicates or self.unlinked)
 
     def is_uncommitted(self, name: str) -> bool:
         return any(commit.sha == UNCOMMITTED for commit in self._ancestry.adders(name))
@@ -200,6 +190,17 @@ class Handovers:
         """Each key that was ever folded, with the key that it went into."""
         return self._checkpoint.folds | {
             (entry.key, into) for _, entry in self._recent_closings if (into := entry.folded_into)
+        }
+
+    @cached_property
+    def withdrawn(self) -> set[str]:
+        """The keys whose last closing is in a deleted handover. A join only repeats that."""
+        keys = {entry.key for name, entry in self._recent_closings if name in self.deleted}
+        closers = {key: [name for name in self.closings[key] if not self[name].is_join] for key in keys}
+        return {
+            key
+            for key, names in closers.items()
+            if names and all(name in self.deleted for name in self.chain.last_of(names))
         }
 
     def has_closed(self, key: str) -> bool:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from handover.base.config import handover_id
 from handover.chain import joins
 from handover.chain.ancestry import Ancestry, Version
-from handover.chain.closing import Request, Requests
+from handover.chain.closing import Request, Weighing
 from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.copies import copies_of
+from handover.chain.deletions import is_moved
 from handover.chain.handovers import Handovers
 from handover.chain.links import Chain
 from handover.chain.notes.history import NoteHistory, NoteStep
@@ -150,18 +151,28 @@ class Ledger(Threads):
                 self.ancestry.after[commit.sha] & seen_by for commit in self.uncovered.get(key, ())
             ):
                 lost[key] = erased.entry
-        return {key: entry for key, entry in lost.items() if key not in self._head_entries}
+        lost = {key: entry for key, entry in lost.items() if key not in self._head_entries}
+        return {key: self._before_closing(key) for key in self.withdrawn} | lost
+
+    @cached_property
+    def withdrawn(self) -> set[str]:
+        """The keys that would be closed, but for a deleted handover. One whose work went too is reverted."""
+        return self.handovers.withdrawn - self.open.keys() - self.unanswered_reverts.keys()
+
+    def _before_closing(self, key: str) -> Entry:
+        last = self.handovers.last_open(key) or Entry(key, "")
+        markdown = last.markdown or self.handovers.latest_closing(key)[1].disposition
+        return Entry(key, markdown, None, self.handovers.items_before_closing(key) or last.items)
 
     @cached_property
     def added(self) -> list[tuple[str, Commit]]:
-        """Each handover that is still there, with each commit that added it."""
+        """Each link of the chain, with each commit that added it."""
         names = [name for name in self.ancestry.versions if name in self.handovers.paths]
         self.handovers.load(names)
         return [(name, commit) for name in names for commit in self.ancestry.adders(name)]
 
     def is_moved(self, name: str, adder: Commit) -> bool:
-        base = self.handovers[name].front.base
-        return base is not None and not any(parent.startswith(base.lower()) for parent in adder.parents)
+        return is_moved(self.handovers[name], adder)
 
     def saw_what_it_follows(self, name: str, adder: Commit) -> bool:
         """Whether a handover's writer answers for all that came before the commit that added it."""
@@ -201,22 +212,20 @@ class Ledger(Threads):
     @cached_property
     def weighed_requests(self) -> dict[str, Request]:
         """The same, as far as history alone decides."""
-        checkpoint = self.snapshot.checkpoint
+        history = self.snapshot.requests()
+        latest = history.latest({*self.open, *self._lost, *self.uncovered})
+        if not latest:
+            return {}
         # A draft counts once it is up to date, since `new` has then weighed the requests.
         steps = [
-            s
+            s.without_closings() if s.handover in self.handovers.deleted else s
             for s in self.handovers.recent_steps
             if (s.adder.sha != UNCOMMITTED or not self.is_moved(s.handover, s.adder))
             # A join only gathers what other handovers did.
             and not self.handovers[s.handover].is_join
         ]
-        requests = Requests(self.snapshot.commits, steps, checkpoint.tip, checkpoint.advanced)
-        latest = requests.latest(checkpoint.requests, {*self.open, *self._lost, *self.uncovered})
-        if not latest:
-            return {}
-        return requests.brought_up_to_date(
-            latest, copies_of(self.snapshot, latest), self.config.default_names
-        )
+        copies = copies_of(self.snapshot, latest)
+        return Weighing(history, latest, steps, copies, self._reverts.taken_out).weighed()
 
     @cached_property
     def closing(self) -> dict[str, Request]:

@@ -27,9 +27,8 @@ def _recorded(ledger: Ledger, *words: str) -> str:
 
 
 def restore_handover(ledger: Ledger, version: Version) -> str:
-    path, config = version.path, ledger.config
-    target = path if config.is_handover(path) else f"{config.directory}/{path.rpartition('/')[2]}"
-    return restore(ledger.place, "a handover", version.commit.sha, path, target)
+    target = ledger.config.handover_path(version.path)
+    return restore(ledger.place, "a handover", version.commit.sha, version.path, target)
 
 
 def restore(place: Place, what: str, sha: str, path: str, target: str) -> str:

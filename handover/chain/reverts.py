@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 from handover.chain.commit import Commit
 from handover.chain.state import Kin
-from handover.message.forge_shapes import is_a_reverts_message, reverted_ids
+from handover.message.forge_shapes import is_a_reverts_message, reverted_ids, reverted_names
 from handover.message.rules import OWN_LANE
 
 
 def may_revert(commit: Commit) -> bool:
     text = commit.message
-    return ("evert" in text or "eapply" in text) and bool(reverted_ids(text) or is_a_reverts_message(text))
+    return ("evert" in text or "eapply" in text) and bool(
+        reverted_ids(text) or is_a_reverts_message(text) or reverted_names(text)
+    )
 
 
 class Reverts:
@@ -18,7 +20,8 @@ class Reverts:
         self._kin = kin
         reverts = list(filter(may_revert, commits))
         targets = kin.reverted_by(reverts)
-        cancelled = {target.sha for some in targets.values() for target in some}
+        self.taken_out = {revert: {target.sha for target in targets[revert.sha]} for revert in reverts}
+        cancelled = set().union(*self.taken_out.values())
         # For each revert that is in force, the keys of the work that it took out.
         self.undoing = {
             revert: tuple(dict.fromkeys(self._keys_undone(revert)))

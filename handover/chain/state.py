@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from handover.base.config import Config
 from handover.chain.checkpoint import NO_CHECKPOINT, Checkpoint
+from handover.chain.closing import Requests
 from handover.chain.commit import Commit
 from handover.chain.notes.history import SharedNotes
 from handover.document.reading import Document
@@ -51,6 +52,10 @@ class Snapshot(NamedTuple):
     notes: SharedNotes | None = None
     # The same state with no checkpoint, for the few questions that one can't answer.
     in_full: "Callable[[], Snapshot] | None" = None
+
+    def requests(self) -> Requests:
+        checkpoint, names = self.checkpoint, self.config.default_names
+        return Requests(self.commits, checkpoint.tip, checkpoint.requests, checkpoint.advanced, names)
 
     def without(self, *paths: str) -> "Snapshot":
         """The state before these uncommitted handovers were written."""

@@ -19,6 +19,9 @@ class Step(NamedTuple):
     time: int
     changes: list[tuple[str, Entry]]
 
+    def without_closings(self) -> "Step":
+        return self._replace(changes=[(kind, entry) for kind, entry in self.changes if entry.is_open])
+
 
 def what_happened(before: Sequence[Entry], after: Entry) -> str:
     """The one answer for every view. `before` has the thread's last entries: one for each side of a join."""

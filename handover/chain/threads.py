@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 
 from handover.base.config import Config
 from handover.base.results import Schema
+from handover.base.text import today
 from handover.chain.closing import Request
 from handover.chain.commit import Commit
 from handover.chain.handovers import Handovers
@@ -95,6 +96,11 @@ class Threads:
             return lost.carried()
         markdown = as_markdown(commits[-1].summary_for(key) or _UNDESCRIBED)
         return (self.last_open(key) or Entry(key, ""))._replace(markdown=markdown)
+
+    def awaited_entry_of(self, key: str) -> Entry | None:
+        """The same, but a thread that is closing counts as closed, so that a wait for it is met."""
+        entry = self.next_entry_of(key)
+        return Entry(key, "", today()) if entry and key in self.closing else entry
 
     def last_open(self, key: str) -> Entry | None:
         """What a thread that was closed comes back with: its last open text, and of its items the owner."""

@@ -24,7 +24,7 @@ class Waits:
     def __init__(self, threads: Threads) -> None:
         entries = ((key, threads.entry_of(key)) for key in (*threads.open, *threads.pending))
         waits = (
-            (key, awaited(key, threads.next_entry_of)) for key, entry in entries if entry and entry.items
+            (key, awaited(key, threads.awaited_entry_of)) for key, entry in entries if entry and entry.items
         )
         # For each thread that waits, the unfinished ones that hold it back.
         self.blockers = {key: others for key, others in waits if others}

@@ -43,8 +43,7 @@ def _show(adoption: Adoption) -> None:
 @command("init", _show)
 @click.option("--ci", type=click.Choice(list(every_forge())), help="Also write a CI job.")
 @click.option("--source", metavar="URL", help="What the job installs. By default, where this copy came from.")
-@click.option("--team", is_flag=True, help="Let branches hand over in parallel: sets `joins: automatic`.")
-@click.option("--pull-requests", is_flag=True, help="Main changes only by pull requests. Implies --team.")
+@click.option("--pull-requests", is_flag=True, help="Main changes only by pull requests.")
 @click.option("--style", type=click.Choice(list(STYLES)), help="Ask messages only for a `Thread:` line.")
 @agent_option
 @mcp_option
@@ -59,7 +58,7 @@ def run(
     Examples:
       handover init
       handover init --agent NAME
-      handover init --pull-requests --style threads --ci github
+      handover init --style threads --ci github
     """
     if source and not ci:
         raise click.UsageError("--source goes with --ci")

@@ -25,6 +25,7 @@ class GitLab(Forge):
         "alone, which loses the `Thread:` lines, so set the project's squash commit message template to:\n"
         "  %{title}\n\n  %{description}\n\n  %{all_commits}"
     )
+    squashes_without_a_sign = True
     hosts = r"gitlab\..+"
     commit_page = "-/commit/{}"
     request_page = "-/merge_requests/{}"

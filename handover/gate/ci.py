@@ -2,13 +2,15 @@
 
 from handover.base import shell
 from handover.base.errors import CannotJudge
+from handover.base.findings import ERROR
 from handover.forges import every_forge, running_forge
 from handover.forges.shared.events import UNSEEN, Merged, Push, Request
 from handover.gate.lost_lines import judge_merged
 from handover.gate.ranges import Judged, history_is_cut
-from handover.gate.updates import Update, configured_default, judge_update
+from handover.gate.updates import Gate, Kind, Update, configured_default, judge_update
+from handover.git.default_branch import DefaultBranch
 from handover.git.merging import trial_merge
-from handover.git.refs import BRANCHES, default_branch
+from handover.git.refs import BRANCHES
 from handover.snapshot.reader import Reader
 
 
@@ -24,12 +26,13 @@ def judge_ci(reader: Reader) -> tuple[Update | None, Judged]:
         judged = judge_merged(reader, event, job.branch("the branch that it was merged into", event.target))
     elif event:
         update = job.push(event) if isinstance(event, Push) else job.request(event)
-        judged = judge_update(reader, update._replace(is_public=True))
+        judged = judge_update(reader, update)
     else:
         judged = Judged(0, [])
     if judged.is_cut:
         raise history_is_cut(forge.how_to_fetch_history)
-    return update, judged
+    worth_printing = [one for one in judged.findings if one.severity == ERROR or not one.is_moot]
+    return update, judged._replace(findings=worth_printing)
 
 
 class _Job:
@@ -62,23 +65,23 @@ class _Job:
         """If the merge conflicts, the request can't land before another run, and its tip is judged."""
         target, base, tip, wording = event
         merged = trial_merge(self._reader.repository, base, tip) if wording else None
-        return Update(target, tip, base=base, is_request=True, wording=wording, merged=merged)
+        return Update(Gate.JOB, Kind.REQUEST, target, tip, base=base, wording=wording, merged=merged)
 
     def push(self, event: Push) -> Update:
         reader, branch, tip = self._reader, event.branch, event.tip
         before = event.before if event.before.strip("0") else ""
         old = self.find(before)
         configured = configured_default(reader, [tip, old])
-        default = default_branch(reader.repository, configured or event.default_branch)
+        default = DefaultBranch(reader.repository, configured, event.default_branch).name
         if branch == default:
             if before:
                 old = self.commit("the commit that this push replaced", before)
             elif not event.is_pushed:
                 # A scheduled or manual run brings nothing, and old messages can no longer be mended.
                 old = self.find(f"{tip}^")
-            return Update(branch, tip, old, is_default=True, has_landed=True)
+            return Update(Gate.JOB, Kind.DEFAULT, branch, tip, old)
         base, config = self.branch("the default branch", default), reader.config_at(tip)
         if event.target in ("", branch) or (config and config.is_unchained(branch)):
-            return Update(branch, tip, old, base=base)
+            return Update(Gate.JOB, Kind.TOPIC, branch, tip, old, base=base)
         base = self.branch("the branch to merge into", event.target)
         return self.request(Request(event.target, base, tip, UNSEEN))

@@ -1,11 +1,17 @@
 """The chain as the next commit would leave it."""
 
+from collections.abc import Iterator
+
 from handover.base.config import CONFIG_FILE
-from handover.base.findings import WARNING, Finding, has_errors
+from handover.base.findings import Finding, has_errors
+from handover.chain import mends
 from handover.chain.ledger import Ledger
 from handover.chain.state import Place
-from handover.gate import secrets, verdict
+from handover.gate import secrets, severity, verdict
+from handover.gate.severity import Fact
+from handover.git import work_tree
 from handover.snapshot.reader import Reader
+from handover.snapshot.restored import ids_in
 
 _LOST = ("dropped-thread", "unlisted-thread", "erased-thread")
 
@@ -32,13 +38,23 @@ def judge_index(reader: Reader, keys: list[str], only: list[str] | None = None) 
         for erased in ledger.erased
         if [erased.appeared.sha] == reader.parents and erased.handover in handovers.paths
     }
-    for finding in findings:
-        if finding.identity in amendable:
-            finding.severity = WARNING
+    severity.decide(findings, config, {Fact.MAY_BE_AMENDED: lambda finding: finding.identity in amendable})
+    findings += _deleted_by_hand(reader, ledger)
     findings += secrets.judge_staged(reader, config, only)
     if not has_errors(findings):
         reader.remember_keys(ledger)
     return findings
+
+
+def _deleted_by_hand(reader: Reader, ledger: Ledger) -> Iterator[Finding]:
+    """A revert may delete a handover, and so may whatever brings that revert here."""
+    repository, deleted = reader.repository, ledger.handovers.deleted
+    if not deleted or work_tree.operation(repository, reader.objects) or repository.has_state("SQUASH_MSG"):
+        return
+    for name in sorted(deleted.keys() & ids_in(reader, reader.parents[0])):
+        cause = "this handover is a link of the chain, and the commit would delete it"
+        mend = mends.restore_handover(ledger, deleted[name])
+        yield Finding("deleted-handover", cause, mend, path=deleted[name].path)
 
 
 def judge_absent_config(reader: Reader) -> list[Finding]:

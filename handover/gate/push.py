@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.findings import Finding
-from handover.gate.updates import Update, configured_default, judge_update
+from handover.gate.updates import Gate, Kind, Update, configured_default, judge_update
 from handover.git import walk
-from handover.git.refs import BRANCHES, default_branch
+from handover.git.default_branch import DefaultBranch
+from handover.git.refs import BRANCHES
 from handover.snapshot.reader import Reader
 
 # A ref's name, its old commit and its new one.
@@ -61,7 +62,7 @@ def _judge(reader: Reader, moves: list[Move], remote: str | None) -> dict[str, l
 
 def _updates(reader: Reader, moves: list[Move], remote: str | None) -> Iterator[Update]:
     """`remote` is None on the server."""
-    known_as = f"refs/remotes/{remote}/" if remote else BRANCHES
+    gate = Gate.CLONE if remote else Gate.SERVER
     branches = {
         ref.removeprefix(BRANCHES): (old, reader.resolve(new))
         for ref, old, new in moves
@@ -69,16 +70,14 @@ def _updates(reader: Reader, moves: list[Move], remote: str | None) -> Iterator[
     }
     for branch, (named_old, tip) in branches.items():
         old = reader.objects.commit(named_old) if named_old else None
-        default = default_branch(reader.repository, configured_default(reader, [tip, old, "HEAD"]), remote)
-        if branch == default:
+        default = DefaultBranch(reader.repository, configured_default(reader, [tip, old, "HEAD"]))
+        if branch == default.name:
             if named_old and not old and reader.store.config_blob(tip):
                 cause = f"{branch} has commits there that this clone lacks, so the push can't be judged"
                 raise CannotJudge(cause, shell.command("git", "fetch", remote or "origin", branch))
-            yield Update(branch, tip, old, is_default=True, is_local=bool(remote))
+            yield Update(gate, Kind.DEFAULT, branch, tip, old)
             continue
-        # A push to a URL has no tracking branches of its own.
-        known = [place + default for place in (known_as, "refs/remotes/origin/", BRANCHES)]
-        bases = [branches[default][1]] if default in branches else known
-        base = next(filter(None, map(reader.objects.commit, bases)), None)
-        pushed = (f"--remotes={remote}" if remote else "--branches",)
-        yield Update(branch, tip, old, base=base, pushed=pushed, is_local=bool(remote))
+        bases = [branches[default.name][1]] if default.name in branches else []
+        bases += [one.tip for one in default.everywhere]
+        pushed = (f"--remotes={remote}" if remote else "--branches", *(one.tip for one in default.remote))
+        yield Update(gate, Kind.TOPIC, branch, tip, old, base=next(iter(bases), None), pushed=pushed)

@@ -43,14 +43,14 @@ def judge_range(reader: Reader, text: str) -> Judged:
     if (ledger and ledger.snapshot.is_cut) or reader.is_cut(commits, config or Config()):
         raise history_is_cut()
     findings = judge_messages(reader, commits, tip, ledger)
-    landed.leave_what_has_landed(reader.repository, config or Config(), findings, tip)
+    settings = config or Config()
+    landed.weigh_messages(findings, commits, settings, landed.landed_among(reader, settings, findings, tip))
     if ledger is None:
         forks = reader.repository.merge_bases(old, tip) if old else []
         return Judged(len(commits), findings + verdict.judge_without_config(reader, Place.REVISION, forks))
     by_branch = ledger.config.squash_merges or ledger.config.unchained_branches
     branch = refs.branch_named(reader.repository, end or "HEAD") if by_branch else None
-    if squashing.will_be_squashed(reader.repository, ledger.config, branch):
-        squashing.excuse(findings)
+    squashing.weigh_messages(findings, reader.repository, ledger.config, branch)
     findings += verdict.judge(reader, ledger, branch)
     # These are committed already, and may be pushed too.
     findings += secrets.judge_commits(reader, ledger.config, commits if old else [], are_public=True)

@@ -8,6 +8,8 @@ from handover.base.findings import ERROR, OFF, WARNING, Finding
 from handover.base.secrets import MASK, masked, secrets_in
 from handover.base.text import one_line
 from handover.chain.commit import Commit
+from handover.gate import severity
+from handover.gate.severity import Fact
 from handover.git import searching, walk
 from handover.snapshot.reader import Reader
 
@@ -77,9 +79,8 @@ def judge_commits(
         mend = f"git rebase -i {start}  # and edit it out of that commit"
         for one in _findings(reader, config, found, commit.parents, _REVOKE if are_public else mend):
             one.commit = commit.sha
-            one.severity = WARNING if are_public else one.severity
             findings.append(one)
-    return findings
+    return severity.decide(findings, config, {Fact.PUBLISHED: are_public})
 
 
 def _local_tips(reader: Reader) -> list[str]:
@@ -127,8 +128,8 @@ def _findings(
         cause = f"this {'looks like' if one.is_certain else 'may be'} a secret: {one.shown}"
         new = Finding(RULE, cause, mend, severity=level, path=path, line=one.line if path else None)
         if is_old:
-            new.severity, new.mend, new.message = WARNING, _REVOKE, f"{cause}. It is committed already"
+            new.mend, new.message = _REVOKE, f"{cause}. It is committed already"
         elif level == ERROR:
             new.labelled_mends = (("to mend", mend), _IF_HARMLESS)
-        findings.append(new)
+        findings += severity.decide([new], config, {Fact.PUBLISHED: is_old})
     return findings[::-1]

@@ -7,11 +7,14 @@ from handover.base.findings import ERROR, WARNING, Finding, has_errors
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.forges.shared.events import UNSEEN, Wording
-from handover.gate import verdict
+from handover.gate import severity, verdict
+from handover.gate.severity import Fact
 from handover.git import refs
+from handover.git.default_branch import DefaultBranch
 from handover.git.repository import Repository
+from handover.message.forge_shapes import is_any_revert
 from handover.message.reading import Message
-from handover.message.rules import at_configured_severity, is_revert, judge_message
+from handover.message.rules import at_configured_severity, judge_message
 from handover.snapshot.reader import Reader
 
 
@@ -20,12 +23,14 @@ def will_be_squashed(repository: Repository, config: Config, branch: str | None)
     if not config.squash_merges or branch is None:
         return False
     name = refs.name_of(repository, branch)
-    return name != refs.default_branch(repository, config.default_branch) and not config.is_unchained(name)
+    return name != DefaultBranch(repository, config.default_branch).name and not config.is_unchained(name)
 
 
-def excuse(findings: list[Finding]) -> None:
-    for finding in findings:
-        finding.severity = WARNING
+def weigh_messages(
+    findings: list[Finding], repository: Repository, config: Config, branch: str | None
+) -> None:
+    is_squashed = bool(findings) and will_be_squashed(repository, config, branch)
+    severity.decide(findings, config, {Fact.WILL_BE_SQUASHED: is_squashed})
 
 
 def judge_request(request: Wording, commits: list[Commit], config: Config) -> list[Finding]:
@@ -49,7 +54,7 @@ def _judge_words(request: Wording, commits: list[Commit], config: Config) -> lis
         ]
         _say_where(found, "in the pull request's title")
     # Under `pull_requests` the line may stand anywhere, and no commit's own message is held against it.
-    needs_a_line = bool(people) and not (is_revert(request.title) or config.pull_requests)
+    needs_a_line = bool(people) and not (is_any_revert(request.title) or config.pull_requests)
     found += at_configured_severity(list(_missing_lines(request, commits, config, needs_a_line)), config)
     if has_errors(found):
         return found
@@ -60,8 +65,7 @@ def _judge_words(request: Wording, commits: list[Commit], config: Config) -> lis
         faults = judge_message(message, config, shaped=bool(people))
         faults = [fault for fault in faults if fault.rule not in {finding.rule for finding in found}]
         _say_where(faults, where)
-        excuse(faults if config.pull_requests else [])
-        found += faults
+        found += severity.decide(faults, config, {Fact.ON_THE_SERVER: True})
     return found
 
 

@@ -1,6 +1,7 @@
 """Judging a branch's move, which is the same at pre-push, at pre-receive and in CI."""
 
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 from handover.base import shell
@@ -13,36 +14,50 @@ from handover.chain.ledger import Ledger
 from handover.chain.state import Place
 from handover.chain.threads import CLOSED
 from handover.forges.shared.events import UNSEEN, Wording
-from handover.gate import landed, requests, secrets, squashing, verdict
+from handover.gate import landed, requests, secrets, severity, squashing, verdict
 from handover.gate.ranges import Judged, commits_in, judge_messages
+from handover.gate.severity import Fact
 from handover.snapshot.reader import Reader
 
 
+class Gate(Enum):
+    """Where a move is judged: before it leaves its author, before the server takes it, or afterwards."""
+
+    CLONE = auto()
+    SERVER = auto()
+    JOB = auto()
+
+
+class Kind(Enum):
+    DEFAULT = auto()
+    TOPIC = auto()
+    REQUEST = auto()
+
+
 class Update(NamedTuple):
+    gate: Gate
+    kind: Kind
     # The branch that moves or, for a pull request, the one that it would move.
     branch: str
     tip: str
     old: str | None = None
-    is_default: bool = False
     # The default branch's tip, or the pull request's base.
     base: str | None = None
     # Arguments for rev-list that name what was pushed before.
     pushed: tuple[str, ...] = ()
-    is_request: bool = False
     # None in a merge queue, which has done its squashing.
     wording: Wording | None = None
     # The merge of `tip` into `base`, where the service has not made one.
     merged: str | None = None
-    # Whether it is judged before it leaves its author's clone; and whether only once it can't be stopped.
-    is_local: bool = False
-    has_landed: bool = False
-    # Whether the server has its commits already, as in CI.
-    is_public: bool = False
 
     @property
     def outcome(self) -> str:
         """The commit whose files the branch would have."""
         return self.merged or self.tip
+
+    @property
+    def is_landing(self) -> bool:
+        return self.kind is Kind.DEFAULT and self.gate is not Gate.CLONE
 
 
 def configured_default(reader: Reader, tips: list[str | None]) -> str | None:
@@ -61,7 +76,9 @@ def judge_update(reader: Reader, update: Update) -> Judged:
         reader, update.tip, [*seen, *(["--not", *update.pushed] if update.pushed else [])], config
     )
     findings = _judge_messages(reader, update, commits, config, ledger)
-    findings += secrets.judge_commits(reader, config, commits, are_public=update.is_public)
+    if update.wording:
+        findings += _judge_request(reader, update, update.wording, commits, config, ledger)
+    findings += secrets.judge_commits(reader, config, commits, are_public=update.gate is Gate.JOB)
     if ledger:
         findings += _judge_chain(reader, update, ledger)
     if ledger and update.wording and update.base and config.squash_merges:
@@ -89,26 +106,39 @@ def _judge_messages(
     reader: Reader, update: Update, commits: list[Commit], config: Config, ledger: Ledger | None
 ) -> list[Finding]:
     findings = judge_messages(reader, commits, update.tip, ledger)
-    if not (update.is_default or update.is_request):
+    if update.kind is Kind.TOPIC:
         findings = [finding for finding in findings if finding.rule != "unsquashed"]
-        if squashing.will_be_squashed(reader.repository, config, update.branch):
-            squashing.excuse(findings)
-    if update.has_landed or (config.pull_requests and not update.is_local):
-        for finding in findings:
-            why = "it has landed" if update.has_landed else "it blocks nothing"
-            landed.leave(finding, why, excused=config.pull_requests)
+        squashing.weigh_messages(findings, reader.repository, config, update.branch)
+    severity.decide(findings, config, {Fact.WILL_BE_SQUASHED: update.wording is not None})
+    if update.is_landing and update.gate is Gate.JOB:
+        there = {finding.commit for finding in findings}
     else:
-        landed.leave_what_has_landed(reader.repository, config, findings, update.tip)
-    if update.wording and config.squash_merges:
-        squashing.excuse(findings)
-        findings += squashing.judge_request(update.wording, commits, config)
-    if update.wording and config.pull_requests:
-        if update.wording is not UNSEEN:
-            base = reader.store.old_config(reader.store.config_blob(update.base or update.tip))
-            findings += requests.judge_lines(update.wording, commits, config, base)
-        if ledger and not config.squash_merges:
-            findings += requests.closings_at_risk(commits, ledger)
+        there = landed.landed_among(reader, config, findings, update.tip)
+    is_pushed = update.gate is not Gate.CLONE
+    landed.weigh_messages(findings, commits, config, there, is_landing=update.is_landing, is_pushed=is_pushed)
     return findings
+
+
+def _judge_request(
+    reader: Reader,
+    update: Update,
+    wording: Wording,
+    commits: list[Commit],
+    config: Config,
+    ledger: Ledger | None,
+) -> Iterator[Finding]:
+    """Its own words, and what its button may make of them."""
+    if config.squash_merges:
+        yield from squashing.judge_request(wording, commits, config)
+    if config.pull_requests and wording is not UNSEEN:
+        base = reader.store.old_config(reader.store.config_blob(update.base or update.tip))
+        yield from requests.judge_lines(wording, commits, config, base)
+    if ledger:
+        yield from requests.links_at_risk(commits, ledger)
+    if ledger and not (config.squash_merges and config.squash_message == "description"):
+        yield from requests.lines_at_risk(wording, commits, ledger)
+    if ledger and not config.squash_merges:
+        yield from requests.closings_at_risk(commits, ledger)
 
 
 def _judge_chain(reader: Reader, update: Update, ledger: Ledger) -> list[Finding]:
@@ -118,9 +148,8 @@ def _judge_chain(reader: Reader, update: Update, ledger: Ledger) -> list[Finding
         # Where it forked counts too: the default branch may have mended the fault since.
         return [base, *repository.merge_bases(base, update.outcome)] if base else []
 
-    is_landing = update.is_default and not update.is_local
-    findings = verdict.judge(reader, ledger, update.branch, inherited_from, is_landing=is_landing)
-    is_forced = update.is_default and old and not repository.is_ancestor(old, update.tip)
+    findings = verdict.judge(reader, ledger, update.branch, inherited_from, is_landing=update.is_landing)
+    is_forced = update.kind is Kind.DEFAULT and old and not repository.is_ancestor(old, update.tip)
     if old and is_forced and (earlier := reader.ledger_at(old)):
         findings += _rewritten_chain(earlier, ledger)
     return findings

@@ -1,15 +1,18 @@
 """The one verdict on a state. `status`, `boot`, `check`, the hooks and CI all get their findings here."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import product
 
-from handover.base.config import CONFIG_FILE
-from handover.base.findings import ERROR, WARNING, Finding, has_errors
+from handover.base.config import CONFIG_FILE, Config
+from handover.base.findings import WARNING, Finding
 from handover.chain import mends
 from handover.chain.ledger import Ledger
 from handover.chain.rules import judge_chain
 from handover.chain.state import Place
-from handover.gate import landed
+from handover.gate import landed, severity
+from handover.gate.blame import Blame
+from handover.gate.severity import Fact
 from handover.git import refs
 from handover.snapshot.reader import Reader
 
@@ -30,44 +33,52 @@ def judge(
     config = ledger.config
     if config.unchained_branches and config.is_unchained(refs.name_of(reader.repository, branch)):
         return []
-    findings = judge_chain(ledger)
-    excusable = [finding for finding in findings if finding.severity == ERROR and not is_own(finding)]
-    _excuse_inherited(reader, ledger, excusable, earlier)
-    healed = [f for f in excusable if config.pull_requests and f.rule in landed.HEALED_BY_A_HANDOVER]
-    for finding in healed if is_landing else ():
-        finding.severity = WARNING
-    _excuse_inherited(reader, ledger, healed, lambda: _landed_states(reader, ledger))
-    return [*findings, *_similar_branch(reader, config.default_branch)]
+    blame = Blame(reader.repository, ledger)
+    is_inherited = _was_in(reader, ledger, earlier)
+    was_on_default = _was_in(reader, ledger, lambda: _landed_states(reader, ledger))
+
+    def has_landed(finding: Finding) -> bool:
+        return not is_own(finding) and (is_landing or was_on_default(finding))
+
+    facts: dict[Fact, severity.Holds] = {
+        Fact.INHERITED: lambda one: not is_own(one) and is_inherited(one),
+        Fact.MADE_BY_A_REVERT: blame.is_a_reverts,
+        Fact.LANDED_WITHOUT_A_DROP: lambda one: has_landed(one) and not blame.is_a_drop(one),
+        Fact.LANDED_BY_A_BUTTON: lambda one: has_landed(one) and blame.is_a_buttons(one),
+    }
+    return [*severity.decide(judge_chain(ledger), config, facts), *_outdated_default(reader, config)]
 
 
-def _excuse_inherited(
-    reader: Reader, ledger: Ledger, findings: list[Finding], earlier: Callable[[], Iterable[str]]
-) -> None:
-    for before in filter(
-        None, map(reader.ledger_at, dict.fromkeys(earlier()) if has_errors(findings) else ())
-    ):
-        inherited = {finding.identity for finding in judge_chain(before)}
-        adds_a_head = len(ledger.heads) > len(before.heads) and not ledger.config.joins_automatically
-        for finding in findings:
-            if finding.identity in inherited and not (adds_a_head and finding.rule == "two-heads"):
-                finding.severity = WARNING
+def _was_in(reader: Reader, ledger: Ledger, shas: Callable[[], Iterable[str]]) -> Callable[[Finding], bool]:
+    """A test of whether one of these commits had a fault. None is read until it is first made."""
+
+    @cache
+    def faults() -> set[object]:
+        found: set[object] = set()
+        for before in filter(None, map(reader.ledger_at, dict.fromkeys(shas()))):
+            adds_a_head = len(ledger.heads) > len(before.heads) and not ledger.config.joins_automatically
+            found.update(
+                one.identity for one in judge_chain(before) if not (adds_a_head and one.rule == "two-heads")
+            )
+        return found
+
+    return lambda finding: finding.identity in faults()
 
 
 def _landed_states(reader: Reader, ledger: Ledger) -> list[str]:
     """As much of the default branch as this state holds."""
-    last, repository = ledger.snapshot.commits[-1], reader.repository
-    pairs = product([last.sha] if last.sha else last.parents, landed.landed_tips(repository, ledger.config))
-    return [fork for own, tip in pairs for fork in repository.merge_bases(own, tip)]
+    last = ledger.snapshot.commits[-1]
+    pairs = product([last.sha] if last.sha else last.parents, landed.landed_tips(reader, ledger.config))
+    return [fork for own, tip in pairs for fork in reader.repository.merge_bases(own, tip)]
 
 
-def _similar_branch(reader: Reader, default: str | None) -> list[Finding]:
-    """Whatever is to hold for the default branch would hold for none."""
-    names = {branch.name for branch in refs.branches(reader.repository, like=default)()} if default else ()
-    if not names or default in names:
+def _outdated_default(reader: Reader, config: Config) -> list[Finding]:
+    """The tool goes by the branch that is there, but a CI job starts only for the one that is named."""
+    default = reader.default_branch_in(config)
+    if not default.is_renamed:
         return []
-    cause = f"`default_branch` is `{default}`, but the branch is spelt `{min(names)}`"
-    mend = f"write `default_branch: {min(names)}`"
-    return [Finding("similar-branch", cause, mend, severity=WARNING, path=CONFIG_FILE)]
+    cause = default.about_the_rename
+    return [Finding("similar-branch", cause, "handover init", severity=WARNING, path=CONFIG_FILE)]
 
 
 def judge_without_config(reader: Reader, place: Place, earlier: Iterable[str]) -> list[Finding]:

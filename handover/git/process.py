@@ -67,7 +67,12 @@ def stream(place: Place, *words: str) -> Iterator[bytes]:
         threading.Thread(target=_drain, args=(process, pipe, into), daemon=True).start()
 
     def output() -> Iterator[bytes]:
-        yield from iter(chunks.get, b"")
+        try:
+            yield from iter(chunks.get, b"")
+        except GeneratorExit:  # the caller has read enough
+            process.kill()
+            process.wait()
+            raise
         if process.wait():
             raise GitFailed(words[0], b"".join(iter(complaints.get, b"")), process.returncode)
 

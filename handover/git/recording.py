@@ -31,6 +31,12 @@ def stage(repository: Repository, paths: list[str]) -> None:
     )
 
 
+def unstage(repository: Repository, paths: list[str]) -> None:
+    """For files that no commit holds."""
+    words = ("rm", "--cached", "--quiet", "--force", "--sparse", "--ignore-unmatch")
+    process.must(repository, *words, "--", *_pathspecs(paths))
+
+
 def words_to_paste(repository: Repository) -> tuple[str, ...]:
     """How a mend starts git, if it stages a file that we wrote."""
     is_strict = process.maybe(repository, "config", "--type=bool-or-str", "core.safecrlf") == "true"

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from handover.base.config import USUAL_BRANCHES
 from handover.git import process
 from handover.git.repository import Repository
 from handover.system import portable
@@ -21,26 +20,6 @@ class Branch(NamedTuple):
     name: str
     shown: str
     tip: str
-
-
-def default_branch(repository: Repository, configured: str | None, remote: str | None = None) -> str:
-    """The one definition. `configured` is what the configuration, or else a CI service, says."""
-    if configured:
-        return configured
-    if not repository.has_work_tree:
-        return repository.branch or "main"
-    # A push may name a URL in place of a remote.
-    tracking = (
-        f"refs/remotes/{remote if remote and repository.setting(f'remote.{remote}.url') else 'origin'}/"
-    )
-    if pointer := process.maybe(repository, "symbolic-ref", "-q", f"{tracking}HEAD"):
-        return pointer.removeprefix(tracking)
-    usual = [name for name in (repository.setting("init.defaultBranch"), *USUAL_BRANCHES) if name]
-    if repository.branch in usual:
-        return repository.branch
-    wanted = {place + name: name for name in usual for place in (BRANCHES, tracking)}
-    existing = process.text(repository, "for-each-ref", "--format=%(refname)", *wanted).split("\n")
-    return next((name for ref, name in wanted.items() if ref in existing), repository.branch or "main")
 
 
 def has_remote(repository: Repository) -> bool:

@@ -26,6 +26,11 @@ def messages(repository: Repository, revisions: list[str]) -> list[Commit]:
     return _read([process.run(repository, *_LOG, *revisions, "--")])[0]
 
 
+def children_first(repository: Repository, tips: Iterable[str]) -> Iterator[Commit]:
+    """As git gives them, so that a search can stop early."""
+    return _commits(process.stream(repository, *_LOG, "--date-order", *tips, "--"), {})
+
+
 def messages_of(repository: Repository, shas: Iterable[str]) -> list[Commit]:
     return _read_named(repository, shas)[0]
 

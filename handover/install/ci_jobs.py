@@ -18,6 +18,8 @@ _SOURCE = re.compile(r'(?m)(?<=HANDOVER_SOURCE: )"(?:[^"\\\n]|\\["\\]|\\u[0-9a-f
 _EARLIER_TEMPLATES = (
     "aabb1156ab52876049d420339e37422cc1997ff84d0c916b67ec67ee5d423183",
     "731d7242ccc62e3e864eae3f42f8034fe519cb3fc4e26c8e7244a8464dd07779",
+    "29e011804041f30ce8fee287b5bc2a417ffc96b1bbd8a761b0dfeb98f092901c",
+    "ef5ccf08aeb3bfc32d8cec9a1ae107bc14beb25803cc8ced78eebf9ba9cba909",
 )
 
 
@@ -28,13 +30,22 @@ class Job(NamedTuple):
     paths: list[str]
 
 
+def written_job(top: str) -> str | None:
+    """The forge whose job the project has, as `init` wrote it."""
+    for name, forge in every_forge().items():
+        text = disk.read_if_there(str(Path(top, forge.job_path(Path(top))))) or b""
+        if f"`handover init --ci {name}`".encode() in text:
+            return name
+    return None
+
+
 def write_job(top: str, service: str, wanted: Source, default_branch: str) -> Job:
     forge = every_forge()[service]
     path = forge.job_path(Path(top))
     data = disk.read_if_there(str(Path(top, path)))
     present = None if data is None else data.decode(errors="replace").replace("\r\n", "\n")
     last = list(filter(None, [forge.still_to_do(Path(top), path)]))
-    if present is not None and not _is_unedited(present, path, default_branch):
+    if present is not None and not _is_unedited(present, path):
         return Job(_about_an_edited_job(forge, path, wanted) + last, [path])
     requirement = wanted.requirement
     if present and not wanted.is_given and not obstacle(earlier := _source_in(present), top):
@@ -55,9 +66,9 @@ def _text(forge: Forge, path: str, quoted_source: str, quoted_branch: str) -> st
     return "".join(source.filled(name, shared | values) for name, values in forge.templates(path))
 
 
-def _is_unedited(text: str, path: str, default_branch: str) -> bool:
-    """Whatever it installs, since that line is meant to be changed. Two forges may share a path."""
-    blank = _SOURCE.sub("@SOURCE@", text).replace(f"[{json.dumps(default_branch)}]", "[@BRANCH@]")
+def _is_unedited(text: str, path: str) -> bool:
+    """Whatever it installs, and whichever branch it names. Two forges may share a path."""
+    blank = re.sub(r'(?m)(?<=branches: \[)"[^"]+"(?=]$)', "@BRANCH@", _SOURCE.sub("@SOURCE@", text))
     return "@SOURCE@" in blank and (
         any(blank == _text(forge, path, "@SOURCE@", "@BRANCH@") for forge in every_forge().values())
         or hashlib.sha256(blank.encode()).hexdigest() in _EARLIER_TEMPLATES

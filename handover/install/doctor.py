@@ -101,6 +101,9 @@ def _configuration(reader: Reader) -> Gate:
             cause = f"{CONFIG_FILE} is not staged or committed, so the hooks pass in silence"
             git = recording.words_to_paste(reader.repository)
             return Gate(name, cause, shell.command(*git, "add", shell.from_top(CONFIG_FILE)))
+        default = reader.default_branch
+        if default.is_renamed:
+            return Gate(name, default.about_the_rename, "handover init")
     except CannotJudge as error:
         return Gate(name, error.message, error.mend)
     return Gate(name, CONFIG_FILE)

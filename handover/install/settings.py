@@ -14,8 +14,7 @@ from handover.system import disk
 # The rules for a message's shape. Those that guard its keys stay on.
 _SHAPE = ("missing-body", "subject-length", "subject-shape", "unknown-lane")
 
-TEAM: Fields = {"joins": "automatic"}
-PULL_REQUESTS: Fields = {**TEAM, "pull_requests": "true"}
+PULL_REQUESTS: Fields = {"pull_requests": "true"}
 STYLES: dict[str, Fields] = {"threads": {"rules": dict.fromkeys(_SHAPE, OFF)}}
 
 
@@ -57,7 +56,7 @@ def commit_holds(reader: Reader, fields: Fields) -> bool:
     """Whether the last commit's configuration has these values."""
     config = reader.store.old_config(reader.store.config_blob(reader.parents[0]))
     return all(
-        str(getattr(config, name)).lower() == value
+        str(getattr(config, name)).lower() == value.strip('"').lower()
         if isinstance(value, str)
         else getattr(config, name).items() >= value.items()
         for name, value in fields.items()

@@ -9,6 +9,7 @@ from handover.chain.threads import CLOSED, Pending
 from handover.document.entry import as_markdown
 from handover.git import walk
 from handover.logbook.live import Live, Named, id_of_line
+from handover.message.forge_shapes import pull_request_in
 from handover.message.reading import Message, without_request_number
 from handover.snapshot.reader import Reader
 
@@ -71,10 +72,12 @@ class LostLines:
         if line.is_overruled or not line.followed_by:
             return line.is_overruled
         landing = self._branches.in_head(line.sha)
-        is_same_request = landing not in (None, line.sha) and landing == self._branches.in_head(
-            line.followed_by
+        if landing is None or landing == line.sha or landing != self._branches.in_head(line.followed_by):
+            return True
+        [squash] = walk.messages_of(self._reader.repository, [landing])
+        return (
+            not self._ledger.config.pull_requests and pull_request_in(squash.message, is_merge=False) is None
         )
-        return not (self._ledger.config.pull_requests and is_same_request)
 
     def _may_close(self, key: str) -> bool:
         return self._ledger.state(key) != CLOSED and key not in self._ledger.closing

@@ -112,7 +112,7 @@ class Places:
             for one in self._live.written.values()
             if one.worktree == self._book.worktree
             and not (one.id in self.held or one.id in self._taken_by or one.id in self._live.only_in)
-            and name_of(one, handovers) in (None, *handovers.deleted_but_followed)
+            and name_of(one, handovers) in (None, *handovers.deleted)
             and (not here.isdisjoint(one.took) or self._live.typed.keys().isdisjoint(one.took))
             and not self.was_deleted(one)
         ]

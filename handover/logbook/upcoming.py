@@ -29,6 +29,7 @@ from handover.logbook.records import DISMISSAL, TAKING_IN, Record, Typed, Writte
 from handover.logbook.restacked import amendments
 from handover.snapshot.disposable import without_disposable_joins
 from handover.snapshot.reader import Reader
+from handover.snapshot.restored import without_restored
 
 if TYPE_CHECKING:  # which a worktree with no unwritten change need not load
     from handover.chain.applying import Applied
@@ -85,7 +86,10 @@ class Upcoming:
     def without_draft(self) -> Ledger:
         """And without any join that was written for the heads of another branch."""
         written, draft = self.written, self.written.handovers.draft
-        ledger = Ledger(written.snapshot.without(written.handovers.paths[draft])) if draft else written
+        ledger = written
+        if draft:
+            earlier = Ledger(written.snapshot.without(written.handovers.paths[draft]))
+            ledger = without_restored(self._reader, earlier)
         return without_disposable_joins(self._reader.store, ledger, sound_too=False)
 
     @property

@@ -4,6 +4,7 @@ import re
 
 _ID = "[0-9a-f]{7,64}"
 _NUMBER = "([0-9]{1,9})"
+_OWN_NUMBER = r"(?: \([#!][0-9]+\))?"
 # GitHub's squash, and Gitea's; then Bitbucket's.
 _SQUASH = rf" \((?:[#!]|pull request #){_NUMBER}\)$"
 # GitHub's merge commit, and Gitea's.
@@ -25,7 +26,7 @@ def pull_request_in(message: str, *, is_merge: bool) -> int | None:
 
 def is_any_revert(subject: str) -> bool:
     """Git's shapes, which most forges use, and Gitea's."""
-    shape = rf'(?:(?:Revert|Reapply) ".*"|revert {_ID})(?: \([#!][0-9]+\))?'
+    shape = rf'(?:(?:Revert|Reapply) ".*"|revert {_ID}){_OWN_NUMBER}'
     return subject[:2].lower() == "re" and re.fullmatch(shape, subject) is not None
 
 
@@ -45,6 +46,28 @@ def reverted_ids(message: str) -> list[str]:
         if quoting
         else re.findall(rf"(?m)(?:This reverts commit |^(?: *\* | +)revert )({_ID})", message)
     )
+
+
+def reverted_names(message: str) -> list[str]:
+    """For a revert that names no commit: the request's number, or else what it quotes, as in `names_of`."""
+    if numbers := re.findall(rf"(?m)^(?:This reverts merge request \S*!|Reverts \S*#){_NUMBER}\s*$", message):
+        return [f"#{number}" for number in numbers]
+    names = []
+    # A squash lists each commit's subject after a star, or indents it.
+    for verb, quoted in re.findall(
+        rf'(?m)(?:\A|^ *\* |^ {{4}})(Revert|Reapply) "(.+)"{_OWN_NUMBER}$', message
+    ):
+        names.append(re.sub(f"{_OWN_NUMBER}$", "", quoted) if verb == "Revert" else f'Revert "{quoted}"')
+    return names
+
+
+def names_of(message: str, *, is_merge: bool) -> set[str]:
+    """What a revert may call a commit: its subject, and the number and title of a request that it lands."""
+    subject, _, body = message.partition("\n")
+    names = {re.sub(f"{_OWN_NUMBER}$", "", subject) if subject[-1:] == ")" else subject}
+    if (number := pull_request_in(message, is_merge=is_merge)) is not None:
+        names |= {f"#{number}", *([body.lstrip().partition("\n")[0]] if is_merge else [])}
+    return names
 
 
 def may_land_a_request(subject: str, default_branches: tuple[str, ...]) -> bool:

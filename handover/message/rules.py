@@ -8,6 +8,7 @@ from functools import cache
 from handover.base import keys
 from handover.base.errors import CannotJudge
 from handover.base.findings import ERROR, OFF, WARNING, Finding
+from handover.message.forge_shapes import is_any_revert
 from handover.message.reading import Message, key_list, without_request_number
 
 TYPE_CHECKING = False
@@ -52,7 +53,7 @@ def _rule(name: str, *, passes_plain: bool = False, severity: str = ERROR) -> Ca
 
 def judge_message(message: Message, config: Config, *, shaped: bool) -> list[Finding]:
     """`shaped` is false for merges and exempt authors, of which only good keys are asked."""
-    if not shaped or is_revert(message.subject):
+    if not shaped or is_any_revert(message.subject):
         return _judge(message, config, _FOR_KEYS)
     return _judge(
         message, config, [*_FOR_KEYS, "unsquashed"] if message.subject.startswith(_UNSQUASHED) else [*_RULES]
@@ -122,10 +123,6 @@ def at_configured_severity(found: list[Finding], config: Config) -> list[Finding
     for finding in found:
         finding.severity = config.rules.get(finding.rule, DEFAULT_SEVERITY[finding.rule])
     return [finding for finding in found if finding.severity != OFF]
-
-
-def is_revert(subject: str) -> bool:
-    return subject.startswith(('Revert "', 'Reapply "')) and without_request_number(subject).endswith('"')
 
 
 @_rule("bad-key", passes_plain=True)

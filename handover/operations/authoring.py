@@ -12,11 +12,12 @@ from handover.author.changes import Changes
 from handover.author.join import join_heads
 from handover.author.new import next_handover, upcoming_for_new
 from handover.base.errors import CannotJudge, Refused
-from handover.base.findings import ERROR, Finding
+from handover.base.findings import ERROR, Finding, has_errors
 from handover.base.results import Inline, TextOnly
 from handover.chain.ledger import Ledger
 from handover.chain.view import View
 from handover.gate import verdict
+from handover.git import recording
 from handover.git.repository import Whereabouts
 from handover.importer import receipts
 from handover.logbook import taking_back
@@ -92,8 +93,37 @@ def new(
                 findings = verdict.judge(reader, reader.as_written()) if edit else []
                 if errors := [finding for finding in findings if finding.severity == ERROR]:
                     raise Refused(*errors)
-                _commit(reader, written) if commit else record.restage(reader, written)
+                is_merged = commit and _conclude_merge(reader, written)
+                if not is_merged:
+                    _commit(reader, written) if commit else record.restage(reader, written)
             todos.record_handover(reader.repository.top, left)
+            if is_merged:
+                return _commit_after_the_merge(written)
+        return _authored(reader, written)
+
+
+def _conclude_merge(reader: Reader, written: record.NewHandover) -> bool:
+    """Without the handover, which a rebase would drop with the merge. False if the merge needs it to pass."""
+    from handover.gate.index import judge_index
+
+    repository = reader.repository
+    if not repository.has_state("MERGE_HEAD") or record.in_the_middle_of(reader):
+        return False
+    recording.unstage(repository, [written.path, *([written.join.path] if written.join else [])])
+    if has_errors(judge_index(reader, [])):
+        return False
+    record.conclude_merge(reader, written)
+    return True
+
+
+def _commit_after_the_merge(earlier: record.NewHandover) -> Authored:
+    """The draft is brought up to date first, so that its `base` is the merge."""
+    with Reader() as reader, _remarks_kept(earlier):
+        written = next_handover(reader, upcoming_for_new(reader), Changes())
+        record.save(reader, written)
+        _commit(reader, written)
+        written.remarks = list(dict.fromkeys([*earlier.remarks, *written.remarks]))
+        written.warnings = earlier.warnings
         return _authored(reader, written)
 
 

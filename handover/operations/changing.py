@@ -161,7 +161,7 @@ class _Editing:
             view.about(key),
             view.items_of(key),
             view.step_of(key),
-            awaited(key, view.next_entry_of),
+            awaited(key, view.awaited_entry_of),
             len(view.unwritten_times),
             [*(remark for remark in remarks if remark not in editor.untellable), *editor.remarks],
             [*editor.warnings, *warnings, *upcoming.warnings],

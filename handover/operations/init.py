@@ -8,20 +8,14 @@ from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
 from handover.base.results import Inline, TextOnly
 from handover.forges import every_forge
-from handover.git.refs import default_branch
 from handover.git.work_tree import status
 from handover.install import ci_source
-from handover.install.adopt import write_config
-from handover.install.ci_jobs import write_job
-from handover.install.settings import PULL_REQUESTS, STYLES, TEAM, commit_holds, set_fields
+from handover.install.adopt import as_scalar, write_config
+from handover.install.ci_jobs import write_job, written_job
+from handover.install.settings import PULL_REQUESTS, STYLES, commit_holds, set_fields
 from handover.install.trial import Trial, try_rules
 from handover.operations.install import Installation, agents_set_up, git_hooks, installation, require_mcp
 from handover.snapshot.reader import Reader
-
-_UPGRADE = (
-    "Every teammate's clone, the server and the CI job must upgrade handover: "
-    "a version that doesn't know these settings still refuses what they allow."
-)
 
 
 class Adoption(NamedTuple):
@@ -42,7 +36,6 @@ def init(
     *,
     ci: str | None = None,
     source: str | None = None,
-    team: bool = False,
     pull_requests: bool = False,
     style: str | None = None,
     agents: Sequence[str] = (),
@@ -53,23 +46,22 @@ def init(
     if mcp:
         require_mcp(agents)
     origin = ci_source.choose(source) if ci else None
-    settings = {
-        **(PULL_REQUESTS if pull_requests else TEAM if team else {}),
-        **(STYLES[style] if style else {}),
-    }
+    pull_requests = pull_requests or bool(ci and every_forge()[ci].squashes_without_a_sign)
+    settings = {**(PULL_REQUESTS if pull_requests else {}), **(STYLES[style] if style else {})}
     with Reader() as reader, agents_set_up(reader.repository, agents, mcp=mcp) as agent_hooks:
         reader.repository.require_work_tree()
-        remarks = [write_config(reader) or f"{CONFIG_FILE} is there already"]
+        remarks = write_config(reader) or [f"{CONFIG_FILE} is there already"]
+        default = reader.default_branch
+        if default.is_renamed:
+            settings["default_branch"] = as_scalar(default.name)
+            ci = ci or written_job(reader.repository.top)
         for name, value in settings.items():
             setting = f"`{name}: {value}`" if isinstance(value, str) else f"`{name}` for the style `{style}`"
             remarks.append(f"set {setting}" if set_fields(reader, {name: value}) else f"it has {setting}")
         was_adopted = reader.config_is_committed()
-        if was_adopted and (team or pull_requests):
-            remarks.append(_UPGRADE)
         job_files = []
-        if ci and origin:
-            branch = default_branch(reader.repository, reader.config.default_branch)
-            job = write_job(reader.repository.top, ci, origin, branch)
+        if ci:
+            job = write_job(reader.repository.top, ci, origin or ci_source.choose(None), default.name)
             remarks += [*job.remarks, *filter(None, [every_forge()[ci].advice])]
             job_files = job.paths if any(_is_uncommitted(reader, path) for path in job.paths) else []
         installed = installation(git_hooks(reader), agent_hooks)

@@ -45,7 +45,7 @@ def next_threads(
     """With a `goal`, only what that thread waits for, directly or not. `limit` holds for each list."""
     with Reader() as reader:
         view, works = survey(reader)
-        awaited = None if goal is None else all_awaited(find_key(view, goal), view.next_entry_of)
+        awaited = None if goal is None else all_awaited(find_key(view, goal), view.awaited_entry_of)
         lists = agenda(view, works, owner)
 
     def is_wanted(key: str) -> bool:

@@ -83,7 +83,7 @@ def _sources(
     reader: Reader, here: View, elsewhere: Elsewhere
 ) -> dict[tuple[str, str | None], tuple[list[str], set[str]]]:
     """By tip and worktree, each place's names and keys. The default branch's are left to its view."""
-    default = refs.default_branch(reader.repository, reader.config.default_branch)
+    default = reader.default_branch.name
     sources: dict[tuple[str, str | None], tuple[list[str], set[str]]] = {}
     for branch in refs.branches(reader.repository, like=default)():
         if branch.tip not in reader.parents:

@@ -46,9 +46,7 @@ def _own_commits(reader: Reader, state: State) -> set[str]:
 def _left_uncovered(reader: Reader, own: set[str]) -> list[str]:
     """Only on the default branch, so that a short-lived branch needs no handover of its own."""
     repository, config = reader.repository, reader.config
-    if not (own and reader.parents) or repository.branch != refs.default_branch(
-        repository, config.default_branch
-    ):
+    if not (own and reader.parents) or repository.branch != reader.default_branch.name:
         return []
     committed = Ledger(reader.revision(reader.parents[0], config))
     return sorted(

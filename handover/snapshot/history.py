@@ -8,6 +8,7 @@ from handover.base.config import CONFIG_FILE, Config
 from handover.chain.commit import Commit
 from handover.git import files, walk
 from handover.git.repository import Repository
+from handover.snapshot.libraries import without_libraries
 from handover.snapshot.note_changes import NoteChangeReader
 from handover.snapshot.store import Store
 
@@ -27,29 +28,37 @@ def read_commits(
     revisions: list[str],
     expected: Config,
     meanwhile: Callable[[], object] | None,
+    libraries: set[str],
 ) -> History:
-    """`expected` is the configuration that most are likely to have. `meanwhile` runs beside git's walk."""
+    """`expected` is the configuration that most are likely to have. `meanwhile` runs beside git's walk.
+
+    `libraries` has the commits of other projects that merges took in, and gains those that are found.
+    """
     paths = [CONFIG_FILE, *expected.folders]
     newest_first, changes = walk.start(repository, revisions, paths)
     if meanwhile:
         meanwhile()
     history = _gathered(newest_first)
+    own = without_libraries(repository, history.commits, libraries)
+    if len(own) < len(history.commits):
+        libraries.update(commit.library for commit in own if commit.library)
+        history = History(own, {commit.sha: commit for commit in own})
     relocated = _set_configs(history, changes, store)
     blobs = {commit.config for commit in history.commits}
     if others := {folder for blob in blobs if blob for folder in store.old_config(blob).folders} - set(paths):
         _, changes = walk.messages_and_changes(repository, revisions, [*paths, *others])
     note_reader = NoteChangeReader(store)
     for sha, changed in reversed(changes.items()):
-        commit = history.by_id[sha]
-        if commit.config:
+        commit = history.by_id.get(sha)
+        if commit and commit.config:
             config = store.old_config(commit.config)
             commit.changed_handovers = tuple(
                 (path, blob) for path, blob, _ in changed if blob and config.is_handover(path)
             )
             if config.memory:
                 commit.note_changes = note_reader.in_place(config.memory["directory"], changed)
-    for commit in relocated:
-        compare_with_parents(repository, store, commit)
+    for moved in relocated:
+        compare_with_parents(repository, store, moved)
     return history
 
 

@@ -8,8 +8,7 @@ from handover.chain.commit import Commit
 from handover.git import patches, walk
 from handover.git.objects import Objects
 from handover.git.repository import Repository
-from handover.message.forge_shapes import reverted_ids
-from handover.message.reading import without_request_number
+from handover.snapshot.reverted import reverted_commits
 
 
 class Kin:
@@ -19,33 +18,13 @@ class Kin:
 
     def reverted_by(self, reverts: list[Commit]) -> dict[str, list[Commit]]:
         """With all that a reverted merge had brought in."""
-        named = {
-            revert: list(filter(None, map(self._objects.commit, reverted_ids(revert.message))))
-            for revert in reverts
-            if revert.sha not in self._reverted
-        }
-        read = walk.messages_of(self._repository, {sha for shas in named.values() for sha in shas})
-        by_id = {commit.sha: commit for commit in read}
-        for revert, shas in named.items():
-            targets = [by_id[sha] for sha in shas] or self._by_subject(revert)
-            self._reverted[revert.sha] = [commit for target in targets for commit in self._brought_by(target)]
+        if fresh := [revert for revert in reverts if revert.sha not in self._reverted]:
+            ids = reverted_commits(self._repository, self._objects, fresh)
+            read = walk.messages_of(self._repository, set().union(*ids.values()))
+            by_id = {commit.sha: commit for commit in read}
+            for revert, shas in ids.items():
+                self._reverted[revert] = [by_id[sha] for sha in shas if sha in by_id]
         return {revert.sha: self._reverted[revert.sha] for revert in reverts}
-
-    def _by_subject(self, revert: Commit) -> list[Commit]:
-        """A rebase or a squash changes the id, and a squash to the title drops it."""
-        quoted = re.fullmatch(r'(Revert|Reapply) "(.+)"', without_request_number(revert.subject))
-        if not (quoted and revert.parents):
-            return []
-        subject = without_request_number(quoted[2]) if quoted[1] == "Revert" else f'Revert "{quoted[2]}"'
-        line = re.sub(r"[][\\.*+?^$(){}|]", r"\\\g<0>", subject)
-        grep = ("-1", "--extended-regexp", rf"--grep=^{line}( \([#!][0-9]+\))?$", "--ignore-missing")
-        return walk.messages(self._repository, [*grep, *revert.parents])
-
-    def _brought_by(self, commit: Commit) -> list[Commit]:
-        is_merge = len(commit.parents) > 1
-        return (
-            walk.messages(self._repository, [commit.sha, f"^{commit.parents[0]}"]) if is_merge else [commit]
-        )
 
     def named_at(self, frozen: Callable[[], bytes], moments: list[tuple[str, int]]) -> list[list[str]]:
         """For each key and author's time, the commits of a frozen timeline that have both."""

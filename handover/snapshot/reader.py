@@ -15,6 +15,7 @@ from handover.chain.state import Place, Snapshot
 from handover.chain.threads import Threads
 from handover.chain.view import View
 from handover.git import files
+from handover.git.default_branch import DefaultBranch
 from handover.git.objects import Objects
 from handover.git.repository import Repository
 from handover.message.reading import Message
@@ -37,6 +38,7 @@ class Reader:
         self.history = HistoryReader(self.repository, self.objects, self.store)
         self.commits = self.history.commits
         self._since_commits: dict[tuple[str | None, ...], str | None] = {}
+        self._default_branches: dict[str | None, DefaultBranch] = {}
 
     def __enter__(self) -> "Reader":
         self.objects.open()
@@ -89,6 +91,14 @@ class Reader:
         if config is None:
             raise CannotJudge(f"this repository has no {CONFIG_FILE}", "handover init")
         return config
+
+    @property
+    def default_branch(self) -> DefaultBranch:
+        return self.default_branch_in(self.config)
+
+    def default_branch_in(self, config: Config) -> DefaultBranch:
+        configured = config.default_branch
+        return self._default_branches.setdefault(configured, DefaultBranch(self.repository, configured))
 
     def as_written(self) -> Ledger:
         """The work tree or, where there is none, HEAD."""

@@ -5,17 +5,15 @@ from collections.abc import Iterable
 
 from handover.chain.timeline import Timeline
 from handover.chain.view import View
-from handover.git import refs, walk
+from handover.git import walk
 from handover.snapshot.reader import Reader
 
 
 def usual_start(reader: Reader, view: View) -> str | None:
     """Where this branch left the default one or, on that, the state before the head. None for all history."""
-    repository = reader.repository
-    default = refs.default_branch(repository, reader.config.default_branch)
-    if reader.parents and repository.branch != default:
-        names = (f"{refs.BRANCHES}{default}", f"refs/remotes/origin/{default}")
-        tips = filter(None, map(reader.objects.commit, names))
+    default = reader.default_branch
+    if reader.parents and reader.repository.branch != default.name:
+        tips = (branch.tip for branch in default.everywhere)
         if fork := latest(reader, (fork_of(reader, tip, reader.parents[0]) for tip in tips)):
             return fork
     starts = [_before(reader, view, head) for head in view.heads]

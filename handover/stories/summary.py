@@ -123,14 +123,15 @@ def summaries(view: View, keys: list[str], elsewhere: Elsewhere, owner: str | No
         pending, request = view.pending.get(key), lapses.get(key)
         state, items = view.state(key) or CLOSED, view.items_of(key)
         idle, is_live = max(0, int(now - advanced.get(key, now)) // DAY), state != CLOSED
+        is_due = is_live and key not in view.closing
         summary = Summary(
             key,
             state,
             view.text_of(key),
             items,
             idle,
-            overdue=is_live and items.due is not None and items.due < day,
-            stale=is_live and idle > view.config.stale_after_days and (items.until or "") <= day,
+            overdue=is_due and items.due is not None and items.due < day,
+            stale=is_due and idle > view.config.stale_after_days and (items.until or "") <= day,
             closing=view.closing[key].commit if key in view.closing else None,
             lapsed=Lapsed(request.commit, request.lapses[0][1]) if request and is_live else None,
             reverted=pending.revert.sha if pending and pending.revert else None,
@@ -142,7 +143,7 @@ def summaries(view: View, keys: list[str], elsewhere: Elsewhere, owner: str | No
             blocked_by=waits.blockers.get(key, []),
             blocks=waits.held_back_by(key) or None,
             elsewhere=elsewhere.of(key),
-            waits_met=sum(not unfinished(other, view.next_entry_of) for other in items.after),
+            waits_met=sum(not unfinished(other, view.awaited_entry_of) for other in items.after),
             urgency=waits.urgency_of(key, items),
             advanced=advanced.get(key, 0),
         )

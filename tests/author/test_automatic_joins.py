@@ -74,12 +74,12 @@ def test_a_fork_that_its_writer_could_see_is_refused_and_the_hint_mends_it(forke
     assert len(forked.json("status")["heads"]) == 1
 
 
-def test_the_default_stays_and_its_hint_names_the_setting(forked):
+def test_joins_are_automatic_unless_that_is_set(forked):
     forked.configure("format: 1\n")
+    assert forked.errors() == []
 
-    result = forked.handover("check")
-
-    assert (result.refused_by, "joins: automatic" in result.stdout) == (["two-heads"], True)
+    forked.join_manually()
+    assert forked.errors() == ["two-heads"]
 
 
 @pytest.mark.slow

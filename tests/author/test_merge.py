@@ -7,6 +7,7 @@ pytestmark = pytest.mark.usefixtures("quick_setup")
 @pytest.fixture
 def fork(repo):
     """Runs `ours` on main and `theirs` on a side branch, each ending in a handover."""
+    repo.join_manually()
 
     def run(ours, theirs):
         repo.hand_over(open={"a": "Base.", "b": "Other."})

@@ -169,7 +169,7 @@ def test_a_draft_moves_onto_the_new_head(repo, closing):
     theirs = closing.hand_over(open={"b": "Reworded.", "c": "New."})
     repo.git("pull", "-q", str(closing.path))
 
-    repo.paste(repo.handover("check").hint)
+    repo.handover("new").ok()
 
     assert repo.json("show")["follows"] == [theirs]
     assert repo.texts() == {"b": "Reworded.", "c": "New."}
@@ -237,16 +237,24 @@ def test_the_first_handover_can_be_the_first_commit(plain):
     assert plain.errors("HEAD") == []
 
 
-def test_commit_concludes_a_merge(repo):
+@pytest.mark.parametrize("is_staged", [False, *slow(True)])
+def test_commit_concludes_a_merge_and_then_commits_the_handover_where_a_rebase_keeps_it(repo, is_staged):
     repo.switch("-c", "side")
-    repo.work("a")
-    repo.switch("main")
+    repo.hand_over(open={"a": "Theirs."})
+    repo.switch("-c", "topic", "main")
+    repo.hand_over(open={"b": "Ours."})
     repo.git("merge", "--no-ff", "--no-commit", "side")
+    if is_staged:
+        repo.handover("new").ok()
+        repo.git("add", "-A")
 
-    repo.handover("new", "--commit").ok()
+    name = repo.hand_over("-m", "Merged", open={"c": "New."})
 
-    assert len(repo.git("log", "-1", "--format=%P").split()) == 2
-    assert repo.states() == {"a": "open"}
+    assert [len(row.split()) for row in repo.git("log", "-2", "--format=%P").splitlines()] == [1, 2]
+    assert repo.git("rev-parse", "HEAD^") in repo.file_of(name).read_text()
+    assert repo.git("status", "--porcelain") == ""
+    repo.git("rebase", "--force-rebase", "side")
+    assert (repo.errors("HEAD"), repo.texts()) == ([], {"a": "Theirs.", "b": "Ours.", "c": "New."})
 
 
 def test_in_a_squash_it_counts_the_squashed_keys_and_only_stages(repo):

@@ -1,5 +1,5 @@
 import pytest
-from harness import message, slow
+from harness import message
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
@@ -108,15 +108,15 @@ def test_two_heads(repo, first):
     assert repo.commit_all().refused_by == ["two-heads"]
 
 
-def test_a_deleted_link_is_one_fault_and_the_hint_restores_it(repo, first):
+def test_a_deletion_by_hand_is_one_fault_and_the_hint_restores_the_file(repo, first):
     second = repo.hand_over(open={"b": "Open."})
-    repo.hand_over()
     repo.file_of(second).unlink()
 
-    assert repo.commit_all().refused_by == ["broken-link"]
-    repo.commit(verify=False)
-    repo.paste(repo.handover("check", "HEAD").hint)
-    assert repo.errors("HEAD") == []
+    refused = repo.commit_all()
+
+    assert (refused.refused_by, refused.stderr.count("error[")) == (["deleted-handover"], 1)
+    repo.paste(refused.hint)
+    assert repo.git("status", "--porcelain") == ""
 
 
 def test_a_mistyped_link_is_one_fault(repo, first):
@@ -136,20 +136,11 @@ def test_a_cycle_is_a_broken_link(repo):
     assert repo.states() == {"a": "pending"}
 
 
-@pytest.mark.parametrize("how", ["edit", *slow("revert", "delete", "directory")])
-def test_an_erased_entry_comes_back_with_its_text(repo, first, how):
-    if how == "revert":
-        repo.git("revert", "--no-edit", "HEAD")
-    else:
-        repo.work("none")
-        if how == "edit":
-            repo.edit(repo.file_of(first), "- `flaky-ci`", "Gone")
-        elif how == "delete":
-            repo.file_of(first).unlink()
-        else:
-            repo.write(".handover.yaml", "directory: elsewhere\n")
-        assert repo.commit_all().refused_by == ["erased-thread"]
-        repo.commit(verify=False)
+def test_an_erased_entry_comes_back_with_its_text(repo, first):
+    repo.work("none")
+    repo.edit(repo.file_of(first), "- `flaky-ci`", "Gone")
+    assert repo.commit_all().refused_by == ["erased-thread"]
+    repo.commit(verify=False)
 
     assert repo.errors("HEAD") == ["erased-thread"]
     assert repo.states() == {"flaky-ci": "pending"}
@@ -158,23 +149,23 @@ def test_an_erased_entry_comes_back_with_its_text(repo, first, how):
     assert repo.texts() == {"flaky-ci": "Fails one run in ten."}
 
 
-def test_merging_with_ours_erases(repo):
+def test_merging_with_ours_loses_no_thread(repo):
     repo.switch("-c", "side")
     repo.hand_over(open={"a": "Open."})
     repo.switch("main")
 
-    assert repo.run("git", "merge", "--no-ff", "--no-edit", "-s", "ours", "side").refused_by == [
-        "erased-thread"
-    ]
+    repo.git("merge", "--no-ff", "--no-edit", "-s", "ours", "side")
+
+    assert repo.texts() == {"a": "Open."}
 
 
 def test_a_handover_that_came_before_in_the_same_commit_excuses_nothing(repo):
     repo.write_handover("one", open={"a": "Open."})
     repo.write_handover("two", follows=["one"], closed={"a": "Done."})
     repo.commit_all().ok()
-    repo.file_of("two").unlink()
+    repo.edit("handovers/two.md", "- `a`", "Gone")
 
-    assert repo.errors() == ["erased-thread"]
+    assert "erased-thread" in repo.errors()
 
 
 def test_an_amend_may_edit_out_heads_own_entry_but_not_delete_its_file(repo, first):
@@ -182,7 +173,7 @@ def test_an_amend_may_edit_out_heads_own_entry_but_not_delete_its_file(repo, fir
     assert repo.commit_all(None, "--amend").ok().warned_by == ["erased-thread"]
 
     repo.file_of(first).unlink()
-    assert repo.commit_all().refused_by == ["erased-thread"]
+    assert repo.commit_all().refused_by == ["deleted-handover"]
 
 
 def test_a_handover_may_be_reworded_or_refiled(repo, first):
@@ -290,7 +281,7 @@ def test_removing_the_configuration_is_refused(repo):
 def test_restoring_an_erased_file_puts_it_in_the_new_folder(repo, first):
     repo.write(".handover.yaml", "directory: elsewhere\n")
 
-    repo.paste(repo.commit_all().stderr.partition("restore the file:")[2].splitlines()[0])
+    repo.paste(repo.commit_all().hint)
 
     repo.commit().ok()
     assert repo.file_of(first).parent.name == "elsewhere"

@@ -60,7 +60,7 @@ def test_json_is_laid_out_as_prettier_has_it(plain):
 @pytest.mark.usefixtures("quick_setup")
 def test_threads_and_settings_are_written_as_prettier_has_them(repo):
     agents = [f"--agent={name}" for name in ("claude", "codex", "gemini", "cursor", "copilot", "opencode")]
-    repo.handover("init", "--team", "--style", "threads", "--ci", "github", "--mcp", *agents, *SOURCE).ok()
+    repo.handover("init", "--style", "threads", "--ci", "github", "--mcp", *agents, *SOURCE).ok()
     repo.handover("init", "--ci", "gitlab", *SOURCE).ok()
     repo.commit_all(verify=False).ok()
     repo.hand_over(open={"a": "One.\n\nTwo.", "b": "Plain.", "c": "Last."})

@@ -88,6 +88,7 @@ def test_in_a_projects_pipeline_the_job_neither_starts_one_nor_holds_one_up(repo
 
 def test_a_forks_request_is_merged_into_the_upstreams_branch(repo, image):
     add_job(repo, image)
+    repo.join_manually()
     fork = repo.clone("fork", install=False)
     repo.hand_over(open={"a": "Open."})
     fork.switch("-c", "topic")

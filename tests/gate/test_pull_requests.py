@@ -6,7 +6,6 @@ from pull_requests import Request, commit, event, verdict
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
-ROUGH = [(rule, "warning") for rule in ("missing-body", "missing-thread", "subject-shape")]
 NO_LINE = ("missing-thread", "error")
 
 
@@ -20,8 +19,8 @@ def team(repo):
     return repo
 
 
-def test_init_writes_both_settings_once(team):
-    assert team.read(".handover.yaml").endswith("joins: automatic\npull_requests: true\n")
+def test_init_writes_the_setting_once(team):
+    assert team.read(".handover.yaml").endswith("main\npull_requests: true\n")
     assert "git commit" not in team.handover("init", "--pull-requests").ok().stdout
 
 
@@ -30,18 +29,22 @@ def test_init_writes_both_settings_once(team):
     [
         ("", [NO_LINE]),
         ("A typo.\r\n\r\nThread: none", []),
+        ("A typo.\r\n\r\n`Thread: none`", []),
+        ("Thread: form", [("lost-line", "warning")]),
         *slow(
+            ("- **Thread:** none.", []),
+            ("Thread: `none`", []),
             ("<!-- Say which:\nThread: KEY\n-->", [NO_LINE]),
             ("Thread: two words", [("bad-key", "warning"), NO_LINE]),
         ),
     ],
 )
-def test_a_request_needs_one_good_line_and_its_commits_only_warn(team, description, more):
+def test_a_request_needs_one_good_line_and_its_commits_are_not_held_against_it(team, description, more):
     team.switch("-c", "topic")
     commit(team, "Update README.md")
     env = Request(team, description).event()
 
-    assert verdict(team, env) == sorted(ROUGH + more)
+    assert verdict(team, env) == more
     assert "--amend" not in team.handover("check", "--ci", env=env).output
 
 
@@ -50,7 +53,7 @@ def test_an_agents_empty_first_commit_needs_no_forced_push(team):
     team.commit("Initial plan", verify=False, **author("copilot-swe-agent[bot]")).ok()
     team.work("a")
 
-    assert verdict(team, Request(team).event()) == ROUGH
+    assert verdict(team, Request(team).event()) == []
 
 
 def test_a_bot_needs_no_line_even_if_only_the_base_exempts_it_or_the_request_would_not(team):
@@ -58,7 +61,7 @@ def test_a_bot_needs_no_line_even_if_only_the_base_exempts_it_or_the_request_wou
     commit(team, "Bump it", **author("Renovate Bot"))
     assert verdict(team, Request(team).event()) == []
 
-    team.edit(".handover.yaml", "joins:", "exempt_authors: []\njoins:")
+    team.edit(".handover.yaml", "pull_requests:", "exempt_authors: []\npull_requests:")
     commit(team, "Bump more", **author("Renovate Bot"))
     assert NO_LINE not in verdict(team, Request(team).event())
 
@@ -72,7 +75,7 @@ def test_where_the_description_is_unseen_message_faults_only_warn(team, server):
     queue = {"head_sha": team.head, "base_sha": base, "base_ref": "refs/heads/main"}
     pipeline = {"GITLAB_CI": "true", "CI_COMMIT_BRANCH": "topic", "HANDOVER_MERGE_TARGET": "main"}
 
-    assert verdict(team, event(team, "merge_group", merge_group=queue)) == verdict(team, pipeline) == ROUGH
+    assert verdict(team, event(team, "merge_group", merge_group=queue)) == verdict(team, pipeline) == []
     assert "subject-shape" in team.run("git", "push", "origin", "topic").refused_by
     assert "subject-shape" in team.run("git", "push", "--no-verify", "origin", "topic").ok().warned_by
 
@@ -83,7 +86,7 @@ def drop_a_key(repo):
 
 
 @pytest.mark.slow
-def test_main_only_warns_of_what_the_next_handover_heals_but_a_request_is_refused_for_it(team):
+def test_a_drop_that_its_writer_could_see_is_an_error_even_on_main(team):
     team.switch("-c", "topic")
     drop_a_key(team)
     request = Request(team)
@@ -91,17 +94,13 @@ def test_main_only_warns_of_what_the_next_handover_heals_but_a_request_is_refuse
 
     push = request.land("merge")
 
-    assert verdict(team, push) == [("dropped-thread", "warning"), *ROUGH]
-    assert team.errors("HEAD") == team.errors() == []
-    team.write_handover("stray", follows=["nothing"])
-    team.commit_all(verify=False).ok()
-    assert team.errors("--ci", env=event(team, "push", ref="refs/heads/main")) == ["broken-link"]
+    assert verdict(team, push) == [("dropped-thread", "error")]
 
 
 @pytest.mark.slow
 def test_check_is_lenient_only_about_what_the_remote_holds(team, server):
-    drop_a_key(team)
-    strict = ["dropped-thread", "missing-body", "missing-thread", "subject-shape"]
+    commit(team, "Rough")
+    strict = ["missing-body", "missing-thread", "subject-shape"]
     assert (team.errors("HEAD"), team.run("git", "push").refused_by) == (strict, strict)
 
     team.git("push", "--no-verify")
@@ -111,15 +110,22 @@ def test_check_is_lenient_only_about_what_the_remote_holds(team, server):
     team.git("push")
 
 
-def test_without_the_setting_a_landed_fault_is_an_error_whose_hint_rewrites_nothing(repo, server):
+@pytest.mark.parametrize(
+    ("button", "is_green"), [("squash", True), ("rebase", False), *slow(("merge", True))]
+)
+def test_without_the_setting_a_landed_message_warns_if_it_came_through_a_request(
+    repo, server, button, is_green
+):
     repo.switch("-c", "topic")
-    repo.work("a")
-    push = Request(repo).land("squash")
-    assert "git commit --amend" in repo.handover("check", "HEAD").output
+    commit(repo, "Rough")
+    push = Request(repo).land(button)
+    assert "reword it" in repo.handover("check", "HEAD").output
     repo.git("push", "--no-verify")
 
-    for result in (repo.handover("check", "--ci", env=push), repo.handover("check", "HEAD")):
-        assert ("missing-thread" in result.refused_by, "git " in result.output) == (True, False)
+    job, here = repo.handover("check", "--ci", env=push), repo.handover("check", "HEAD")
+
+    assert (job.code, here.code, "git " in job.output + here.output) == (not is_green, not is_green, False)
+    assert (job.warned_by, "missing-thread" in here.output) == ([], True)
 
 
 def test_the_squash_settings_still_prevent_a_loss_and_need_no_forced_push(team):
@@ -135,7 +141,7 @@ def test_the_squash_settings_still_prevent_a_loss_and_need_no_forced_push(team):
     ("button", "setting", "closes"),
     [
         ("merge", "true", True),
-        *slow(("squash", "true", True), ("rebase", "true", False), ("merge", "false", False)),
+        *slow(("squash", "true", True), ("rebase", "true", False), ("merge", "false", True)),
     ],
 )
 def test_a_closing_stands_against_its_own_review_fix_where_history_shows_it(repo, button, setting, closes):
@@ -144,7 +150,7 @@ def test_a_closing_stands_against_its_own_review_fix_where_history_shows_it(repo
     commit(repo, "shop: add coupons", "Why.", "Closes-Thread: a")
     repo.work("a", "shop: mend a typo")
     request = Request(repo)
-    assert verdict(repo, request.event()) == [("late-commit", "warning")] * (setting == "true")
+    assert verdict(repo, request.event()) == [("late-commit", "warning")]
 
     request.land(button, repo.git("log", "--reverse", "--format=* %B", "main..topic") * (button == "squash"))
 

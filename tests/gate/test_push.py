@@ -72,7 +72,7 @@ def test_a_topic_inherits_faults_as_warnings_even_once_main_is_mended(repo, serv
     repo.switch("topic")
     repo.work("b")
     assert push("topic").ok().warned_by == ["dropped-thread"]
-    repo.write_handover("second-head")
+    repo.write_handover("second-head", base=repo.head)
     repo.commit_all(verify=False)
     assert "two-heads" in push("topic").refused_by
 

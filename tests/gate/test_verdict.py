@@ -155,6 +155,7 @@ def test_a_damaged_head_does_not_pass_for_an_empty_history(repo):
 
 
 def test_two_heads_are_inherited_but_a_third_is_the_commits_own_fault(repo):
+    repo.join_manually()
     for name in ("one", "two"):
         repo.write_handover(name)
     repo.commit_all(verify=False).ok()

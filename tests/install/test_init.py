@@ -13,17 +13,19 @@ def commit_as_printed(repo, result):
 
 
 @pytest.mark.slow
-def test_team_changes_a_committed_configuration_and_prints_the_commit_until_it_is_made(repo):
-    saved = b"# Ours.\r\nlanes: [work]  # few\r\njoins: manual  # so far\r\n"
+def test_a_flag_changes_a_committed_configuration_and_prints_the_commit_until_it_is_made(repo):
+    saved = b"# Ours.\r\nlanes: [work]  # few\r\npull_requests: false  # so far\r\n"
     repo.configure(saved)
 
-    first, again = repo.handover("init", "--team").ok(), repo.handover("init", "--team").ok()
+    first, again = (
+        repo.handover("init", "--pull-requests").ok(),
+        repo.handover("init", "--pull-requests").ok(),
+    )
 
-    assert (repo.path / CONFIG).read_bytes() == saved.replace(b"manual", b"automatic")
-    assert "clone, the server and the CI job must upgrade" in first.stdout
+    assert (repo.path / CONFIG).read_bytes() == saved.replace(b"false", b"true")
     assert first.stdout.splitlines()[-1] == again.stdout.splitlines()[-1]
     commit_as_printed(repo, again)
-    assert "git commit" not in repo.handover("init", "--team").ok().stdout
+    assert "git commit" not in repo.handover("init", "--pull-requests").ok().stdout
 
 
 def test_the_threads_style_asks_only_for_good_keys_and_squashed_fixups(repo):
@@ -39,7 +41,9 @@ def test_the_threads_style_asks_only_for_good_keys_and_squashed_fixups(repo):
     assert repo.errors("HEAD") == ["unsquashed"]
 
 
-@pytest.mark.parametrize("flags", ["--team --style threads", *slow("", "--team", "--style threads")])
+@pytest.mark.parametrize(
+    "flags", ["--pull-requests --style threads", *slow("", "--pull-requests", "--style threads")]
+)
 @pytest.mark.parametrize("saved", ["subject_pattern: '[A-Z]+-[0-9]+ .+'\n", *slow("", "lanes: [work]\n")])
 def test_the_printed_commits_pass_under_every_setting(plain, flags, saved):
     if saved:
@@ -47,14 +51,14 @@ def test_the_printed_commits_pass_under_every_setting(plain, flags, saved):
 
     commit_as_printed(plain, plain.handover("init", *flags.split()).ok())
 
-    if flags != "--team --style threads":
-        commit_as_printed(plain, plain.handover("init", "--team", "--style", "threads").ok())
+    if flags != "--pull-requests --style threads":
+        commit_as_printed(plain, plain.handover("init", "--pull-requests", "--style", "threads").ok())
 
 
 def test_a_broken_configuration_is_reported_and_left_alone(repo):
     repo.write(CONFIG, "format: 1\nlanes: [\n")
 
-    result = repo.handover("init", "--team")
+    result = repo.handover("init", "--pull-requests")
 
     assert result.code == 2 and "not valid YAML" in result.output
     assert repo.read(CONFIG) == "format: 1\nlanes: [\n"
@@ -64,10 +68,10 @@ def test_a_broken_configuration_is_reported_and_left_alone(repo):
 def test_a_configuration_that_a_sparse_checkout_leaves_out(repo):
     repo.git("sparse-checkout", "set", "--no-cone", "/src")
 
-    repo.paste(repo.handover("init", "--team").hint)
+    repo.paste(repo.handover("init", "--pull-requests").hint)
 
-    repo.handover("init", "--team").ok()
-    assert "default_branch: main\njoins: automatic\n" in repo.read(CONFIG)
+    repo.handover("init", "--pull-requests").ok()
+    assert "default_branch: main\npull_requests: true\n" in repo.read(CONFIG)
 
 
 def test_plain_init_tells_refusals_for_shape_from_those_for_a_missing_thread(plain):

@@ -24,8 +24,10 @@ def assert_every_gate_fires(repo):
 
     assert "subject-shape" in repo.commit("No shape").refused_by
     repo.file_of(first).unlink()
-    assert repo.commit_all().refused_by == ["erased-thread"]
-    repo.commit(verify=False)
+    assert repo.commit_all().refused_by == ["deleted-handover"]
+    repo.git("checkout", "HEAD", "--", ".")
+    repo.edit(repo.file_of(first), "- `", "Gone `")
+    repo.commit_all(verify=False)
     assert repo.run("git", "push").refused_by == ["erased-thread"]
     repo.git("reset", "-q", "--hard", "HEAD~")
     repo.commit("No shape, and no file changed", verify=False)

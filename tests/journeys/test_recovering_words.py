@@ -112,7 +112,7 @@ def test_a_stashed_draft_that_comes_back_repeats_nothing(changed):
 
 
 @pytest.mark.slow
-def test_a_reverted_handovers_updates_are_taken_over_once(changed):
+def test_a_reverted_handovers_updates_stay_and_its_closings_are_withdrawn(changed):
     changed.handover("open", "b", "Old.").ok()
     changed.hand_over()
     changed.handover("update", "a", "New text.", "--owner", "kim").ok()
@@ -120,8 +120,7 @@ def test_a_reverted_handovers_updates_are_taken_over_once(changed):
     changed.git("revert", "--no-edit", "HEAD")
 
     said = changed.handover("new").ok().stderr
-    assert "what the removed handover" in said
-    assert "withdrew the closing of `b` (Mended.)" in said
+    assert "reopened `b`, since the handover that closed it was deleted" in said
     assert (changed.texts()["a"], changed.json("thread", "a")["owner"]) == ("New text.", "kim")
     changed.hand_over(open={"a": "Old.\nMine."}, commit=False)
     changed.hand_over()

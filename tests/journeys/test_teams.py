@@ -63,8 +63,7 @@ class Forge:
 
 def open_requests(repo, button, content):
     if button == "squash":
-        repo.write(".handover.yaml", repo.read(".handover.yaml") + "squash_merges: true\n")
-    repo.paste(repo.handover("init", "--team").ok().stdout.splitlines()[-1])
+        repo.configure(repo.read(".handover.yaml") + "squash_merges: true\n")
     repo.hand_over(open=dict.fromkeys([*KEYS, *BYSTANDER], "To do."))
     for key in KEYS:
         repo.switch("-c", key, "main")

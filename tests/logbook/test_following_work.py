@@ -145,8 +145,11 @@ def test_the_lines_that_a_fixup_throws_away_come_back(job):
     assert job.states() == {"fresh": "open", "job": "closed"}
 
 
-@pytest.mark.parametrize(("setting", "state"), [("true", "closed"), *slow(("false", "open"))])
-def test_a_review_fix_in_the_same_squashed_request_leaves_its_closing_standing(job, setting, state):
+@pytest.mark.parametrize(
+    ("setting", "number", "state"),
+    [("true", "", "closed"), *slow(("false", " (#1)", "closed"), ("false", "", "open"))],
+)
+def test_a_review_fix_in_the_same_squashed_request_leaves_its_closing_standing(job, setting, number, state):
     job.configure(f"pull_requests: {setting}\n")
     job.switch("-c", "topic")
     job.write("fix", "")
@@ -154,7 +157,7 @@ def test_a_review_fix_in_the_same_squashed_request_leaves_its_closing_standing(j
     job.work("job")
     job.switch("main")
     job.git("merge", "--squash", "topic")
-    job.commit("A title alone (#1)", env=NO_HOOKS).ok()
+    job.commit(f"A title alone{number}", env=NO_HOOKS).ok()
     job.git("branch", "-D", "topic")
 
     job.hand_over()

@@ -31,6 +31,8 @@ class Commit(NamedTuple):
     automatic: bool
     pull_requests: bool
     handovers: dict
+    # The folder and the blob of each.
+    files: dict
     # As after a merge, once both sides have put the same handover in different folders.
     holds_an_id_twice: bool
 
@@ -63,7 +65,7 @@ class History:
     def __init__(self, path):
         self._git = subprocess.Popen(["git", "cat-file", "--batch"], cwd=path, stdin=-1, stdout=-1)
         self._objects = pygit2.Repository(path)
-        for name in ("commit", "ancestors", "patch", "_read", "_files", "_handover"):
+        for name in ("commit", "rank", "ancestors", "patch", "_read", "_files", "_handover"):
             setattr(self, name, cache(getattr(self, name)))
 
     def close(self):
@@ -82,7 +84,7 @@ class History:
     def _files(self, sha):
         found = []
         for name, (is_folder, child) in self._entries(sha).items():
-            found += self._files(child) if is_folder else [(name[:-3], self._handover(child))]
+            found += self._files(child) if is_folder else [(name[:-3], child)]
         return found
 
     def _handover(self, sha):
@@ -117,8 +119,9 @@ class History:
             only_reverts=is_revert or bool(reverts and not keys),
             is_picked="(cherry picked from" in message,
             pull_requests="pull_requests: true" in config.splitlines(),
-            automatic="joins: automatic" in config.splitlines(),
-            handovers=dict(files),
+            automatic="joins: manual" not in config.splitlines(),
+            handovers={name: self._handover(blob) for name, blob in files},
+            files={name: (folder, blob) for name, blob in files},
             holds_an_id_twice=len(dict(files)) < len(files),
         )
 
@@ -157,6 +160,11 @@ class History:
             for again in self.reverted_by(target):
                 keys |= self.keys_undone_by(again) if self.commit(again).only_reverts else set()
         return keys
+
+    def rank(self, sha):
+        """Greater than every ancestor's, and otherwise by the clock."""
+        commit = self.commit(sha)
+        return max([commit.authored << 20, *(self.rank(parent) + 1 for parent in commit.parents)])
 
     def ancestors(self, sha):
         """Itself included."""

@@ -1,6 +1,6 @@
 """The promise, worked out slowly and plainly from raw git objects, with none of the product's code."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from model.history import Entry, Handover, History
@@ -20,6 +20,9 @@ class Verdict(NamedTuple):
     closing: dict | None = None
     # The closed keys that commits name again with no new work.
     repeated: frozenset = frozenset()
+    # The deleted handovers that are still links, and the keys whose closings went with them.
+    deleted: frozenset = frozenset()
+    withdrawn: frozenset = frozenset()
 
 
 class Oracle(History):
@@ -39,19 +42,22 @@ class Oracle(History):
         last = self.commit(tip)
         if last.holds_an_id_twice:
             return Verdict({BAD_HANDOVER})
-        if any(other not in last.handovers for each in last.handovers.values() for other in each.follows):
-            return Verdict({BROKEN_LINK})
         ancestors = {sha: self.ancestors(sha) for sha in self.ancestors(tip)}
         chain = Chain(self, {sha: self.commit(sha) for sha in ancestors}, ancestors, tip)
+        if any(other not in chain.now for each in chain.now.values() for other in each.follows):
+            return Verdict({BROKEN_LINK})
         shown = chain.joined() if last.automatic and len(chain.heads) > 1 else chain
         states = {key: shown.state(key) for key in self.named(tip)}
         closing = {key: sha for key in states if states[key] != "closed" and (sha := chain.closing(key))}
         repeated = frozenset(key for key in states if states[key] == "closed" and shown.uncovered(key))
-        return Verdict(chain.faults, set(chain.heads), states, closing, repeated)
+        withdrawn = frozenset(filter(chain.is_withdrawn, states))
+        return Verdict(
+            chain.faults, set(chain.heads), states, closing, repeated, frozenset(chain.deleted), withdrawn
+        )
 
 
 class Chain:
-    """The state at one commit, in which every link holds."""
+    """The state at one commit."""
 
     def __init__(self, history, commits, ancestors, tip):
         self.history, self.commits, self.ancestors, self.tip = history, commits, ancestors, tip
@@ -66,16 +72,68 @@ class Chain:
                 self.followed.setdefault(name, set()).update(handover.follows)
                 for thing in (name, *((name, key) for key in handover.entries)):
                     self.holders.setdefault(thing, set()).add(sha)
-        self.added = [
-            (name, sha)
-            for name in self.now
-            for sha in self.holders[name]
-            if ancestors[sha] & self.holders[name] == {sha}
-        ]
+        self.deleted = self._deleted_links()
+        self.now = self.now | self.deleted
+        self.added = [(name, sha) for name in self.now for sha in self._adders(name)]
         links = {name: handover.follows for name, handover in self.now.items()}
         self.before = {name: _reachable(name, links) for name in self.now}
         self.heads = [name for name in self.now if not any(name in each for each in self.before.values())]
-        self.faults = {*self._two_heads(), *self._unlisted(), *self._erased(), *self._dropped_or_reused()}
+
+    @cached_property
+    def faults(self):
+        return {*self._two_heads(), *self._unlisted(), *self._erased(), *self._dropped_or_reused()}
+
+    def _adders(self, name):
+        return [sha for sha in self.holders[name] if self.ancestors[sha] & self.holders[name] == {sha}]
+
+    def _last_writer(self, name):
+        """The last commit that held the handover otherwise than its parents did."""
+        writers = (
+            sha
+            for sha in self.holders[name]
+            if all(
+                self.commits[parent].files.get(name) != self.commits[sha].files[name]
+                for parent in self.commits[sha].parents
+            )
+        )
+        return max(writers, key=lambda sha: (self.history.rank(sha), sha))
+
+    def _deleted_links(self):
+        """Each counts, unless later handovers have listed all that it did and none follows it."""
+        writers = {name: self._last_writer(name) for name in self.followed.keys() - self.now.keys()}
+        every = self.now | {name: self.commits[sha].handovers[name] for name, sha in writers.items()}
+        links = {name: handover.follows for name, handover in every.items()}
+
+        def is_relisted(name, key, other, adder):
+            entry, own = every[name].entries[key], self.now[other].entries.get(key)
+            before = (every[one].entries.get(key) for one in every[name].follows if one in every)
+            is_changed = not any(one and one.says_the_same_as(entry) for one in before)
+            must_agree = own and own.is_open and entry.is_open and is_changed and self.is_moved(other, adder)
+            return own and (not must_agree or own.says_the_same_as(entry))
+
+        def is_replaced(name):
+            later = [
+                (other, adder)
+                for other in self.now.keys() - _reachable(name, links)
+                for adder in self._adders(other)
+                if writers[name] in self.ancestors[adder] and not self.now[other].is_join
+            ]
+            return later and all(
+                any(is_relisted(name, key, *one) for one in later) for key in every[name].entries
+            )
+
+        wanted = {*self.now, *(name for name in writers if not is_replaced(name))}
+        wanted = wanted.union(*(_reachable(name, links) for name in wanted))
+        return {name: every[name] for name in writers.keys() & wanted}
+
+    def is_withdrawn(self, key):
+        """Whether its last closing is in a deleted handover."""
+        closers = [
+            name
+            for name, each in self.now.items()
+            if key in each.entries and not (each.entries[key].is_open or each.is_join)
+        ]
+        return bool(closers) and self.latest(key, closers).keys() <= self.deleted.keys()
 
     def naming(self, key):
         return {sha for sha, commit in self.commits.items() if key in commit.keys}
@@ -134,9 +192,11 @@ class Chain:
 
     def _erased(self):
         for thing, shas in self.holders.items():
-            if isinstance(thing, str) or self.tip in shas:
+            if isinstance(thing, str):
                 continue
             name, key = thing
+            if name in self.now and key in self.now[name].entries:
+                continue
             if not any(
                 key in self.now[other].entries
                 and other not in _reachable(name, self.followed)
@@ -160,7 +220,7 @@ class Chain:
         if any(entry.is_open for entry in self.latest(key, self.heads).values()):
             return "open"
         is_lost = self.faults & {("dropped-thread", key), ("erased-thread", key)}
-        if is_lost or not self.latest(key, self.now) or self._reverts_of(key):
+        if is_lost or not self.latest(key, self.now) or self._reverts_of(key) or self.is_withdrawn(key):
             return "pending"
         if not all(self._is_no_new_work(sha, key) for sha in self.uncovered(key)):
             return "pending"
@@ -199,7 +259,9 @@ class Chain:
                     entries.setdefault(key, Entry("closed", ""))
                 elif entry.is_open:
                     entries[key] = Entry("reopened", entry.text)
-        handovers = self.now | {UNWRITTEN: Handover(tuple(self.heads), None, None, entries)}
+        handovers = self.commits[self.tip].handovers | {
+            UNWRITTEN: Handover(tuple(self.heads), None, None, entries)
+        }
         commit = self.commits[self.tip]._replace(parents=(self.tip,), keys=frozenset(), handovers=handovers)
         ancestors = self.ancestors | {UNWRITTEN: {UNWRITTEN, *self.commits}}
         return Chain(self.history, self.commits | {UNWRITTEN: commit}, ancestors, UNWRITTEN)
@@ -244,7 +306,7 @@ class Chain:
 
     def _is_its_review(self, later, sha, key):
         """Whether it follows the request in one pull request that was merged."""
-        if not self.commits[self.tip].pull_requests or sha not in self.ancestors[later] - {later}:
+        if sha not in self.ancestors[later] - {later}:
             return False
         return key not in {each.key for each in self.commits[later].requests} and any(
             commit.subject.startswith("Merge pull request")
@@ -258,7 +320,7 @@ class Chain:
         if key not in handover.entries or handover.is_join:
             return False
         entry, earlier = handover.entries[key], self.latest(key, handover.follows).values()
-        return not (entry.is_open and any(map(entry.says_the_same_as, earlier)))
+        return not any(map(entry.says_the_same_as, earlier)) if entry.is_open else name not in self.deleted
 
     def _is_reverted(self, sha, seen, subjects):
         """By a subject, by its id, or by the id of a merge that brought it in."""

@@ -6,6 +6,7 @@ import shlex
 import time
 from collections import Counter
 from itertools import product
+from unittest.mock import patch
 
 import pygit2
 from harness import NO_HOOKS, handover_text, message
@@ -14,6 +15,8 @@ from model.history import follows_in
 from model.oracle import Oracle
 from model.referee import Referee
 from model.views import errors_in, in_process
+
+from handover.logbook.upcoming import Upcoming
 
 KEYS = ["alpha", "bravo", "charlie", "delta", "echo", "foxtrot"]
 BRANCHES = ["main", "left", "right"]
@@ -25,12 +28,13 @@ BUTTONS = {
     "squash_description": "squash_merges: true\nsquash_message: description\n",
     "merge_commit": "",
 }
-# A team with `pull_requests` presses any, whatever else its configuration says.
+# A team that has set nothing, or `pull_requests`, presses any.
 ANY_BUTTON = [*BUTTONS, "squash_title"]
-# Consecutive seeds go through them all.
+# The button, `joins`, and whether main changes only by pull requests. Consecutive seeds go through them all.
 SETTINGS = [
-    *product(BUTTONS, ["automatic", "manual"], [False]),
-    *product(BUTTONS, ["automatic"], [True]),
+    *product(BUTTONS, ["manual"], [False]),
+    *product(["squash_commits", "squash_description", None, None], [None], [False]),
+    *product(BUTTONS, [None], [True]),
 ]
 
 
@@ -52,6 +56,8 @@ class Player:
     def head(self):
         return str(self.objects.head.target)
 
+    # The oracle knows only what git holds. The conservation test plays what the logbook adds to that.
+    @patch.object(Upcoming, "_lost_closings", [])
     def play(self, steps):
         """A step is a move that changed something, and the comparison after it."""
         try:
@@ -81,8 +87,8 @@ class Player:
 
     def set_up(self):
         config = self.repo.read(".handover.yaml")
-        config += BUTTONS[self.button] + "pull_requests: true\n" * self.only_requests
-        self.repo.write(".handover.yaml", f"joins: {self.joins}\n{config}")
+        config += BUTTONS.get(self.button, "") + "pull_requests: true\n" * self.only_requests
+        self.repo.write(".handover.yaml", f"joins: {self.joins}\n{config}" if self.joins else config)
         self.commit()
         self.root = self.head
         for branch in BRANCHES[1:]:
@@ -139,6 +145,7 @@ class Player:
 
     def settle(self):
         """Gives up whatever was refused or conflicted."""
+        (self.repo.path / ".git/handover/logbook").unlink(missing_ok=True)
         if (self.repo.path / ".git/rebase-merge").exists():
             self.repo.git("rebase", "--abort")
         self.objects.index.read()
@@ -192,10 +199,8 @@ class Player:
         self.commit(self.message(self.rng.choice([*KEYS, "none"])))
 
     def change_joins(self):
-        old, new = (
-            ("automatic", "manual") if self.oracle.commit(self.head).automatic else ("manual", "automatic")
-        )
-        self.repo.edit(".handover.yaml", f"joins: {old}", f"joins: {new}")
+        config, line = self.repo.read(".handover.yaml"), "joins: manual\n"
+        self.repo.write(".handover.yaml", config.replace(line, "") if line in config else line + config)
         self.commit()
 
     def directory(self):
@@ -296,9 +301,8 @@ class Player:
         if recent:
             [sha] = self.rng.choices(recent, [4 if self.oracle.commit(sha).requests else 1 for sha in recent])
             old = self.objects[sha].message
-            # Gitea quotes the old message. That is played for one that lists no other commits, and where
-            # the subject that it writes is no fault.
-            by_gitea = self.only_requests and self.rng.random() < 0.6
+            # Gitea quotes the old message. That is played for one that lists no other commits.
+            by_gitea = self.rng.random() < 0.6
             if not by_gitea or not re.fullmatch(r"(revert \w*\s*)*(work: )?.*\n\nBecause.*\n\n(.+\n)+", old):
                 self.git("revert", "--no-edit", "-m1", sha)
             elif self.git("revert", "--no-commit", "-m1", sha).code == 0:
@@ -324,7 +328,7 @@ class Player:
         branch = self.rng.choice(BRANCHES[1:]) if current == "main" else current
         request = PullRequest(self.objects, branch, self.count, self.signature(late=0.8))
         self.describe(request)
-        button = self.rng.choice(ANY_BUTTON) if self.only_requests else self.button
+        button = self.rng.choice(ANY_BUTTON) if self.only_requests or not self.button else self.button
         if button == "squash_commits" and self.would_squash_a_request_twice(branch, str(request.base)):
             return False
         if not (landed := request.tree and getattr(request, button)()):
@@ -338,10 +342,8 @@ class Player:
             return True
         self.objects.branches["main"].set_target(landed)
         self.objects.checkout(self.objects.branches["main"])
-        if self.only_requests:
-            self.referee.assert_main_is_green_and_no_key_is_lost(request, landed)
-        else:
-            self.referee.assert_main_is_no_worse(request, button, landed, in_ci=self.sampled())
+        self.referee.assert_main_is_no_worse(request, landed)
+        self.referee.assert_no_key_is_lost_in_silence(request, landed)
         # Mostly the next piece of work starts afresh.
         if self.rng.random() < 0.85:
             self.objects.branches[branch].set_target(landed)

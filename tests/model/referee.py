@@ -52,6 +52,8 @@ class Referee:
         agree(live, {key: state for key, state in verdict.states.items() if state != "closed"})
         _agree_on_requests(status["open"] + status["pending"], verdict)
         self.tally["a reverted thread"] += any("reverted" in thread for thread in status["pending"])
+        self.tally["a deleted link"] += bool(verdict.deleted)
+        self.tally["a withdrawn closing"] += bool(verdict.withdrawn)
         self.tally["a closing to repeat"] += bool(verdict.repeated)
         self.tally["a request stands"] += bool(verdict.closing)
         self.tally["an unwritten join"] += self._shows_a_join(head)
@@ -91,12 +93,7 @@ class Referee:
             return
         shown = in_process(self.repo, "threads", "--all")
         with patch.dict(os.environ, NO_HOOKS):
-            join = in_process(self.repo, "merge", "--commit")["id"]
-        if any(join in self.oracle.commit(sha).handovers for sha in self.oracle.ancestors(head)):
-            # The same join was reverted, and a restored handover mends no erased entry.
-            self.tally["excused: a join that was there before"] += 1
-            self.repo.git("reset", "-q", "--hard", head)
-            return
+            assert in_process(self.repo, "merge", "--commit")["ok"]
         joined = in_process(self.repo, "threads", "--all")
         agree(_states(shown), _states(joined))
         assert _states(joined).items() >= self.oracle.judge(self.repo.head).states.items()
@@ -145,7 +142,14 @@ class Referee:
         asked, made = self.oracle.commit, self.oracle.commit(landed)
         if not errors:
             agree(self._brought(str(request.base), trial), set())
-        if button.startswith("squash") and not made.pull_requests:
+        if ("deleted-handover", None) in errors:
+            on_main = {
+                name for sha in self.oracle.ancestors(str(request.base)) for name in asked(sha).handovers
+            }
+            assert self.oracle.judge(trial).states is None or self.oracle.judge(trial).deleted - on_main
+            return
+        is_told = "squash_merges" in self.repo.read(".handover.yaml")
+        if button.startswith("squash") and is_told and not made.pull_requests:
             # Only a description has a place for a merge commit's lines.
             carried = request.with_merges if button == "squash_description" else request.commits
             commits = [asked(str(commit.id)) for commit in carried]
@@ -159,59 +163,28 @@ class Referee:
             names_nothing = not any("Thread:" in commit.message for commit in request.commits)
             if loses_a_line or names_nothing or self.oracle.judge(landed).faults:
                 return
-        if made.pull_requests and "squash_merges" in self.repo.read(".handover.yaml"):
+        if made.pull_requests and is_told:
             return  # those settings refuse what their own button would lose
         assert not errors or self.oracle.judge(trial).faults, f"refused for no reason: {errors}"
 
-    def assert_main_is_green_and_no_key_is_lost(self, request, landed):
-        """Under `pull_requests`, where nothing is excused."""
-        agree(request.errors_on_main(self.repo, landed), set())
+    def assert_no_key_is_lost_in_silence(self, request, landed):
         lost = request.lost_lines(self.repo)
         keys = set().union(*(self.oracle.commit(str(commit.id)).keys for commit in request.with_merges))
         missing = keys.union(re.findall(r"Thread: (\w+)", request.description)) - self.oracle.named(landed)
         assert {("lost-line", key) for key in missing - {"none"}} <= lost, f"{missing} went in silence"
-        assert {key for _, key in lost} <= keys, f"{lost} was never there"
+        undone = set().union(*(self.oracle.keys_undone_by(str(commit.id)) for commit in request.commits))
+        assert {key for _, key in lost} <= keys | undone, f"{lost} was never there"
         self.tally["lost lines named"] += len(lost)
 
-    def assert_main_is_no_worse(self, request, button, landed, in_ci):
+    def assert_main_is_no_worse(self, request, landed):
+        """Whichever button was pressed."""
         base = str(request.base)
-        brought = self._brought(base, landed)
-        if button == "rebase" and self._lands_a_handover_that_hides_its_move(base, landed):
-            self.tally["excused: a rebased handover without base"] += bool(brought)
-            agree({rule for rule, _ in brought} - {"unlisted-thread"}, set())
-            return
-        if (
-            button == "rebase"
-            and brought
-            and all(self._is_closed_before_its_time(landed, *f) for f in brought)
-        ):
-            self.tally["excused: a rebased closing below a commit from the future"] += 1
-            return
-        if button == "rebase" and self._repeats_a_handover_of_main(request):
-            self.tally["excused: a rebase of work that had landed before"] += bool(brought)
-            brought = {(rule, key) for rule, key in brought if rule != "erased-thread"}
-            in_ci = False
-        assert not brought, f"main is red after a green pull request: {brought}"
-        if in_ci and not self.oracle.judge(base).faults:
-            agree(request.errors_on_main(self.repo, landed), set())
-
-    def _repeats_a_handover_of_main(self, request):
-        """The rebase drops that commit, which may be the one that mended an erasure on the branch."""
-        commit = self.oracle.commit
-        on_main = commit(str(request.base)).handovers.keys()
-        return any(
-            on_main & commit(str(each.id)).handovers.keys() - commit(str(each.parent_ids[0])).handovers.keys()
-            for each in request.commits
-        )
-
-    def _is_closed_before_its_time(self, landed, rule, key):
-        """Once it is moved, a closing covers no commit whose clock was ahead of it."""
-        commits = [self.oracle.commit(sha) for sha in self.oracle.ancestors(landed)]
-        last = max((commit.authored for commit in commits if key in commit.keys), default=0)
-        listing = [each for each in self.oracle.commit(landed).handovers.values() if key in each.entries]
-        return rule == "unlisted-thread" and any(
-            not each.entries[key].is_open and each.date and each.date < last for each in listing
-        )
+        had, errors = self.oracle.judge(base).faults, request.errors_on_main(self.repo, landed)
+        if self._lands_a_handover_that_hides_its_move(base, landed):
+            errors = {(rule, key) for rule, key in errors if rule != "unlisted-thread"}
+        if not had & {BAD_HANDOVER, BROKEN_LINK}:
+            assert errors <= had, f"main is red after a green pull request: {errors - had}"
+        self.tally["a button's fault only warned"] += bool(self._brought(base, landed))
 
     def _lands_a_handover_that_hides_its_move(self, base, landed):
         """Under `joins: manual`, one without `base` answers for whatever a rebase puts beneath it."""

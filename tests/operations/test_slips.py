@@ -49,8 +49,10 @@ def test_the_threads_style_keeps_the_warnings_about_keys(plain):
     assert result.warned_by == ["closed-thread", "similar-key", "similar-trailer"]
 
 
-@pytest.mark.parametrize(("name", "warnings"), [("Main", ["similar-branch"]), ("main", []), ("trunk", [])])
-def test_a_default_branch_in_the_wrong_case_warns(repo, name, warnings):
+@pytest.mark.parametrize(
+    ("name", "warnings"), [("Main", ["similar-branch"]), ("main", []), ("trunk", ["similar-branch"])]
+)
+def test_a_default_branch_that_is_not_there_warns(repo, name, warnings):
     repo.configure(f"default_branch: {name}\n")
     repo.switch("-c", "topic")
 

@@ -78,7 +78,7 @@ def test_a_fault_in_the_chain_is_told_and_a_pulled_one_is_not(started):
     other = started.clone("other", install=False)
     other.commit("theirs").ok()
     started.git("pull", "-q", str(other.path), "main")
-    started.write_handover()
+    started.write_handover(base=started.head)
     started.commit_all(message("a"), verify=False).ok()
 
     told = hook(started, "turn-end")

@@ -140,9 +140,8 @@ def test_a_request_from_an_old_fork_is_weighed_against_the_work_behind_the_check
 def test_no_checkpoint_hides_an_erasure_or_a_late_edit(repo, rule):
     first = repo.hand_over(open={"a": "Open."})
     second = repo.hand_over(open={"b": "Open."})
-    repo.file_of(second).unlink() if rule == "erased-thread" else repo.edit(
-        repo.file_of(first), "Open.", "New."
-    )
+    name, *change = (second, "- `b`", "Gone") if rule == "erased-thread" else (first, "Open.", "New.")
+    repo.edit(repo.file_of(name), *change)
     repo.commit_all(verify=False).ok()
     pass_time(repo)
 
@@ -201,7 +200,7 @@ def test_a_merge_adds_a_handover_that_the_other_sides_directory_brings_into_view
     repo.write("docs/one.md", handover_text(open={"a": "Open."}))
     repo.commit_all(message("alpha")).ok()
     repo.switch("main")
-    repo.configure("directory: docs\n")
+    repo.configure("directory: docs\njoins: manual\n")
     repo.git("merge", "--no-verify", "--no-edit", "side")
 
     assert repo.errors() == repo.errors("HEAD") == ["unlisted-thread"]

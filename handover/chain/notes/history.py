@@ -72,6 +72,23 @@ class NoteHistory:
         """Those that are gone, with nothing to account for it."""
         return dict(sorted(self._gone.items()))
 
+    def removers_of(self, path: str) -> set[str]:
+        """The commits that took away a note, or the log's lost lines. The id is empty if none did."""
+        name, found = path.removeprefix(f"{self.folder}/"), set()
+        lost = set(self.lost_lines) if name == LOG else {name}
+        for _, sha, (folder, written, _, _) in reversed(self._steps):
+            if lost and folder and name in written:
+                before = self._notes.before(sha, folder).get(name)
+                if taken := lost & self._held(name, before) - self._held(name, written[name]):
+                    found.add(sha)
+                    lost -= taken
+        return found | {""} if lost else found
+
+    def _held(self, name: str, blob: str | None) -> set[str]:
+        if blob is None:
+            return set()
+        return log_lines(self._readable(blob).encode()) if name == LOG else {name}
+
     def log_with_lost_lines(self) -> tuple[LastVersion, list[range]]:
         """The latest such version, so that restoring brings back nothing purged since, and their places."""
         places = ((log, places_of(self.lost_lines, self._readable(log.blob))) for log in reversed(self._logs))

@@ -6,8 +6,8 @@ from handover.chain.rules import files, links, notes, threads
 from handover.chain.rules.cautions import cautions
 
 RULES = files.RULES | links.RULES | threads.RULES | notes.RULES
-# The last two compare an old tip with a new one, so the gates apply them.
-CHAIN_RULES = (*RULES, "rewritten-chain", "config-removed")
+# The last three compare an old state with a new one, so the gates apply them.
+CHAIN_RULES = (*RULES, "deleted-handover", "rewritten-chain", "config-removed")
 # Those whose level a project may choose.
 SETTABLE_CHAIN_RULES = ("purged-term", "likely-secret")
 

@@ -8,8 +8,6 @@ from handover.chain import mends
 from handover.chain.ledger import Ledger
 from handover.chain.state import Place
 
-AUTOMATIC_JOINS = ("or, in a team", "handover init --team  # sets `joins: automatic`")
-
 
 def broken_link(ledger: Ledger) -> Iterator[Finding]:
     handovers = ledger.handovers
@@ -24,10 +22,7 @@ def broken_link(ledger: Ledger) -> Iterator[Finding]:
     # Those that were taken along by a switch. `new` removes them, and until then no commit may take them.
     left_over: dict[str, Finding] = {}
     for name, other in handovers.missing_links:
-        if deleted := handovers.deleted_but_followed.get(other):
-            cause = f"it follows {other}, which has been removed"
-            yield finding(name, other, cause, mends.restore_handover(ledger, deleted))
-        elif ledger.place is Place.WORK_TREE and handovers[name].is_join and handovers.is_uncommitted(name):
+        if ledger.place is Place.WORK_TREE and handovers[name].is_join and handovers.is_uncommitted(name):
             left_over[name] = finding(name, other, "it joins handovers of another branch", mends.new(ledger))
             left_over[name].severity = WARNING
         else:
@@ -57,11 +52,7 @@ def two_heads(ledger: Ledger) -> Iterator[Finding]:
             yield Finding("two-heads", cause, mends.join(ledger), path=handovers.paths[head], identity=head)
     else:
         cause = f"the chain has {len(ledger.heads)} heads: {', '.join(ledger.heads)}"
-        mend = mends.join(ledger)
-        labelled_mends = (("join them", mend), AUTOMATIC_JOINS)
-        yield Finding(
-            "two-heads", cause, mend, path=handovers.paths[ledger.heads[-1]], labelled_mends=labelled_mends
-        )
+        yield Finding("two-heads", cause, mends.join(ledger), path=handovers.paths[ledger.heads[-1]])
 
 
 RULES = {"broken-link": broken_link, "two-heads": two_heads}

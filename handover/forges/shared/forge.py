@@ -21,6 +21,8 @@ class Forge:
     how_to_fetch_history: str
     # What `init` tells whoever sets it up.
     advice = ""
+    # Whether history may not show that a commit came through a request, so that a setting must.
+    squashes_without_a_sign = False
     # A pattern for its hosts' names, and the paths below a project's page.
     hosts: str
     commit_page = "commit/{}"

@@ -5,12 +5,10 @@ from functools import partial
 
 from handover.base.config import handover_id
 from handover.chain.checkpoint import Checkpoint
-from handover.chain.closing import asks_to_close
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.chain.reverts import may_revert
 from handover.chain.state import Snapshot
-from handover.message.forge_shapes import may_land_a_request
 from handover.message.reading import Message
 
 
@@ -20,7 +18,7 @@ def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
     from handover.chain.unheard import late_edits, reworded_ids
 
     handovers = ledger.handovers
-    if not handovers.is_sound or ledger.erased or late_edits(ledger):
+    if not handovers.is_sound or handovers.deleted or ledger.erased or late_edits(ledger):
         return None
     snapshot = ledger.snapshot
     tip = snapshot.commits[-1]
@@ -44,6 +42,7 @@ def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
         timeline=partial(timeline_of, ledger),
         note_steps=ledger.note_steps,
         requests=ledger.weighed_requests,
+        libraries=snapshot.checkpoint.libraries.union(one.library for one in snapshot.commits if one.library),
     )
 
 
@@ -100,25 +99,7 @@ def _unfinished(ledger: Ledger) -> list[Commit]:
 
 
 def still_holds(snapshot: Snapshot) -> bool:
-    return _handovers_hold(snapshot) and _requests_saw_it_all(snapshot)
-
-
-def _requests_saw_it_all(snapshot: Snapshot) -> bool:
-    """A `Closes-Thread:` from an older fork may or may not have seen the work that the checkpoint hides.
-
-    And a merge into an older fork may land a request that the checkpoint has weighed without it.
-    """
-    checkpoint, names = snapshot.checkpoint, snapshot.config.default_names
-    descendants = {checkpoint.tip}
-    for commit in snapshot.commits if checkpoint.tip else ():
-        is_beside = commit.parents[1:] and commit.parents[0] not in descendants and not commit.is_checkpointed
-        if is_beside and checkpoint.requests and may_land_a_request(commit.subject, names):
-            return False
-        if not descendants.isdisjoint(commit.parents):
-            descendants.add(commit.sha)
-        elif not commit.is_checkpointed and asks_to_close(commit):
-            return False
-    return True
+    return _handovers_hold(snapshot) and not snapshot.requests().need_the_whole_history
 
 
 def _handovers_hold(snapshot: Snapshot) -> bool:

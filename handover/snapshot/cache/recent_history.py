@@ -38,6 +38,7 @@ class HistoryReader:
         self._store = store
         # Every commit read so far, so that a range within a history isn't read again.
         self.commits: dict[str, Commit] = {}
+        self._libraries: set[str] = set()
 
     def read(self, revisions: list[str], config: Config) -> list[Commit]:
         """Parents first."""
@@ -46,7 +47,9 @@ class HistoryReader:
     def _read(
         self, revisions: list[str], config: Config, meanwhile: Callable[[], object] | None = None
     ) -> History:
-        found = history.read_commits(self._repository, self._store, revisions, config, meanwhile)
+        found = history.read_commits(
+            self._repository, self._store, revisions, config, meanwhile, self._libraries
+        )
         self.commits.update(found.by_id)
         return found
 
@@ -58,6 +61,7 @@ class HistoryReader:
         for since_commit, checkpoint in self._nearest_first(tips, config):
             if since_commit not in (None, since) or not self._objects.commit(checkpoint.tip):
                 continue
+            self._libraries.update(checkpoint.libraries)
             found = self._read(
                 [*tips, *(f"^{sha}" for sha in (checkpoint.tip, since_commit) if sha)], config, meanwhile
             )

@@ -9,7 +9,6 @@ from handover.base.results import Key
 from handover.base.text import count
 from handover.chain.activity import DAY
 from handover.chain.commit import UNCOMMITTED
-from handover.git import refs
 from handover.snapshot.reader import Reader
 from handover.stories.elsewhere.work import Elsewhere
 
@@ -32,7 +31,7 @@ def on_idle_branches(reader: Reader, elsewhere: Elsewhere, known: Set[str]) -> l
         (work for work in works if work.place.name not in active), key=lambda w: (-w.place.time, w.key)
     )
     repository = reader.repository
-    if not idle or repository.branch != refs.default_branch(repository, reader.config.default_branch):
+    if not idle or repository.branch != reader.default_branch.name:
         return []
     now = int(time.time())
     latest = {work.key: work for work in reversed(idle)}
