@@ -7,6 +7,7 @@ NEWEST_GIT ?= $(CURDIR)/.tools/newest-git
 AGENTS := .tools/agents
 LOWEST := .venv-lowest
 GITEA := .tools/gitea
+ACT := .tools/act
 NEWEST_PYTHON := .tools/newest-python
 NO_SERVICES := not real_agents and not real_forge
 
@@ -64,11 +65,17 @@ $(AGENTS)/.installed: tests/real_agents/package.json
 	npm install --silent --no-audit --no-fund --prefix $(AGENTS)
 	touch $@
 
-test-forge: $(VENV)/.dev $(GITEA)/bin/gitea
+test-forge: $(VENV)/.dev $(GITEA)/bin/gitea $(ACT)/wheels/.fetched
 	$(PYTEST) -m real_forge tests/real_forge $(ARGS)
 
 $(GITEA)/bin/gitea:
 	micromamba create --yes --quiet --prefix $(CURDIR)/$(GITEA) -c conda-forge gitea=1.25
+
+# act runs the written workflow, which installs the tool from these wheels.
+$(ACT)/wheels/.fetched: pyproject.toml | $(VENV)/.dev
+	[ -x $(ACT)/bin/act ] || micromamba create --yes --quiet --prefix $(CURDIR)/$(ACT) -c conda-forge act=0.2
+	$(BIN)/python -m pip download --quiet --dest $(ACT)/wheels . hatchling
+	touch $@
 
 $(NEWEST_GIT)/git:
 	micromamba create --yes --quiet --prefix $(NEWEST_GIT)/conda -c conda-forge git

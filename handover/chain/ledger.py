@@ -213,7 +213,7 @@ class Ledger(Threads):
     def weighed_requests(self) -> dict[str, Request]:
         """The same, as far as history alone decides."""
         history = self.snapshot.requests()
-        latest = history.latest({*self.open, *self._lost, *self.uncovered})
+        latest = history.latest({*self.open, *self._lost, *self.uncovered, *self._reverted})
         if not latest:
             return {}
         # A draft counts once it is up to date, since `new` has then weighed the requests.

@@ -43,7 +43,8 @@ class DefaultBranch:
         current = self._repository.branch
         if current in usual and not configured:
             return current
-        likely = [*(one.name for one in self._like(configured or "")), head, *usual]
+        misspelt = [one.name for one in self._like(configured or "") if one.name != configured]
+        likely = [*misspelt, head, *usual]
         return next((name for name in likely if name and self._named(name)), configured or current or "main")
 
     @property

@@ -1,4 +1,4 @@
-"""The recipes in docs/guide/teams.md, run as they are printed."""
+"""The recipes for teams, run as they are printed."""
 
 import re
 
@@ -6,8 +6,8 @@ import pytest
 from harness import ROOT, Repo
 
 
-def follow(repo, heading):
-    section = (ROOT / "docs/guide/teams.md").read_text().split(f"## {heading}\n")[1].split("\n## ")[0]
+def follow(repo, heading, page="guide/teams.md"):
+    section = (ROOT / "docs" / page).read_text().split(f"## {heading}\n")[1].split("\n## ")[0]
     repo.paste("set -e\n" + "".join(re.findall(r"(?s)```sh\n(.*?)```", section)))
 
 
@@ -33,7 +33,7 @@ def test_a_team_with_pull_requests(plain):
     follow(mate, "Work on a branch")
     land(plain, "search", "token-refresh")
     follow(mate, "Catch up after merging")
-    land(plain, "catch-up")
+    land(plain, "next-job")
     follow(mate, "Share the work")
 
     assert server.states() == {"token-refresh": "closed", "search": "open"}
@@ -57,7 +57,7 @@ def test_agents_in_worktrees(repo, server):
 
 @pytest.mark.slow
 def test_a_squashing_team(repo, server):
-    follow(repo, "A team that squashes pull requests")
+    follow(repo, "A team that squashes pull requests", "reference/ci.md")
     bodies = repo.git("log", "--reverse", "--format=* %B", "main..login")
     forge = server.clone("forge", install=False)
     forge.git("merge", "--squash", "origin/login")

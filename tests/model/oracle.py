@@ -328,7 +328,8 @@ class Chain:
         for merge, commit in self.commits.items():
             if commit.parents[1:] and sha in self.ancestors[merge] - self.ancestors[commit.parents[0]]:
                 names.add(merge)
-        return any(self.commits[other].reverts & names for other in self.commits.keys() - seen)
+        later = self.commits.keys() - seen - {UNWRITTEN}
+        return any(self.commits[one].reverts & names or sha in self.history.reverted_by(one) for one in later)
 
 
 def _reachable(start, links):

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from harness import ROOT, need
 
@@ -29,6 +31,11 @@ def outsider(gitea):
 
 
 @pytest.fixture
-def team(lead, tmp_path, image, monkeypatch):
+def new_team(lead, tmp_path, image, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    return Team(lead, tmp_path, image)
+    return partial(Team, lead, tmp_path, image)
+
+
+@pytest.fixture
+def team(new_team):
+    return new_team()

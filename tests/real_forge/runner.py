@@ -1,4 +1,4 @@
-"""In place of Gitea's runner: it runs the written job's own steps, on the events that Gitea queues."""
+"""In place of Gitea's runner: it runs the written job on the events that Gitea queues."""
 
 import json
 import os
@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 import yaml
-from harness import Repo, Result
+from harness import ROOT, Repo, Result, need
 
 
 class Run(NamedTuple):
@@ -30,8 +30,10 @@ def value_of(expression, run):
 
 
 class Runner:
-    def __init__(self, folder, scripts, remote):
-        self._folder, self._scripts, self._remote = folder, scripts, remote
+    """It runs the job's own steps, but for those that install the tool, which would take most of the time."""
+
+    def __init__(self, folder, remote):
+        self._folder, self._remote = folder, remote
 
     def run(self, run):
         """None if the job is skipped."""
@@ -44,14 +46,10 @@ class Runner:
             "GITHUB_EVENT_NAME": run.name,
             "GITHUB_EVENT_PATH": str(checkout.write(".git/event.json", json.dumps(run.event))),
             "GITHUB_REF": run.ref,
-            "PATH": f"{self._scripts}{os.pathsep}{os.environ['PATH']}",
-            "PIP_NO_INDEX": "1",
-            "PIP_DISABLE_PIP_VERSION_CHECK": "1",
         }
         result = Result(0, "", "")
         for step in job["steps"]:
-            # The image outlives a run, and pip is slow to find that it has nothing to do.
-            if "pip install" in step.get("run", "") and (self._scripts / "handover").exists():
+            if "python3" in step.get("run", ""):
                 continue
             if "run" in step and result.code == 0 and value_of(step.get("if", "github"), run):
                 own = {
@@ -72,3 +70,28 @@ class Runner:
         checkout.git("fetch", "-q", "origin", f"+{run.commit}:{own}")
         checkout.git("checkout", "-q", "--detach", run.commit)
         return checkout
+
+
+class Act(Runner):
+    """The workflow file itself, under act, from which Gitea's runner is forked."""
+
+    def run(self, run):
+        checkout = self._check_out(run)
+        event = checkout.write(".git/event.json", json.dumps(run.event))
+        return act(checkout, run.name, event, ".gitea/workflows", "--env=GITEA_ACTIONS=true")
+
+
+def act(checkout, name, event, workflows, *options):
+    """On this machine, with no network. It copies the checkout in place of actions/checkout."""
+    tools = ROOT / ".tools/act"
+    need((tools / "wheels/.fetched").exists(), "act, which `make test-forge` installs")
+    # act reads every action before it starts. As on Debian, this one fails if it is ever run.
+    absent = "runs: {using: composite, steps: [{shell: sh, run: echo no build for this system; exit 1}]}"
+    setup_python = checkout.write(".git/setup-python/action.yml", absent).parent
+    return checkout.run(
+        str(tools / "bin/act"),
+        *(name, f"--eventpath={event}", f"--workflows={workflows}", "--platform=ubuntu-latest=-self-hosted"),
+        *(f"--local-repository=actions/setup-python@v6={setup_python}", "--action-offline-mode"),
+        *("--no-cache-server", "--container-daemon-socket=-", *options),
+        env={"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tools / "wheels"), "ACT_DISABLE_VERSION_CHECK": "1"},
+    )

@@ -1,4 +1,4 @@
-"""A project on the forge, set up by the teams page's recipe, with main protected and the check required."""
+"""A project on the forge, with main protected and the check required."""
 
 import html
 import json
@@ -6,7 +6,7 @@ import os
 import re
 
 import pytest
-from harness import ROOT, Repo
+from harness import Repo
 
 from real_forge.runner import Run, Runner
 from real_forge.server import Refusal, eventually
@@ -17,17 +17,15 @@ BUTTONS = ["merge", "rebase", "squash", "web merge", "web squash", "rebase-merge
 
 
 class Team:
-    def __init__(self, lead, folder, image):
+    def __init__(self, lead, folder, image, flags=("--pull-requests", "--style=threads"), runner=Runner):
         self.lead, self.folder, self._seen, self._authors = lead, folder, 0, {}
         made = lead.api(
             "POST", "/user/repos", name=os.urandom(4).hex(), auto_init=True, default_branch="main"
         )
         self.name, self._id, self.api = made["full_name"], made["id"], f"/repos/{made['full_name']}"
-        self._runner = Runner(folder / "runs", image.scripts, lead.remote(self.name))
+        self._runner = runner(folder / "runs", lead.remote(self.name))
         self.clone = self.cloned(lead, self.name)
-        page = (ROOT / "docs/guide/teams.md").read_text()
-        recipe = re.search(r"(?m)^handover init (--.*) github$", page)[1]
-        said = self.clone.handover("init", *recipe.split(), "gitea", "--source", image.wheel).ok().stdout
+        said = self.clone.handover("init", *flags, "--ci=gitea", "--source", image.wheel).ok().stdout
         assert CHECK in said
         self.clone.paste(said.splitlines()[-1])
         self.clone.git("push", "-q")
@@ -65,12 +63,13 @@ class Team:
             self.lead.api("POST", f"{self.api}/statuses/{run.commit}", context=CHECK, state=state)
         return result
 
-    def propose(self, title, description="", *, head=None, by=None):
+    def propose(self, title, description="", *, head=None, by=None, base="main", clone=None):
         """Pushes the branch that is checked out. Returns the request's number, and its check."""
         if head is None:
-            head = self.clone.git("branch", "--show-current")
-            self.clone.git("push", "-q", "origin", head)
-        words = {"head": head, "base": "main", "title": title, "body": description}
+            clone = clone or self.clone
+            head = clone.git("branch", "--show-current")
+            clone.git("push", "-q", "origin", head)
+        words = {"head": head, "base": base, "title": title, "body": description}
         made = eventually(lambda: (by or self.lead).api("POST", f"{self.api}/pulls", **words), "the request")
         self._authors[made["number"]] = by or self.lead
         return made["number"], self._run_next("pull_request", "opened")
@@ -93,9 +92,11 @@ class Team:
             self._authors[number].api("POST", f"{self.api}/pulls/{number}/update?style=merge")
             self.check_again().ok()
         eventually(lambda: self._press(number, button), f"{button} of #{number}")
-        push, closed = self._next("push"), self._next("pull_request", "closed")
-        self._seen = max(push.number, closed.number)
-        self._runner.run(push).ok()
+        closed = last = self._next("pull_request", "closed")
+        if closed.event["pull_request"]["base"]["ref"] == "main":
+            last = self._next("push")
+            self._runner.run(last).ok()
+        self._seen = max(last.number, closed.number)
         return lambda: self._runner.run(closed)
 
     def _is_behind(self, number):
@@ -116,7 +117,7 @@ class Team:
             self.lead.page(f"{page}/merge", do=style, merge_title_field=title, merge_message_field=message)
         return self.lead.api("GET", request)["merged"]
 
-    def revert(self, sha):
+    def revert(self, sha, branch="undo"):
         """Presses Revert on a commit's page. Returns the new branch, and the subject."""
         page = f"/{self.name}/_cherrypick/{sha}/main"
         form = self.lead.page(f"{page}?ref=main&refType=branch&cherry-pick-type=revert")
@@ -125,6 +126,6 @@ class Team:
         last = re.search(r'name="last_commit" value="(\w+)"', form)[1]
         words = {"commit_summary": summary, "commit_message": message, "last_commit": last}
         self.lead.page(
-            page, revert="true", commit_choice="commit-to-new-branch", new_branch_name="undo", **words
+            page, revert="true", commit_choice="commit-to-new-branch", new_branch_name=branch, **words
         )
-        return "undo", summary
+        return branch, summary

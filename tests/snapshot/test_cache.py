@@ -8,7 +8,7 @@ import sys
 import pytest
 from harness import Repo, handover_text, message, slow
 from history import generate
-from model.views import assert_the_cache_changes_nothing
+from model.views import assert_the_cache_changes_nothing, cache_short_histories
 
 from handover.snapshot.cache import recent_history
 
@@ -348,3 +348,26 @@ def test_the_shells_shortcut_skips_no_handover(repo, setting):
     repo.write("log/bad.md", "No front matter")
 
     assert repo.commit_all().refused_by == ["bad-handover"]
+
+
+@pytest.mark.parametrize("late", ["request", "landing"])
+def test_a_checkpoint_gives_way_to_a_closing_that_it_cannot_weigh(repo, monkeypatch, late):
+    """One from an older fork never saw the later work, and a merge there lands a request with its review."""
+    cache_short_histories(monkeypatch, 1)
+    repo.git("branch", "old")
+    repo.switch("-c", "topic")
+    if late == "landing":
+        repo.commit(message("a") + "Closes-Thread: a\n").ok()
+    repo.work("a")
+    repo.hand_over() if late == "request" else None
+    for _ in range(4):
+        repo.work("none")
+        assert_the_cache_changes_nothing(repo, ("thread", "a"))
+    repo.switch("old")
+    if late == "request":
+        repo.commit(message("a") + "Closes-Thread: a\n", env={"GIT_AUTHOR_DATE": "2099-01-01T00:00Z"}).ok()
+    repo.git("merge", "--no-ff", "-m", "Merge pull request #1 from a/topic", "topic")
+
+    [story] = assert_the_cache_changes_nothing(repo, ("thread", "a"))
+
+    assert ("closing" in story) == (late == "landing")
