@@ -88,9 +88,22 @@ class Upcoming:
         written, draft = self.written, self.written.handovers.draft
         ledger = written
         if draft:
-            earlier = Ledger(written.snapshot.without(written.handovers.paths[draft]))
-            ledger = without_restored(self._reader, earlier)
+            ledger = Ledger(written.snapshot.without(written.handovers.paths[draft]))
+        if UNCOMMITTED in written.ancestry.bit:
+            ledger = without_restored(self._reader, ledger)
         return without_disposable_joins(self._reader.store, ledger, sound_too=False)
+
+    @property
+    def drafted_paths(self) -> list[str]:
+        """The draft, and any deleted handover that `new` restored with it."""
+        paths, store = self.written.handovers.paths, self._reader.store
+        restored = [
+            paths[name]
+            for name, version in self.without_draft.handovers.deleted.items()
+            if paths.get(name) in self.written.snapshot.files
+            and store.bytes_of(version.blob) == store.bytes_of(self.written.handovers.blob(name))
+        ]
+        return [paths[self.draft], *restored] if self.draft else []
 
     @property
     def warnings(self) -> list[Finding]:

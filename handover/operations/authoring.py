@@ -63,7 +63,7 @@ def new(
         discarded: list[str] = []
         if discard:
             ended, discarded = taking_back.everything(reader, upcoming)
-            drafts = [upcoming.written.handovers.paths[upcoming.draft]] if upcoming.draft else []
+            drafts = upcoming.drafted_paths
             if changes == Changes() and not (edit or commit or from_todos):
                 upcoming.book.append(ended)
                 record.remove(reader.repository, drafts)
@@ -80,7 +80,7 @@ def new(
         if commit:
             record.require_not_ignored(reader, written)
         written.remarks[:0] = discarded
-        written.obsolete += drafts
+        written.obsolete += [path for path in drafts if path not in written.restored]
         if from_todos and not changes.todos:
             written.remarks.append("the agents' hooks have seen no unfinished todo in this work tree")
         elif left.waiting and not from_todos:

@@ -39,7 +39,8 @@ def read_commits(
     if meanwhile:
         meanwhile()
     history = _gathered(newest_first)
-    own = without_libraries(repository, history.commits, libraries)
+    is_whole = not any(revision.startswith(("^", "-")) for revision in revisions)
+    own = without_libraries(repository, history.commits, libraries, is_whole=is_whole)
     if len(own) < len(history.commits):
         libraries.update(commit.library for commit in own if commit.library)
         history = History(own, {commit.sha: commit for commit in own})
@@ -50,12 +51,13 @@ def read_commits(
     note_reader = NoteChangeReader(store)
     for sha, changed in reversed(changes.items()):
         commit = history.by_id.get(sha)
-        if commit and commit.config:
-            config = store.old_config(commit.config)
+        if commit:
+            # A project that was rewritten into a folder had its configuration there.
+            config = store.old_config(commit.config) if commit.config else expected
             commit.changed_handovers = tuple(
                 (path, blob) for path, blob, _ in changed if blob and config.is_handover(path)
             )
-            if config.memory:
+            if commit.config and config.memory:
                 commit.note_changes = note_reader.in_place(config.memory["directory"], changed)
     for moved in relocated:
         compare_with_parents(repository, store, moved)

@@ -11,12 +11,15 @@ from handover.git.repository import Repository
 _OURS, _A_LIBRARYS = 1, 2
 
 
-def without_libraries(repository: Repository, commits: list[Commit], known: Collection[str]) -> list[Commit]:
+def without_libraries(
+    repository: Repository, commits: list[Commit], known: Collection[str], *, is_whole: bool
+) -> list[Commit]:
     """`commits` come parents first. `known` has the libraries' commits that earlier merges took in.
 
     Each merge that takes one in is given it as its `library`.
     """
-    if not known and all(commit.parents for commit in commits[1:]):
+    # A whole history starts with a root of its own.
+    if not known and all(commit.parents for commit in commits[is_whole:]):
         return commits
     lines = dict.fromkeys(
         walk.ids(repository, ["--ignore-missing", *known]) if known and commits else (), _A_LIBRARYS

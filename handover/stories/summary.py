@@ -45,6 +45,8 @@ class Summary(NamedTuple):
     lapsed: Lapsed | None
     # The commit that reverted its work after it was closed.
     reverted: CommitId | None
+    # Whether the handover that closed it has been deleted.
+    is_withdrawn: TextOnly[bool]
     # Where it is from, if only a commit that was squashed has named it.
     recovered_from: TextOnly[str | None]
     # The default branch, if it has closed the thread since HEAD left it.
@@ -90,6 +92,7 @@ class Summary(NamedTuple):
             else []
         )
         told += [f"reverted by {self.reverted[:7]}"] if self.reverted else []
+        told += ["the handover that closed it was deleted"] if self.is_withdrawn else []
         told += [f"closed on {self.closed_ahead}, which this branch is behind"] if self.closed_ahead else []
         return [*told, self.recovered_from] if self.recovered_from else told
 
@@ -135,6 +138,7 @@ def summaries(view: View, keys: list[str], elsewhere: Elsewhere, owner: str | No
             closing=view.closing[key].commit if key in view.closing else None,
             lapsed=Lapsed(request.commit, request.lapses[0][1]) if request and is_live else None,
             reverted=pending.revert.sha if pending and pending.revert else None,
+            is_withdrawn=bool(pending) and key in view.written.withdrawn,
             recovered_from=pending.origin if pending and pending.branch else None,
             closed_ahead=elsewhere.closed_ahead.get(key) if is_live else None,
             unwritten=key in view.unwritten,

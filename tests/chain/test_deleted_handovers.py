@@ -37,6 +37,11 @@ def test_its_closings_are_withdrawn_its_words_stay_and_new_restores_it(repo, lan
     clone = repo.clone("fresh")
     assert clone.states() == {"pay": "pending", "tax": "open", "banner": "open"}
 
+    assert "the handover that closed it was deleted" in clone.handover("status").stdout
+    clone.handover("new").ok()
+    clone.handover("new", "--discard").ok()
+    assert clone.git("status", "--porcelain") == ""
+
     said = clone.handover("new").ok().stderr
     clone.git("add", "-A")
     clone.hand_over()

@@ -56,23 +56,28 @@ def test_init_takes_over_a_project_that_was_rewritten_into_a_folder(repo, cwd):
     repo.commit_all().ok()
     repo.work("basket")
     repo.hand_over(open={"refunds": "Missing."}, close={"basket": "Shipped."})
+    repo.work("later")
     script = "tree=$(git write-tree); git read-tree --empty; git read-tree --prefix=shop/ $tree"
     repo.git("filter-branch", "--index-filter", script, "HEAD", env={"FILTER_BRANCH_SQUELCH_WARNING": "1"})
 
     said = repo.paste(repo.handover("next", cwd=cwd).hint, cwd=cwd).stdout
     repo.paste(said.splitlines()[-1], cwd=cwd)
 
-    assert (repo.states(), repo.slugs()) == ({"refunds": "open", "basket": "closed"}, ["fact"])
+    assert (repo.states(), repo.slugs()) == (
+        {"refunds": "open", "basket": "closed", "later": "pending"},
+        ["fact"],
+    )
     assert repo.errors("HEAD~..HEAD") == []
 
 
-@pytest.mark.parametrize("how", [(), *slow(["--squash"])])
-def test_a_subtrees_threads_are_not_the_projects(repo, server, tmp_path, monkeypatch, how):
-    cache_short_histories(monkeypatch, 1)
+@pytest.mark.parametrize(("how", "has_since"), [((), True), *slow(((), False), (["--squash"], False))])
+def test_a_subtrees_threads_are_not_the_projects(repo, server, tmp_path, monkeypatch, how, has_since):
+    cache_short_histories(monkeypatch, 3 if has_since else 1)
     library = Repo.create(tmp_path / "library")
-    library.commit("Another root").ok()
+    library.commit("Another root", env={"GIT_COMMITTER_DATE": "2020-01-01T00:00Z"}).ok()
     library.adopt().work("parser")
     library.hand_over(close={"parser": "Shipped."})
+    repo.configure("default_branch: main\n" + f"since: {repo.head}\n" * has_since)
     repo.hand_over(open={"own": "Open."})
 
     for verb in ("add", "pull"):

@@ -92,6 +92,6 @@ def act(checkout, name, event, workflows, *options):
         str(tools / "bin/act"),
         *(name, f"--eventpath={event}", f"--workflows={workflows}", "--platform=ubuntu-latest=-self-hosted"),
         *(f"--local-repository=actions/setup-python@v6={setup_python}", "--action-offline-mode"),
-        *("--no-cache-server", "--container-daemon-socket=-", *options),
+        *("--no-cache-server", "--container-daemon-socket=-", "--env=NO_COLOR=1", *options),
         env={"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tools / "wheels"), "ACT_DISABLE_VERSION_CHECK": "1"},
     )

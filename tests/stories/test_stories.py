@@ -119,10 +119,11 @@ def test_a_threads_commits_are_those_that_git_finds_in_ancestry_order(repo, seed
     compared = 0
 
     for key in (key for key in KEYS if f"thread:{key}" in graph):
-        events = [event for event in handover.graph.story(graph, key) if "reverts" not in event]
         found = set(
             repo.git("log", "--format=%H", "-E", f"--grep=^ *(Closes-)?Thread: (.*, )?{key}(,|$)").split()
         )
+        # A revert is told even if it doesn't name the key.
+        events = [e for e in handover.graph.story(graph, key) if "reverts" not in e or e["commit"] in found]
         commits = [event["commit"] for event in events if event["kind"] == "commit"]
         told_as_handovers = {event.get("commit") for event in events if "handover" in event}
         assert found - told_as_handovers <= set(commits) <= found
