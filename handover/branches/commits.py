@@ -35,7 +35,7 @@ class BranchCommit(NamedTuple):
     reverts: tuple[str, ...]
     # The id and blob of each handover that it wrote or edited.
     handovers: tuple[tuple[str, str], ...]
-    # By path, the `base` of each that it added. Any branch may write the very same join, so none is here.
+    # By path, the `base` of the one that it added. Any branch may write the very same join, so none is here.
     added: dict[str, str | None]
     # The entries that its handovers changed.
     entries: dict[str, PlainEntry]
@@ -122,7 +122,7 @@ class CommitReader:
         return found[::-1]
 
     def _summary(self, commit: Commit) -> BranchCommit:
-        store, changes = self._reader.store, self._changes.get(commit.sha, ())
+        changes = self._changes.get(commit.sha, ())
         return BranchCommit(
             commit.sha,
             commit.parents,
@@ -134,9 +134,17 @@ class CommitReader:
             tuple(asks_to_close(commit)),
             tuple(reverted_ids(commit.message)),
             tuple((handover_id(path), blob) for path, blob, _ in changes),
-            {path: store[blob].front.base for path, blob, old in changes if not (old or store[blob].is_join)},
+            self._added(commit),
             dict(self._entries(commit)),
         )
+
+    def _added(self, commit: Commit) -> dict[str, str | None]:
+        """Only its newest, since `new` may restore an older one beside it."""
+        store, changes = self._reader.store, self._changes.get(commit.sha, ())
+        fronts = {path: store[blob].front for path, blob, old in changes if not (old or store[blob].is_join)}
+        followed = {name for front in fronts.values() for name in front.follows}
+        latest = sorted(fronts, key=lambda path: (handover_id(path) not in followed, fronts[path].time or 0))
+        return {path: fronts[path].base for path in latest[-1:]}
 
     def _entries(self, commit: Commit) -> Iterator[tuple[str, PlainEntry]]:
         store = self._reader.store

@@ -198,7 +198,7 @@ class Game(GitMoves):
 
     def edit_the_head(self):
         heads = in_process(self.repo, "status")["heads"]
-        if len(heads) == 1 and not self.uncommitted():
+        if len(heads) == 1 and any(self.repo.path.rglob(f"{heads[0]}.md")) and not self.uncommitted():
             self.typed |= only_in_git(self.edited(self.repo.file_of(heads[0])))
             self.commit()
 
@@ -245,7 +245,10 @@ class Game(GitMoves):
         for _ in range(4):
             if self.handover("new", "--commit") and not self.uncommitted():
                 return
-            for finding in errors_in(in_process(self.repo, "status"))[:1]:
+            for finding in (
+                errors_in(in_process(self.repo, "new", "--dry-run"))[:1]
+                or errors_in(in_process(self.repo, "status"))[:1]
+            ):
                 self.log.append(finding["fix"])
                 self.unlink(finding["path"]) if finding["fix"].startswith("edit") else self.repo.paste(
                     finding["fix"]

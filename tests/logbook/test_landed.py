@@ -84,6 +84,20 @@ def test_a_squash_that_resolved_a_conflict_has_landed_with_its_handover(topic):
     assert shown(topic) == []
 
 
+def test_a_handover_that_the_branch_only_restored_lands_nothing(topic):
+    topic.switch("main")
+    topic.hand_over()
+    topic.switch("-c", "fix", "main")
+    commit(topic, {"fix": "The fix.\n"})
+    topic.git("revert", "--no-edit", "main")
+    topic.hand_over("-m", "Restored")
+    topic.switch("topic")
+    topic.git("merge", "--ff-only", "main")
+    topic.git("branch", "-f", "main", "main~")
+
+    assert shown(topic) == ["fix"]
+
+
 @pytest.mark.parametrize("taking", ["merge --squash main", "cherry-pick --no-commit main"])
 def test_a_handover_that_the_branch_took_from_main_lands_nothing(topic, taking):
     commit(topic, {"fix": "The fix.\n"})
