@@ -14,7 +14,7 @@ from handover.base import keys, results
 from handover.base.config import CONFIG_FILE, FORMAT, Config
 from handover.base.findings import Finding
 from handover.cli import handover
-from handover.document import front_matter, items
+from handover.document import front_matter, items, lessons
 from handover.operations.failures import Failure, Refusal
 from handover.snapshot.config_file import FIELDS, SECTIONS, Field
 
@@ -106,6 +106,8 @@ def _changes() -> Json:
         for name in items.KINDS
     }
     properties["next"] = by_key({"type": ["string", "null"]})
+    for kind in lessons.LESSONS:
+        properties[kind] = by_key({"type": ["string", "array", "null"], "items": {"type": "string"}})
     return {"type": "object", "additionalProperties": False, "properties": properties}
 
 

@@ -1,5 +1,6 @@
 """What the writer asks of the next handover, from flags or from JSON."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from handover.base import keys, shell
@@ -7,10 +8,11 @@ from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge
 from handover.base.text import tidy
 from handover.document.items import KINDS, ItemChange, name_of
+from handover.document.lessons import LESSONS, Lesson, lesson_of
 from handover.document.next_step import NEXT
 
 VERBS = ("open", "reopen", "close")
-FIELDS = ("format", "title", "notes", *VERBS, *KINDS, NEXT)
+FIELDS = ("format", "title", "notes", *VERBS, *KINDS, NEXT, *LESSONS)
 _EXAMPLE = '{"title": "...", "open": {"some-key": "its state"}, "close": {"other-key": "what closed it"}}'
 
 
@@ -27,6 +29,7 @@ class Changes:
     items: dict[str, ItemChange] = field(default_factory=dict)
     # Each key's next step. An empty one clears it.
     steps: dict[str, str] = field(default_factory=dict)
+    lessons: dict[str, list[Lesson]] = field(default_factory=dict)
     # Texts to open as threads, under keys that are made for them.
     todos: list[str] = field(default_factory=list)
     # Those that came after the first.
@@ -40,7 +43,8 @@ class Changes:
     def every_text(self) -> list[str]:
         texts = (text for _, text in self.openings.values())
         items = (item for change in self.items.values() for item in change.add)
-        threads = [*texts, *self.closings.values(), *self.steps.values(), *items, *self.todos]
+        lessons = (lesson.text for some in self.lessons.values() for lesson in some)
+        threads = [*texts, *self.closings.values(), *self.steps.values(), *lessons, *items, *self.todos]
         return [self.title or "", *self.notes, *threads]
 
     def add_flag(self, verb: str, value: str) -> None:
@@ -56,6 +60,9 @@ class Changes:
             self.items[key] = after = before.then(verb, value)
             ways = len({item for item in after.add if name_of(item) == verb}) + (verb in after.clear)
             conflicting = ways > 1 and not KINDS[verb].repeats
+        elif verb in LESSONS:
+            self._add_lessons(verb, key, value)
+            conflicting = False
         elif not isinstance(value, str | None):
             raise CannotJudge(f"the text of `{key}` must be a string", _EXAMPLE)
         elif verb == NEXT:
@@ -70,6 +77,17 @@ class Changes:
         if conflicting:
             raise CannotJudge(f"`{key}` is given twice, in two ways", "keep one of them")
 
+    def _add_lessons(self, kind: str, key: str, value: object) -> None:
+        """One text, or a list of them. None clears that kind."""
+        texts = [value] if isinstance(value, str) else value
+        if texts is None:
+            before = self.items.get(key, ItemChange())
+            self.items[key] = before._replace(clear=(*before.clear, kind))
+        elif isinstance(texts, list) and all(isinstance(text, str) for text in texts):
+            self.lessons.setdefault(key, []).extend(checked_lessons({kind: texts}))
+        else:
+            raise CannotJudge(f"`{kind}` of `{key}` must be a string, or a list of them", _EXAMPLE)
+
     def add_json(self, data: bytes, source: str) -> None:
         from handover.base.json_input import JsonInput
 
@@ -83,7 +101,7 @@ class Changes:
                 if value != FORMAT:
                     cause = f"`format` must be the number {FORMAT}"
                     raise given.fault(name, cause, "correct it, or upgrade handover")
-            elif name in (*VERBS, *KINDS, NEXT):
+            elif name in (*VERBS, *KINDS, NEXT, *LESSONS):
                 for key, part in given.fields(name, value).items():
                     with given.at(key):
                         self.add(name, key, part)
@@ -95,6 +113,15 @@ class Changes:
                 self.title = value
             else:
                 self.unused_titles.append(value)
+
+
+def checked_lessons(given: Mapping[str, Sequence[str]]) -> list[Lesson]:
+    """`given` has the texts for each kind, among any other arguments."""
+    lessons = [lesson_of(kind, tidy(text)) for kind in LESSONS for text in given.get(kind, ())]
+    for kind, text in lessons:
+        if not text:
+            raise CannotJudge(f"`{kind}` is empty", f"give it a text or, to remove those: --clear {kind}")
+    return lessons
 
 
 def checked_key(written: str) -> str:

@@ -10,7 +10,7 @@ from handover.base.formatting import reads_alike
 from handover.base.shell import chained, command, operands
 from handover.base.text import one_line
 from handover.chain.applying import Applied
-from handover.chain.change import CLOSE, OPEN, UPDATE, Change
+from handover.chain.change import CLOSE, OPEN, UPDATE, Change, between
 from handover.chain.waits import unfinished
 from handover.document.entry import Entry, as_markdown, as_text
 from handover.document.items import INTO, ItemChange, values_of
@@ -100,7 +100,7 @@ class Editor:
         other, folded = self._applied.entry_of(into), self._applied.last_open.get(key)
         if other and other.is_open and folded and (told := f"\n{_as_folded(folded)}") in other.markdown:
             told_already = self._applied.remarks
-            self._add(Change(UPDATE, into, other.markdown.replace(told, "", 1).rstrip()))
+            self._add(between(other, other._replace(markdown=other.markdown.replace(told, "", 1).rstrip())))
             self.untellable = [remark for remark in self._applied.remarks if remark not in told_already]
             self.remarks.append(f"took the text of `{key}` back out of `{into}`")
 

@@ -11,6 +11,7 @@ from handover.chain.lapses import untold_lapses
 from handover.chain.threads import Pending
 from handover.document.entry import Entry, as_markdown, as_text
 from handover.document.items import REOPENED, ItemChange
+from handover.document.lessons import as_items
 from handover.document.next_step import NEXT, as_line
 
 
@@ -38,11 +39,12 @@ class NextEntries:
             ):
                 opening = Change(OPEN, key, as_markdown(text))
                 editor.open(opening, reopen=verb == "reopen", may_reword=verb == "open")
-        for key in dict.fromkeys([*changes.items, *changes.steps]):
+        for key in dict.fromkeys([*changes.items, *changes.steps, *changes.lessons]):
             items, step = changes.items.get(key, ItemChange()), changes.steps.get(key)
             items = items._replace(clear=(*items.clear, NEXT)) if step == "" else items
+            lines = [as_items(changes.lessons.get(key, ())), step and as_line(step)]
             editor.update(
-                Change(UPDATE, key, append=as_markdown(as_line(step)) if step else None, items=items)
+                Change(UPDATE, key, None, as_markdown("\n".join(filter(None, lines))) or None, items)
             )
         editor.require_sound_waits()
         for key, why in changes.closings.items():

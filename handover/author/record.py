@@ -15,6 +15,11 @@ from handover.git.repository import Repository
 from handover.snapshot.reader import Reader
 from handover.system import disk, portable
 
+_IGNORE = b"""\
+# Each handover repeats the open threads, so ripgrep and its kin leave them out. Use `handover search`.
+*.md
+"""
+
 
 @dataclass(eq=False, repr=False)
 class NewHandover:
@@ -176,7 +181,7 @@ def commit(
         raise ReadOnly(cause, repository.common_dir)
     if notes and not _are_notes_on_in_head(reader):
         notes = [*notes, CONFIG_FILE]
-    paths = [written.path, *written.needs, *notes]
+    paths = [written.path, *written.needs, *notes, *_hidden_from_search(reader)]
     recording.stage(repository, paths)
     if operation := in_the_middle_of(reader):
         written.remarks.append(f"staged, not committed: finish the {operation} to commit it")
@@ -205,6 +210,18 @@ def commit(
         cause = f"the handover is written and staged, but git did not commit it:\n{done.said}"
         raise Refused(Finding("commit-failed", cause, "mend that, then: git commit", path=written.path))
     written.remarks += [done.said] if done.said else []
+
+
+def _hidden_from_search(reader: Reader) -> list[str]:
+    """The path of a new `.ignore`. Only a commit gets one, since an untracked copy would stop a pull."""
+    repository, path = reader.repository, f"{reader.config.directory}/.ignore"
+    if (reader.parents and reader.objects.get(f"{reader.parents[0]}:{path}")) or ignoring.hides(
+        repository, path
+    ):
+        return []
+    if not os.path.lexists(disk.inside(repository.top, path)):
+        _put(repository, {path: _IGNORE})
+    return [path]
 
 
 def conclude_merge(reader: Reader, written: NewHandover) -> None:

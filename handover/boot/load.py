@@ -45,6 +45,7 @@ _NEEDED = [
     Step("elsewhere", 80, least=30, share=0.2),
     Step("orphans' texts", 120, least=30, share=0.2),
     Step("steps", 80, least=30, share=0.3),
+    Step("lessons", 300, least=40, share=0.4),
     Step("last session", 300, least=40),
     Step("prose", 400, least=40),
     Step("body", 400, least=40),
@@ -61,6 +62,7 @@ _NEEDED = [
 ]
 _WANTED = [
     Step("faults", 10),
+    Step("lessons", ALL, least=40),
     Step("steps", 400, least=30),
     Step("elsewhere", 200, least=30),
     Step("orphans", 10),
@@ -77,9 +79,13 @@ _WANTED = [
 ]
 _SPARE = [
     Step("prose", ALL, least=40),
+    Step("leading texts", ALL, least=30),
+    Step("texts", ALL, least=30),
     Step("body", 4000, least=40),
     Step("todos", ALL),
     Step("old prose", 1500, least=40),
+    *(Step(measure, ALL, least=40) for measure in ("elsewhere", "orphans' texts", "body", "old prose")),
+    *(Step(measure, ALL) for measure in ("faults", "keys elsewhere", "orphans")),
 ]
 
 
@@ -112,7 +118,10 @@ def boot_load(reader: Reader, session: str | None = None, most: int | None = Non
         ),
         Part(partial(todos_section, list(todos.read(reader.repository).waiting)), ("todos",)),
         Part(Commits(reader, view).section, ("commits", "body")),
-        Part(Threads(threads).section, ("keys", "marks", "leading texts", "texts", "steps", "elsewhere")),
+        Part(
+            Threads(threads).section,
+            ("keys", "marks", "leading texts", "texts", "lessons", "steps", "elsewhere"),
+        ),
         Part(partial(elsewhere_section, threads.elsewhere), ("keys elsewhere", "elsewhere")),
         Part(partial(orphans_section, elsewhere.orphans), ("orphans", "orphans' texts")),
         *(Part(partial(extra_section, extra), (name,)) for name, extra in numbered.items()),

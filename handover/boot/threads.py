@@ -5,7 +5,7 @@ from itertools import groupby
 from handover.base.text import count, one_line
 from handover.boot.section import Section, record, section
 from handover.chain.threads import PENDING
-from handover.document.abridging import abridged, lines_of
+from handover.document.abridging import abridged, plain_lines_of
 from handover.logbook.orphans import WHAT_TO_DO, Orphan
 from handover.stories.agenda import Agenda
 from handover.stories.elsewhere.work import KeyedWork
@@ -15,6 +15,8 @@ from handover.stories.summary import Summary
 _LEADING = 3
 _LONGEST_MARKS = 200
 _PLACES_SHOWN = 2
+# Between the lines of one entry.
+_BELOW = "\n  "
 
 
 class Threads:
@@ -22,25 +24,29 @@ class Threads:
         self._ready = len(agenda.ready)
         self._threads = [*agenda.ready, *agenda.held]
         self._marks = list(map(_marks, self._threads))
-        self._lines = [lines_of(thread.text) for thread in self._threads]
+        self._lines = [plain_lines_of(thread.text) for thread in self._threads]
         self._lengths = [len(" ".join(lines)) for lines in self._lines]
         self._none = "None is open here." if agenda.elsewhere else "None is open."
 
-    def section(self, keys: int, marks: int, leading: int, others: int, steps: int, places: int) -> Section:
+    def section(
+        self, keys: int, marks: int, leading: int, others: int, lessons: int, steps: int, places: int
+    ) -> Section:
         """How many keys to show, and how many with their marks; then the room for each kind of text."""
         shown = self._threads[:keys]
         limits = [max(leading, others) if n < _LEADING else others for n in range(len(shown))]
 
         def told(n: int) -> str:
             thread, step_limit = shown[n], max(steps, 2 * limits[n])
-            text = [abridged(self._lines[n], limits[n])] if limits[n] else []
+            lesson_limit = max(lessons, step_limit)
+            text = [abridged(self._lines[n], limits[n], _BELOW)] if limits[n] else []
+            text += [one_line(one.told, lesson_limit) for one in thread.lessons if lesson_limit]
             text += [f"Next: {one_line(thread.next, step_limit)}"] if thread.next and step_limit else []
             works = [
                 f"  Elsewhere: {work.line(places)}"
                 for work in thread.elsewhere[: _PLACES_SHOWN * bool(places)]
             ]
             return (
-                "\n".join([f"{thread.key}{self._marks[n]}: {' '.join(filter(None, text))}", *works])
+                "\n".join([f"{thread.key}{self._marks[n]}: {_BELOW.join(filter(None, text))}", *works])
                 if text or works
                 else ""
             )

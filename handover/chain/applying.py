@@ -22,6 +22,7 @@ from handover.chain.closing import Request
 from handover.chain.ledger import Ledger
 from handover.document.entry import Entry, as_markdown, as_text, closing_entry
 from handover.document.items import ItemChange, name_of
+from handover.document.lessons import lessons_in
 from handover.document.next_step import as_line, every_step, step_of
 
 _UNCOMMITTED = "which no committed handover holds"
@@ -179,6 +180,8 @@ class Applied:
         if Entry(
             last.key, change.text or "", "closed"
         ).was:  # or the reason's own last item would pass for it
+            return True
+        if lessons_in(last.markdown):
             return True
         if carried is None or not carried.is_open:
             return last.key in self.last_open or bool(carried and carried.was)

@@ -7,7 +7,17 @@ from typing import NamedTuple
 
 from handover.document.entry import Entry
 from handover.document.items import ItemChange, ItemTexts
-from handover.document.next_step import NEXT, added_lines, appended, bare, is_plain, step_of, without_steps
+from handover.document.lessons import lessons_in, without_lessons
+from handover.document.next_step import (
+    NEXT,
+    added_lines,
+    appended,
+    bare,
+    is_plain,
+    step_of,
+    with_lessons_of,
+    without_steps,
+)
 
 OPEN, UPDATE, CLOSE = "open", "update", "close"
 
@@ -63,7 +73,8 @@ class Change(NamedTuple):
 
     def applied_to(self, entry: Entry) -> Entry:
         """For an open entry, and a change that is no closing."""
-        text = self.text or entry.markdown
+        text = without_lessons(entry.markdown, self.items.clear) if self.items.clear else entry.markdown
+        text = with_lessons_of(text, self.text) if self.text else text
         if NEXT in self.items.clear:
             text = without_steps(text) or "It has no next step."
         if self.append:
@@ -83,7 +94,8 @@ def between(before: Entry | None, after: Entry) -> Change:
         return change._replace(append=lines)
     if after.markdown == without_steps(before.markdown):
         return change._replace(items=items._replace(clear=(*items.clear, NEXT)))
-    return change._replace(text=after.markdown)
+    removed = {lesson.kind for lesson in set(lessons_in(before.markdown)) - set(lessons_in(after.markdown))}
+    return change._replace(text=after.markdown, items=items._replace(clear=(*items.clear, *sorted(removed))))
 
 
 def in_runs(changes: Iterable[Change]) -> list[list[Change]]:

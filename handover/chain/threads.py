@@ -12,6 +12,7 @@ from handover.chain.handovers import Handovers
 from handover.document import next_step
 from handover.document.entry import Entry, as_markdown
 from handover.document.items import Items, known_in
+from handover.document.lessons import Lesson, lessons_in
 
 OPEN = "open"
 CLOSED = "closed"
@@ -95,7 +96,8 @@ class Threads:
         if lost:
             return lost.carried()
         markdown = as_markdown(commits[-1].summary_for(key) or _UNDESCRIBED)
-        return (self.last_open(key) or Entry(key, ""))._replace(markdown=markdown)
+        last = self.last_open(key) or Entry(key, "")
+        return last._replace(markdown=next_step.with_lessons_of(last.markdown, markdown))
 
     def awaited_entry_of(self, key: str) -> Entry | None:
         """The same, but a thread that is closing counts as closed, so that a wait for it is met."""
@@ -115,6 +117,13 @@ class Threads:
     def step_of(self, key: str) -> str | None:
         entry = self.entry_of(key)
         return next_step.step_of(entry.text) if entry and entry.is_open else None
+
+    def lessons_of(self, key: str) -> list[Lesson]:
+        """A closed thread keeps those of its last open text."""
+        entry = self.next_entry_of(key)
+        last = self.last_open(key) if entry and not entry.is_open else None
+        texts = (one.text for one in (last, entry) if one)
+        return list(dict.fromkeys(lesson for text in texts for lesson in lessons_in(text)))
 
     def about(self, key: str) -> str | None:
         """A closed thread's last open text."""

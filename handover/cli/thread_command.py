@@ -7,7 +7,7 @@ from handover.base.text import count, one_line
 from handover.chain.threads import CLOSED, OPEN, PENDING
 from handover.chain.timeline import COMMIT
 from handover.cli.common import command, key_completion
-from handover.document.abridging import abridged, lines_of
+from handover.document.abridging import abridged, plain_lines_of
 from handover.operations.thread import ChangedFile, Thread, thread
 from handover.stories.leftovers import Leftover
 from handover.stories.telling import Event, collapsed, day_of, item_changes, label_of, source_of, text_changes
@@ -29,7 +29,9 @@ def _show(result: Thread) -> None:
             (thread.key, "bold"), f" is {', '.join(facts)}", f" (only {result.place})" if result.place else ""
         )
     if thread.about and not any("about" in event for event in result.events[-1:]):
-        say(("Was: ", "bold"), abridged(lines_of(thread.about), 400))
+        say(("Was: ", "bold"), abridged(plain_lines_of(thread.about), 400))
+    for kind, text in thread.lessons:
+        say((f"{kind.title()}: ", "bold"), text)
     if thread.next:
         say(("Next: ", "bold"), thread.next)
     for work in thread.elsewhere:

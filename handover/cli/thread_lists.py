@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from handover.base.text import one_line
-from handover.document.abridging import abridged, lines_of
+from handover.document.abridging import abridged, plain_lines_of
+from handover.document.lessons import Lesson
 from handover.logbook.orphans import WHAT_TO_DO, Orphan
 from handover.stories.elsewhere.work import KeyedWork
 from handover.stories.summary import Summary
@@ -21,16 +22,22 @@ def show_threads(
         marks, style = marks_of(thread), "red" if thread.overdue else "yellow" if thread.stale else "dim"
         brackets = (f"[{', '.join(marks)}] " if marks else "", style)
         text, blocks = (
-            abridged(lines_of(thread.text), limit),
+            abridged(plain_lines_of(thread.text), limit),
             [(f"  ({one})", "dim") for one in thread.blocking],
         )
         say("  ", (thread.key.ljust(width), "cyan"), "  ", brackets, text, *blocks)
+        show_lessons(thread.lessons, margin, 2 * limit)
         if thread.next:
             say(margin, ("Next: ", "bold"), one_line(thread.next, 2 * limit))
         for work in thread.elsewhere[:_PLACES_SHOWN]:
             say(margin, ("Elsewhere: ", "bold"), work.line(limit))
         if more := len(thread.elsewhere[_PLACES_SHOWN:]):
             say(margin, f"and in {more} more places: handover thread {thread.key}")
+
+
+def show_lessons(lessons: list[Lesson], margin: str, limit: int) -> None:
+    for kind, text in lessons:
+        say(margin, (f"{kind.title()}: ", "bold"), one_line(text, limit))
 
 
 def show_elsewhere(works: list[KeyedWork], limit: int, most: int | None = None) -> None:

@@ -12,6 +12,7 @@ from handover.base.formatting import unmarked
 from handover.base.keys import NONE, as_key
 from handover.base.results import Date, Key, Schema
 from handover.base.text import is_date, tidy, today
+from handover.document.lessons import LESSONS
 from handover.document.next_step import NEXT
 
 REOPENED = "reopened"
@@ -90,8 +91,8 @@ KINDS = {
     "priority": Kind("Its place in lists.", "high|low", "priority, high or low", "high", _priority),
 }
 
-# The next step stands in the text, and is cleared as an item is.
-CLEARABLE = (*KINDS, NEXT)
+# The next step and the lessons stand in the text, and are cleared as an item is.
+CLEARABLE = (*KINDS, NEXT, *LESSONS)
 
 
 class ItemChange(NamedTuple):

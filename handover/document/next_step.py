@@ -4,15 +4,12 @@ import re
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
+from handover.document.lessons import as_items, lessons_in, with_lessons_last
+from handover.document.lines import BULLET, LABEL, fence_after
+
 NEXT = "next"
 
-_BULLET = r"(?:[-*+]|\d{1,9}[.)])[ \t]+"
-# Where a fold or a join begins another's text, which runs to the end.
-_LABEL = (
-    r"(?:From\s+`[\w.-]+`(?:\s+\([^()]*\))?|On\s+the\s+other\s+side"
-    r"|Closed\s+on\s+the\s+other\s+side\s+on\s+[\d-]+):"
-)
-_OTHERS = rf"(?<=\n){_LABEL}"
+_OTHERS = rf"(?<=\n){LABEL}"
 
 
 class _Parts(NamedTuple):
@@ -72,21 +69,28 @@ def with_step(markdown: str, step: str | None) -> str:
 
 
 def appended(markdown: str, lines: str) -> str:
-    """They go above the step, or become it. A fold goes below, so that the step stays the thread's own."""
+    """They go above the lessons and the step. A fold goes below, so that those stay the thread's own."""
     old, new = _parts(markdown), _parts(f"\n{lines}")
-    if not (old.steps or new.steps):
+    if not (old.steps or new.steps or lessons_in(markdown) or lessons_in(lines)):
         # In a paragraph of its own, which no formatter can join to the line above.
         gap = "\n\n" if _parts(new.others).steps and not new.without(()) else "\n"
         return f"{markdown}{gap}{lines}" if markdown else lines
     own = old.without(old.steps if new.steps else old.steps[-1:])
     own = own + new.without(new.steps) if own else new.without(new.steps).removeprefix("\n")
     step = f"- {as_line(_words_of(new.step))}" if new.steps else old.step
-    return _composed(own, step, "\n\n".join(filter(None, (old.others, new.others))))
+    return _composed(with_lessons_last(own), step, "\n\n".join(filter(None, (old.others, new.others))))
+
+
+def with_lessons_of(earlier: str, markdown: str) -> str:
+    """A new text keeps them."""
+    has = lessons_in(markdown)
+    lacking = [lesson for lesson in lessons_in(earlier) if lesson not in has]
+    return appended(markdown, as_items(lacking)) if lacking else markdown
 
 
 def bare(line: str) -> str:
     """Without its indent, its bullet, and any label that a closing, a fold or a join has put before it."""
-    return re.sub(rf"^(?:\s+|{_BULLET}|Was:|{_LABEL})+", "", line)
+    return re.sub(rf"^(?:\s+|{BULLET}|Was:|{LABEL})+", "", line)
 
 
 def is_plain(lines: str) -> bool:
@@ -100,7 +104,12 @@ def added_lines(before: str, after: str) -> str | None:
     step = step_of(after)
     changed = [as_line(step)] if step and step != step_of(before) else []
     more = [new.removeprefix(f"{old}\n")] if new != old else []
-    candidates = (after.removeprefix(f"{before}\n"), "\n".join([*more, *changed]))
+    had = set(old.split("\n"))
+    between = [line for line in new.split("\n") if line not in had] if lessons_in(old) else []
+    candidates = (
+        after.removeprefix(f"{before}\n"),
+        *("\n".join([*one, *changed]) for one in (more, between)),
+    )
     return next((lines for lines in candidates if lines and appended(before, lines) == after), None)
 
 
@@ -132,8 +141,8 @@ def _parts(markdown: str) -> _Parts:
             blocks += [blocks.pop() + "\n" + line] if blocks[-1] else [line]
             continue
         indent = indent if not line else None
-        fence, was_in_fence = _fence_after(fence, line), fence
-        if not was_in_fence and (label := re.match(rf"(?i)\s*{_BULLET}(next|was):", line)):
+        fence, was_in_fence = fence_after(fence, line), fence
+        if not was_in_fence and (label := re.match(rf"(?i)\s*{BULLET}(next|was):", line)):
             indent = depth
             items += [len(blocks)] if label[1].lower() == NEXT else []
         elif not was_in_fence and line[:5].lower() == "next:":
@@ -143,12 +152,5 @@ def _parts(markdown: str) -> _Parts:
     return _Parts(tuple(blocks), steps, markdown[border.start() :] if border else "")
 
 
-def _fence_after(fence: str | None, line: str) -> str | None:
-    found = re.match(r"\s*(`{3,}|~{3,})(?!.*`)", line)
-    if found and fence:
-        return None if found[1].startswith(fence) and not line[found.end() :] else fence
-    return found[1] if found else fence
-
-
 def _open_fence(text: str) -> str | None:
-    return reduce(_fence_after, text.split("\n"), None)
+    return reduce(fence_after, text.split("\n"), None)

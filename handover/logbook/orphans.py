@@ -11,10 +11,10 @@ from handover.base.results import Key, Nullable, TextOnly
 from handover.base.text import iso_date, one_line
 from handover.chain.change import CLOSE, OPEN, Change, as_one, in_runs
 from handover.chain.threads import CLOSED, Threads
-from handover.document.abridging import abridged, lines_of
+from handover.document.abridging import abridged, plain_lines_of
 from handover.document.entry import Entry, as_markdown, as_text
 from handover.document.items import ItemChange, ItemTexts, name_of
-from handover.document.lessons import split_lessons
+from handover.document.lessons import as_items, lessons_in, without_lessons
 from handover.document.next_step import NEXT, bare, step_of, without_any_steps
 from handover.logbook.live import Named
 from handover.logbook.places import PUSHED, Orphaned
@@ -64,10 +64,9 @@ class Orphan(NamedTuple):
 
     def line(self, limit: int) -> str:
         """For a list. Its lessons are cut last."""
-        text, lessons = split_lessons(self.text)
         parts = [
-            abridged(lines_of(text), limit),
-            *(one_line(one.removeprefix("- "), limit) for one in lessons),
+            abridged(plain_lines_of(self.text), limit),
+            *(one_line(one.told, limit) for one in lessons_in(self.text)),
         ]
         brief = self._replace(
             text=" ".join(filter(None, parts)), next=self.next and one_line(self.next, limit)
@@ -92,7 +91,11 @@ class Orphan(NamedTuple):
         def is_new(line: str) -> bool:
             return f" {bare(line)} " not in f" {known} "
 
-        text, lessons = split_lessons(as_markdown(self.text))
+        markdown, has = as_markdown(self.text), lessons_in(now.markdown) if now else []
+        text, lessons = (
+            without_lessons(markdown),
+            [as_items([one]) for one in lessons_in(markdown) if one not in has],
+        )
         if lines:  # as when words were added to it by hand
             text = text.removeprefix(f"{lines[0]} ")
         parts = ["\n".join(filter(is_new, filter(None, text.split("\n"))))]
@@ -100,7 +103,7 @@ class Orphan(NamedTuple):
             parts.append(f"Next there: {as_markdown(self.next)}")
         if self.closed:
             parts.append(f"Closed there: {as_markdown(self.closed)}")
-        said, lessons = " ".join(filter(None, parts)), list(filter(is_new, lessons))
+        said = " ".join(filter(None, parts))
         origin = as_markdown(self.origin)
         told = f"{origin}:{' ' if said[:2] != '- ' else chr(10)}{said}" if said else f"{origin}."
         change = Change(OPEN, self.key, items=self.items_for(now.items if now else ()), is_fresh=True)

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
-from handover.author.changes import Changes
+from handover.author.changes import Changes, checked_lessons
 from handover.base.results import as_output
 from handover.document.items import CLEARABLE, KINDS, ItemChange, Kind
+from handover.document.lessons import DECIDED, LESSONS, TRIED, VERIFY, Lesson
 from handover.mcp.fitting import LIMIT, as_text
 from handover.notes.commands import note_command
 from handover.notes.note import TYPES
@@ -110,6 +111,17 @@ class Search(_Reading):
         return search(self.query, limit=self.limit)
 
 
+class _WithLessons(Tool):
+    tried: str | list[str] = Field([], description=LESSONS[TRIED])
+    decided: str | list[str] = Field([], description=LESSONS[DECIDED])
+    verify: str | list[str] = Field([], description=LESSONS[VERIFY])
+
+    def lessons(self) -> list[Lesson]:
+        """A lone text is one lesson, whatever commas it has."""
+        given = {kind: getattr(self, kind) for kind in LESSONS}
+        return checked_lessons({kind: [one] if isinstance(one, str) else one for kind, one in given.items()})
+
+
 def _argument(kind: Kind) -> Any:
     if kind.repeats:
         return list[str], Field([], description=kind.help)
@@ -119,9 +131,11 @@ def _argument(kind: Kind) -> Any:
 
 
 if TYPE_CHECKING:
-    _Items = Tool
+    _Items = _WithLessons
 else:
-    _Items = create_model("_Items", __base__=Tool, **{name: _argument(kind) for name, kind in KINDS.items()})
+    _Items = create_model(
+        "_Items", __base__=_WithLessons, **{name: _argument(kind) for name, kind in KINDS.items()}
+    )
 
 
 class _WithItems(_Items):
@@ -143,7 +157,9 @@ class Open(_WithItems):
     reopen: bool = Field(False, description="Bring back a closed thread.")
 
     def run(self) -> object:
-        return changing.open_thread(self.key, self.text, self.items(), self.next, reopen=self.reopen)
+        return changing.open_thread(
+            self.key, self.text, self.items(), self.next, self.lessons(), reopen=self.reopen
+        )
 
 
 class Update(_WithItems):
@@ -157,10 +173,11 @@ class Update(_WithItems):
 
     def run(self) -> object:
         lines = [] if self.append is None else [self.append]
-        return changing.update(self.key, self.text, lines, self.items(tuple(self.clear)), self.next)
+        items = self.items(tuple(self.clear))
+        return changing.update(self.key, self.text, lines, items, self.next, self.lessons())
 
 
-class Close(Tool):
+class Close(_WithLessons):
     """Close a thread, or fold it into another. The next `new` writes it down."""
 
     key: str
@@ -168,7 +185,7 @@ class Close(Tool):
     into: str | None = Field(None, description="The key to fold it into, which may be new.")
 
     def run(self) -> object:
-        return changing.close(self.key, self.why, self.into)
+        return changing.close(self.key, self.why, self.into, self.lessons())
 
 
 class Undo(Tool):

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from handover.author.changes import checked_key
 from handover.author.editor import Editor
-from handover.base.errors import CannotJudge
+from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import WARNING, Finding
 from handover.base.keys import NONE
 from handover.base.results import Inline, Key
@@ -15,9 +15,11 @@ from handover.base.shell import command, operands
 from handover.chain.change import OPEN, UPDATE, Change
 from handover.chain.threads import CLOSED, State
 from handover.chain.waits import awaited
-from handover.document.entry import as_markdown, as_text
+from handover.document.abridging import plain_lines_of
+from handover.document.entry import Entry, as_markdown, as_text
 from handover.document.front_matter import FrontMatter
 from handover.document.items import ItemChange, Items, values_of
+from handover.document.lessons import Lesson, as_items
 from handover.document.next_step import NEXT, as_line, step_of
 from handover.document.writing import write_document
 from handover.git.repository import Whereabouts
@@ -33,7 +35,7 @@ _NO_ITEMS = ItemChange()
 
 
 class Changed(NamedTuple):
-    """The thread as it now stands."""
+    """The thread as it now stands. Of several, it is the first."""
 
     ok: Literal[True]
     key: Key
@@ -43,7 +45,10 @@ class Changed(NamedTuple):
     about: str | None
     items: Inline[Items]
     next: str | None
+    lessons: list[Lesson]
     blocked_by: list[Key]
+    # Every thread that the command changed in this way.
+    keys: list[Key]
     # How many threads have unwritten changes.
     unwritten: int
     # What the change replaced or dropped.
@@ -57,37 +62,45 @@ def open_thread(
     text: str | None,
     items: ItemChange = _NO_ITEMS,
     step: str | None = None,
+    lessons: Sequence[Lesson] = (),
     *,
     reopen: bool = False,
 ) -> Changed:
     """Without a text, a thread that is reopened has its last one again."""
-    given = [key, text, step, *items.add]
+    given = [key, text, step, *items.add, *(lesson.text for lesson in lessons)]
     key, markdown = checked_key(key), None if text is None and reopen else _text(text or "")
-    lines = "".join(map(_text, _with_step((), step)))
+    lines = "\n".join(map(_text, _lines((), lessons, step)))
     with _editing() as editing:
         warnings = editing.rival_work(key, items)
         editing.editor.open(Change(OPEN, key, markdown, lines or None, items), reopen=reopen)
-        return editing.record(key, given, warnings)
+        return editing.record([key], given, warnings)
 
 
 def update(
-    key: str,
+    keys: str | None,
     text: str | None = None,
     append: Sequence[str] = (),
     items: ItemChange = _NO_ITEMS,
     step: str | None = None,
+    lessons: Sequence[Lesson] = (),
 ) -> Changed:
-    key, is_appending = checked_key(key), bool(append or step)
+    """`keys` has commas between them. None stands for every stale thread."""
+    is_appending = bool(append or step or lessons)
     if step is not None and step.strip().lower() == NONE:
         step, items = None, items._replace(clear=(*items.clear, NEXT))
-    append = _with_step(append, step)
+    append = _lines(append, lessons, step)
     if text is None and not append and not any(items):
         raise CannotJudge("there is nothing to change", "handover update --help")
     markdown, lines = None if text is None else _text(text), "\n".join(map(_text, append))
     with _editing() as editing:
-        old, warnings = editing.applied.entry_of(key), editing.rival_work(key, items)
-        editing.editor.update(Change(UPDATE, key, markdown, lines or None, items))
-        changed = editing.record(key, [text, *append, *items.add], warnings)
+        chosen, warnings = editing.chosen(keys), []
+        key, old = chosen[0], editing.applied.entry_of(chosen[0])
+        for one in chosen:
+            warnings += editing.rival_work(one, items)
+            editing.editor.update(Change(UPDATE, one, markdown, lines or None, items))
+        changed = editing.record(chosen, [text, *append, *items.add], warnings)
+    if old and markdown and not any(remark.startswith("replaced the text") for remark in changed.remarks):
+        changed.remarks.extend(_replaced(old, markdown))
     # As in `--owner Kim Lee`, where the shell makes a text of the name's last word.
     if old and markdown and not markdown.split()[1:] and (is_appending or values_of("owner", items.add)):
         mend = command("handover", "update", *operands(key, old.text))
@@ -98,16 +111,35 @@ def update(
     return changed
 
 
-def close(key: str, why: str | None = None, into: str | None = None) -> Changed:
-    key = checked_key(key)
+def _replaced(old: Entry, markdown: str) -> list[str]:
+    was = " ".join(plain_lines_of(old.text))
+    is_kept = not was or was in " ".join(as_text(markdown).split())
+    return [] if is_kept else [f"replaced the text of `{old.key}`, which was: {was}"]
+
+
+def close(
+    keys: str | None, why: str | None = None, into: str | None = None, lessons: Sequence[Lesson] = ()
+) -> Changed:
+    """`keys` is as for `update`."""
     if why is None and into is None:
-        raise CannotJudge("say why it is closed", command("handover", "close", key, "what closed it"))
+        mend = command("handover", "close", ",".join(_checked(keys)) if keys else "--stale", "what closed it")
+        raise CannotJudge("say why it is closed", mend)
     with _editing() as editing:
-        if into is None:
-            editing.editor.close(key, _text(why or ""))
-        else:
-            editing.editor.fold(key, checked_key(into), _text(why) if why else None)
-        return editing.record(key, [why], [])
+        chosen = editing.chosen(keys)
+        if why and keys and into is None:
+            editing.refuse_a_key_as_reason(chosen, why)
+        for key in chosen:
+            if lessons:
+                editing.editor.update(Change(UPDATE, key, append=_text(as_items(lessons))))
+            if into is None:
+                editing.editor.close(key, _text(why or ""))
+            else:
+                editing.editor.fold(key, checked_key(into), _text(why) if why else None)
+        return editing.record(chosen, [why, *(lesson.text for lesson in lessons)], [])
+
+
+def _checked(keys: str) -> list[str]:
+    return list(dict.fromkeys(map(checked_key, keys.strip().removesuffix(",").split(","))))
 
 
 class _Editing:
@@ -126,6 +158,24 @@ class _Editing:
     def _elsewhere(self) -> Elsewhere:
         return look_elsewhere(self._reader, self._upcoming, self._upcoming.view_of(self.applied))
 
+    def chosen(self, keys: str | None) -> list[str]:
+        if keys is not None:
+            return _checked(keys)
+        from handover.stories.summary import summaries
+
+        view = self._upcoming.view_of(self.applied)
+        threads = summaries(view, [*view.open, *view.pending], self._elsewhere)
+        if stale := [thread.key for thread in threads if thread.stale]:
+            return stale
+        raise Refused(Finding("unknown-key", "no thread is stale", "handover threads"))
+
+    def refuse_a_key_as_reason(self, keys: list[str], why: str) -> None:
+        if (other := why.strip()) in self.applied.known and other not in keys:
+            mend = command("handover", "close", ",".join([*keys, other]), "what closed them")
+            raise Refused(
+                Finding("key-as-reason", f"`{other}` is a thread's key, not a reason", mend, key=other)
+            )
+
     def rival_work(self, key: str, items: ItemChange) -> list[Finding]:
         """For a change that names an owner, or that starts a thread which another branch has already."""
         owners, is_new = values_of("owner", items.add), key not in self.applied.known
@@ -136,15 +186,14 @@ class _Editing:
             if is_new or work.holds or any(map(work.has_other_owner_than, owners))
         ]
 
-    def _carried(self, key: str) -> Iterator[str]:
-        if entry := self.applied.carried(key):
-            yield entry.text
+    def _carried(self, keys: list[str]) -> Iterator[str]:
+        return (entry.text for entry in map(self.applied.carried, keys) if entry)
 
-    def record(self, key: str, given: list[str | None], warnings: list[Finding]) -> Changed:
+    def record(self, keys: list[str], given: list[str | None], warnings: list[Finding]) -> Changed:
         """`given` has the texts as the user typed them."""
-        upcoming, editor = self._upcoming, self.editor
+        upcoming, editor, key = self._upcoming, self.editor, keys[0]
         editor.require_sound_waits()
-        warnings = [*warnings, *screen(self._reader, given, carried=self._carried(key))]
+        warnings = [*warnings, *screen(self._reader, given, carried=self._carried(keys))]
         view, last = upcoming.view_of(self.applied), editor.typed[-1].change
         # What `new` could not write is refused now, while its author can still reword it.
         write_document(FrontMatter(()), view.unwritten.values(), title=None)
@@ -161,7 +210,9 @@ class _Editing:
             view.about(key),
             view.items_of(key),
             view.step_of(key),
+            view.lessons_of(key),
             awaited(key, view.awaited_entry_of),
+            keys,
             len(view.unwritten_times),
             [*(remark for remark in remarks if remark not in editor.untellable), *editor.remarks],
             [*editor.warnings, *warnings, *upcoming.warnings],
@@ -176,13 +227,13 @@ def _editing() -> Iterator[_Editing]:
         yield _Editing(reader)
 
 
-def _with_step(lines: Sequence[str], step: str | None) -> list[str]:
-    """To set the step is to append a line that starts with `Next:`."""
+def _lines(lines: Sequence[str], lessons: Sequence[Lesson], step: str | None) -> list[str]:
+    """To set the step, or add a lesson, is to append a line that starts with its label."""
     if step is not None and not step_of(as_line(step)):
         raise CannotJudge(
             "the next step is empty", "say what to do next or, to remove the step: --clear next"
         )
-    return [*lines, *([] if step is None else [as_line(step)])]
+    return [*lines, *filter(None, [as_items(lessons)]), *([] if step is None else [as_line(step)])]
 
 
 def _text(text: str) -> str:

@@ -8,6 +8,7 @@ from handover.base.results import Date, Inline, Key, TextOnly
 from handover.base.text import decode
 from handover.document.entry import as_text
 from handover.document.items import Items, known_in
+from handover.document.lessons import Lesson, lessons_in
 from handover.document.next_step import step_of
 from handover.document.reading import Document, read_document
 from handover.logbook.lookup import HANDOVER, Lookup
@@ -39,6 +40,7 @@ class OpenEntry(NamedTuple):
     text: str
     items: Inline[Items]
     next: str | None
+    lessons: list[Lesson]
 
 
 class ClosingEntry(NamedTuple):
@@ -86,7 +88,13 @@ def show(part: str | None = None, *, even_if_faulty: bool = False) -> Shown:
     return Shown(
         handover,
         [
-            OpenEntry(entry.key, entry.text, known_in(entry.items, view.state), step_of(entry.text))
+            OpenEntry(
+                entry.key,
+                entry.text,
+                known_in(entry.items, view.state),
+                step_of(entry.text),
+                lessons_in(entry.text),
+            )
             for entry in entries
             if entry.is_open
         ],

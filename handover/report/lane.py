@@ -11,7 +11,7 @@ from handover.base.secrets import without_certain
 from handover.base.text import count, safe
 from handover.chain.steps import CARRIED
 from handover.chain.threads import CLOSED, OPEN
-from handover.document.abridging import abridged, lines_of
+from handover.document.abridging import abridged, plain_lines_of
 from handover.document.items import KINDS, name_of
 from handover.forges.shared.links import Links
 from handover.report.facts import Thread
@@ -99,9 +99,10 @@ def _cells(thread: Thread) -> str:
 
 def _lines(summary: Summary) -> Iterator[str]:
     """What stands below a row's key."""
-    yield _said(abridged(lines_of(summary.text), _LONGEST))
+    yield _said(abridged(plain_lines_of(summary.text), _LONGEST))
     if summary.about:
-        yield f"Was: {_said(abridged(lines_of(summary.about), _LONGEST))}"
+        yield f"Was: {_said(abridged(plain_lines_of(summary.about), _LONGEST))}"
+    yield from (_said(lesson.told) for lesson in summary.lessons)
     if summary.next:
         yield f"Next: {_said(summary.next)}"
     yield from (escaped(f"Note: {told}") for told in summary.surprises)

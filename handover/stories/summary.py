@@ -12,6 +12,7 @@ from handover.chain.urgency import Urgency, Waits
 from handover.chain.view import View
 from handover.chain.waits import unfinished
 from handover.document.items import Items
+from handover.document.lessons import Lesson
 from handover.stories.elsewhere.work import Elsewhere, Work
 
 REASONS = ("after", "until", "waiting", "closing", "owner", "elsewhere")
@@ -56,6 +57,7 @@ class Summary(NamedTuple):
     # A closed thread's last open text.
     about: str | None
     next: str | None
+    lessons: list[Lesson]
     # The unfinished threads that it waits for; and those that wait for it, if any do.
     blocked_by: list[Key]
     blocks: list[Key] | None
@@ -144,6 +146,7 @@ def summaries(view: View, keys: list[str], elsewhere: Elsewhere, owner: str | No
             unwritten=key in view.unwritten,
             about=view.about(key),
             next=view.step_of(key),
+            lessons=view.lessons_of(key),
             blocked_by=waits.blockers.get(key, []),
             blocks=waits.held_back_by(key) or None,
             elsewhere=elsewhere.of(key),

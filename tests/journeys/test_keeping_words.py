@@ -190,7 +190,7 @@ def test_to_undo_a_closing_restores_the_whole_entry_and_prints_the_reason(repo, 
 @pytest.mark.parametrize("words", [("update", "fix", "Other."), ("new", "--open", "fix=Other.")])
 def test_a_text_that_no_handover_holds_is_printed_when_it_is_replaced(repo, words):
     repo.hand_over(open={"fix": "Held."})
-    assert repo.json("update", "fix", "First.")["remarks"] == []
+    assert repo.json("update", "fix", "First.")["remarks"] == ["replaced the text of `fix`, which was: Held."]
     do(repo, "update", "fix", "--append", "Second.")
 
     assert (

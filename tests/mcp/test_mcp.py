@@ -15,14 +15,15 @@ from handover.mcp.fitting import fitted
 
 ITEMS = set(KINDS)
 # These names are kept for ever.
+LESSONS = ("tried", "decided", "verify")
 FOR_THREADS = {
     "boot": set(),
     "next": {"owner", "for", "match", "limit"},
     "thread": {"key"},
     "search": {"query", "limit"},
-    "open": {"key", "text", "reopen", "next", *ITEMS},
-    "update": {"key", "text", "append", "clear", "next", *ITEMS},
-    "close": {"key", "why", "into"},
+    "open": {"key", "text", "reopen", "next", *ITEMS, *LESSONS},
+    "update": {"key", "text", "append", "clear", "next", *ITEMS, *LESSONS},
+    "close": {"key", "why", "into", *LESSONS},
     "undo": set(),
     "new": {"title", "notes", "commit"},
 }
@@ -40,7 +41,10 @@ def test_the_tools_give_what_json_gives_and_a_refusal_carries_its_mend(repo):
         mcp.call("open", key="docs", text="Not begun.", after=["flaky-ci"], priority="high")
         changed = mcp.call("update", key="flaky-ci", append="On ARM.", clear=["owner"], due="2040-01-01")
         assert changed["items"] == ["waiting", "due 2040-01-01"]
-        assert mcp.call("close", key="docs", why="Written.")["state"] == "closed"
+        closed = mcp.call(
+            "close", key="docs", why="Written.", tried="A wiki, at first.", decided=["One page."]
+        )
+        assert [lesson["text"] for lesson in closed["lessons"]] == ["A wiki, at first.", "One page."]
         written = mcp.call("new", title="Day one", notes="Mind the runner.", commit=True)
 
         assert repo.git("show", f"HEAD:{written['path']}") == written["markdown"].strip()
