@@ -9,7 +9,7 @@ from handover.base.findings import Finding, has_errors
 from handover.system import portable
 
 # As in the agents' package, whose import of `typing` every commit would pay for.
-AGENT_HOOKS = ("session-start", "turn-start", "turn-end", "session-end")
+AGENT_HOOKS = ("session-start", "turn-start", "file-touched", "turn-end", "session-end")
 
 
 def main() -> None:
@@ -50,6 +50,12 @@ def _for_an_agent(hook: str, options: str) -> int:
     event = read_event()
     if "--user" in options and not projects_around(event):
         return 0
+    if hook == "file-touched":
+        from handover.recall.index import may_have_news
+
+        if not any(may_have_news(event, top) for top in projects_around(event)):
+            print("{}")
+            return 0
     from handover.session import hooks
 
     return hooks.run(hook, options, event)

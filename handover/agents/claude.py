@@ -112,6 +112,7 @@ class Claude(Agent):
     position = 1
     settings = ".claude/settings.json"
     events = tuple((event, {"timeout": 30}) for event in ("SessionStart", "Stop", "SessionEnd"))
+    tool_event = ("PostToolUse", {"timeout": 30})
     context_limit = 10_000
     mcp_files = (".mcp.json",)
     session_variable = "CLAUDE_CODE_SESSION_ID"

@@ -155,6 +155,7 @@ class Codex(Agent):
         ("Stop", {"timeout": 30}),
         ("SessionEnd", {"timeout": 3}),
     )
+    tool_event = ("PostToolUse", {"timeout": 30})
     remark_at_install = "Codex skips them until you trust them, in its /hooks"
     trusts_users_hooks = False
     mcp_files = (".codex/config.toml",)

@@ -64,6 +64,7 @@ class Copilot(Agent):
     position = 6
     settings = ".github/hooks/handover.json"
     events = tuple((event, {"timeoutSec": 30}) for event in ("sessionStart", "agentStop", "sessionEnd"))
+    tool_event = ("postToolUse", {"timeoutSec": 30})
     required_settings = (("version", 1),)
     remark_at_install = "Copilot CLI skips them until you trust this folder"
     prefers_own_hooks = True
@@ -113,7 +114,7 @@ class Copilot(Agent):
         usual = self.home_folder / "session-state" / self.session_of_event(event) / "events.jsonl"
         return _named_transcript(event) or str(usual)
 
-    def context(self, text: str) -> Record:
+    def context(self, text: str, event: str = "") -> Record:
         return {"additionalContext": text}
 
     def transcripts(self, home: Path, top: Path) -> Iterable[Path]:

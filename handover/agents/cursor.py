@@ -28,6 +28,7 @@ class Cursor(Agent):
         ("stop", {"timeout": 30, "loop_limit": 1}),
         ("sessionEnd", {"timeout": 30}),
     )
+    tool_event = ("postToolUse", {"timeout": 30})
     mcp_files = (".cursor/mcp.json",)
     required_settings = (("version", 1),)
     home = ".cursor"
@@ -48,7 +49,7 @@ class Cursor(Agent):
     def was_asked_for(self, event: Record) -> bool:
         return bool(event.get("loop_count")) or super().was_asked_for(event)
 
-    def context(self, text: str) -> Record:
+    def context(self, text: str, event: str = "") -> Record:
         return {"additional_context": text}
 
     def one_more_turn(self, reason: str) -> Record:

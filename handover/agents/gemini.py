@@ -96,6 +96,7 @@ class Gemini(Agent):
         (event, {"timeout": 30_000, "name": "handover"})
         for event in ("SessionStart", "AfterAgent", "SessionEnd")
     )
+    tool_event = ("AfterTool", {"timeout": 30_000, "name": "handover"})
     turns_git_hooks_off = True
     prompt_event = ("BeforeAgent", {"timeout": 30_000, "name": "handover"})
     # What it has the model answer to a summary.

@@ -36,7 +36,7 @@ export const Handover = async ({ client, directory }) => {
         JSON.stringify({ session_id: session, cwd: directory, ...more }),
       );
     };
-    seen.add(session);
+    if (name !== "file-touched") seen.add(session); // which a subagent gets too
     lastHook = lastHook
       .then(() => new Promise(run))
       .then((out) => JSON.parse(out).text)
@@ -69,10 +69,15 @@ export const Handover = async ({ client, directory }) => {
     },
 
     // `opencode run` exits as the turn ends, so a tool's result is the last place that the model is sure to read.
-    "tool.execute.after": async ({ tool, sessionID }, output) => {
-      if (!output || READING_TOOLS.has(tool) || !(await isRoot(sessionID)))
-        return;
-      const text = await hook("turn-end", sessionID);
+    "tool.execute.after": async ({ tool, sessionID, args }, output) => {
+      if (!output) return;
+      const texts = [
+        await hook("file-touched", sessionID, { tool_input: args }),
+        READING_TOOLS.has(tool) || !(await isRoot(sessionID))
+          ? undefined
+          : await hook("turn-end", sessionID),
+      ];
+      const text = texts.filter(Boolean).join("\n\n");
       if (!text) return;
       if (Array.isArray(output.content))
         output.content.push({ type: "text", text }); // from an MCP server

@@ -114,7 +114,7 @@ class Opencode(Agent):
         """Its plugin sets this flag where the model would not see the answer."""
         return not self.was_asked_for(event)
 
-    def context(self, text: str) -> Record:
+    def context(self, text: str, event: str = "") -> Record:
         return {"text": text}
 
     def one_more_turn(self, reason: str) -> Record:

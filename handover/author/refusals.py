@@ -15,7 +15,9 @@ from handover.document.items import ItemChange, values_of
 
 def require_sound(whole: Ledger, followed: Ledger) -> None:
     """Every handover must be readable, and those that the next one follows must have their places."""
-    faults = [*bad_handover(whole), *broken_link(followed)]
+    # Beneath the draft, another uncommitted one would be told that `new` mends it.
+    as_checked = {fault.identity: fault for fault in broken_link(whole)} if followed.handovers.draft else {}
+    faults = [*bad_handover(whole), *(as_checked.get(one.identity, one) for one in broken_link(followed))]
     for fault in (
         fault for fault in faults if fault.severity == WARNING
     ):  # a join that can't just be removed

@@ -32,6 +32,7 @@ class Config:
     unchained_branches: tuple[str, ...] = ()
     remind_after: int = 20
     remind_agents: bool = True
+    recall: bool = True
     stale_after_days: int = 30
     boot: dict[str, Any] = {"files": (), "max_chars": 8000}  # noqa: RUF012
     # None while notes are off.

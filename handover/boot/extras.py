@@ -12,6 +12,8 @@ from handover.git import files
 from handover.snapshot.reader import Reader
 from handover.system import disk, portable
 
+PINNED = "Pinned notes"
+
 
 class Extra(NamedTuple):
     title: str
@@ -89,7 +91,7 @@ def _notes(reader: Reader, view: View, warnings: list[Finding]) -> list[Extra]:
         [f"`handover note search WORDS` looks through all {count(len(notes), 'note')}."] if notes else []
     )
     return [
-        Extra("Pinned notes", pinned, "pinned notes (`handover note list`)", most),
+        Extra(PINNED, pinned, "pinned notes (`handover note list`)", most),
         Extra("Notes", lines + pointer, "notes (`handover note list`)"),
         Extra("From the journal", entries, "the journal (`handover note search WORDS`)"),
     ]

@@ -6,19 +6,20 @@ from handover.base.text import one_line
 from handover.boot.section import Section, record, section
 
 _COMMANDS = [
-    "Record changes as you go: `handover open KEY TEXT`, `handover update KEY --append TEXT`, "
-    "`handover close KEY WHY`.",
-    "`open` and `update` take `--next 'THE NEXT STEP'`, `--due YYYY-MM-DD`, `--after KEY` and `--waiting`; "
-    "`--clear NAME` removes one.",
-    "End the session with `handover new -m TITLE --commit`; `--notes FILE` adds prose for the next one.",
+    "End a session like this. Lessons outlive their thread, and come back when its files are touched:",
+    "  handover open KEY 'What the work is.'",
+    "  handover update KEY --append 'News.' --tried 'What failed, and why.' --decided 'What, and why.' "
+    "--verify COMMAND --next 'The next step.'",
+    "  handover close KEY 'What closed it.'",
+    "  handover new -m TITLE -m 'Prose for the next one.' --commit",
 ]
 _WITH_NOTES = ["Keep a standing rule with `handover note add SLUG -m RULE --pin`; `new --commit` commits it."]
 _MORE = [
-    "If work stays on a branch, hand over on that branch. Sessions on other branches are told of it.",
-    "`Closes-Thread: KEY` at the end of a commit's message has the next handover close that thread.",
-    "To look things up: `handover next`, `handover thread KEY`, `handover search WORDS`, "
-    "`handover changes`, `handover show`.",
-    "A thread is a piece of unfinished work. It is pending if commits name it and no handover lists it yet.",
+    "`update` also takes `--due YYYY-MM-DD`, `--after KEY`, `--waiting` and `--clear NAME`.",
+    "If work stays on a branch, hand over on that branch.",
+    "`Closes-Thread: KEY` in a commit has the next handover close that thread.",
+    "To look up: `handover why FILE`, `handover next`, `handover thread KEY`, `handover search WORDS`.",
+    "A thread is pending if commits name it and no handover lists it yet.",
 ]
 
 

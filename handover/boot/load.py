@@ -7,13 +7,14 @@ from handover.base.findings import WARNING, Finding
 from handover.base.secrets import without_certain
 from handover.boot import work_tree
 from handover.boot.commits import Commits
-from handover.boot.extras import extra_section, read_extras
+from handover.boot.extras import PINNED, extra_section, read_extras
 from handover.boot.faults import faults_section
 from handover.boot.fitting import ALL, LEFT_OUT, Part, Step, fitted
 from handover.boot.handovers import handovers_section, last_handovers, old_prose_section
 from handover.boot.how_to import how_to_section
 from handover.boot.last_session import last_session_section, unfinished_session
-from handover.boot.threads import Threads, elsewhere_section, orphans_section
+from handover.boot.lessons import about_the_work_in_hand, lessons_section
+from handover.boot.threads import ROOMS, Threads, elsewhere_section, last_touched, orphans_section
 from handover.boot.todos import todos_section
 from handover.boot.unguarded import hooks_are_missing, unguarded_section
 from handover.gate import verdict
@@ -45,6 +46,9 @@ _NEEDED = [
     Step("elsewhere", 80, least=30, share=0.2),
     Step("orphans' texts", 120, least=30, share=0.2),
     Step("steps", 80, least=30, share=0.3),
+    Step(PINNED, ALL, share=0.3),
+    Step("last texts", ALL, least=80, share=0.35),
+    Step("recalled", 5, share=0.3),
     Step("lessons", 300, least=40, share=0.4),
     Step("last session", 300, least=40),
     Step("prose", 400, least=40),
@@ -62,7 +66,9 @@ _NEEDED = [
 ]
 _WANTED = [
     Step("faults", 10),
+    Step("last texts", ALL, least=80),
     Step("lessons", ALL, least=40),
+    Step("recalled", 15),
     Step("steps", 400, least=30),
     Step("elsewhere", 200, least=30),
     Step("orphans", 10),
@@ -83,9 +89,10 @@ _SPARE = [
     Step("texts", ALL, least=30),
     Step("body", 4000, least=40),
     Step("todos", ALL),
+    Step("stale texts", ALL, least=40),
     Step("old prose", 1500, least=40),
     *(Step(measure, ALL, least=40) for measure in ("elsewhere", "orphans' texts", "body", "old prose")),
-    *(Step(measure, ALL) for measure in ("faults", "keys elsewhere", "orphans")),
+    *(Step(measure, ALL) for measure in ("faults", "recalled", "keys elsewhere", "orphans")),
 ]
 
 
@@ -106,7 +113,9 @@ def boot_load(reader: Reader, session: str | None = None, most: int | None = Non
         [*verdict.judge(reader, view.written), *warnings, *elsewhere.warnings],
         key=lambda f: f.severity == WARNING,
     )
-    numbered = {f"extra {number}": extra for number, extra in enumerate(extras)}
+    numbered = {
+        PINNED if extra.title == PINNED else f"extra {number}": extra for number, extra in enumerate(extras)
+    }
     parts = [
         Part(partial(faults_section, findings), ("faults",)),
         Part(partial(unguarded_section, hooks_are_missing(reader.repository)), ("hooks",)),
@@ -118,11 +127,9 @@ def boot_load(reader: Reader, session: str | None = None, most: int | None = Non
         ),
         Part(partial(todos_section, list(todos.read(reader.repository).waiting)), ("todos",)),
         Part(Commits(reader, view).section, ("commits", "body")),
-        Part(
-            Threads(threads).section,
-            ("keys", "marks", "leading texts", "texts", "lessons", "steps", "elsewhere"),
-        ),
+        Part(Threads(threads, last_touched(reader, view)).section, ("keys", "marks", *ROOMS)),
         Part(partial(elsewhere_section, threads.elsewhere), ("keys elsewhere", "elsewhere")),
+        Part(partial(lessons_section, about_the_work_in_hand(reader, view)), ("recalled",)),
         Part(partial(orphans_section, elsewhere.orphans), ("orphans", "orphans' texts")),
         *(Part(partial(extra_section, extra), (name,)) for name, extra in numbered.items()),
         Part(partial(old_prose_section, [one for one in told if one.is_old]), ("old prose",)),

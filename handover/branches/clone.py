@@ -29,7 +29,8 @@ _NEWEST = 20
 class Branches:
     """`listing` is the wait for git's list. `wanted` has any other commits to be asked about, newest first.
 
-    Of a stale branch on a remote, nothing is tested for a landing unless `stale_too`.
+    Of a stale branch on a remote, nothing is tested for a landing unless `stale_too`, for keys that are
+    unknown here, or `stale_work`, for any.
     """
 
     def __init__(
@@ -40,9 +41,11 @@ class Branches:
         wanted: Iterable[str] = (),
         *,
         stale_too: bool = False,
+        stale_work: bool = False,
     ) -> None:
         self._reader, self._repository, self._ledger = reader, reader.repository, ledger
         self._listing, self._wanted, self.stale_too = listing, dict.fromkeys(wanted), stale_too
+        self.stale_work = stale_work
         self._stale_before = int(time.time()) - reader.config.stale_after_days * DAY
         self._recent = {commit.sha for commit in ledger.snapshot.commits}
         self._ancestors: dict[tuple[str, str], bool] = {}
@@ -138,7 +141,7 @@ class Branches:
                 return False
             if not self._wanted.keys().isdisjoint(one.shas):
                 return True
-            if tip in local or not self.is_stale(one.time):
+            if tip in local or self.stale_work or not self.is_stale(one.time):
                 return bool(one.plain_work)
             return self.stale_too and any(work.key not in known for work in one.work)
 

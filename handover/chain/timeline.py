@@ -147,6 +147,9 @@ class Timeline:
         self.times.extend([commit.time for commit in commits])
         self._pulls.add(commits, self._row_of)
 
+    def pull_request_of(self, sha: str) -> int | None:
+        return self._pulls.number_of(row) if self.ranks and (row := self._row_of(sha)) >= 0 else None
+
     def _row_of(self, sha: str) -> int:
         """-1 for a commit from before `since`."""
         wanted = bytes.fromhex(sha)

@@ -15,7 +15,7 @@ from handover.operations.failures import Failure, Problem, Refusal, explained
 from handover.system import portable, terminal
 
 COMMANDS = {
-    "Every day": "boot next open update close undo new search thread",
+    "Every day": "boot next open update close undo new search thread why",
     "Looking back": "status threads changes log show graph report",
     "Setting up": "init install import doctor uninstall",
     "The rest": "note transcript check merge mcp",

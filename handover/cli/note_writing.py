@@ -32,6 +32,9 @@ _CONTENT = [
     click.option(
         "--thread", "threads", multiple=True, metavar="KEY", help="Set the threads that it bears on."
     ),
+    click.option(
+        "--path", "paths", multiple=True, metavar="GLOB", help="Set the files that it is about; none clears."
+    ),
     click.option("--expires", metavar="DATE", help="When it stops being true; none clears."),
     click.option("--source", help="Where it came from."),
     click.option("--pin/--unpin", default=None, help="Put it in every boot load, or stop."),

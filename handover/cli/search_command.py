@@ -30,7 +30,7 @@ def _heading(hit: Hit) -> str:
 def _show_hit(hit: Hit) -> None:
     name = hit.key or hit.handover or hit.path or (hit.commit or "")[:7]
     marks = hit.state and f" ({hit.state}{', unwritten' if hit.unwritten else ''})"
-    marks = f" ({hit.caution})" if hit.caution else marks
+    marks = f" ({hit.caution})" if hit.caution else f" (on {hit.branch})" if hit.branch else marks
     text = one_line(hit.text)
     say("  ", (name, "cyan"), marks or (" (not on this branch)" if hit.key else ""), f"  {text}")
     if hit.snippet not in text:

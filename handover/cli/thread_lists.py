@@ -30,7 +30,7 @@ def show_threads(
         if thread.next:
             say(margin, ("Next: ", "bold"), one_line(thread.next, 2 * limit))
         for work in thread.elsewhere[:_PLACES_SHOWN]:
-            say(margin, ("Elsewhere: ", "bold"), work.line(limit))
+            say(margin, ("Elsewhere: ", "bold"), work.line(limit, thread.text))
         if more := len(thread.elsewhere[_PLACES_SHOWN:]):
             say(margin, f"and in {more} more places: handover thread {thread.key}")
 

@@ -1,6 +1,7 @@
 import click
 
-from handover.base.text import one_line
+from handover.base import shell
+from handover.base.text import count, one_line
 from handover.cli.common import command, given, match_option
 from handover.document.abridging import abridged, lines_of
 from handover.document.items import name_of
@@ -15,6 +16,9 @@ def _show(result: Threads) -> None:
         show_table([*_HEADING, "WHERE" if given("branches") else "TEXT"], list(map(_cells, result.threads)))
     else:
         say("No such threads." if result.any_known or given("branches") else "No threads yet.")
+    if result.closed_too:
+        why = shell.command("handover", "why", *shell.operands(str(given("touching"))))
+        say(f"{count(result.closed_too, 'closed thread')} changed it too: add --all. For lessons: {why}")
 
 
 def _cells(row: Row) -> list[tuple[str, str]]:

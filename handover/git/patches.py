@@ -82,3 +82,9 @@ def _merged_trees(
     return {
         pair: fields[1].decode() for pair, fields in zip(pairs, answers, strict=False) if fields[0] == b"1"
     }
+
+
+def paths_between(repository: Repository, old: str, new: str) -> list[str]:
+    """Those in which two commits differ."""
+    names = process.run(repository, "diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new)
+    return portable.decoded(names).split("\0")[:-1]

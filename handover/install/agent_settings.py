@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import Any
 
-from handover.agents.shared.agent import HOOKS, TURN_START, Agent, PlacedHook
+from handover.agents.shared.agent import FILE_TOUCHED, HOOKS, TURN_START, Agent, PlacedHook
 from handover.base import json_edit, shell
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.formatting import with_line_ends_of
@@ -12,7 +12,7 @@ from handover.base.text import decode
 from handover.install.settings_files import Settings, SettingsFiles
 from handover.system import disk
 
-_OURS = re.compile(rf"(?:\S*/)?handover-hook ({'|'.join([*HOOKS, TURN_START])})\b")
+_OURS = re.compile(rf"(?:\S*/)?handover-hook ({'|'.join([*HOOKS, TURN_START, FILE_TOUCHED])})\b")
 # As earlier releases ended a command. Windows PowerShell can't parse it.
 _OLD_ENDING = " || exit 0"
 

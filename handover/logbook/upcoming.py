@@ -53,11 +53,14 @@ class Upcoming:
         unrecorded: Sequence[Record] = (),
         *,
         stale_too: bool = False,
+        stale_work: bool = False,
     ) -> None:
         self._reader, listing = reader, refs.branches(reader.repository)
         self.written = written = (read or reader.as_written)()
         self.book = book = Logbook(reader.repository)
-        self.branches = Branches(reader, written, listing, book.live.commits(), stale_too=stale_too)
+        self.branches = Branches(
+            reader, written, listing, book.live.commits(), stale_too=stale_too, stale_work=stale_work
+        )
         self.draft = draft = written.handovers.draft
         self.record = drafts.record_of(book, draft, written.handovers[draft]) if draft else None
         # What `new` has yet to add to the logbook.

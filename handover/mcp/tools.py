@@ -23,6 +23,7 @@ from handover.operations.notes import reading, writing
 from handover.operations.search import search
 from handover.operations.thread import thread
 from handover.operations.undo import undo
+from handover.operations.why import why
 
 
 class Tool(BaseModel):
@@ -99,6 +100,15 @@ class Thread(_Reading):
 
     def run(self) -> object:
         return thread(self.key)
+
+
+class Why(_Reading):
+    """Why a file or a line is as it is: what was tried and decided, its notes, and the line's commit."""
+
+    path: str = Field(description="Such as src/timed.py, or src/timed.py:42 for a line.")
+
+    def run(self) -> object:
+        return why(self.path)
 
 
 class Search(_Reading):
@@ -225,6 +235,7 @@ class _NoteTool(Tool):
     text: str | None = None
     tags: list[str] = []
     threads: list[str] = Field([], description="The keys that it bears on.")
+    paths: list[str] = Field([], description="Globs for the files that it is about.")
     pin: bool | None = Field(None, description="Show it whole in every boot load, as for a standing rule.")
 
 
@@ -238,7 +249,7 @@ class NoteUpdate(_NoteTool):
     def run(self) -> object:
         more = [self.append] if self.append else []
         content = writing.Content(
-            self.description, self.text, self.tags, self.threads, pin=self.pin, more=more
+            self.description, self.text, self.tags, self.threads, pin=self.pin, paths=self.paths, more=more
         )
         return writing.update(self.slug, content)
 
@@ -252,7 +263,9 @@ class NoteAdd(_NoteTool):
     private: bool | None = Field(None, description="Keep it out of the repository. Type user always is.")
 
     def run(self) -> object:
-        content = writing.Content(self.description, self.text, self.tags, self.threads, pin=self.pin)
+        content = writing.Content(
+            self.description, self.text, self.tags, self.threads, pin=self.pin, paths=self.paths
+        )
         try:
             return writing.add(self.slug, self.type, content, private=self.private)
         except writing.NeedsConsent as refusal:
@@ -266,6 +279,7 @@ FOR_THREADS: dict[str, type[Tool]] = {
     "boot": Boot,
     "next": Next,
     "thread": Thread,
+    "why": Why,
     "search": Search,
     "open": Open,
     "update": Update,

@@ -73,7 +73,7 @@ def _is_list(value: object) -> bool:
 # What a claim may change, and to what.
 _CLAIMABLE: dict[str, Callable[[object], bool]] = {
     **dict.fromkeys(("description", "source", TEXT), is_storable),
-    **dict.fromkeys(("tags", "threads"), _is_list),
+    **dict.fromkeys(("tags", "threads", "paths"), _is_list),
     **dict.fromkeys(("expires", "pinned"), lambda value: value is None or _is_day(value)),
 }
 
@@ -180,6 +180,11 @@ class Note:
     @property
     def threads(self) -> list[str]:
         return [key.lower() for key in self.fields.items("threads")]
+
+    @property
+    def paths(self) -> list[str]:
+        """Globs for the files that it is about."""
+        return list(self.fields.items("paths"))
 
     @property
     def is_pinned(self) -> bool:

@@ -1,5 +1,6 @@
 """`handover search`."""
 
+import re
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -9,11 +10,15 @@ from handover.base.shell import command, operands
 from handover.base.text import tidy
 from handover.chain.threads import State
 from handover.chain.view import View
+from handover.git import walk
 from handover.logbook.lookup import Lookup
 from handover.logbook.upcoming import Upcoming
+from handover.message.reading import Message
 from handover.search import history
 from handover.search.engine import Closeness, Match
 from handover.snapshot.reader import Reader
+from handover.stories.elsewhere import look_elsewhere
+from handover.stories.elsewhere.work import Elsewhere
 
 
 class Hit(NamedTuple):
@@ -34,6 +39,8 @@ class Hit(NamedTuple):
     path: str | None = None
     # Present for a private note or journal.
     caution: str | None = None
+    # For a thread that only another branch has.
+    branch: str | None = None
 
 
 class Found(NamedTuple):
@@ -53,11 +60,13 @@ def search(query: str, *, limit: int = 5) -> Found:
     with Reader() as reader:
         upcoming = Upcoming(reader)
         view, lookup = upcoming.view, Lookup(reader.repository, upcoming.book)
-        threads, handovers, commits = history.search(
-            reader, view, lookup, upcoming.orphans(view), query, limit
-        )
+        elsewhere = look_elsewhere(reader, upcoming, view)
+        others = [(orphan.key, orphan.said) for orphan in reversed(elsewhere.orphans)]
+        others += [(work.key, text) for work in elsewhere.everything for text in (work.text, work.subject)]
+        threads, handovers, commits = history.search(reader, view, lookup, others, query, limit)
         hits = [
-            *(_thread(view, match) for match in threads),
+            *_by_id(reader, query),
+            *(_thread(view, match, elsewhere) for match in threads),
             *(
                 Hit("handover", match.title, match.snippet, match.closeness, handover=match.name)
                 for match in handovers
@@ -72,10 +81,20 @@ def search(query: str, *, limit: int = 5) -> Found:
         return Found(hits, unread or None, None if hits else _further(reader, query))
 
 
-def _thread(view: View, match: Match) -> Hit:
+def _by_id(reader: Reader, query: str) -> list[Hit]:
+    sha = reader.objects.commit(query) if re.fullmatch(r"[0-9a-fA-F]{7,64}", query) else None
+    commits = walk.messages_of(reader.repository, [sha] if sha and sha.startswith(query.lower()) else [])
+    return [
+        Hit("commit", one.subject, Message(one.message).summary(), min(Closeness), commit=one.sha)
+        for one in commits
+    ]
+
+
+def _thread(view: View, match: Match, elsewhere: Elsewhere) -> Hit:
     key = match.name
     if key not in view.known:
-        return Hit("thread", match.snippet, match.snippet, match.closeness, key)
+        branch = next((work.branch for work in elsewhere.everything if work.key == key), None)
+        return Hit("thread", match.snippet, match.snippet, match.closeness, key, branch=branch)
     facts = (key, view.state(key), key in view.unwritten, view.about(key))
     return Hit("thread", view.text_of(key), match.snippet, match.closeness, *facts)
 

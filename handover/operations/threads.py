@@ -28,6 +28,8 @@ class Row(NamedTuple):
 class Threads(NamedTuple):
     threads: list[Row]
     any_known: TextOnly[bool]
+    # How many closed threads changed the path too, and are not listed.
+    closed_too: TextOnly[int] = 0
 
 
 def threads(
@@ -42,10 +44,12 @@ def threads(
     """`only` has any of closed, stale and overdue."""
     with Reader() as reader:
         view, elsewhere = survey(reader, stale_too=branches)
+        closed_too = 0
         if branches:
             rows = _known_only_elsewhere(reader, view, elsewhere, match)
         else:
-            keys = view.every_key() if everything or CLOSED in only else [*view.open, *view.pending]
+            has_closed = everything or CLOSED in only
+            keys = view.every_key() if has_closed or touching is not None else [*view.open, *view.pending]
             keys = [key for key in keys if is_matched(key, match)]
             stories = gather(reader, view, keys, elsewhere, with_messages=False)
             if touching is not None:
@@ -53,9 +57,14 @@ def threads(
                 stories = [
                     s for s in stories if any(e["kind"] == COMMIT and e["commit"] in shas for e in s.events)
                 ]
-            rows = [Row(story.thread, story.counts) for story in stories]
+            rows = [
+                Row(one.thread, one.counts) for one in stories if has_closed or one.thread.state != CLOSED
+            ]
+            closed_too = len(stories) - len(rows)
         rows = [row for row in rows if owner is None or row.thread.items.is_owned_by(owner)]
-        return Threads([row for row in rows if not only or _is_any(row.thread, only)], bool(view.known))
+        return Threads(
+            [row for row in rows if not only or _is_any(row.thread, only)], bool(view.known), closed_too
+        )
 
 
 def _is_any(thread: Summary, only: Collection[str]) -> bool:

@@ -3,16 +3,24 @@
 import datetime
 import time
 from collections import Counter, defaultdict
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from handover.chain.steps import CARRIED
+from handover.base.formatting import reads_alike
+from handover.chain.activity import DAY
+from handover.chain.steps import CARRIED, OPENED
 from handover.chain.threads import CLOSED
+from handover.chain.timeline import COMMIT
 from handover.chain.view import View
+from handover.chain.waits import all_awaited
 from handover.document.items import INTO, plain_name, texts_of, values_of
 from handover.forges.shared.links import Links, links_for
+from handover.message.reading import Message
+from handover.report.timeline import seconds_of
 from handover.snapshot.reader import Reader
 from handover.stories.elsewhere import survey_for_others
+from handover.stories.elsewhere.work import KeyedWork
 from handover.stories.gather import Counts, gather
 from handover.stories.summary import Summary
 from handover.stories.telling import Event, day_of, is_draft
@@ -34,6 +42,8 @@ class Thread(NamedTuple):
     closed_by: str | None
     # Other threads' keys, by how they bear on this one.
     links: dict[str, list[str]]
+    # Each thread that it waits for, directly or not, and whether that is done.
+    pieces: list[tuple[Summary, bool]]
 
 
 class Project(NamedTuple):
@@ -43,6 +53,8 @@ class Project(NamedTuple):
     drafts: list[str]
     threads: list[Thread]
     links: Links | None
+    # The threads that only another branch knows.
+    elsewhere: list[KeyedWork]
 
 
 def project_of(reader: Reader) -> Project:
@@ -50,11 +62,13 @@ def project_of(reader: Reader) -> Project:
     stories = gather(reader, view, view.every_key(), elsewhere)
     today, links = datetime.date.fromtimestamp(now), _links(view, [story.thread for story in stories])
     spellings: dict[str, str] = {}
-    threads = []
+    threads, by_key = [], {story.thread.key: story.thread for story in stories}
     for summary, counts, events in stories:
+        summary, events = _credited(summary, events, now)
         changes = [event for event in events if event["kind"] != CARRIED]
+        pieces = all_awaited(summary.key, view.awaited_entry_of) if summary.items.after else {}
         authors = Counter(event["author"] for event in changes if event.get("author"))
-        closing = next((e for e in reversed(changes) if e["kind"] == CLOSED == summary.state), None)
+        closing = next((event for event in reversed(changes) if _finishes(event, summary)), None)
         owners = (
             spellings.setdefault(plain_name(name), name) for name in values_of("owner", summary.items.items)
         )
@@ -69,18 +83,42 @@ def project_of(reader: Reader) -> Project:
                 day_of(closing["date"]) if closing else None,
                 closing.get("author") if closing else None,
                 links[summary.key],
+                [(by_key[key], is_done) for key, is_done in pieces.items() if key in by_key],
             )
         )
     top, drafts = Path(reader.repository.top), view.handovers.uncommitted
     forge = links_for(reader.repository.setting("remote.origin.url") or "", top)
-    return Project(top.name, now, view.config.stale_after_days, drafts, threads, forge)
+    only_there = [one for one in elsewhere.only_there if one.key not in view.known]
+    return Project(top.name, now, view.config.stale_after_days, drafts, threads, forge, only_there)
+
+
+def _finishes(event: Event, summary: Summary) -> bool:
+    """A thread that is closing is finished, though no handover says so yet."""
+    if summary.closing:
+        return event["kind"] == COMMIT and event["commit"] == summary.closing
+    return event["kind"] == CLOSED == summary.state
+
+
+def _credited(summary: Summary, events: list[Event], now: float) -> tuple[Summary, list[Event]]:
+    """A handover that only lists what a commit named has neither opened the thread nor advanced it."""
+    for place, (commit, entry) in enumerate(pairwise(events), 1):
+        if commit["kind"] == COMMIT and entry["kind"] == OPENED and "handover" in entry:
+            said = Message(f"{commit['text']}\n\n{commit.get('body', '')}").summary()
+            if reads_alike(entry["text"], said) and not entry.get("items"):
+                listed = cast(Event, {**entry, "author": commit.get("author", ""), "date": commit["date"]})
+                events = [*events[:place], listed, *events[place + 1 :]]
+                last = max(seconds_of(event) for event in events if event["kind"] != CARRIED)
+                return summary._replace(idle_days=max(0, int(now - last) // DAY)), events
+    return summary, events
 
 
 def _tags(summary: Summary, changes: list[Event], today: datetime.date) -> list[str]:
     items, is_unfinished = summary.items, summary.state != CLOSED
     facts = {
         "overdue": summary.overdue,
-        "due-soon": is_unfinished and str(today) <= (items.due or "") <= str(today + WEEK),
+        "due-soon": is_unfinished
+        and not summary.closing
+        and str(today) <= (items.due or "") <= str(today + WEEK),
         "stale": summary.stale,
         "held": summary.hold,
         "folded": not is_unfinished and any(texts_of(INTO, items.items)),

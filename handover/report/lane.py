@@ -16,6 +16,7 @@ from handover.document.items import KINDS, name_of
 from handover.forges.shared.links import Links
 from handover.report.facts import Thread
 from handover.report.timeline import Axis, seconds_of
+from handover.stories.elsewhere.work import KeyedWork
 from handover.stories.summary import Summary
 from handover.stories.telling import Event, collapsed, day_of, is_draft, item_changes, label_of, text_changes
 
@@ -33,7 +34,8 @@ def lane(thread: Thread, axis: Axis, links: Links | None) -> str:
         f'<details class="lane {" ".join(thread.tags)}"{_data(thread)}>'
         f'<summary id="thread-{key}">{_cells(thread)}<span class="track">'
         f"{axis.track(thread.events, thread.summary.state == CLOSED)}</span></summary>"
-        f'<div class="story">{_facts(thread)}<ol>{_events(thread.events, links)}</ol></div></details>'
+        f'<div class="story">{_facts(thread)}{_pieces(thread)}'
+        f"<ol>{_events(thread.events, links)}</ol></div></details>"
     )
 
 
@@ -82,7 +84,7 @@ def _cells(thread: Thread) -> str:
     tags += [f"{summary.items.priority}-priority"] if summary.items.priority else []
     cells = [
         f'<span class="name"><b>{summary.key}</b>{"".join(map(_badge, tags))} ',
-        *(f'<span class="text">{line}</span> ' for line in _lines(summary)),
+        *(f'<span class="text">{line}</span> ' for line in (*_lines(summary), *_progress(thread))),
         '</span><span class="cells">',
         _cell("owner", ", ".join(map(_said, thread.owners))),
         _cell("by", escaped(", ".join(thread.authors))),
@@ -106,9 +108,31 @@ def _lines(summary: Summary) -> Iterator[str]:
     if summary.next:
         yield f"Next: {_said(summary.next)}"
     yield from (escaped(f"Note: {told}") for told in summary.surprises)
-    if summary.hold:
-        yield f"Held: {escaped(summary.hold.detail)}"
-    yield from (f"Elsewhere: {escaped(work.line(_LONGEST))}" for work in summary.elsewhere)
+    if summary.holds:
+        yield f"Held: {escaped('; '.join(hold.detail for hold in summary.holds))}"
+    yield from (f"Elsewhere: {escaped(work.line(_LONGEST, summary.text))}" for work in summary.elsewhere)
+
+
+def _progress(thread: Thread) -> Iterator[str]:
+    if thread.pieces:
+        yield f"Progress: {sum(is_done for _, is_done in thread.pieces)} of {len(thread.pieces)} done"
+
+
+def _pieces(thread: Thread) -> str:
+    """Those that are unfinished come first."""
+    told = []
+    for piece, is_done in sorted(thread.pieces, key=lambda pair: pair[1]):
+        state = "closing" if piece.closing else "overdue" if piece.overdue else piece.state
+        facts = [piece.items.owner and f"owner {piece.items.owner}"]
+        facts += [] if is_done else [work.where for work in piece.elsewhere]
+        said = escaped(", ".join(filter(None, facts)))
+        told.append(f'<div><a href="#thread-{piece.key}">{piece.key}</a>{_badge(state)} {said}</div>')
+    return f'<div class="facts pieces">{"".join(told)}</div>' if told else ""
+
+
+def only_elsewhere(works: list[KeyedWork]) -> str:
+    told = "".join(f"<dt>{key}</dt><dd>{_said(work.line(_LONGEST))}</dd>" for key, work in works)
+    return f'<section id="elsewhere"><h2>Only on other branches</h2><dl>{told}</dl></section>' if told else ""
 
 
 def _facts(thread: Thread) -> str:

@@ -6,7 +6,8 @@ const find = (selector, within = document) => within.querySelector(selector);
 const findAll = (selector, within = document) => [...within.querySelectorAll(selector)];
 const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const quoted = (text) => `“${text.length > 60 ? `${text.slice(0, 60)}…` : text}”`;
-const plain = (text) => text.normalize().toLowerCase();
+// Without accents, so that "diaz" finds Díaz.
+const plain = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").normalize().toLowerCase();
 
 const DAY = 86400000;
 const form = find("form");
@@ -32,13 +33,15 @@ const threads = findAll(".lane").map((lane) => ({
 
 const URGENT = ["overdue", "due-soon", "stale"];
 
-const NEWS = ["opened", "advanced", "finished", "folded"];
+// With no date chosen, these two go by all time.
+const ENDINGS = ["finished", "folded"];
+const NEWS = ["opened", "advanced", ...ENDINGS];
 
 function hasState(thread, state, days) {
   if (NEWS.includes(state)) return newsOf(thread, days) === state;
   if (state === "attention") return URGENT.some(thread.is);
   if (state === "due-and-stale") return URGENT.filter(thread.is).length > 1;
-  if (state === "unfinished") return !thread.is("closed");
+  if (state === "unfinished") return !thread.is("closed") && !thread.is("closing");
   return !state || thread.is(state);
 }
 
@@ -72,7 +75,8 @@ function textsOf(thread) {
 }
 
 function matches(thread, view) {
-  if (!hasState(thread, view.state, view.days) || !isInScope(thread, view)) return false;
+  const days = view.isDated || !ENDINGS.includes(view.state) ? view.days : { first: "" };
+  if (!hasState(thread, view.state, days) || !isInScope(thread, view)) return false;
   return view.words.every((word) => (thread.text ??= plain([thread.key, ...textsOf(thread)].join("\n"))).includes(word));
 }
 
@@ -191,7 +195,7 @@ function drawStatus({ q, state, owner, closer, isDated, days, words }, matching,
     state && chosen("state"),
     owner && (owner === "none" ? chosen("owner") : `owned by ${owner}`),
     closer && `closed by ${closer}`,
-    isDated && `changed ${told(days)}`,
+    (isDated || (NEWS.includes(state) && !ENDINGS.includes(state))) && `changed ${told(days)}`,
   ].filter(Boolean);
   const all = count(threads.length, "thread");
   const order = words.length ? "Matches on the key come first" : `Sorted by ${chosen("sort")}`;
@@ -206,8 +210,10 @@ const counts = findAll("#overview :is([data-state], [data-news])").map((link) =>
 function drawOverview(view) {
   const { owner, closer, since, until, isDated, days } = view;
   const inScope = threads.filter((thread) => isInScope(thread, view));
-  const show = (link, isCounted, address) => {
-    const number = inScope.filter(isCounted).length;
+  // What needs attention does so whenever it last changed.
+  const undated = threads.filter((thread) => isInScope(thread, { owner, closer }));
+  const show = (link, isCounted, address, among = inScope) => {
+    const number = among.filter(isCounted).length;
     find("b", link).textContent = number;
     link.classList.toggle("zero", !number);
     link.href = `#${parameters({ state: "", owner, closer, since, until, ...address })}`;
@@ -216,15 +222,15 @@ function drawOverview(view) {
   const numbers = {};
   for (const [link, parent] of counts) {
     const state = link.dataset.state ?? link.dataset.news;
-    const address = link.dataset.news ? { state, since: days.first } : { state };
-    numbers[state] = show(link, (thread) => hasState(thread, state, days), address);
+    const isUrgent = parent.closest("#attention");
+    const address = link.dataset.news ? { state, since: days.first } : isUrgent ? { state, since: "", until: "" } : { state };
+    numbers[state] = show(link, (thread) => hasState(thread, state, days), address, isUrgent ? undated : inScope);
     if ("rare" in link.dataset && link.isConnected !== numbers[state] > 0) numbers[state] ? parent.append(link) : link.remove();
   }
   show(find("#news h2 a"), (thread) => newsOf(thread, days), { since: days.first, sort: "changed" });
   const whose = [owner && (owner === "none" ? "with no owner" : `owned by ${owner}`), closer && `closed by ${closer}`];
   const scope = [...whose, isDated && "that changed then"].filter(Boolean).join(" ");
-  find("#attention h2 span").textContent =
-    `${numbers.attention === 1 ? "needs" : "need"} attention${isDated ? ", of those that changed then" : ""}`;
+  find("#attention h2 span").textContent = `${numbers.attention === 1 ? "needs" : "need"} attention`;
   find("#news h2 span").textContent = `changed ${told(days)}`;
   find("#totals h2 span").textContent = `${inScope.length === 1 ? "thread" : "threads"} ${scope || "in all"}`;
 }

@@ -11,7 +11,7 @@ from handover.base.keys import NONE
 from handover.base.text import count
 from handover.chain.threads import CLOSED, OPEN, PENDING
 from handover.report.facts import WEEK, Project
-from handover.report.lane import escaped, lane
+from handover.report.lane import escaped, lane, only_elsewhere
 from handover.report.timeline import Axis, sample, seconds_of
 from handover.system.progress import progress
 
@@ -28,7 +28,8 @@ def render(project: Project) -> str:
         drafts="".join(
             f" It includes the draft {escaped(name)}, which is not committed yet." for name in project.drafts
         ),
-        content=_threads(project, now) if project.threads else _asset("empty.html"),
+        content=(_threads(project, now) if project.threads else _asset("empty.html"))
+        + only_elsewhere(project.elsewhere),
         style=style,
         style_hash=_hash(style),
         script=script,

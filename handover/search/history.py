@@ -19,7 +19,6 @@ from handover.document.items import values_of
 from handover.document.prose import prose_of
 from handover.git import walk
 from handover.logbook.lookup import HANDOVER, Lookup, words_of
-from handover.logbook.orphans import Orphan
 from handover.logbook.records import Typed, Written
 from handover.message.reading import Message
 from handover.search.engine import Closeness, Corpus, Match, Text, with_index
@@ -44,11 +43,13 @@ class Matches(NamedTuple):
 
 @progress("searching history")
 def search(
-    reader: Reader, view: View, lookup: Lookup, orphans: list[Orphan], typed: str, limit: int
+    reader: Reader, view: View, lookup: Lookup, others: list[tuple[str, str]], typed: str, limit: int
 ) -> Matches:
+    """`others` has keys, each with what another branch says of it, or a deleted one did."""
+
     def use(database: sqlite3.Connection) -> Matches:
         threads, handovers, commits = (Corpus(database, name) for name in Matches._fields)
-        _refresh_threads(threads, view, orphans)
+        _refresh_threads(threads, view, others)
         _refresh_handovers(handovers, reader, view)
         _refresh_commits(commits, reader)
         dated = commits.best(typed, limit, among_last=_COMMITS_RANKED)
@@ -129,11 +130,11 @@ def forget(common_dir: str) -> None:
         shutil.rmtree(git_dir / _FOLDER, ignore_errors=True)
 
 
-def _refresh_threads(corpus: Corpus, view: View, orphans: Sequence[Orphan] = ()) -> None:
+def _refresh_threads(corpus: Corpus, view: View, others: Sequence[tuple[str, str]] = ()) -> None:
     texts: dict[str, dict[str, None]] = defaultdict(dict)
-    for key, text in (*_every_text(view), *((orphan.key, orphan.said) for orphan in orphans)):
+    for key, text in (*_every_text(view), *others):
         texts[key][text] = None
-    bodies = {key: "\n".join(texts[key]) for key in view.known.union(orphan.key for orphan in orphans)}
+    bodies = {key: "\n".join(texts[key]) for key in view.known.union(key for key, _ in others)}
     corpus.refresh(
         {key: _digest(body.encode()) for key, body in bodies.items()},
         lambda keys: (Text(key, bodies[key]) for key in keys),

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from handover.agents import every_agent
 from handover.agents.shared import hook_runs, sessions
-from handover.agents.shared.agent import TURN_START, Agent, is_installed
+from handover.agents.shared.agent import FILE_TOUCHED, TURN_START, Agent, is_installed
 from handover.agents.shared.records import Record, lines_with
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
@@ -98,7 +98,9 @@ class _Session:
             if not self._id:
                 cause = "its input is no JSON object with a session's id"
                 raise CannotJudge(cause, "check the agent's version")
-            if os.path.lexists(os.path.join(self._repository.top, CONFIG_FILE)):
+            if self._hook == FILE_TOUCHED:
+                self._recall(agent)
+            elif os.path.lexists(os.path.join(self._repository.top, CONFIG_FILE)):
                 with self.whatever_goes_wrong():  # outside any sandbox, so this moves what waits
                     self._logbook = Logbook(self._repository)
                 hook_runs.record_firing(self.git_dir, agent.name)
@@ -176,6 +178,12 @@ class _Session:
         from handover.boot.load import boot_load
 
         self.answer = agent.context(boot_load(self._reader, self._id, agent.context_limit).text)
+
+    def _recall(self, agent: Agent) -> None:
+        from handover.session.recalling import news
+
+        if text := news(self._reader, self._event):
+            self.answer = agent.context(text, agent.tool_event[0] if agent.tool_event else "")
 
     def _start_of_turn(self, agent: Agent) -> None:
         with state_of(self._folder, self._id) as state:

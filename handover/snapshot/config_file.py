@@ -184,6 +184,7 @@ FIELDS: dict[str, Field] = {
     "unchained_branches": _list_of_text(_BRANCH, "branch names", '["release/*"]'),
     "remind_after": _number(0, 20),
     "remind_agents": Field(_boolean, {"type": "boolean"}),
+    "recall": Field(_boolean, {"type": "boolean"}),
     "stale_after_days": _number(0, 30),
     "boot": _SECTION,
     "memory": _SECTION,

@@ -38,14 +38,19 @@ def between(reader: Reader, view: View, events: list[Event], first: str, last: s
     ]
 
 
+def path_in(reader: Reader, path: str) -> str:
+    """As git names it."""
+    folder, name = os.path.split(os.path.abspath(path))
+    inside = portable.path_within(reader.repository.top, os.path.join(os.path.realpath(folder), name))
+    if inside is None:
+        raise CannotJudge(f"`{path}` is outside the repository", "give a path inside it")
+    return inside
+
+
 @progress("searching history")
 def commits_touching(reader: Reader, path: str) -> list[str]:
     """The commits that changed something at or under `path`."""
-    repository = reader.repository
-    folder, name = os.path.split(os.path.abspath(path))
-    inside = portable.path_within(repository.top, os.path.join(os.path.realpath(folder), name))
-    if inside is None:
-        raise CannotJudge(f"`{path}` is outside the repository", "give a path inside it")
+    repository, inside = reader.repository, path_in(reader, path)
     if not reader.parents:
         return []
     since_commit = reader.since_commit(reader.parents, reader.config)

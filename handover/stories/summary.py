@@ -66,7 +66,11 @@ class Summary(NamedTuple):
     waits_met: TextOnly[int]
     urgency: TextOnly[Urgency]
     advanced: TextOnly[int]
-    hold: TextOnly[Hold | None] = None
+    holds: TextOnly[tuple[Hold, ...]] = ()
+
+    @property
+    def hold(self) -> Hold | None:
+        return next(iter(self.holds), None)
 
     @property
     def marks(self) -> list[str]:
@@ -128,7 +132,8 @@ def summaries(view: View, keys: list[str], elsewhere: Elsewhere, owner: str | No
         pending, request = view.pending.get(key), lapses.get(key)
         state, items = view.state(key) or CLOSED, view.items_of(key)
         idle, is_live = max(0, int(now - advanced.get(key, now)) // DAY), state != CLOSED
-        is_due = is_live and key not in view.closing
+        is_due, works = is_live and key not in view.closing, elsewhere.of(key)
+        is_fresh_elsewhere = any((now - work.time) // DAY <= view.config.stale_after_days for work in works)
         summary = Summary(
             key,
             state,
@@ -136,7 +141,10 @@ def summaries(view: View, keys: list[str], elsewhere: Elsewhere, owner: str | No
             items,
             idle,
             overdue=is_due and items.due is not None and items.due < day,
-            stale=is_due and idle > view.config.stale_after_days and (items.until or "") <= day,
+            stale=is_due
+            and not is_fresh_elsewhere
+            and idle > view.config.stale_after_days
+            and (items.until or "") <= day,
             closing=view.closing[key].commit if key in view.closing else None,
             lapsed=Lapsed(request.commit, request.lapses[0][1]) if request and is_live else None,
             reverted=pending.revert.sha if pending and pending.revert else None,
@@ -149,18 +157,18 @@ def summaries(view: View, keys: list[str], elsewhere: Elsewhere, owner: str | No
             lessons=view.lessons_of(key),
             blocked_by=waits.blockers.get(key, []),
             blocks=waits.held_back_by(key) or None,
-            elsewhere=elsewhere.of(key),
+            elsewhere=works,
             waits_met=sum(not unfinished(other, view.awaited_entry_of) for other in items.after),
             urgency=waits.urgency_of(key, items),
             advanced=advanced.get(key, 0),
         )
-        found.append(summary._replace(hold=_hold(summary, day, owner)) if is_live else summary)
+        found.append(summary._replace(holds=_holds(summary, day, owner)) if is_live else summary)
     return sorted(
         found, key=lambda one: (not one.overdue, (one.overdue and one.items.due) or "", not one.stale)
     )
 
 
-def _hold(thread: Summary, day: str, owner: str | None) -> Hold | None:
+def _holds(thread: Summary, day: str, owner: str | None) -> tuple[Hold, ...]:
     items = thread.items
     details = (
         ", ".join(f"after {other}" for other in thread.blocked_by),
@@ -168,10 +176,13 @@ def _hold(thread: Summary, day: str, owner: str | None) -> Hold | None:
         items.waiting and "waiting",
         thread.closing and f"closing, as {thread.closing[:7]} asks",
         owner and items.owner and not items.is_owned_by(owner) and f"owner {items.owner}",
-        next(
-            (w.where for w in thread.elsewhere if w.holds or (owner and w.has_other_owner_than(owner))), None
-        ),
+        next(filter(None, (_held_by(work, owner) for work in thread.elsewhere)), None),
     )
-    return next(
-        (Hold(why, str(detail)) for why, detail in zip(REASONS, details, strict=True) if detail), None
-    )
+    return tuple(Hold(why, str(detail)) for why, detail in zip(REASONS, details, strict=True) if detail)
+
+
+def _held_by(work: Work, owner: str | None) -> str | None:
+    if work.holds or (owner and work.has_other_owner_than(owner)):
+        return work.where
+    is_done = (work.state == CLOSED or work.is_closing) and not work.place.is_stale
+    return f"closed {work.where}" if is_done else None

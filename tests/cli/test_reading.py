@@ -98,6 +98,7 @@ def test_help_leads_with_the_daily_commands_and_says_which_flags_repeat(plain):
         "new",
         "search",
         "thread",
+        "why",
     ]
     assert ("to its text. Repeatable." in flags, "Whose it is. Repeatable." in flags) == (True, False)
 

@@ -45,6 +45,7 @@ close fresh Done.
 undo
 search zqignored zqnote zqproject zqunwritten zqorphan Zq9token7Kd2
 thread job
+why .handover.yaml:1
 status
 threads --all --branches
 changes
@@ -87,6 +88,7 @@ TOOLS = {
     "boot": {},
     "next": {},
     "thread": {"key": "job"},
+    "why": {"path": ".handover.yaml"},
     "search": {"query": " ".join(WORDS[:-1])},
     "open": {"key": "served", "text": "Text."},
     "update": {"key": "job", "append": "Served."},
@@ -177,4 +179,4 @@ def test_every_command_and_tool_is_run():
     run = f"{COMMANDS}\nreport\nuninstall\nmcp\n"
 
     assert [name for name in names(cli.handover) if not re.search(rf"(?m)^{name}\b", run)] == []
-    assert (TOOLS.keys(), len(AGENT_HOOKS)) == (EVERY.keys(), 4)
+    assert (TOOLS.keys(), len(AGENT_HOOKS)) == (EVERY.keys(), 5)

@@ -20,6 +20,7 @@ FOR_THREADS = {
     "boot": set(),
     "next": {"owner", "for", "match", "limit"},
     "thread": {"key"},
+    "why": {"path"},
     "search": {"query", "limit"},
     "open": {"key", "text", "reopen", "next", *ITEMS, *LESSONS},
     "update": {"key", "text", "append", "clear", "next", *ITEMS, *LESSONS},
@@ -29,8 +30,8 @@ FOR_THREADS = {
 }
 FOR_NOTES = {
     "note_show": {"slug"},
-    "note_add": {"slug", "type", "description", "text", "tags", "threads", "private", "pin"},
-    "note_update": {"slug", "description", "text", "append", "tags", "threads", "pin"},
+    "note_add": {"slug", "type", "description", "text", "tags", "threads", "paths", "private", "pin"},
+    "note_update": {"slug", "description", "text", "append", "tags", "threads", "paths", "pin"},
 }
 
 

@@ -109,3 +109,43 @@ def test_the_axis_is_labelled_at_round_moments(days, labels):
     now = datetime.datetime(2027, 3, 10, 12).timestamp()
 
     assert " ".join(label for _, label in Axis([now - days * 86400], now).ticks) == labels
+
+
+def test_a_release_shows_its_progress_and_each_piece_even_an_indirect_one(repo):
+    repo.hand_over(open=dict.fromkeys(["api", "schema", "docs"], "To do."))
+    repo.handover("update", "api", "--after", "schema").ok()
+    repo.handover("update", "schema", "--owner", "kim", "--tried", "One table.").ok()
+    repo.handover("open", "release", "Ship it.", "--after", "api", "--after", "docs", "--waiting").ok()
+    repo.hand_over()
+    repo.commit(message("docs") + "Closes-Thread: docs\n").ok()
+    repo.switch("-c", "tables")
+    repo.work("schema")
+    repo.switch("main")
+
+    _, rows, stories = read(repo)
+
+    assert "Held: after api; waiting Progress: 1 of 3 done" in rows["release"]
+    assert "schema open owner kim, on tables" in stories["release"]
+    assert "docs closing" in stories["release"]
+    assert "Tried: One table." in rows["schema"]
+
+
+def test_a_stale_pushed_branch_and_its_own_threads_are_shown(repo, server):
+    long_ago = dict.fromkeys(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"], "2020-01-01T00:00Z")
+    repo.hand_over(open={"known": "To do."})
+    repo.switch("-c", "old")
+    for key in ("known", "unknown"):
+        repo.work(key, f"work: begin {key}", env=long_ago)
+    repo.git("push", "-q", "origin", "old")
+    repo.switch("main")
+    repo.git("branch", "-D", "old")
+
+    assert "Elsewhere: on origin/old, by Tester, 1 commit" in read(repo)[1]["known"]
+    assert "Only on other branchesunknownon origin/old" in words(repo.handover("report", "-o", "-").stdout)
+
+
+def test_a_thread_is_opened_and_last_advanced_by_the_commit_that_named_it(repo):
+    repo.work("a", env={"GIT_AUTHOR_NAME": "Worker", "GIT_AUTHOR_DATE": f"{day(-9)}T00:00Z"})
+    repo.hand_over()
+
+    assert "by Worker age 9d idle 9d" in read(repo)[1]["a"]

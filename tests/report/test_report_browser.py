@@ -138,7 +138,6 @@ def test_what_someone_finished_in_a_month_and_no_link_clears_its_dates(page, sho
     page.open(f"{shop}#{dates}&thread-vat-rates")
     for link in (
         "[data-key=vat-rates] .permalink",
-        "[data-state=overdue]",
         "[data-state=closed]",
         "#news h2 a",
     ):
@@ -403,3 +402,34 @@ def test_with_no_threads_it_says_how_to_start_one(page, new_repo):
 
     assert page.texts("h2, form") == ["No threads yet"]
     assert page.accessibility_faults() == []
+
+
+@in_one_browser
+def test_dates_hide_no_overdue_thread_and_finished_alone_means_ever(page, shop):
+    page.open(shop)
+    overdue = page.texts("[data-state=overdue]")
+
+    page.open(f"{shop}#since={day(0)}")
+    assert page.texts("[data-state=overdue]") == overdue != ["0 overdue"]
+
+    page.open(f"{shop}#state=finished&since={day(-900)}")
+    ever = keys(page)
+    page.open(f"{shop}#state=finished")
+    assert keys(page) == ever
+    page.open(f"{shop}#state=finished&since={day(-7)}")
+    assert len(keys(page)) < len(ever)
+
+
+@in_one_browser
+def test_a_name_is_found_without_its_accents_and_hebrew_runs_from_the_right(page, repo):
+    repo.hand_over(open={"a": "Ask Díaz.", "b": "שלום עולם!"})
+    repo.handover("report", "-o", "page.html").ok()
+    page.open((repo.path / "page.html").as_uri())
+    ends = """const text = document.querySelector('#thread-b .said').firstChild, range = new Range();
+        return [0, text.length - 1].map((at) => (range.setStart(text, at), range.setEnd(text, at + 1),
+            range.getBoundingClientRect().left))"""
+    first, last = page.run(ends)
+
+    page.press("/", "diaz")
+
+    assert (keys(page), first > last) == (["a"], True)

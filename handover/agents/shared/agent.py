@@ -15,6 +15,7 @@ if TYPE_CHECKING:  # `new` loads every agent for its session variable, and shoul
 HOOKS = ("session-start", "turn-end", "session-end")
 # Only for an agent that runs no session hook when it compacts its context, and so loses the boot load.
 TURN_START = "turn-start"
+FILE_TOUCHED = "file-touched"
 
 
 def is_installed(settings: Path) -> bool:
@@ -59,6 +60,8 @@ class Agent:
     settings: str
     # For each of HOOKS: its event, and that handler's further settings.
     events: tuple[tuple[str, Record], ...]
+    # For FILE_TOUCHED: the event that follows any tool's call.
+    tool_event: tuple[str, Record] | None = None
     # For one that needs TURN_START: that event, and what its transcript gains when it compacts its context.
     prompt_event: tuple[str, Record] | None = None
     sign_of_compaction: bytes = b""
@@ -104,7 +107,8 @@ class Agent:
     @property
     def events_by_hook(self) -> dict[str, tuple[str, Record]]:
         usual = dict(zip(HOOKS, self.events, strict=False))
-        return usual | {TURN_START: self.prompt_event} if self.prompt_event else usual
+        more = {TURN_START: self.prompt_event, FILE_TOUCHED: self.tool_event}
+        return usual | {hook: event for hook, event in more.items() if event}
 
     @property
     def user_folder(self) -> Path:
@@ -174,8 +178,8 @@ class Agent:
         """Whether it says that the turn which ended with this event is one that a hook asked for."""
         return bool(event.get("stop_hook_active"))
 
-    def context(self, text: str) -> Record:
-        return {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": text}}
+    def context(self, text: str, event: str = "SessionStart") -> Record:
+        return {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
 
     def one_more_turn(self, reason: str) -> Record:
         return {"decision": "block", "reason": reason}

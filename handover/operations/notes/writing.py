@@ -33,10 +33,12 @@ class Content(NamedTuple):
     pin: bool | None = None
     # Paragraphs to add to the text.
     more: Sequence[str] = ()
+    # Globs for the files that it is about.
+    paths: Sequence[str] = ()
 
     @property
     def texts(self) -> list[str | None]:
-        return [self.description, self.text, self.source, *self.tags, *self.more]
+        return [self.description, self.text, self.source, *self.tags, *self.more, *self.paths]
 
 
 class NeedsConsent(Refused):
@@ -169,6 +171,8 @@ def _change(content: Content, verb: str) -> Change:
         change["tags"] = _items(content.tags)
     if content.threads:
         change["threads"] = [_key(item.lower()) for item in _items(content.threads)]
+    if content.paths:
+        change["paths"] = [glob for glob in map(as_line, content.paths) if glob not in ("", "none")]
     if content.expires is not None:
         expires = as_line(content.expires)
         if expires != "none" and not is_date(expires):

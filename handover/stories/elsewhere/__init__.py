@@ -19,9 +19,9 @@ def survey_for_others(reader: Reader) -> tuple[View, Elsewhere]:
     """The same for a page that may be sent on: only what is committed elsewhere, and no worktree's path."""
     from handover.stories.elsewhere.finding import Finder
 
-    upcoming = Upcoming(reader)
+    upcoming = Upcoming(reader, stale_work=True)
     works = Finder(reader, upcoming, upcoming.view).committed_works()
-    return upcoming.view, Elsewhere(upcoming.view, works, _closed_ahead(upcoming))
+    return upcoming.view, Elsewhere(upcoming.view, works, _closed_ahead(upcoming), stale_too=True)
 
 
 def look_elsewhere(reader: Reader, upcoming: Upcoming, view: View) -> Elsewhere:

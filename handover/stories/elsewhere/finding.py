@@ -112,7 +112,7 @@ class Finder:
     def _news(self, unmerged: Unmerged, tip: str, *, is_remote: bool) -> Iterator[ThreadWork]:
         """Of a stale branch on a remote, only the keys that would be lost with it count."""
         branches, known = self._branches, self._view.known
-        is_forgotten = is_remote and branches.is_stale(unmerged.time)
+        is_forgotten = is_remote and branches.is_stale(unmerged.time) and not branches.stale_work
         if not unmerged.plain_work or (is_forgotten and not branches.stale_too):
             return
         if branches.landed_in_head:

@@ -84,13 +84,19 @@ class Work(NamedTuple):
         ]
         return ", ".join(filter(None, facts))
 
-    def line(self, limit: int) -> str:
-        """Where it is, whose it is and how it stands there, with `limit` for each text."""
-        step, items = step_of(self.text), "".join(f", {item}" for item in self.items)
+    def line(self, limit: int, here: str = "") -> str:
+        """Where it is, whose it is and how it stands there, with `limit` for each text.
+
+        What the text `here` says too is left out.
+        """
+        shared = set(lines_of(here))
+        lines = [line for line in lines_of(self.text) if line not in shared]
+        step = None if step_of(self.text) == step_of(here) else step_of(self.text)
+        items = "".join(f", {item}" for item in self.items)
         last = f"last commit `{one_line(self.subject, limit)}`"
-        text = last if self.subject else abridged(lines_of(self.text), limit)
+        text = last if self.subject else abridged(lines, limit)
         state = "closing" if self.is_closing else self.state
-        said = f"{self.told}; {state} there{items}" + (f": {text}" if limit else "")
+        said = f"{self.told}; {state} there{items}" + (f": {text}" if limit and text else "")
         said += f" Next: {one_line(step, limit)}" if step and limit and not self.subject else ""
         return said if self.holds else f"{said} (to continue: {self.way_there})"
 
@@ -122,8 +128,10 @@ class Elsewhere:
         closed_ahead: dict[str, str] | None = None,
         orphans: Sequence[Orphan] = (),
         warnings: Sequence[Finding] = (),
+        *,
+        stale_too: bool = False,
     ) -> None:
-        self._view = view
+        self._view, self._stale_too = view, stale_too
         # Once for each place that has it, stale or not.
         self.everything = everything
         # The default branch, by each key that it has closed since HEAD left it.
@@ -163,7 +171,7 @@ class Elsewhere:
     def _by_key(self) -> dict[str, list[Work]]:
         found: dict[str, list[Work]] = {}
         for work in self.everything:
-            if not (work.place.is_stale and work.place.is_remote):
+            if self._stale_too or not (work.place.is_stale and work.place.is_remote):
                 found.setdefault(work.key, []).append(work)
         return found
 

@@ -1,0 +1,125 @@
+"""`handover why`."""
+
+import os
+import re
+from typing import NamedTuple
+
+from handover.base import shell
+from handover.base.errors import CannotJudge
+from handover.base.results import CommitId, Key
+from handover.base.text import iso_date
+from handover.chain.commit import Commit
+from handover.chain.threads import CLOSED, State
+from handover.chain.timeline import Timeline
+from handover.chain.view import View
+from handover.document.lessons import Lesson
+from handover.git import walk
+from handover.git.blame import blame
+from handover.logbook.upcoming import current
+from handover.message.reading import Message
+from handover.recall.about_files import Recall
+from handover.snapshot import private
+from handover.snapshot.reader import Reader
+from handover.stories.selection import path_in
+
+
+class Reason(NamedTuple):
+    commit: CommitId
+    date: str
+    author: str
+    subject: str
+    body: str
+    pull_request: int | None
+
+
+class ThreadBehind(NamedTuple):
+    key: Key
+    state: State
+    text: str
+    # A closed thread's last open text.
+    about: str | None
+    lessons: list[Lesson]
+    command: str
+
+
+class NoteAbout(NamedTuple):
+    path: str
+    description: str
+    private: bool
+    command: str
+
+
+class SessionBehind(NamedTuple):
+    id: str
+    agent: str
+    command: str
+
+
+class Why(NamedTuple):
+    path: str
+    line: int | None
+    # For a line, the one that last changed it.
+    commits: list[Reason]
+    threads: list[ThreadBehind]
+    notes: list[NoteAbout]
+    sessions: list[SessionBehind]
+
+
+def why(place: str) -> Why:
+    """`place` is a path, perhaps with `:LINE`."""
+    numbered = None if os.path.lexists(place) else re.fullmatch(r"(.+):([1-9][0-9]{0,8})", place)
+    given, line = (numbered[1], int(numbered[2])) if numbered else (place, None)
+    with Reader() as reader:
+        path, view = path_in(reader, given), current(reader)
+        if os.path.isdir(given):
+            raise CannotJudge(
+                f"`{given}` is a folder", shell.command("handover", "threads", "--all", "--touching", given)
+            )
+        is_committed = bool(reader.parents and reader.objects.get(f"{reader.parents[0]}:{path}"))
+        blamed = blame(reader.repository, path, line) if is_committed and os.path.lexists(given) else []
+        commits = walk.messages_of(reader.repository, dict.fromkeys(sha for sha, _ in blamed))
+        commits.sort(key=lambda commit: -commit.time)
+        recall, names = Recall(reader, view), {path, *(name for _, name in blamed)}
+        # The line's own threads come first. A dead end may have left no line, and so only its lessons.
+        keys = [key for commit in commits for key in commit.keys]
+        learned = [one.key for one in recall.lessons_about(names)]
+        keys = [key for key in dict.fromkeys(keys + learned if line else learned + keys) if view.state(key)]
+        if not (keys or is_committed or os.path.lexists(given)):
+            raise CannotJudge(f"there is no file `{given}`", "give a file's path, with :LINE if you like")
+        view.handovers.load_closings([key for key in keys if key not in view.open])
+        notes = [
+            NoteAbout(one.shown, one.note.description, one.store.is_private, _show("note", one.note.stem))
+            for _, one in recall.notes_about(names)
+        ]
+        reasons = [_reason(view, commit) for commit in commits] if line else []
+        return Why(path, line, reasons, [_thread(view, key) for key in keys], notes, _sessions(reader, keys))
+
+
+def _show(kind: str, name: str) -> str:
+    return shell.command("handover", kind, "show", *shell.operands(name))
+
+
+def _reason(view: View, commit: Commit) -> Reason:
+    message, number = Message(commit.message), Timeline.of(view.written).pull_request_of(commit.sha)
+    return Reason(commit.sha, iso_date(commit.time), commit.author, message.subject, message.body(), number)
+
+
+def _thread(view: View, key: str) -> ThreadBehind:
+    story = shell.command("handover", "thread", key)
+    return ThreadBehind(
+        key, view.state(key) or CLOSED, view.text_of(key), view.about(key), view.lessons_of(key), story
+    )
+
+
+def _sessions(reader: Reader, keys: list[str]) -> list[SessionBehind]:
+    """Those that were running while one of the threads was committed to."""
+    if not (keys and private.folder(reader.repository).exists()):
+        return []
+    from handover.transcripts.archive import Archive
+
+    sessions = (saved.session for saved in Archive(reader.repository).sessions())
+    return [
+        SessionBehind(one.id, one.agent, _show("transcript", one.id))
+        for one in sessions
+        if set(one.keys) & set(keys)
+    ]

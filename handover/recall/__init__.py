@@ -1,0 +1,1 @@
+"""Bringing lessons and notes back where a file is concerned."""
