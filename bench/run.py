@@ -207,6 +207,33 @@ def agents(folder: Path, scratch: Path) -> None:
     )
 
 
+def lessons(folder: Path, history: str, file: str) -> None:
+    """1,000 closed threads have a lesson each, about a file of their own."""
+    keys = [f"learned-{number}" for number in range(1000)]
+    for key in keys:
+        (folder / f"{key}.py").write_text("")
+    run(folder, "git", "add", "learned-*.py")
+    one_more_commit(folder)
+    changes = {verb: dict.fromkeys(keys, "Done.") for verb in ("open", "close")}
+    changes["tried"] = {key: f"A cache in {key}.py, which went stale." for key in keys}
+    (folder / ".git/changes.json").write_text(json.dumps(changes))
+    run(folder, "handover", "new", "--changes", ".git/changes.json", "--commit")
+    for _ in range(3):
+        run(folder, "handover", "new", "--commit")
+    run(folder, "handover", "why", file)
+
+    def timed(*command: str, feed: str = "") -> float:
+        measure(command, folder, 1, feed=feed)
+        return measure(command, folder, 11, feed=feed).starts
+
+    row(f"with 1,000 lessons, {history}: `boot`", f"{timed('handover', 'boot'):.1f} starts")
+    event = json.dumps({"session_id": "s", "cwd": str(folder), "tool_input": {"file_path": "change.txt"}})
+    silent = timed("handover-hook", "file-touched", "--agent", "claude", feed=event)
+    row("`file-touched`, with nothing to say", f"{silent:.1f} starts")
+    beyond = timed("handover", "why", f"{file}:1") - timed("git", "blame", "-L1,1", file)
+    row("`why FILE:LINE`, beyond git's blame", f"{beyond:.1f} starts")
+
+
 def notes(folder: Path) -> None:
     run(folder, "handover", "note", "init")
     rng = random.Random(1)
@@ -262,6 +289,8 @@ def main() -> None:
         long_logbook(large, key)
         many_branches(large)
         agents(small, scratch)
+        lessons(small, "10,000 commits", "learned-7.py")
+        lessons(large, "100,000 commits", "change.txt")
         notes(tiny)
         for clone in sys.argv[1:]:
             adopted_late(Path(clone).resolve(), scratch)

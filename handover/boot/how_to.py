@@ -6,20 +6,18 @@ from handover.base.text import one_line
 from handover.boot.section import Section, record, section
 
 _COMMANDS = [
-    "End a session like this. Lessons outlive their thread, and come back when its files are touched:",
+    "This is all that a session needs. Copy what fits; KEY is any short name for the work:",
     "  handover open KEY 'What the work is.'",
-    "  handover update KEY --append 'News.' --tried 'What failed, and why.' --decided 'What, and why.' "
-    "--verify COMMAND --next 'The next step.'",
-    "  handover close KEY 'What closed it.'",
+    "  handover update KEY --append 'News.' --tried 'What failed, and why.' --next 'The next step.'",
+    "  handover close KEY 'What closed it.' --decided 'What, and why.' --verify 'A command.'",
     "  handover new -m TITLE -m 'Prose for the next one.' --commit",
+    "All three take --tried, --decided and --verify, which come back when the work's files are touched.",
 ]
 _WITH_NOTES = ["Keep a standing rule with `handover note add SLUG -m RULE --pin`; `new --commit` commits it."]
 _MORE = [
-    "`update` also takes `--due YYYY-MM-DD`, `--after KEY`, `--waiting` and `--clear NAME`.",
-    "If work stays on a branch, hand over on that branch.",
-    "`Closes-Thread: KEY` in a commit has the next handover close that thread.",
+    "`update` also takes `--due DATE`, `--after KEY` and `--waiting`. Hand over on your work's branch.",
+    "`Closes-Thread: KEY` in a commit closes it at the next handover.",
     "To look up: `handover why FILE`, `handover next`, `handover thread KEY`, `handover search WORDS`.",
-    "A thread is pending if commits name it and no handover lists it yet.",
 ]
 
 

@@ -84,7 +84,7 @@ class History:
     def _files(self, sha):
         found = []
         for name, (is_folder, child) in self._entries(sha).items():
-            found += self._files(child) if is_folder else [(name[:-3], child)]
+            found += self._files(child) if is_folder else [(name[:-3], child)] * name.endswith(".md")
         return found
 
     def _handover(self, sha):
