@@ -74,7 +74,10 @@ class Change(NamedTuple):
     def applied_to(self, entry: Entry) -> Entry:
         """For an open entry, and a change that is no closing."""
         text = without_lessons(entry.markdown, self.items.clear) if self.items.clear else entry.markdown
-        text = with_lessons_of(text, self.text) if self.text else text
+        if self.text:
+            text = with_lessons_of(text, self.text)
+        elif entry.markdown and not (text or self.append):
+            text = "It has no lessons."
         if NEXT in self.items.clear:
             text = without_steps(text) or "It has no next step."
         if self.append:

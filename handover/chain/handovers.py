@@ -11,6 +11,7 @@ from handover.chain.state import Snapshot
 from handover.chain.steps import Step, changes_in
 from handover.document.entry import Entry
 from handover.document.items import ItemTexts
+from handover.document.next_step import with_lessons_of
 from handover.document.reading import Document
 
 
@@ -211,7 +212,19 @@ class Handovers:
         return name, self[name].entries[key]
 
     def last_open(self, key: str) -> Entry | None:
-        """The text and the owner that the key had when it was last closed. The text may be unknown."""
+        """The text and the owner that the key had when it was last closed. The text may be unknown.
+
+        If several branches closed it, it has the lessons of them all.
+        """
+        last, names = self._last_open(key), self.closings.get(key, ())
+        closers = self.chain.last_of(name for name in names if not self[name].is_join) if names[1:] else []
+        for name in closers if closers[1:] else ():
+            last = last and last._replace(
+                markdown=with_lessons_of(self[name].entries[key].markdown, last.markdown)
+            )
+        return last
+
+    def _last_open(self, key: str) -> Entry | None:
         names = self.closings.get(key, ())
         owners: ItemTexts = ()
         # A join only repeats a closing, and follows a side that hadn't heard of it.

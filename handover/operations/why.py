@@ -7,7 +7,7 @@ from typing import NamedTuple
 from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.results import CommitId, Key
-from handover.base.text import iso_date
+from handover.base.text import count, iso_date
 from handover.chain.commit import Commit
 from handover.chain.threads import CLOSED, State
 from handover.chain.timeline import Timeline
@@ -21,6 +21,7 @@ from handover.recall.about_files import Recall
 from handover.snapshot import private
 from handover.snapshot.reader import Reader
 from handover.stories.selection import path_in
+from handover.system import disk
 
 
 class Reason(NamedTuple):
@@ -74,6 +75,11 @@ def why(place: str) -> Why:
         if os.path.isdir(given):
             raise CannotJudge(
                 f"`{given}` is a folder", shell.command("handover", "threads", "--all", "--touching", given)
+            )
+        if line and line > (length := len((disk.read_if_there(given) or b"").splitlines())):
+            raise CannotJudge(
+                f"`{given}` has {count(length, 'line')}",
+                shell.command("handover", "why", *shell.operands(given)),
             )
         is_committed = bool(reader.parents and reader.objects.get(f"{reader.parents[0]}:{path}"))
         blamed = blame(reader.repository, path, line) if is_committed and os.path.lexists(given) else []

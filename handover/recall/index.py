@@ -20,7 +20,9 @@ _LONGEST_SCRIPT = 20_000
 def matches(glob: str, path: str) -> bool:
     """A folder stands for all that is in it, and a bare name for such a file in any folder."""
     glob = glob.removeprefix("./").rstrip("/")
-    return any(fnmatchcase(path, one) for one in (glob, f"{glob}/*", *([] if "/" in glob else [f"*/{glob}"])))
+    return path == glob or any(
+        fnmatchcase(path, one) for one in (glob, f"{glob}/*", *([] if "/" in glob else [f"*/{glob}"]))
+    )
 
 
 def touched(event: dict[str, object], top: str) -> list[str]:
@@ -41,7 +43,7 @@ def _names_in(arguments: object) -> Iterator[str]:
 
 
 def keep_index(git_dir: str, paths: Iterable[str], globs: Iterable[str]) -> None:
-    index = (set(paths), set(globs))
+    index = (set(paths), set(globs), _last_move(git_dir))
     if index != values.recall(git_dir, _INDEX):
         values.keep(git_dir, _INDEX, index)
 
@@ -52,10 +54,16 @@ def may_have_news(event: dict[str, object], top: str) -> bool:
         return False
     git_dir = _git_dir_of(top)
     index = values.recall(git_dir, _INDEX)
-    if not isinstance(index, tuple):
+    if not isinstance(index, tuple) or index[2] != _last_move(git_dir):
         return True
     known = [path for path in paths if path in index[0] or any(matches(glob, path) for glob in index[1])]
     return bool(known) and not told(git_dir, session_of(event)).issuperset(known)
+
+
+def _last_move(git_dir: str) -> int:
+    """Of HEAD, since a pull or a switch may bring lessons."""
+    log = os.path.join(git_dir, "logs", "HEAD")
+    return os.path.getsize(log) if os.path.exists(log) else 0
 
 
 def session_of(event: dict[str, object]) -> str:

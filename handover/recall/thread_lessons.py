@@ -62,7 +62,8 @@ def _read(
 
 def _named_in(text: str, by_name: dict[str, set[str]], changed: frozenset[str]) -> Iterable[str]:
     """Of several files with one name, those that the thread changed are meant. A plain word is no name."""
-    for word in re.findall(r"[\w./@+-]*\w", text):
+    words = (word.strip("`'\"(),.:;") for word in text.split())
+    for word in {*re.findall(r"[\w./@+-]*\w", text), *re.findall(r"`([^`]+)`", text), *words}:
         name = word.removeprefix("./")
         alike = {path for path in by_name.get(name.rpartition("/")[2], ()) if f"/{path}".endswith(f"/{name}")}
         if not name.islower() or not name.isalpha():

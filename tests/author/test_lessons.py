@@ -105,6 +105,18 @@ def test_a_join_keeps_both_sides(learned, ours):
     assert sorted(lessons(learned)) == sorted([TRIED, VERIFY, ("tried", "Ours."), ("tried", "Theirs.")])
 
 
+def test_a_thread_that_two_branches_closed_has_the_lessons_of_both(learned):
+    for branch in ("side", "topic"):
+        learned.switch("-c", branch, "main")
+        learned.handover("close", "leeway", "Done.", "--tried", branch).ok()
+        learned.hand_over()
+    learned.git("merge", "--no-edit", "side")
+
+    learned.hand_over()
+
+    assert sorted(lessons(learned)) == sorted([TRIED, VERIFY, ("tried", "side"), ("tried", "topic")])
+
+
 def test_changes_have_the_same_names(learned):
     changes = {
         "decided": {"leeway": ["One.", "Two."]},

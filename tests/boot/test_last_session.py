@@ -105,9 +105,9 @@ def test_it_says_when_the_hooks_are_not_installed(repo):
 def test_how_to_work_teaches_commands_that_work(notes):
     how_to = notes.handover("boot").stdout.partition("## How to work here")[2]
 
-    assert all(
-        part in how_to for part in ("--next", "--due", "--after", "--waiting", "hand over on that branch")
-    )
+    assert all(part in how_to for part in ("--next", "--due", "--after", "--waiting", "your work's branch"))
+    notes.paste("set -e\n" + "\n".join(line for line in how_to.split("\n") if line.startswith("  handover")))
+    assert [one["kind"] for one in notes.json("thread", "key")["lessons"]] == ["tried", "decided", "verify"]
     notes.paste(how_to.partition("standing rule with `")[2].partition("`")[0])
     assert "## Pinned notes" in notes.handover("boot").stdout
     assert len(how_to) < 1150

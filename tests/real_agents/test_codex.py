@@ -51,7 +51,7 @@ def test_the_sandbox_is_named_and_the_mend_opens_it(notes, codex):
     run = codex.run(*blocked, options=mends)
 
     assert all("exited with code 0" in request.news for request in run.requests[1:4])
-    assert repo.git("ls-tree", "-r", "--name-only", "HEAD", "handovers").count("handovers/") == 1
+    assert repo.git("ls-tree", "-r", "--name-only", "HEAD", "handovers").count(".md") == 1
     assert repo.slugs() == ["my-editor"]
     assert len(repo.json("transcript", "list")["sessions"]) == 2
 

@@ -110,5 +110,5 @@ def test_claude_is_shown_a_large_load_and_a_large_result_whole(repo, claude):
 
     run = claude.run(claude.tool("next"), Say("Done."))
 
-    assert "End the session with `handover new" in run.requests[0].text
+    assert "handover new -m TITLE" in run.requests[0].text
     assert "of the 301 `ready`" in run.requests[1].news

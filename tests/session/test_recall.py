@@ -55,6 +55,17 @@ def test_three_at_a_time_with_those_that_name_the_file_and_the_notes_first(learn
     assert (len(first), len(second), third) == (3, 2, [])
 
 
+def test_one_that_arrives_during_a_session_is_told_whatever_its_file_is_called(learned):
+    for name in ("my file.py", "[id].tsx"):
+        learned.work("none", file=name)
+    assert touch(learned, {"path": "my file.py"}) == []
+
+    learned.handover("open", "odd", "Text.", "--tried", "Both `my file.py` and [id].tsx.").ok()
+    learned.hand_over()
+
+    assert [len(touch(learned, {"path": name}, name)) for name in ("my file.py", "[id].tsx")] == [1, 1]
+
+
 def test_it_can_be_turned_off(learned):
     learned.handover("boot").ok()
     learned.configure("recall: false\n")
