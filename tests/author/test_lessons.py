@@ -82,6 +82,18 @@ def test_a_closing_entry_keeps_them_and_so_does_the_thread_when_a_commit_brings_
     assert (learned.states(), lessons(learned)) == ({"leeway": "open"}, every)
 
 
+def test_a_closing_entry_keeps_them_even_if_nothing_else_changed(learned):
+    closer = learned.hand_over(close={"leeway": "Shipped."})
+
+    assert "- Tried: Both ways." in learned.file_of(closer).read_text()
+
+
+def test_clearing_the_only_line_says_so(repo):
+    repo.handover("open", "a", "Tried: Only this.").ok()
+
+    assert repo.json("update", "a", "--clear", "tried")["text"] == "It has no lessons."
+
+
 def test_a_fold_takes_them_along_and_its_undoing_takes_them_back(learned):
     learned.handover("open", "other", "Text.", "--decided", "Its own.").ok()
     learned.handover("close", "leeway", "--into", "other").ok()

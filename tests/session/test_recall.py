@@ -130,3 +130,18 @@ def test_search_finds_a_commits_id_and_a_teammates_branch(learned):
     assert [(hit["key"], hit["branch"]) for hit in clone.json("search", "zebras")["results"]] == [
         ("far", "origin/theirs")
     ]
+
+
+def test_why_names_the_session_that_did_the_work(repo, tmp_path):
+    transcript = tmp_path / "one.jsonl"
+    transcript.write_text(
+        json.dumps({"type": "user", "message": {"role": "user", "content": "Mend it."}}) + "\n"
+    )
+    event = json.dumps({"session_id": "one", "cwd": str(repo.path), "transcript_path": str(transcript)})
+    repo.run("handover-hook", "session-start", "--agent=claude", stdin=event).ok()
+    repo.work("leeway", file="timed.py")
+    repo.run("handover-hook", "session-end", "--agent=claude", stdin=event).ok()
+
+    [session] = repo.json("why", "timed.py")["sessions"]
+
+    assert "Mend it." in repo.paste(session["command"]).stdout
