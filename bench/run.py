@@ -211,7 +211,7 @@ def lessons(folder: Path, history: str, file: str) -> None:
     """1,000 closed threads have a lesson each, about a file of their own."""
     keys = [f"learned-{number}" for number in range(1000)]
     for key in keys:
-        (folder / f"{key}.py").write_text("")
+        (folder / f"{key}.py").write_text(f"# {key}\n")
     run(folder, "git", "add", "learned-*.py")
     one_more_commit(folder)
     changes = {verb: dict.fromkeys(keys, "Done.") for verb in ("open", "close")}

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from handover.chain.activity import last_advanced
@@ -30,15 +31,15 @@ def every_lesson(reader: Reader, view: View) -> list[AboutFiles]:
     before = stored if isinstance(stored, dict) else {}
     live = {key: view.lessons_of(key) for key in (*view.open, *view.pending, *view.unwritten)}
     stamps: dict[str, object] = {key: closings[key] for key in closings.keys() - live.keys()}
-    advanced = last_advanced(view.written) | view.unwritten_times if any(live.values()) or stamps else {}
-    stamps |= {key: (advanced.get(key), list(map(tuple, some))) for key, some in live.items() if some}
+    advanced = cache(lambda: last_advanced(view.written) | view.unwritten_times)
+    stamps |= {key: (advanced().get(key), list(map(tuple, some))) for key, some in live.items() if some}
     known = {key: before[key] for key, stamp in stamps.items() if key in before and before[key][0] == stamp}
     if changed := list(stamps.keys() - known.keys()):
         view.handovers.load_closings([key for key in changed if key not in live])
         found = _read(reader, view, {key: some for key in changed if (some := view.lessons_of(key))})
         known |= {key: (stamps[key], found.get(key, [])) for key in changed}
         values.keep(git_dir, _CACHE, known)
-    keys = sorted((key for key in known if known[key][1]), key=lambda key: (-advanced.get(key, 0), key))
+    keys = sorted((key for key in known if known[key][1]), key=lambda key: (-advanced().get(key, 0), key))
     return [AboutFiles(key, Lesson(kind, text), *rest) for key in keys for kind, text, *rest in known[key][1]]
 
 
