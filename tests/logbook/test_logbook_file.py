@@ -92,7 +92,7 @@ def test_the_cache_changes_no_answer(job, tree, throw_away):
 
 def test_the_hooks_that_record_start_no_python(job, tmp_path):
     marker = tmp_path / "started"
-    job.write("../spy/sitecustomize.py", f"open({str(marker)!r}, 'w')")
+    job.write("../spy/sitecustomize.py", f"open({str(marker)!r}, 'w').close()")
     spied = {"PYTHONPATH": str(tmp_path / "spy")}
 
     job.git("hook", "run", "post-commit", env=spied)
