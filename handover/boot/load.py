@@ -116,20 +116,18 @@ def boot_load(reader: Reader, session: str | None = None, most: int | None = Non
     numbered = {
         PINNED if extra.title == PINNED else f"extra {number}": extra for number, extra in enumerate(extras)
     }
+    tree = look_at_work_tree(view)
     parts = [
         Part(partial(faults_section, findings), ("faults",)),
         Part(partial(unguarded_section, hooks_are_missing(reader.repository)), ("hooks",)),
         Part(partial(handovers_section, [one for one in told if not one.is_old]), ("prose", "paths")),
         Part(partial(last_session_section, unfinished_session(reader, view, session)), ("last session",)),
-        Part(
-            partial(work_tree.work_tree_section, look_at_work_tree(view)),
-            ("work tree", "files and stashes"),
-        ),
+        Part(partial(work_tree.work_tree_section, tree), ("work tree", "files and stashes")),
         Part(partial(todos_section, list(todos.read(reader.repository).waiting)), ("todos",)),
         Part(Commits(reader, view).section, ("commits", "body")),
         Part(Threads(threads, last_touched(reader, view)).section, ("keys", "marks", *ROOMS)),
         Part(partial(elsewhere_section, threads.elsewhere), ("keys elsewhere", "elsewhere")),
-        Part(partial(lessons_section, about_the_work_in_hand(reader, view)), ("recalled",)),
+        Part(partial(lessons_section, about_the_work_in_hand(reader, view, tree)), ("recalled",)),
         Part(partial(orphans_section, elsewhere.orphans), ("orphans", "orphans' texts")),
         *(Part(partial(extra_section, extra), (name,)) for name, extra in numbered.items()),
         Part(partial(old_prose_section, [one for one in told if one.is_old]), ("old prose",)),

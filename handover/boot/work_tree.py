@@ -20,6 +20,8 @@ class Listing(NamedTuple):
 class WorkTree(NamedTuple):
     branch: str
     listings: list[Listing]
+    # None where git could not say.
+    uncommitted: list[str] | None
 
 
 def start_looking(reader: Reader) -> Callable[[View], WorkTree | None]:
@@ -29,11 +31,13 @@ def start_looking(reader: Reader) -> Callable[[View], WorkTree | None]:
     status = work_tree.status(reader.repository)
 
     def finish(view: View) -> WorkTree:
+        found = None
         try:
-            branch, listings = _from_git(reader, status())
+            found = status()
+            branch, listings = _from_git(reader, found)
         except CannotJudge as error:  # the threads are still worth having
             branch, listings = one_line(error.message, 200), []
-        return WorkTree(branch, [*listings, *_unwritten(view)])
+        return WorkTree(branch, [*listings, *_unwritten(view)], list(found.files) if found else None)
 
     return finish
 

@@ -11,16 +11,21 @@ from handover.snapshot.reader import Reader
 
 def usual_start(reader: Reader, view: View) -> str | None:
     """Where this branch left the default one or, on that, the state before the head. None for all history."""
-    default = reader.default_branch
-    if reader.parents and reader.repository.branch != default.name:
-        tips = (branch.tip for branch in default.everywhere)
-        if fork := latest(reader, (fork_of(reader, tip, reader.parents[0]) for tip in tips)):
-            return fork
+    if fork := fork_from_default(reader):
+        return fork
     starts = [_before(reader, view, head) for head in view.heads]
     start = starts[0] if starts else None
     for other in starts[1:]:
         start = start and other and fork_of(reader, start, other)
     return start
+
+
+def fork_from_default(reader: Reader) -> str | None:
+    """Where this branch left the default one. None on the default branch itself."""
+    default = reader.default_branch
+    if not reader.parents or reader.repository.branch == default.name:
+        return None
+    return latest(reader, (fork_of(reader, branch.tip, reader.parents[0]) for branch in default.everywhere))
 
 
 def last_before(reader: Reader, tip: str, day: str) -> str | None:
