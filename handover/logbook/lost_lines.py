@@ -74,10 +74,10 @@ class LostLines:
         landing = self._branches.in_head(line.sha)
         if landing is None or landing == line.sha or landing != self._branches.in_head(line.followed_by):
             return True
+        if self._ledger.config.pull_requests:
+            return False
         [squash] = walk.messages_of(self._reader.repository, [landing])
-        return (
-            not self._ledger.config.pull_requests and pull_request_in(squash.message, is_merge=False) is None
-        )
+        return pull_request_in(squash.message, is_merge=False) is None
 
     def _may_close(self, key: str) -> bool:
         return self._ledger.state(key) != CLOSED and key not in self._ledger.closing
