@@ -94,27 +94,34 @@ def update(
     markdown, lines = None if text is None else _text(text), "\n".join(map(_text, append))
     with _editing() as editing:
         chosen, warnings = editing.chosen(keys), []
-        key, old = chosen[0], editing.applied.entry_of(chosen[0])
+        before = [old for old in map(editing.applied.entry_of, chosen) if old]
         for one in chosen:
             warnings += editing.rival_work(one, items)
             editing.editor.update(Change(UPDATE, one, markdown, lines or None, items))
         changed = editing.record(chosen, [text, *append, *items.add], warnings)
-    if old and markdown and not any(remark.startswith("replaced the text") for remark in changed.remarks):
-        changed.remarks.extend(_replaced(old, markdown))
-    # As in `--owner Kim Lee`, where the shell makes a text of the name's last word.
-    if old and markdown and not markdown.split()[1:] and (is_appending or values_of("owner", items.add)):
-        mend = command("handover", "update", *operands(key, old.text))
-        changed.remarks.append(
-            f"replaced the whole text of `{key}` by the one word `{markdown}`. "
-            f"If that belongs to a flag, quote the flag's value, and put the text back with: {mend}"
-        )
+    if markdown:
+        # As in `--owner Kim Lee`, where the shell makes a text of the name's last word.
+        is_stray = not markdown.split()[1:] and (is_appending or values_of("owner", items.add))
+        for old in before:
+            changed.remarks.extend(_replaced(old, markdown, changed.remarks))
+            if is_stray:
+                changed.remarks.append(_stray_word(old, markdown))
     return changed
 
 
-def _replaced(old: Entry, markdown: str) -> list[str]:
-    was = " ".join(plain_lines_of(old.text))
+def _replaced(old: Entry, markdown: str, told: list[str]) -> list[str]:
+    was, start = " ".join(plain_lines_of(old.text)), f"replaced the text of `{old.key}`"
     is_kept = not was or was in " ".join(as_text(markdown).split())
-    return [] if is_kept else [f"replaced the text of `{old.key}`, which was: {was}"]
+    is_told = any(remark.startswith(start) for remark in told)
+    return [] if is_kept or is_told else [f"{start}, which was: {was}"]
+
+
+def _stray_word(old: Entry, word: str) -> str:
+    mend = command("handover", "update", *operands(old.key, old.text))
+    return (
+        f"replaced the whole text of `{old.key}` by the one word `{word}`. "
+        f"If that belongs to a flag, quote the flag's value, and put the text back with: {mend}"
+    )
 
 
 def close(

@@ -177,3 +177,22 @@ def test_a_commit_keeps_handovers_out_of_code_search(repo):
     repo.hand_over()
 
     assert "\n*.md" in repo.git("show", "HEAD:handovers/.ignore")
+
+
+def test_a_new_text_for_several_threads_prints_each_old_one_once(repo):
+    repo.hand_over(open={"a": "First.", "b": "Second.", "c": "Third."})
+    repo.handover("update", "b", "--append", "Unwritten.").ok()
+
+    said = repo.handover("update", "a,b,c", "Put off.").ok().stderr
+
+    assert [said.count(text) for text in ("First.", "Second.", "Third.")] == [1, 1, 1]
+
+
+def test_a_stray_word_that_replaces_several_texts_has_a_mend_for_each(repo):
+    texts = {"a": "First.", "b": "Second."}
+    repo.hand_over(open=texts)
+
+    for remark in repo.json("update", "a,b", "--owner", "Kim", "Lee")["remarks"]:
+        repo.paste(remark.partition("put the text back with: ")[2])
+
+    assert repo.texts() == texts
