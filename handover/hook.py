@@ -115,11 +115,12 @@ def _tell_the_logbook(lines: list[str]) -> None:
     from handover.git.repository import Repository
     from handover.logbook.book import Logbook
     from handover.logbook.fetching import note_pushed
+    from handover.snapshot.project import ordinary
     from handover.system import terminal
 
     with suppress(CannotJudge, OSError):  # no rule reads it, so it can't stop a push
         repository = Repository()
-        book, words = Logbook(repository), " ".join(lines).split()
+        book, words = Logbook(ordinary(repository)), " ".join(lines).split()
         names = {word.removeprefix("refs/heads/") for word in words}
         if "HEAD" in words:
             names.add(repository.branch or "")

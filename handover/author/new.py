@@ -51,7 +51,7 @@ def next_handover(
     refuse_if_elsewhere: Callable[[str], None] = lambda _: None,
 ) -> NewHandover:
     git_dir, whole, draft = reader.repository.git_dir, upcoming.written, upcoming.draft
-    author = reader.repository.author_later()
+    author = reader.code.repository.author_later()
     ledger, join, obsolete = _with_one_head(reader, whole, upcoming.without_draft)
     now = datetime.datetime.now().astimezone()
     applied = upcoming.applied(ledger, squashed_summaries(git_dir))
@@ -64,7 +64,8 @@ def next_handover(
         date=now.isoformat(timespec="seconds"),
         author=author()[0] or None,
         base=reader.parents[0] if reader.parents else None,
-        session=sessions.current(git_dir) or (handovers[draft].front.session if draft else None),
+        session=sessions.current(reader.code.repository.git_dir)
+        or (handovers[draft].front.session if draft else None),
         unknown=handovers[draft].front.unknown if draft else (),
     )
     title, about_titles = _title(changes, handovers[draft].title if draft else None, upcoming)

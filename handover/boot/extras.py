@@ -25,7 +25,7 @@ class Extra(NamedTuple):
 
 
 def read_extras(reader: Reader, view: View) -> tuple[list[Extra], list[Finding]]:
-    extras, warnings = _files(reader, view.config.boot["files"])
+    extras, warnings = _files(reader.code, view.config.boot["files"])
     if view.config.memory and reader.repository.has_work_tree:
         try:
             extras += _notes(reader, view, warnings)

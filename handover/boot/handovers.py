@@ -36,7 +36,15 @@ def last_handovers(reader: Reader, handovers: Handovers) -> list[Told]:
     told = []
     for one in names:
         text, back = prose.get(one, ("", 0))
-        told.append(Told(one, name(handovers.paths[one]), _label(handovers, one, back), text, back >= _OLD))
+        told.append(
+            Told(
+                one,
+                name(reader.repository.shown(handovers.paths[one])),
+                _label(handovers, one, back),
+                text,
+                back >= _OLD,
+            )
+        )
     return told
 
 

@@ -21,7 +21,7 @@ class Unfinished(NamedTuple):
 
 def unfinished_session(reader: Reader, view: View, own: str | None) -> Unfinished | None:
     """`own` is the session that is booting, if the caller knows."""
-    repository = reader.repository
+    repository = reader.code.repository
     if not (log := session_log.read(repository.git_dir)):
         return None
     from handover.agents.shared import sessions  # which a work tree without agents need not load
@@ -29,7 +29,7 @@ def unfinished_session(reader: Reader, view: View, own: str | None) -> Unfinishe
     live, agent = sessions.live(repository.git_dir), sessions.running_agent()
     log.pop(own or (agent.session_of_command() if agent else ""), None)
     for name, logged in reversed(log.items()):
-        if logged.changed_something(repository):
+        if logged.changed_something(reader.project):
             if _has_handed_over(reader, view, name, logged):
                 return None
             from handover.transcripts.last_words import last_words
@@ -48,7 +48,8 @@ def _has_handed_over(reader: Reader, view: View, name: str, logged: Logged) -> b
         front = handovers[one].front
         if front.session == name or (handovers.is_uncommitted(one) and (front.time or 0) >= logged.started):
             return True
-    changes = walk.changes_of(reader.repository, logged.commits(reader.repository)).values()
+    code = reader.code.repository
+    changes = walk.changes_of(code, logged.commits(code)).values()
     return any(view.config.is_handover(path) and not before for some in changes for path, _, before in some)
 
 

@@ -19,7 +19,7 @@ def about_the_work_in_hand(reader: Reader, view: View, tree: WorkTree | None) ->
     try:
         recall = Recall(reader, view)
         recall.keep_index()
-        paths = _in_hand(reader, tree) if recall.lessons or recall.notes else set()
+        paths = _in_hand(reader.code, tree) if recall.lessons or recall.notes else set()
     except CannotJudge:  # as in a partial clone. The threads are still worth having
         return []
     return [one for one in recall.unasked(paths) if one.key is None or view.state(one.key) == CLOSED]

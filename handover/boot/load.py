@@ -105,7 +105,7 @@ class Boot(NamedTuple):
 def boot_load(reader: Reader, session: str | None = None, most: int | None = None) -> Boot:
     """`session` is the one that it is for, and `most` the characters that its agent shows."""
     limit = min(reader.config.boot["max_chars"], most or ALL) - 1  # the last newline
-    look_at_work_tree = work_tree.start_looking(reader)
+    look_at_work_tree = work_tree.start_looking(reader.code)
     view, elsewhere = survey(reader)
     threads, told = agenda(view, elsewhere), last_handovers(reader, view.handovers)
     extras, warnings = read_extras(reader, view)
@@ -123,7 +123,7 @@ def boot_load(reader: Reader, session: str | None = None, most: int | None = Non
         Part(partial(handovers_section, [one for one in told if not one.is_old]), ("prose", "paths")),
         Part(partial(last_session_section, unfinished_session(reader, view, session)), ("last session",)),
         Part(partial(work_tree.work_tree_section, tree), ("work tree", "files and stashes")),
-        Part(partial(todos_section, list(todos.read(reader.repository).waiting)), ("todos",)),
+        Part(partial(todos_section, list(todos.read(reader.code.repository).waiting)), ("todos",)),
         Part(Commits(reader, view).section, ("commits", "body")),
         Part(Threads(threads, last_touched(reader, view)).section, ("keys", "marks", *ROOMS)),
         Part(partial(elsewhere_section, threads.elsewhere), ("keys elsewhere", "elsewhere")),

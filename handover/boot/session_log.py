@@ -9,6 +9,7 @@ from typing import NamedTuple
 from handover.git import refs, walk, work_tree
 from handover.git.repository import Repository
 from handover.logbook.book import Logbook
+from handover.snapshot.project import Project
 from handover.system import local_state
 
 _NAME = "last-sessions"
@@ -34,23 +35,23 @@ class Logged(NamedTuple):
             else []
         )
 
-    def changed_something(self, repository: Repository, now: int | None = None) -> bool:
+    def changed_something(self, project: Project, now: int | None = None) -> bool:
         """`now` is the fingerprint, if the caller has it."""
         if self.has_changed is not None:
             return self.has_changed
-        return self.fingerprint != (fingerprint(repository) if now is None else now) or bool(
-            self.commits(repository)
+        return self.fingerprint != (fingerprint(project) if now is None else now) or bool(
+            self.commits(project.code)
         )
 
 
-def fingerprint(repository: Repository) -> int:
+def fingerprint(project: Project) -> int:
     """Of all that is not committed, to tell later whether a session changed any of it."""
-    files = work_tree.status(repository)().files
+    files = work_tree.status(project.code)().files
     times = []
     for path in files:
         with suppress(OSError):
-            times.append(os.lstat(os.path.join(repository.top, path)).st_mtime_ns)
-    book = Logbook(repository)
+            times.append(os.lstat(os.path.join(project.code.top, path)).st_mtime_ns)
+    book = Logbook(project)
     return zlib.crc32(ascii((files, times, book.live.last_command.get(book.worktree))).encode())
 
 
@@ -66,22 +67,20 @@ def _is_sound(row: object) -> bool:
     return False
 
 
-def record_start(repository: Repository, session: str, agent: str, transcript: str, head: str | None) -> int:
+def record_start(project: Project, session: str, agent: str, transcript: str, head: str | None) -> int:
     """Returns the fingerprint. A session that is resumed keeps its first start."""
-    log, now = read(repository.git_dir), fingerprint(repository)
+    log, now = read(project.code.git_dir), fingerprint(project)
     own = log.pop(session, None) or Logged(agent, transcript, int(time.time()), head, now)
-    log = {
-        name: one._replace(has_changed=one.changed_something(repository, now)) for name, one in log.items()
-    }
-    _keep(repository, log | {session: own._replace(has_changed=None)})
+    log = {name: one._replace(has_changed=one.changed_something(project, now)) for name, one in log.items()}
+    _keep(project.code, log | {session: own._replace(has_changed=None)})
     return now
 
 
-def record_end(repository: Repository, session: str, transcript: str) -> None:
-    log = read(repository.git_dir)
+def record_end(project: Project, session: str, transcript: str) -> None:
+    log = read(project.code.git_dir)
     if own := log.get(session):
-        has_changed = own._replace(has_changed=None).changed_something(repository)
-        _keep(repository, log | {session: own._replace(transcript=transcript, has_changed=has_changed)})
+        has_changed = own._replace(has_changed=None).changed_something(project)
+        _keep(project.code, log | {session: own._replace(transcript=transcript, has_changed=has_changed)})
 
 
 def _keep(repository: Repository, log: dict[str, Logged]) -> None:

@@ -1,7 +1,6 @@
 """What tells one project's clones from another's. Each is given by its git directory, and may be broken."""
 
 from contextlib import suppress
-from types import SimpleNamespace
 
 from handover.git import process
 
@@ -16,5 +15,5 @@ def first_commit(git_dir: str) -> str:
 
 def _ask(git_dir: str, *words: str) -> str:
     with suppress(process.GitFailed):
-        return process.text(SimpleNamespace(top=git_dir), f"--git-dir={git_dir}", *words)
+        return process.text(process.Folder(git_dir), f"--git-dir={git_dir}", *words)
     return ""

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from types import SimpleNamespace
 
 from handover.git import process
 from handover.git.repository import Repository
@@ -143,7 +142,7 @@ def uncommitted(repository: Repository, folder: str) -> list[str]:
 def any_uncommitted(top: str, folder: str) -> Callable[[], bool]:
     """The same for another work tree. Starts git now, and returns the wait for its answer."""
     words = ("status", "--porcelain", "--no-renames", "--untracked-files=normal", "--", folder)
-    answer = process.later(SimpleNamespace(top=top), *words)
+    answer = process.later(process.Folder(top), *words)
     return lambda: bool(answer())
 
 

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from types import SimpleNamespace
 
 from handover.git import process
 from handover.git.objects import Objects
@@ -61,7 +60,7 @@ def idle_merges(
             "GIT_INDEX_FILE": os.path.join(scratch, "index"),
             "GIT_OBJECT_DIRECTORY": os.path.join(scratch, "objects"),
         }
-        trees = _merged_trees(SimpleNamespace(top=scratch), variables, pairs)
+        trees = _merged_trees(process.Folder(scratch, is_elsewhere=False), variables, pairs)
         return {pair for pair, tree in trees.items() if tree == objects.tree_of(pair[0])}
     return set()
 

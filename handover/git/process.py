@@ -1,5 +1,6 @@
 """Starting git. Only this package may import it: the rest of the product asks named questions."""
 
+import os
 import queue
 import subprocess
 import sys
@@ -7,10 +8,10 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from functools import partial
-from typing import IO, Protocol
+from typing import IO, NamedTuple, Protocol
 
 from handover.base.errors import CannotJudge
-from handover.git.quick import environment, git_is_missing
+from handover.git.quick import environment, for_another_repository, git_is_missing
 from handover.system import portable
 from handover.system.progress import paused
 
@@ -20,7 +21,23 @@ _CHUNK = 1 << 20
 
 
 class Place(Protocol):
+    @property
+    def top(self) -> str: ...
+
+    @property
+    def is_elsewhere(self) -> bool:
+        """Whether the command was started in another repository, which GIT_DIR and the like would name."""
+
+
+class Folder(NamedTuple):
+    """A place to run git in, without opening it as a repository."""
+
     top: str
+    is_elsewhere: bool = True
+
+
+def _variables(place: Place, variables: dict[str, str]) -> dict[str, str]:
+    return for_another_repository(variables) if place.is_elsewhere else variables
 
 
 class GitFailed(CannotJudge):
@@ -38,10 +55,9 @@ def start(
     variables: dict[str, str] | None = None,
 ) -> Process:
     command = ["git", "-C", place.top, *words]
+    env = _variables(place, environment()) | (variables or {})
     try:
-        return subprocess.Popen(
-            command, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, env=environment() | (variables or {})
-        )
+        return subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, env=env)
     except FileNotFoundError:
         raise git_is_missing() from None
 
@@ -100,8 +116,9 @@ def maybe(place: Place, *words: str) -> str | None:
 
 def act(place: Place, *words: str, capture: bool = True) -> "subprocess.CompletedProcess[bytes]":
     """Runs git as the user would, with their environment, for a command that changes something."""
+    env = _variables(place, dict(os.environ))
     with nullcontext() if capture else paused():
-        return subprocess.run(["git", "-C", place.top, *words], capture_output=capture, check=False)
+        return subprocess.run(["git", "-C", place.top, *words], capture_output=capture, env=env, check=False)
 
 
 def must(place: Place, *words: str, settings: tuple[str, ...] = ()) -> None:

@@ -18,6 +18,17 @@ _PINNED = (
 )
 
 
+# What git sets for a hook or an alias, to say which repository is meant.
+_OF_ONE_REPOSITORY = (
+    *("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_SHALLOW_FILE"),
+    *("GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE", "GIT_QUARANTINE_PATH"),
+)
+
+
+def for_another_repository(variables: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in variables.items() if name not in _OF_ONE_REPOSITORY}
+
+
 def environment() -> dict[str, str]:
     """For reading: history as it really is, paths as they are spelt, plain output, and no lock taken."""
     kept = {name: value for name, value in os.environ.items() if not name.endswith("_PATHSPECS")}

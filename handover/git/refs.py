@@ -88,6 +88,11 @@ def made_here(repository: process.Place, since: int = 0) -> set[str] | None:
     return made if moves else None
 
 
+def made_in(worktree: str, since: int) -> set[str] | None:
+    """The same for any worktree."""
+    return made_here(process.Folder(worktree), since)
+
+
 def _makes_a_commit(action: str) -> bool:
     """A rebase's steps are named in brackets."""
     return action.startswith(_MADE_HERE) or (action.endswith(")") and not action.endswith("(finish)"))

@@ -32,8 +32,8 @@ class Whereabouts(NamedTuple):
 
 
 class Repository:
-    def __init__(self, path: str = ".") -> None:
-        self.top = path
+    def __init__(self, path: str = ".", *, is_elsewhere: bool = False) -> None:
+        self.top, self.is_elsewhere = path, is_elsewhere
         asked = ("--git-dir", "--git-common-dir", "--is-inside-work-tree", "--show-cdup")
         try:
             answer = process.text(self, "rev-parse", "--path-format=absolute", *asked).split("\n")
@@ -45,6 +45,18 @@ class Repository:
         self.top = (
             os.path.realpath(os.path.join(path, "".join(answer[3:]))) if self.has_work_tree else self.git_dir
         )
+
+    @classmethod
+    def made_at(cls, top: str) -> "Repository":
+        """One that this tool made, so that git need not be asked where its parts are."""
+        repository = cls.__new__(cls)
+        repository.top, repository.has_work_tree, repository.is_elsewhere = top, True, True
+        repository.git_dir = repository.common_dir = f"{top}/.git"
+        return repository
+
+    def shown(self, path: str) -> str:
+        """A path from the top, as the user can find it."""
+        return f"{self.top}/{path}" if self.is_elsewhere else path
 
     def require_work_tree(self) -> None:
         if not self.has_work_tree:
@@ -114,16 +126,7 @@ class Repository:
 
     def worktrees(self) -> list[Worktree]:
         """All that git knows, this one and deleted ones too."""
-        found = []
-        for record in process.text(self, "worktree", "list", "--porcelain", "-z").split("\0\0")[:-1]:
-            fields = dict(row.partition(" ")[::2] for row in record.split("\0"))
-            path, head, branch = fields["worktree"], fields.get("HEAD", ""), fields.get("branch")
-            found.append(
-                Worktree(
-                    path, head if head.strip("0") else None, branch and branch.removeprefix("refs/heads/")
-                )
-            )
-        return found
+        return _worktrees(self)
 
     @property
     def has_other_worktrees(self) -> bool:
@@ -139,6 +142,21 @@ class Repository:
 
     def merge_bases(self, one: str, other: str) -> list[str]:
         return (process.maybe(self, "merge-base", "--all", one, other) or "").split()
+
+
+def worktrees_of(git_dir: str) -> list[Worktree]:
+    """Those of any clone."""
+    return _worktrees(process.Folder(git_dir), f"--git-dir={git_dir}")
+
+
+def _worktrees(place: process.Place, *options: str) -> list[Worktree]:
+    found = []
+    for record in process.text(place, *options, "worktree", "list", "--porcelain", "-z").split("\0\0")[:-1]:
+        fields = dict(row.partition(" ")[::2] for row in record.split("\0"))
+        head, branch = fields.get("HEAD", ""), fields.get("branch")
+        name = branch and branch.removeprefix("refs/heads/")
+        found.append(Worktree(fields["worktree"], head if head.strip("0") else None, name))
+    return found
 
 
 def _cannot_open(path: str, error: GitFailed) -> CannotJudge:

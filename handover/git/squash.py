@@ -1,7 +1,6 @@
 """The commits that a squash in progress takes in."""
 
 import re
-from types import SimpleNamespace
 
 from handover.git import process
 
@@ -18,4 +17,6 @@ def listed_again(git_dir: str, listing: str) -> str:
     if not ids:
         return listing
     words = (f"--git-dir={git_dir}", "rev-list", "--no-walk=unsorted", "--stdin", *_AS_A_SQUASH_LISTS_THEM)
-    return process.run(SimpleNamespace(top=git_dir), *words, feed=ids.encode()).decode(errors="replace")
+    return process.run(process.Folder(git_dir, is_elsewhere=False), *words, feed=ids.encode()).decode(
+        errors="replace"
+    )

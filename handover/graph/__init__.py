@@ -10,14 +10,14 @@ from typing import Any
 from handover.base.errors import CannotJudge as Error
 from handover.graph import build
 from handover.logbook.upcoming import current
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import open_project
 
 __all__ = ["Error", "load", "story"]
 
 
 def load(path: str | os.PathLike[str] = ".", keys: Iterable[str] | None = None) -> "build.Graph":
     """The repository at `path`, as it is in the work tree. With `keys`, only what touches those threads."""
-    with Reader(os.fspath(path)) as reader:
+    with open_project(os.fspath(path)) as reader:
         return build.build(reader, current(reader), None if keys is None else [key.lower() for key in keys])
 
 

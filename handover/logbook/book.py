@@ -8,12 +8,12 @@ from contextlib import suppress
 from handover.base import shell
 from handover.base.findings import WARNING, Finding
 from handover.base.text import one_line
-from handover.git.repository import Repository
 from handover.logbook import file, records
 from handover.logbook.live import Live
 from handover.logbook.records import Record
 from handover.logbook.worktrees import every_worktree, own_worktree
 from handover.snapshot.cache import values
+from handover.snapshot.project import Project
 from handover.system import portable
 
 # How much of the file, before an offset, shows that it is still the same file.
@@ -38,13 +38,13 @@ def has_only_grown(path: str, mark: Bookmark) -> bool:
 
 
 class Logbook:
-    def __init__(self, repository: Repository) -> None:
-        self._repository, self.path = repository, file.path_of(repository)
-        trees = every_worktree(repository)
+    def __init__(self, project: Project) -> None:
+        self._project, self.path = project, file.path_of(project)
+        trees = every_worktree(project)
         # The lines that could not be moved into the file yet.
-        self.waiting = file.take_in_waiting(repository, trees)
+        self.waiting = file.take_in_waiting(project, trees)
         self.worktrees = {tree.id: tree for tree in trees}
-        self.worktree = own_worktree(repository).id
+        self.worktree = own_worktree(project.code).id
         self.live = Live()
         # The number and the start of each line that can't be read.
         self._damaged: list[tuple[int, str]] = []
@@ -54,7 +54,7 @@ class Logbook:
             self._add_line(line, self._end, 0)
 
     def _read_file(self) -> int:
-        stored, start, number = values.recall(self._repository.common_dir, file.CACHE), 0, 0
+        stored, start, number = values.recall(self._project.records.common_dir, file.CACHE), 0, 0
         if isinstance(stored, tuple) and has_only_grown(self.path, stored[0]):
             (_, start, _, _), number, self._damaged, frozen = stored
             self.live = Live.thawed(frozen)
@@ -64,7 +64,7 @@ class Logbook:
             self._add_line(line, offset + 1, number)
         if end > start and is_whole:
             stored = (bookmark(self.path, end), number, self._damaged, self.live.frozen())
-            values.keep(self._repository.common_dir, file.CACHE, stored)
+            values.keep(self._project.records.common_dir, file.CACHE, stored)
         return end
 
     def _add_line(self, line: bytes, position: int, number: int) -> None:
@@ -75,7 +75,7 @@ class Logbook:
             self._damaged.append((number, one_line(line.decode(errors="replace"), 120)))
 
     def append(self, added: list[Record]) -> None:
-        file.append(self._repository, added)
+        file.append(self._project, added)
         self._end += 1
         for record in added:
             self.live.add(record, self._end)
@@ -83,7 +83,7 @@ class Logbook:
     def observe(self, added: list[Record]) -> None:
         """For what a later command could find out again, and so is not worth a failure or a waiting file."""
         with suppress(OSError):
-            if added and values.writable and file.is_writable(self._repository):
+            if added and values.writable and file.is_writable(self._project):
                 self.append(added)
 
     def untaken_keys(self) -> set[str]:

@@ -9,11 +9,11 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 
-from handover.git.repository import Repository
 from handover.logbook import records
 from handover.logbook.records import Committed, Record, Typed, Written
 from handover.logbook.worktrees import Worktree, every_worktree, own_worktree
 from handover.snapshot.cache import values
+from handover.snapshot.project import Project
 from handover.system import disk, ignored, local_state, portable
 
 FILE = f"{local_state.FOLDER}/logbook"
@@ -25,8 +25,8 @@ _WAITING = "logbook-"
 _OLD_NAMES, _OLD_IN_GIT = ("drafts.json", "unwritten.json"), f"{local_state.FOLDER}/drafts.json"
 
 
-def path_of(repository: Repository) -> str:
-    return os.path.join(repository.common_dir, FILE)
+def path_of(project: Project) -> str:
+    return os.path.join(project.records.common_dir, FILE)
 
 
 def lines_from(path: str, start: int) -> Iterator[tuple[int, bytes]]:
@@ -38,33 +38,33 @@ def lines_from(path: str, start: int) -> Iterator[tuple[int, bytes]]:
             start += len(line)
 
 
-def is_writable(repository: Repository) -> bool:
-    return not any(map(disk.is_read_only, {repository.common_dir, repository.git_dir}))
+def is_writable(project: Project) -> bool:
+    return not any(map(disk.is_read_only, {project.records.common_dir, project.code.git_dir}))
 
 
-def append(repository: Repository, added: list[Record]) -> None:
+def append(project: Project, added: list[Record]) -> None:
     """Records of this worktree, which need not say so."""
     if not added:
         return
-    if not is_writable(repository):
+    if not is_writable(project):
         name = f"{ignored.FOLDER}/{_WAITING}{time.time_ns():020}-{records.new_id()}"
-        ignored.write(repository.top, name, records.as_line(added))
+        ignored.write(project.code.top, name, records.as_line(added))
         return
-    with _locked(repository):
-        _write(repository, [records.as_line(_stamped(added, own_worktree(repository).made_id()))])
+    with _locked(project):
+        _write(project, [records.as_line(_stamped(added, own_worktree(project.code).made_id()))])
 
 
-def take_in_waiting(repository: Repository, worktrees: list[Worktree]) -> list[bytes]:
+def take_in_waiting(project: Project, worktrees: list[Worktree]) -> list[bytes]:
     """Moves what waits in these worktrees into the file. If it can't, it returns those lines."""
     waiting = [tree for tree in worktrees if _waiting_files(tree)]
     if not waiting:
         return []
     with suppress(OSError):
-        if is_writable(repository):
-            with _locked(repository):
+        if is_writable(project):
+            with _locked(project):
                 for tree in waiting:
                     paths = _waiting_files(tree)
-                    _write(repository, list(_lines_in(paths, tree, tree.made_id())))
+                    _write(project, list(_lines_in(paths, tree, tree.made_id())))
                     for path in paths:
                         portable.remove(path)
                     ignored.remove_if_empty(tree.top or tree.git_dir)
@@ -72,29 +72,29 @@ def take_in_waiting(repository: Repository, worktrees: list[Worktree]) -> list[b
     return [line for tree in waiting for line in _lines_in(_waiting_files(tree), tree, tree.id)]
 
 
-def lines_with(repository: Repository, term: re.Pattern[str]) -> list[int]:
+def lines_with(project: Project, term: re.Pattern[str]) -> list[int]:
     """The numbers of those that `purge` would change."""
-    take_in_waiting(repository, every_worktree(repository))
-    lines = enumerate((line.rstrip(b"\n") for _, line in lines_from(path_of(repository), 0)), 1)
+    take_in_waiting(project, every_worktree(project))
+    lines = enumerate((line.rstrip(b"\n") for _, line in lines_from(path_of(project), 0)), 1)
     return [number for number, line in lines if records.without_term(line, term, "") != line]
 
 
-def purge(repository: Repository, term: re.Pattern[str], instead: str) -> None:
+def purge(project: Project, term: re.Pattern[str], instead: str) -> None:
     """The one time that the file is written again."""
-    if not lines_with(repository, term):
+    if not lines_with(project, term):
         return
-    with _locked(repository):
-        lines = (line.rstrip(b"\n") for _, line in lines_from(path_of(repository), 0))
+    with _locked(project):
+        lines = (line.rstrip(b"\n") for _, line in lines_from(path_of(project), 0))
         clean = (records.without_term(line, term, instead) + b"\n" for line in lines)
-        disk.write_file(path_of(repository), b"".join(clean))
-    values.discard(os.path.join(repository.common_dir, values.FOLDER, CACHE))
-    values.discard(os.path.join(repository.common_dir, values.FOLDER, INDEX_CACHE))
+        disk.write_file(path_of(project), b"".join(clean))
+    values.discard(os.path.join(project.records.common_dir, values.FOLDER, CACHE))
+    values.discard(os.path.join(project.records.common_dir, values.FOLDER, INDEX_CACHE))
 
 
-def has_words(repository: Repository) -> bool:
+def has_words(project: Project) -> bool:
     """Whether anything was typed, or any commit has named a key."""
-    take_in_waiting(repository, every_worktree(repository))
-    found = (record for _, line in lines_from(path_of(repository), 0) for record in records.readable(line))
+    take_in_waiting(project, every_worktree(project))
+    found = (record for _, line in lines_from(path_of(project), 0) for record in records.readable(line))
     return any(
         not isinstance(one, Committed) or any(commit.keys for commit, _ in one.commits) for one in found
     )
@@ -130,17 +130,17 @@ def _stamped(added: list[Record], worktree: str) -> list[Record]:
     return [one._replace(worktree=worktree) if isinstance(one, Typed | Written) else one for one in added]
 
 
-def _locked(repository: Repository) -> AbstractContextManager[None]:
+def _locked(project: Project) -> AbstractContextManager[None]:
     from handover.system.locks import locked
 
-    folder = os.path.dirname(path_of(repository))
+    folder = os.path.dirname(path_of(project))
     os.makedirs(folder, exist_ok=True)
     return locked(folder)
 
 
-def _write(repository: Repository, lines: list[bytes]) -> None:
+def _write(project: Project, lines: list[bytes]) -> None:
     """In one call, since git's hooks take no lock. The first newline ends any line that was cut short."""
-    path, data = path_of(repository), b"\n" + b"".join(line + b"\n" for line in lines)
+    path, data = path_of(project), b"\n" + b"".join(line + b"\n" for line in lines)
     with open(path, "ab", buffering=0) as file:
         start, done = file.tell(), 0
         try:

@@ -4,7 +4,6 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from types import SimpleNamespace
 from typing import NamedTuple
 
 from handover.base.config import handover_id
@@ -184,7 +183,7 @@ class Places:
             return True
         # A branch of that name may be a new one. A reflog goes with its branch, and HEAD's stays.
         repository = self._reader.repository
-        made = refs.made_here(SimpleNamespace(top=tree.top or tree.git_dir), written.time - 1) or set()
+        made = refs.made_in(tree.top or tree.git_dir, written.time - 1) or set()
         adders = {sha for sha, changed in walk.changes_of(repository, made).items() if _has(changed, written)}
         return bool(adders) and adders.isdisjoint(refs.former_tips(repository, names))
 

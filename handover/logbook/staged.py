@@ -14,7 +14,7 @@ def record_staged(reader: Reader, config: Config, paths: list[str]) -> None:
     repository, objects = reader.repository, reader.objects
     if repository.has_state("SQUASH_MSG") or work_tree.operation(repository, objects):
         return
-    book = Logbook(repository)
+    book = Logbook(reader.project)
     for path in filter(config.is_handover, paths):
         staged, committed = objects.get(f":{path}"), objects.get(f"HEAD:{path}")
         document = read_document(staged.data) if staged else None

@@ -57,7 +57,7 @@ class Upcoming:
     ) -> None:
         self._reader, listing = reader, refs.branches(reader.repository)
         self.written = written = (read or reader.as_written)()
-        self.book = book = Logbook(reader.repository)
+        self.book = book = Logbook(reader.project)
         self.branches = Branches(
             reader, written, listing, book.live.commits(), stale_too=stale_too, stale_work=stale_work
         )

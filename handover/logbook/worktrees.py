@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from handover.git.repository import Repository
 from handover.logbook.records import new_id
+from handover.snapshot.project import Project
 from handover.system import disk, local_state, portable
 
 # In a worktree's own git directory. `hooks/record.sh` makes it too.
@@ -34,9 +35,16 @@ def own_worktree(repository: Repository) -> Worktree:
     return Worktree(repository.git_dir, repository.top)
 
 
-def every_worktree(repository: Repository) -> list[Worktree]:
-    """Those that are still there. It reads git's own files, since a process would cost every command."""
-    common = repository.common_dir
+def every_worktree(project: Project) -> list[Worktree]:
+    """Those that are still there."""
+    found = {git_dir: top for clone in project.clones for git_dir, top in _tops_in(clone).items()}
+    if project.code.has_work_tree:
+        found[project.code.git_dir] = project.code.top
+    return [Worktree(*pair) for pair in found.items()]
+
+
+def _tops_in(common: str) -> dict[str, str | None]:
+    """By git directory. It reads git's own files, since a process would cost every command."""
     found = {common: os.path.dirname(common) if os.path.basename(common) == ".git" else None}
     with suppress(OSError):
         for name in sorted(os.listdir(os.path.join(common, "worktrees"))):
@@ -49,6 +57,4 @@ def every_worktree(repository: Repository) -> list[Worktree]:
                 found[git_dir] = os.path.realpath(os.path.dirname(link))
             elif os.path.exists(os.path.join(git_dir, "locked")):  # as on a disk that is unplugged
                 found[git_dir] = None
-    if repository.has_work_tree:
-        found[repository.git_dir] = repository.top
-    return [Worktree(*pair) for pair in found.items()]
+    return found

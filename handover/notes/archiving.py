@@ -68,10 +68,10 @@ def _cold(book: Notebook) -> list[Placed]:
 
 def _last_committed(book: Notebook) -> dict[str, int]:
     """For the shared notes that haven't been edited since. A fresh clone's file times say nothing."""
-    repository, folder = book.repository, book.shared.shown("")
+    repository, folder = book.repository, book.folder
     if not book.reader.parents:
         return {}
-    commits, changes = walk.messages_and_changes(repository, ["HEAD"], [folder, book.shared.shown(ARCHIVE)])
+    commits, changes = walk.messages_and_changes(repository, ["HEAD"], [folder, f"{folder}/{ARCHIVE}"])
     times = {path: commit.time for commit in reversed(commits) for path, *_ in changes.get(commit.sha, ())}
     edited = files.edited(repository, folder)
-    return {path: time for path, time in times.items() if path not in edited}
+    return {repository.shown(path): time for path, time in times.items() if path not in edited}

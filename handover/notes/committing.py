@@ -33,8 +33,11 @@ def changed_files(reader: Reader, folder: str) -> tuple[list[str], list[str]]:
         for path in left_out
     ]
     # The index gives each note's description.
-    hidden = {*map(store.shown, left_out), *files.ignored_in(reader.repository, folder)}
-    if INDEX in own and not hidden.isdisjoint(map(store.shown, index.links_in(store.text_of(INDEX)))):
+    hidden = {
+        *left_out,
+        *(path.removeprefix(f"{folder}/") for path in files.ignored_in(reader.repository, folder)),
+    }
+    if INDEX in own and not hidden.isdisjoint(index.links_in(store.text_of(INDEX))):
         left_out.append(INDEX)
         remarks.append(f"left out {store.shown(INDEX)}, since it describes a note that is not committed")
-    return [store.shown(path) for path in own if path not in left_out], remarks
+    return [f"{folder}/{path}" for path in own if path not in left_out], remarks

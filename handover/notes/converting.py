@@ -17,7 +17,7 @@ def key_at(book: Notebook, written: str) -> Key:
     path = Path(os.path.abspath(os.path.expanduser(written)))
     key = Key(str(path))
     # In the one it could be committed, and in the other it would be locked in with the notes.
-    for folder in (Path(book.repository.top), book.private.root):
+    for folder in (Path(book.code.top), Path(book.repository.top), book.private.root):
         if path.resolve().is_relative_to(folder.resolve()):
             moved = str(Path.home() / path.name)
             mend = shell.chained(

@@ -161,8 +161,9 @@ def _versions(
                 version = _version(commit.sha, earlier, after)
                 versions.append(version._replace(time=time, who=f"{commit.author} <{commit.email}>"))
     if not note.is_archived:
-        heads = (files.in_commit(repository, sha, placed.shown)() for sha in book.reader.parents)
-        committed = [_at(book, path, head[placed.shown]) for head in heads if placed.shown in head]
+        in_git = f"{book.folder}/{note.path}"
+        heads = (files.in_commit(repository, sha, in_git)() for sha in book.reader.parents)
+        committed = [_at(book, path, head[in_git]) for head in heads if in_git in head]
         versions.append(_version(None, [] if None in starts else committed, note))
     return _without_purged(versions) if record.has_purge else versions
 

@@ -43,7 +43,7 @@ def leaks(book: Notebook) -> Iterator[Finding]:
 def repeated_notes(reader: Reader, texts: list[str], carried: Iterable[str]) -> list[Finding]:
     """A refusal for each private note that these texts repeat, beyond what the carried ones do."""
     try:
-        store = private_store(reader.repository)
+        store = private_store(reader.code.repository)
         runs = _private_runs(store)
     except CannotJudge:  # there is no private folder to be had, so nothing can come from it
         return []

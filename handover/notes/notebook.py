@@ -22,7 +22,7 @@ from handover.notes.sparse import TrackedFiles
 from handover.notes.store import Store
 from handover.notes.transaction import Changes
 from handover.snapshot import private
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 from handover.system.locks import locked
 
 _PRIVATE = "memory"
@@ -48,13 +48,15 @@ class _Write(NamedTuple):
 class Notebook:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
-        self.repository = reader.repository
+        self.repository, self.code = reader.project
         self.repository.require_work_tree()
         if reader.config.memory is None:
             raise CannotJudge("notes are off in this repository", "handover note init")
-        folder, self._admins = reader.config.memory["directory"], reader.config.memory["admins"]
-        self.shared = Store(TrackedFiles(reader, folder), folder, self._settle, is_private=False)
-        self.private = self._private_store(private.folder(self.repository))
+        # The shared store's folder, as git names it.
+        self.folder: str = reader.config.memory["directory"]
+        self._admins, shown = reader.config.memory["admins"], self.repository.shown(self.folder)
+        self.shared = Store(TrackedFiles(reader, self.folder), shown, self._settle, is_private=False)
+        self.private = self._private_store(private.folder(self.code))
         self._write: _Write | None = None
         # What a write has replaced, and nothing keeps.
         self.remarks: list[str] = []
@@ -72,7 +74,7 @@ class Notebook:
 
     @cached_property
     def author(self) -> tuple[str, str]:
-        name, email = self.repository.author()
+        name, email = self.code.author()
         if not email:
             raise CannotJudge("git doesn't know who you are", "git config user.email you@example.com")
         return name, email
@@ -160,7 +162,7 @@ class Notebook:
         self._write.afterwards.append(act)
 
     def made_private(self) -> Store:
-        folder = private.made_folder(self.repository)
+        folder = private.made_folder(self.code)
         if folder != self.private.root.parent:
             self.private = self._private_store(folder)
         self._take_private_folder()
@@ -211,7 +213,7 @@ class Notebook:
 
 @contextmanager
 def opened() -> Iterator[Notebook]:
-    with Reader() as reader:
+    with open_project() as reader:
         yield Notebook(reader)
 
 

@@ -84,8 +84,9 @@ def find(book: Notebook, term: Term) -> list[Match]:
             lines = text.split("\n")
             numbers = dict.fromkeys(line_numbers(text, term.pattern.finditer(text)))
             matches += [Match(store.shown(path), number, lines[number - 1].strip()) for number in numbers]
-    shown = portable.path_from(book.repository.top, logbook.path_of(book.repository))
-    numbers = dict.fromkeys(logbook.lines_with(book.repository, term.pattern))
+    project = book.reader.project
+    shown = project.records.shown(portable.path_from(project.records.top, logbook.path_of(project)))
+    numbers = dict.fromkeys(logbook.lines_with(project, term.pattern))
     return matches + [Match(shown, number, "in the logbook") for number in numbers]
 
 
@@ -93,7 +94,7 @@ def purge(book: Notebook, term: Term) -> None:
     for store in book.stores:
         store.sweep()
         _purge_store(book, store, term)
-    logbook.purge(book.repository, term.pattern, PURGED)
+    logbook.purge(book.reader.project, term.pattern, PURGED)
     search.forget(book)
     history.forget(book.repository.common_dir)
     stored.forget(book.repository.common_dir)
@@ -168,7 +169,7 @@ def in_handovers(book: Notebook, term: Term) -> OutOfReach:
 
 def commits_with(book: Notebook, term: Term) -> int:
     """The number of commits whose notes, handovers or message have the term."""
-    folders = [book.shared.shown(""), book.reader.config.directory]
+    folders = [book.folder, book.reader.config.directory]
     return len({sha for text in term.texts for sha in walk.ids_mentioning(book.repository, text, folders)})
 
 

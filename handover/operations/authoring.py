@@ -23,7 +23,7 @@ from handover.importer import receipts
 from handover.logbook import taking_back
 from handover.operations.screening import screen
 from handover.snapshot import todos
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 from handover.stories.elsewhere import idle, look_elsewhere
 from handover.system import locks, portable
 
@@ -67,10 +67,10 @@ def new(
             if changes == Changes() and not (edit or commit or from_todos):
                 upcoming.book.append(ended)
                 record.remove(reader.repository, drafts)
-                return Authored(True, None, discarded, upcoming.warnings, reader.repository.whereabouts)
+                return Authored(True, None, discarded, upcoming.warnings, reader.code.repository.whereabouts)
             upcoming = upcoming_for_new(reader, without=drafts, unrecorded=ended)
         elsewhere = cache(lambda: look_elsewhere(reader, upcoming, View(upcoming.written)))
-        left = todos.read(reader.repository)
+        left = todos.read(reader.code.repository)
         if from_todos:
             # Those that the last run listed can still be had, as it said.
             changes = replace(changes, todos=list(left.waiting or left.handed_over))
@@ -96,7 +96,7 @@ def new(
                 is_merged = commit and _conclude_merge(reader, written)
                 if not is_merged:
                     _commit(reader, written) if commit else record.restage(reader, written)
-            todos.record_handover(reader.repository.top, left)
+            todos.record_handover(reader.code.repository, left)
             if is_merged:
                 return _commit_after_the_merge(written)
         return _authored(reader, written)
@@ -118,7 +118,7 @@ def _conclude_merge(reader: Reader, written: record.NewHandover) -> bool:
 
 def _commit_after_the_merge(earlier: record.NewHandover) -> Authored:
     """The draft is brought up to date first, so that its `base` is the merge."""
-    with Reader() as reader, _remarks_kept(earlier):
+    with open_project() as reader, _remarks_kept(earlier):
         written = next_handover(reader, upcoming_for_new(reader), Changes())
         record.save(reader, written)
         _commit(reader, written)
@@ -131,7 +131,7 @@ def merge(*, commit: bool = False, dry_run: bool = False) -> Authored:
     with writing(commit=commit) as reader:
         written = join_heads(reader)
         if written is None:
-            return Authored(True, None, ["there is nothing to join"], [], reader.repository.whereabouts)
+            return Authored(True, None, ["there is nothing to join"], [], reader.code.repository.whereabouts)
         if commit:
             record.require_not_ignored(reader, written)
         if not dry_run:
@@ -146,7 +146,7 @@ def merge(*, commit: bool = False, dry_run: bool = False) -> Authored:
 @contextmanager
 def writing(*, commit: bool = False) -> Iterator[Reader]:
     """The state is read only once the lock is held, so that two runs see each other's changes."""
-    with Reader() as reader:
+    with open_project() as reader:
         if commit and locks.is_held_by_a_parent(reader.repository.top):
             cause = "this was started by a hook of handover's own commit, so committing again would never end"
             raise CannotJudge(cause, "take --commit out of that hook")
@@ -182,7 +182,7 @@ def _commit(reader: Reader, written: record.NewHandover) -> None:
 
 
 def _authored(reader: Reader, written: record.NewHandover) -> Authored:
-    file, place = as_file(reader, written), reader.repository.whereabouts
+    file, place = as_file(reader, written), reader.code.repository.whereabouts
     return Authored(True, file, written.remarks, findings_after(reader, written), place)
 
 
@@ -193,5 +193,6 @@ def findings_after(reader: Reader, written: record.NewHandover) -> list[Finding]
 
 
 def as_file(reader: Reader, written: record.NewHandover) -> HandoverFile:
-    shown = portable.path_from(os.curdir, os.path.join(reader.repository.top, written.path))
-    return HandoverFile(written.id, written.path, written.data.decode(), shown)
+    path = reader.repository.shown(written.path)
+    shown = path if os.path.isabs(path) else portable.path_from(os.curdir, f"{reader.repository.top}/{path}")
+    return HandoverFile(written.id, path, written.data.decode(), shown)

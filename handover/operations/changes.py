@@ -5,7 +5,7 @@ from handover.base.errors import CannotJudge
 from handover.base.text import is_date
 from handover.gate.ranges import commits_in, history_is_cut
 from handover.logbook.upcoming import current
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import open_project
 from handover.stories import span
 from handover.stories.comparison import Comparison, compare
 
@@ -20,7 +20,7 @@ def changes(revisions: str | None = None, *, since: str | None = None) -> Compar
         mend = shell.command("handover", "changes", *shell.operands(revisions.replace("...", "..")))
         raise CannotJudge(f"`{revisions}` has two tips", mend)
     first, _, last = (revisions or "").partition("..")
-    with Reader() as reader:
+    with open_project() as reader:
         tips = [reader.resolve(last)] if last else reader.parents
         after = reader.view_at(tips[0]) if last else current(reader)
         if after is None:

@@ -26,7 +26,7 @@ from handover.git.repository import Whereabouts
 from handover.logbook.recording import record_changes
 from handover.logbook.upcoming import Upcoming
 from handover.operations.screening import screen
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 from handover.stories.elsewhere import look_elsewhere
 from handover.stories.elsewhere.work import Elsewhere
 from handover.system import locks
@@ -223,13 +223,13 @@ class _Editing:
             len(view.unwritten_times),
             [*(remark for remark in remarks if remark not in editor.untellable), *editor.remarks],
             [*editor.warnings, *warnings, *upcoming.warnings],
-            self._reader.repository.whereabouts,
+            self._reader.code.repository.whereabouts,
         )
 
 
 @contextmanager
 def _editing() -> Iterator[_Editing]:
-    with Reader() as reader, locks.locked(reader.repository.top):
+    with open_project() as reader, locks.locked(reader.repository.top):
         reader.repository.require_work_tree()
         yield _Editing(reader)
 

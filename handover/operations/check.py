@@ -15,7 +15,7 @@ from handover.gate.index import judge_absent_config, judge_index
 from handover.gate.ranges import commits_in, judge_range
 from handover.gate.squashing import squashed_message
 from handover.gate.updates import Update
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 from handover.stories.comparison import Comparison, compare
 
 
@@ -36,7 +36,7 @@ def check(
 ) -> Check:
     """With no argument, the work tree. `message` is a file's path. `with_threads` goes with `ci`."""
     commits, comparison = 0, None
-    with Reader() as reader:
+    with open_project() as reader:
         if revisions is not None:
             commits, findings, _ = judge_range(reader, revisions)
         elif ci:

@@ -10,7 +10,7 @@ from handover.install.gate import Gate
 from handover.notes.notebook import private_store
 from handover.snapshot import private
 from handover.snapshot.cache import values
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 
 
 class Diagnosis(NamedTuple):
@@ -20,7 +20,7 @@ class Diagnosis(NamedTuple):
 
 def doctor() -> Diagnosis:
     try:
-        reader = Reader()
+        reader = open_project()
     except NoRepository:
         if not (gates := examine_agents(None)):
             raise
@@ -41,11 +41,11 @@ def _related_folders(reader: Reader) -> list[Gate]:
     with suppress(CannotJudge):  # whatever needs the private folder says why it can't be had
         return [
             Gate("private-folder", f"this clone doesn't use {folder}. If that is this project's too: {mend}")
-            for folder, mend in private.related_folders(reader.repository)
+            for folder, mend in private.related_folders(reader.code.repository)
         ]
     return []
 
 
 def _locked_notes(reader: Reader) -> list[Gate]:
-    why = reader.config.memory and private_store(reader.repository).files.why_locked
+    why = reader.config.memory and private_store(reader.code.repository).files.why_locked
     return [Gate("private-notes", why.message, why.mend)] if why else []

@@ -15,7 +15,7 @@ from handover.logbook.lookup import HANDOVER, Lookup
 from handover.logbook.records import Written
 from handover.logbook.upcoming import Upcoming, current
 from handover.operations.lookup import find_handover
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 
 
 class Handover(NamedTuple):
@@ -60,24 +60,26 @@ class Shown(NamedTuple):
 
 def log() -> Log:
     """Newest first."""
-    with Reader() as reader:
+    with open_project() as reader:
         view = current(reader)
         names = view.handovers.chain.order[::-1]
         view.handovers.load(names)
-        return Log(view.heads, [_handover(view.handovers.paths[one], view.handovers[one]) for one in names])
+        return Log(
+            view.heads, [_handover(reader, view.handovers.paths[one], view.handovers[one]) for one in names]
+        )
 
 
 def show(part: str | None = None, *, even_if_faulty: bool = False) -> Shown:
     """The head, or the handover whose id has `part` in it. A faulty one may lack entries."""
-    with Reader() as reader:
+    with open_project() as reader:
         upcoming = Upcoming(reader)
         view = upcoming.view
         if written := _only_in_logbook(reader, upcoming, part):
             markdown = written.markdown
-            handover = _handover(written.path, read_document(markdown.encode()))
+            handover = _handover(reader, written.path, read_document(markdown.encode()))
         else:
             name = find_handover(view, part)
-            handover = _handover(view.handovers.paths[name], view.handovers[name])
+            handover = _handover(reader, view.handovers.paths[name], view.handovers[name])
             try:
                 markdown = decode(reader.store.bytes_of(view.handovers.blob(name)))
                 if handover.document.faults and not even_if_faulty:
@@ -115,11 +117,11 @@ def _only_in_logbook(reader: Reader, upcoming: Upcoming, name: str | None) -> Wr
     return next((one for one in reversed(records) if isinstance(one, Written) and one.markdown), None)
 
 
-def _handover(path: str, document: Document) -> Handover:
+def _handover(reader: Reader, path: str, document: Document) -> Handover:
     front = document.front
     return Handover(
         handover_id(path),
-        path,
+        reader.repository.shown(path),
         document.title,
         front.follows,
         front.date,

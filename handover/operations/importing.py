@@ -221,7 +221,7 @@ def _listed(draft: Draft, parts: list[Part]) -> Imported:
 
 
 def _advice(reader: Reader, draft: Draft, path: str) -> list[str]:
-    repository, name = reader.repository, os.path.basename(path)
+    repository, name = reader.code.repository, os.path.basename(path)
     advice = [
         f'"{heading}" reads as standing rules, and prose gives way at the next handover. To keep it in every '
         f"boot load: {shell.command('handover', 'import', f'--pin={heading}', *shell.operands(path))}"

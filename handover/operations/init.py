@@ -15,7 +15,7 @@ from handover.install.ci_jobs import write_job, written_job
 from handover.install.settings import PULL_REQUESTS, STYLES, commit_holds, set_fields
 from handover.install.trial import Trial, try_rules
 from handover.operations.install import Installation, agents_set_up, git_hooks, installation, require_mcp
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 
 
 class Adoption(NamedTuple):
@@ -48,7 +48,7 @@ def init(
     origin = ci_source.choose(source) if ci else None
     pull_requests = pull_requests or bool(ci and every_forge()[ci].squashes_without_a_sign)
     settings = {**(PULL_REQUESTS if pull_requests else {}), **(STYLES[style] if style else {})}
-    with Reader() as reader, agents_set_up(reader.repository, agents, mcp=mcp) as agent_hooks:
+    with open_project() as reader, agents_set_up(reader.repository, agents, mcp=mcp) as agent_hooks:
         reader.repository.require_work_tree()
         remarks = write_config(reader) or [f"{CONFIG_FILE} is there already"]
         default = reader.default_branch

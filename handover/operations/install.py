@@ -18,7 +18,7 @@ from handover.install.managers import find_manager
 from handover.install.settings_files import SettingsFiles
 from handover.install.source import require_mcp_extra
 from handover.logbook.upcoming import current
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 
 
 class LeftToManager(NamedTuple):
@@ -64,7 +64,7 @@ def install(
             )
         with agents_set_up(None, agents, mcp=mcp) as agent_hooks:
             return installation(None, agent_hooks)
-    with Reader() as reader:
+    with open_project() as reader:
         if server and reader.repository.has_work_tree:
             raise CannotJudge("--server is for a bare repository", "handover install")
         if not server and not reader.repository.has_work_tree:

@@ -5,12 +5,12 @@ from handover.base.errors import CannotJudge
 from handover.base.keys import nearest
 from handover.chain.view import View
 from handover.logbook.upcoming import current
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import open_project
 
 
 def keys_in(states: tuple[str, ...]) -> list[str]:
     """For completion."""
-    with Reader() as reader:
+    with open_project() as reader:
         view = current(reader)
         return [key for key in sorted(view.known) if view.state(key) in states]
 

@@ -5,13 +5,13 @@ import os
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge, NoRepository
 from handover.git.repository import Repository
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import open_project
 
 
 def notes_may_be_on() -> bool:
     """Outside a project, a call may yet name one that has notes."""
     try:
-        with Reader() as reader:
+        with open_project() as reader:
             return reader.config.memory is not None
     except (CannotJudge, OSError):
         return True
@@ -20,9 +20,11 @@ def notes_may_be_on() -> bool:
 def project_around(folder: str) -> str | None:
     """The top of its work tree, if that has a configuration."""
     try:
-        with Reader(folder) as reader:
-            top = reader.repository.top
-            return top if os.path.lexists(os.path.join(top, CONFIG_FILE)) or reader.config_at("") else None
+        with open_project(folder) as reader:
+            is_set_up = os.path.lexists(os.path.join(reader.repository.top, CONFIG_FILE)) or reader.config_at(
+                ""
+            )
+            return reader.code.repository.top if is_set_up else None
     except NoRepository:
         return None
 

@@ -8,7 +8,7 @@ from handover.base.results import Inline, Schema, TextOnly
 from handover.chain.waits import all_awaited
 from handover.logbook.orphans import Orphan
 from handover.operations.lookup import find_key
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import open_project
 from handover.stories.agenda import agenda
 from handover.stories.elsewhere import survey
 from handover.stories.elsewhere.work import KeyedWork
@@ -43,7 +43,7 @@ def next_threads(
     owner: str | None = None, *, goal: str | None = None, match: str | None = None, limit: int | None = None
 ) -> Next:
     """With a `goal`, only what that thread waits for, directly or not. `limit` holds for each list."""
-    with Reader() as reader:
+    with open_project() as reader:
         view, works = survey(reader)
         awaited = None if goal is None else all_awaited(find_key(view, goal), view.awaited_entry_of)
         lists = agenda(view, works, owner)

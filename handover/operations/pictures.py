@@ -8,7 +8,7 @@ from handover.logbook.upcoming import current
 from handover.operations.lookup import find_key
 from handover.report.facts import project_of
 from handover.report.page import render
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import open_project
 from handover.system import disk
 
 
@@ -19,7 +19,7 @@ class Report(NamedTuple):
 
 
 def graph(key: str | None, last: int) -> drawing.Picture:
-    with Reader() as reader:
+    with open_project() as reader:
         view = current(reader)
         if key is None:
             whole = build.build(reader, view, None, with_messages=False)
@@ -30,7 +30,7 @@ def graph(key: str | None, last: int) -> drawing.Picture:
 
 def report(path: str) -> Report:
     """Nothing is written if `path` is `-`."""
-    with Reader() as reader:
+    with open_project() as reader:
         project = project_of(reader)
     page = render(project)
     if path != "-":

@@ -16,7 +16,7 @@ from handover.logbook.upcoming import Upcoming
 from handover.message.reading import Message
 from handover.search import history
 from handover.search.engine import Closeness, Match
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 from handover.stories.elsewhere import look_elsewhere
 from handover.stories.elsewhere.work import Elsewhere
 
@@ -57,7 +57,7 @@ def search(query: str, *, limit: int = 5) -> Found:
     `limit` holds for each kind, so that many threads can't crowd out the one commit that explains them.
     """
     query = tidy(query)
-    with Reader() as reader:
+    with open_project() as reader:
         upcoming = Upcoming(reader)
         view, lookup = upcoming.view, Lookup(reader.repository, upcoming.book)
         elsewhere = look_elsewhere(reader, upcoming, view)
@@ -65,7 +65,7 @@ def search(query: str, *, limit: int = 5) -> Found:
         others += [(work.key, text) for work in elsewhere.everything for text in (work.text, work.subject)]
         threads, handovers, commits = history.search(reader, view, lookup, others, query, limit)
         hits = [
-            *_by_id(reader, query),
+            *_by_id(reader.code, query),
             *(_thread(view, match, elsewhere) for match in threads),
             *(
                 Hit("handover", match.title, match.snippet, match.closeness, handover=match.name)
@@ -103,7 +103,7 @@ def _further(reader: Reader, query: str) -> str | None:
     from handover.transcripts.archive import Archive
 
     with suppress(CannotJudge):  # the archive's own commands will say what is wrong
-        if Archive(reader.repository).exists:
+        if Archive(reader.code.repository).exists:
             return command("handover", "transcript", "search", *operands(query))
     return None
 

@@ -9,7 +9,7 @@ from handover.chain.threads import OPEN
 from handover.chain.view import View
 from handover.gate import verdict
 from handover.logbook.orphans import Orphan
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import open_project
 from handover.stories.elsewhere import survey
 from handover.stories.elsewhere.idle import Unmerged, on_idle_branches
 from handover.stories.elsewhere.work import KeyedWork
@@ -47,7 +47,7 @@ class Status(NamedTuple):
 
 
 def status() -> Status:
-    with Reader() as reader:
+    with open_project() as reader:
         view, elsewhere = survey(reader, stale_too=True)
         handovers = view.handovers
         threads = summaries(view, [*view.open, *view.pending], elsewhere)
@@ -64,7 +64,11 @@ def status() -> Status:
             about_unwritten=[*closed, *view.unwritten_remarks],
             findings=[*verdict.judge(reader, view.written), *elsewhere.warnings],
             about_heads=[
-                Head(handovers.paths[head], handovers[head].title, not handovers.is_uncommitted(head))
+                Head(
+                    reader.repository.shown(handovers.paths[head]),
+                    handovers[head].title,
+                    not handovers.is_uncommitted(head),
+                )
                 for head in view.heads
             ],
             commits=view.written.since_head,

@@ -10,7 +10,7 @@ from handover.logbook.lookup import Lookup
 from handover.logbook.orphans import Orphan
 from handover.logbook.upcoming import Upcoming
 from handover.operations.lookup import find_handover, find_key
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 from handover.stories import selection
 from handover.stories.elsewhere import look_elsewhere
 from handover.stories.elsewhere.work import Elsewhere
@@ -49,7 +49,7 @@ class Thread(NamedTuple):
 
 
 def thread(key: str, between: tuple[str, str] | None = None) -> Thread:
-    with Reader() as reader:
+    with open_project() as reader:
         upcoming, wanted = Upcoming(reader, stale_too=True), key.strip().lower()
         elsewhere = look_elsewhere(reader, upcoming, view := upcoming.view)
         works = elsewhere.of(wanted) or [work for work in elsewhere.everything if work.key == wanted]
@@ -78,7 +78,9 @@ def _told(
     [(summary, _, events)] = gather(reader, view, [key], elsewhere)
     if between:
         events = selection.between(reader, view, events, *(find_handover(view, part) for part in between))
-    totals, unread = lines_changed(reader.repository, (e["commit"] for e in events if e["kind"] == COMMIT))
+    totals, unread = lines_changed(
+        reader.code.repository, (e["commit"] for e in events if e["kind"] == COMMIT)
+    )
     files = [ChangedFile(path, *lines) for path, lines in totals.items() if not view.config.is_handover(path)]
     files.sort(key=lambda file: (-file.added - file.removed, file.path))
     return Thread(

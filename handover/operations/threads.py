@@ -10,7 +10,7 @@ from handover.chain.threads import CLOSED
 from handover.chain.timeline import COMMIT
 from handover.chain.view import View
 from handover.git import refs
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 from handover.stories import selection
 from handover.stories.elsewhere import survey
 from handover.stories.elsewhere.work import Elsewhere
@@ -42,7 +42,7 @@ def threads(
     match: str | None = None,
 ) -> Threads:
     """`only` has any of closed, stale and overdue."""
-    with Reader() as reader:
+    with open_project() as reader:
         view, elsewhere = survey(reader, stale_too=branches)
         closed_too = 0
         if branches:
@@ -53,7 +53,7 @@ def threads(
             keys = [key for key in keys if is_matched(key, match)]
             stories = gather(reader, view, keys, elsewhere, with_messages=False)
             if touching is not None:
-                shas = set(selection.commits_touching(reader, touching))
+                shas = set(selection.commits_touching(reader.code, touching))
                 stories = [
                     s for s in stories if any(e["kind"] == COMMIT and e["commit"] in shas for e in s.events)
                 ]

@@ -16,7 +16,7 @@ from handover.logbook.upcoming import current
 from handover.operations.lookup import find_key
 from handover.session.state import known_transcripts
 from handover.snapshot import private, todos
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import open_project
 from handover.system.progress import progress
 from handover.transcripts import index
 from handover.transcripts.archive import MAIN, Archive, Saved, Session
@@ -78,8 +78,8 @@ def save(files: Sequence[Path] = (), *, session: str | None = None) -> SavedSess
 
 @progress("reading transcripts")
 def list_sessions(*, thread: str | None = None) -> SessionList:
-    with Reader() as reader:
-        sessions = Archive(reader.repository).sessions()
+    with open_project() as reader:
+        sessions = Archive(reader.code.repository).sessions()
         if thread is not None:
             view = current(reader)
             sessions = behind_thread(sessions, view, find_key(view, thread))

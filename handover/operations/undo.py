@@ -38,4 +38,4 @@ def undo() -> Undone:
         elif typed:
             upcoming.book.append([ended])
         keys, unwritten = dict.fromkeys(one.change.key for one in typed), current(reader).unwritten_times
-        return Undone(True, list(keys), remarks, len(unwritten), reader.repository.whereabouts)
+        return Undone(True, list(keys), remarks, len(unwritten), reader.code.repository.whereabouts)

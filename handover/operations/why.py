@@ -19,7 +19,7 @@ from handover.logbook.upcoming import current
 from handover.message.reading import Message
 from handover.recall.about_files import Recall
 from handover.snapshot import private
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 from handover.stories.selection import path_in
 from handover.system import disk
 
@@ -70,7 +70,7 @@ def why(place: str) -> Why:
     """`place` is a path, perhaps with `:LINE`."""
     numbered = None if os.path.lexists(place) else re.fullmatch(r"(.+):([1-9][0-9]{0,8})", place)
     given, line = (numbered[1], int(numbered[2])) if numbered else (place, None)
-    with Reader() as reader:
+    with open_project() as reader:
         path, view = path_in(reader, given), current(reader)
         if os.path.isdir(given):
             raise CannotJudge(
@@ -81,9 +81,10 @@ def why(place: str) -> Why:
                 f"`{given}` has {count(length, 'line')}",
                 shell.command("handover", "why", *shell.operands(given)),
             )
-        is_committed = bool(reader.parents and reader.objects.get(f"{reader.parents[0]}:{path}"))
-        blamed = blame(reader.repository, path, line) if is_committed and os.path.lexists(given) else []
-        commits = walk.messages_of(reader.repository, dict.fromkeys(sha for sha, _ in blamed))
+        code = reader.code
+        is_committed = bool(code.parents and code.objects.get(f"{code.parents[0]}:{path}"))
+        blamed = blame(code.repository, path, line) if is_committed and os.path.lexists(given) else []
+        commits = walk.messages_of(code.repository, dict.fromkeys(sha for sha, _ in blamed))
         commits.sort(key=lambda commit: -commit.time)
         recall, names = Recall(reader, view), {path, *(name for _, name in blamed)}
         # The line's own threads come first. A dead end may have left no line, and so only its lessons.
@@ -98,7 +99,7 @@ def why(place: str) -> Why:
             for _, one in recall.notes_about(names)
         ]
         reasons = [_reason(view, commit) for commit in commits] if line else []
-        return Why(path, line, reasons, [_thread(view, key) for key in keys], notes, _sessions(reader, keys))
+        return Why(path, line, reasons, [_thread(view, key) for key in keys], notes, _sessions(code, keys))
 
 
 def _show(kind: str, name: str) -> str:

@@ -72,4 +72,4 @@ class Recall:
         lessons = [one for one in self.lessons if is_on and one.lesson.kind != VERIFY]
         paths = set().union(*{one.paths for one in lessons})
         globs = [glob for one in (self.notes if is_on else ()) for glob in one.note.paths]
-        index.keep_index(self._reader.repository.git_dir, paths, globs)
+        index.keep_index(self._reader.code.repository.git_dir, paths, globs)

@@ -49,7 +49,8 @@ def _read(
     if not lessons:
         return {}
     changed = _changed_by(reader, view, list(lessons))
-    tracked = files.in_commit(reader.repository, reader.parents[0])() if reader.parents else {}
+    code = reader.code
+    tracked = files.in_commit(code.repository, code.parents[0])() if code.parents else {}
     by_name: dict[str, set[str]] = defaultdict(set)
     for path in set(tracked).union(*changed.values()):
         by_name[path.rpartition("/")[2]].add(path)

@@ -86,8 +86,8 @@ def project_of(reader: Reader) -> Project:
                 [(by_key[key], is_done) for key, is_done in pieces.items() if key in by_key],
             )
         )
-    top, drafts = Path(reader.repository.top), view.handovers.uncommitted
-    forge = links_for(reader.repository.setting("remote.origin.url") or "", top)
+    top, drafts = Path(reader.code.repository.top), view.handovers.uncommitted
+    forge = links_for(reader.code.repository.setting("remote.origin.url") or "", top)
     only_there = [one for one in elsewhere.only_there if one.key not in view.known]
     return Project(top.name, now, view.config.stale_after_days, drafts, threads, forge, only_there)
 

@@ -28,6 +28,7 @@ from handover.session.projects import projects_around
 from handover.session.state import State, has_state, known_transcripts, state_of
 from handover.session.todos import record_todos
 from handover.snapshot import private
+from handover.snapshot.project import find_project
 from handover.system import terminal
 from handover.transcripts import swept
 from handover.transcripts.archive import Archive
@@ -87,7 +88,7 @@ class _Session:
         self.agent = agent = next((one for one in agents.values() if one.sent(self._event)), agents.get(name))
         self._id = agent.session_of_event(self._event) if agent else ""
         # Even with no agent the project is wanted, for `doctor` to show the failure there.
-        self._repository = Repository(self._project())
+        self._repository = Repository(self._top())
         with ExitStack() as self._open:
             self._objects = self._open.enter_context(closing(Objects(self._repository)))
             self.git_dir = self._repository.git_dir
@@ -98,18 +99,19 @@ class _Session:
             if not self._id:
                 cause = "its input is no JSON object with a session's id"
                 raise CannotJudge(cause, "check the agent's version")
+            self._project = find_project(self._repository)
             if self._hook == FILE_TOUCHED:
                 self._recall(agent)
-            elif os.path.lexists(os.path.join(self._repository.top, CONFIG_FILE)):
+            elif os.path.lexists(os.path.join(self._project.records.top, CONFIG_FILE)):
                 with self.whatever_goes_wrong():  # outside any sandbox, so this moves what waits
-                    self._logbook = Logbook(self._repository)
+                    self._logbook = Logbook(self._project)
                 hook_runs.record_firing(self.git_dir, agent.name)
                 sessions.record_activity(self.git_dir, self._id, ended=self._hook == "session-end")
                 {"session-start": self._start, TURN_START: self._start_of_turn}.get(
                     self._hook, self._end_of_turn
                 )(agent)
 
-    def _project(self) -> str:
+    def _top(self) -> str:
         """A session stays with the project where it began, in whichever of its work trees it is now."""
         projects = projects_around(self._event)
         for project in projects if projects[1:] and self._id else ():
@@ -134,7 +136,7 @@ class _Session:
     def _reader(self) -> Reader:
         from handover.snapshot.reader import Reader  # which most turns do without
 
-        return self._open.enter_context(Reader(self._repository))
+        return self._open.enter_context(Reader(self._project))
 
     @cached_property
     def _folder(self) -> Path:
@@ -155,7 +157,7 @@ class _Session:
                 state.update(booted=self._hook, just_booted=True)
             with self.whatever_goes_wrong():
                 place = (agent.name, state.get("transcript", ""), state["head"])
-                state.setdefault("fingerprint", session_log.record_start(self._repository, self._id, *place))
+                state.setdefault("fingerprint", session_log.record_start(self._project, self._id, *place))
         top, known = Path(self._repository.top), known_transcripts(self._folder)
         transcripts = [
             *(located(path, *whose) for path, whose in known.items()),
@@ -212,7 +214,7 @@ class _Session:
         with self.whatever_goes_wrong():
             self._record_todos(state)
         if self._hook == "session-end":
-            session_log.record_end(self._repository, self._id, state.get("transcript", ""))
+            session_log.record_end(self._project, self._id, state.get("transcript", ""))
         elif self._may_have_news(state):
             self._speak_up(agent, state)
 

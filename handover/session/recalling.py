@@ -18,8 +18,8 @@ _HEADING = "handover: earlier sessions learned this about a file that you have j
 
 def news(reader: Reader, event: dict[str, object]) -> str | None:
     """Each thing is said once in a session."""
-    git_dir, session = reader.repository.git_dir, index.session_of(event)
-    paths, recall = index.touched(event, reader.repository.top), Recall(reader, current(reader))
+    git_dir, session = reader.code.repository.git_dir, index.session_of(event)
+    paths, recall = index.touched(event, reader.code.repository.top), Recall(reader, current(reader))
     recall.keep_index()
     known = recall.unasked(paths) if reader.config.recall else []
     folder = os.path.join(git_dir, values.FOLDER)

@@ -30,7 +30,7 @@ def reasons(reader: Reader, state: State) -> list[str]:
 def worded(reader: Reader, state: State, why: list[str]) -> str | None:
     """None for a session that has changed nothing. One whose start was not seen may have changed anything."""
     if not why or (
-        not _own_commits(reader, state) and state.get("fingerprint") == fingerprint(reader.repository)
+        not _own_commits(reader, state) and state.get("fingerprint") == fingerprint(reader.project)
     ):
         return None
     return f"A handover is due: {'; '.join(why)}. {_HOW} This reminder comes once a session."
@@ -39,7 +39,7 @@ def worded(reader: Reader, state: State, why: list[str]) -> str | None:
 def _own_commits(reader: Reader, state: State) -> set[str]:
     """Of those that appeared while it ran, the ones that no pull brought."""
     appeared = set(state.get("commits", ()))
-    made_here = refs.made_here(reader.repository) if appeared else None
+    made_here = refs.made_here(reader.code.repository) if appeared else None
     return appeared if made_here is None else appeared & made_here
 
 

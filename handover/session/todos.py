@@ -23,7 +23,7 @@ _BOOKMARKS = "todo-lines"
 def record_todos(repository: Repository, archive: Archive, state: State, *, of_others: bool) -> None:
     """Reads this session's list and, if asked, those of others, which may have crashed in mid-turn."""
     live, own = sessions.live(repository.git_dir), state["id"]
-    until = todos.handed_over_until(repository.top)
+    until = todos.handed_over_until(repository)
     with todos.changing(repository.git_dir) as lists:
         bookmarks = local_state.recall_rows(repository.git_dir, _BOOKMARKS, lambda row: isinstance(row, dict))
         before = lists.pop(own, None)

@@ -23,16 +23,18 @@ from handover.snapshot.cache.checkpoints import still_holds
 from handover.snapshot.cache.for_hooks import KnownKeys
 from handover.snapshot.cache.recent_history import HistoryReader, RecentHistory
 from handover.snapshot.note_changes import within
+from handover.snapshot.project import Project, find_project, ordinary
 from handover.snapshot.store import Store
 from handover.system import disk
 from handover.system.progress import progress
 
 
 class Reader:
-    """Holds a git process, so use it in a `with`."""
+    """Of a project's records, or else of the current repository. It holds git open, so use it in a `with`."""
 
-    def __init__(self, place: str | Repository = ".") -> None:
-        self.repository = Repository(place) if isinstance(place, str) else place
+    def __init__(self, project: Project | None = None) -> None:
+        self.project = project or ordinary(Repository())
+        self.repository = self.project.records
         self.objects = Objects(self.repository)
         self.store = Store(self.repository, self.objects)
         self.history = HistoryReader(self.repository, self.objects, self.store)
@@ -40,12 +42,19 @@ class Reader:
         self._since_commits: dict[tuple[str | None, ...], str | None] = {}
         self._default_branches: dict[str | None, DefaultBranch] = {}
 
+        # For the files, commits and branches that the user works on.
+        self.code: Reader = self
+        if self.project.code is not self.repository:
+            self.code = Reader(ordinary(self.project.code))
+            self.code.config = Config()
+
     def __enter__(self) -> "Reader":
         self.objects.open()
         return self
 
     def __exit__(self, *_: object) -> None:
         self.objects.close()
+        self.code.objects.close()
 
     def resolve(self, name: str) -> str:
         sha = self.objects.commit(name)
@@ -234,6 +243,11 @@ class Reader:
             if commit.sha in boundary
             for parent in self.objects.real_parents(commit.sha)
         )
+
+
+def open_project(place: str | Repository = ".") -> Reader:
+    """For any command but a gate, which judges only the repository that it guards."""
+    return Reader(find_project(place))
 
 
 def _with_next_commit(snapshot: Snapshot, next_commit: Commit) -> Snapshot:

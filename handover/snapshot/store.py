@@ -74,7 +74,7 @@ class Store:
         try:
             return config_from(self.bytes_of(blob), self._repository.git_dir)
         except Malformed as fault:
-            raise fault.in_file(CONFIG_FILE) from None
+            raise fault.in_file(self._repository.shown(CONFIG_FILE)) from None
 
     def old_config(self, blob: str | None) -> Config:
         """A broken configuration in an old commit reads as the defaults."""

@@ -1,7 +1,7 @@
 """What this work tree's sessions have left unfinished on their todo lists, as the hooks last saw them.
 
-The lists are kept in `.git`, so that no command need read a transcript. How far handovers have dealt with
-them is kept in the work tree, since `new` must work where `.git` is read-only.
+The lists are kept in `.git`, so that no command need read a transcript. So is how far handovers have dealt
+with them, unless `.git` is read-only: `new` must work there too, and then keeps that in the work tree.
 """
 
 import os
@@ -13,7 +13,8 @@ from handover.git.repository import Repository
 from handover.system import disk, ignored, local_state
 
 _LISTS = "todos"
-_HANDED_OVER = f"{ignored.FOLDER}/todos-handed-over"
+_HANDED_OVER = "todos-handed-over"
+_IN_WORK_TREE = f"{ignored.FOLDER}/{_HANDED_OVER}"
 
 
 class TodoList(NamedTuple):
@@ -36,22 +37,29 @@ class Todos(NamedTuple):
 def read(repository: Repository) -> Todos:
     lists = reversed(_lists(repository.git_dir).values())
     items = [item for one in lists for item in one.items.items()]
-    until = handed_over_until(repository.top) if items else 0
+    until = handed_over_until(repository) if items else 0
     return Todos(
         {text: seen for text, seen in items if seen > until},
         {text: seen for text, seen in items if seen <= until},
     )
 
 
-def handed_over_until(top: str) -> float:
+def handed_over_until(repository: Repository) -> float:
+    kept = local_state.recall(repository.git_dir, _HANDED_OVER)
+    until = kept if isinstance(kept, float) else 0
     with suppress(OSError, ValueError):
-        return float(disk.read_file(os.path.join(top, _HANDED_OVER)))
-    return 0
+        return max(until, float(disk.read_file(os.path.join(repository.top, _IN_WORK_TREE))))
+    return until
 
 
-def record_handover(top: str, todos: Todos) -> None:
-    if todos.waiting:
-        ignored.write(top, _HANDED_OVER, repr(max(todos.waiting.values())).encode())
+def record_handover(repository: Repository, todos: Todos) -> None:
+    if not todos.waiting:
+        return
+    until = float(max(todos.waiting.values()))
+    if disk.is_read_only(repository.git_dir):
+        ignored.write(repository.top, _IN_WORK_TREE, repr(until).encode())
+    else:
+        local_state.keep(repository.git_dir, _HANDED_OVER, until)
 
 
 @contextmanager

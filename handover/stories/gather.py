@@ -102,7 +102,7 @@ def _messages(reader: Reader, view: View, shas: set[str]) -> dict[str, dict[str,
     known = {commit.sha: commit for one in view.pending.values() if one.branch for commit in one.commits}
     known |= {sha: reader.commits[sha] for sha in shas & reader.commits.keys()}
     found = {}
-    for commit in (*known.values(), *walk.messages_of(reader.repository, shas.difference(known))):
+    for commit in (*known.values(), *walk.messages_of(reader.code.repository, shas.difference(known))):
         message = Message(commit.message)
         found[commit.sha] = {"text": message.subject, "body": message.body(), "author": commit.author}
     return found

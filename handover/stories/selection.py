@@ -13,7 +13,7 @@ from handover.chain.view import Overlay, View
 from handover.document.entry import Entry, as_markdown
 from handover.git import walk
 from handover.logbook.upcoming import current
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 from handover.stories.elsewhere.work import Work
 from handover.stories.telling import Event
 from handover.system import portable
@@ -41,7 +41,7 @@ def between(reader: Reader, view: View, events: list[Event], first: str, last: s
 def path_in(reader: Reader, path: str) -> str:
     """As git names it."""
     folder, name = os.path.split(os.path.abspath(path))
-    inside = portable.path_within(reader.repository.top, os.path.join(os.path.realpath(folder), name))
+    inside = portable.path_within(reader.code.repository.top, os.path.join(os.path.realpath(folder), name))
     if inside is None:
         raise CannotJudge(f"`{path}` is outside the repository", "give a path inside it")
     return inside
@@ -64,7 +64,7 @@ def state_at(
 ) -> Iterator[tuple[Reader, View]]:
     """That of another worktree, or else of another branch with any of these works that wait on it."""
     if worktree:
-        with Reader(worktree) as other:
+        with open_project(worktree) as other:
             yield other, current(other)
         return
     waiting = [

@@ -32,7 +32,7 @@ def purge(text: str | None, *, remove: bool = False) -> Purge:
     with opened() as book, progress("searching"):
         term = purging.Term.purged_before(book) if text is None else purging.Term.typed(text)
         handovers, files = purging.in_handovers(book, term), purging.in_other_files(book, term)
-        transcripts = _in_transcripts(Archive(book.repository), term)
+        transcripts = _in_transcripts(Archive(book.code), term)
         remains = Remains(
             commits=purging.commits_with(book, term),
             handovers=handovers.paths,

@@ -10,7 +10,7 @@ from handover.base.text import tidy
 from handover.install.settings import planned_with
 from handover.notes import converting
 from handover.notes.notebook import Notebook
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 
 
 class TurnedOn(NamedTuple):
@@ -30,7 +30,7 @@ def init(
     """If `encrypt` is None, the private store stays as it is."""
     if identity is not None and not encrypt:
         raise CannotJudge("--identity goes with --encrypt", "handover note init --help")
-    with Reader() as reader:
+    with open_project() as reader:
         config = turned_on(reader, directory)
         book = Notebook(reader)
         with book.writing():

@@ -31,7 +31,7 @@ class Linted(NamedTuple):
 def merge(names: Sequence[str], into: str) -> Saved:
     with opened() as book, book.writing():
         editing.merge(book, _found(book, names), target := book.find(into))
-        return Saved(True, target.shown, book.repository.whereabouts, [])
+        return Saved(True, target.shown, book.code.whereabouts, [])
 
 
 def archive(names: Sequence[str] = (), *, dry_run: bool = False) -> Archived:

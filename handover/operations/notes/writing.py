@@ -89,7 +89,7 @@ def add(
         warnings = screen(book.reader, content.texts, is_private=private)
         with book.writing():
             placed = editing.add(book, slug, kind, change, private=private)
-            return Saved(True, placed.shown, book.repository.whereabouts, warnings)
+            return Saved(True, placed.shown, book.code.whereabouts, warnings)
 
 
 def update(
@@ -110,7 +110,7 @@ def update(
         claim = editing.update(book, placed, change) if change else None
         placed = editing.share(book, placed) if sharing else placed
         revision = placed.store.record().revision(placed.note)
-        place = book.repository.whereabouts
+        place = book.code.whereabouts
         if claim is None:
             return Updated(
                 True, placed.shown, place, revision, book.remarks, warnings, None, placed.note.owner, None
@@ -133,14 +133,14 @@ def journal(text: str, *, source: str | None = None, private: bool = False) -> S
     if not (entry := as_line(text)):
         raise _misused("journal", "the entry is empty")
     with opened() as book:
-        session = sessions.current(book.repository.git_dir)
+        session = sessions.current(book.code.git_dir)
         source = as_line(source or (f"session {session}" if session else book.author[0]))
         warnings = screen(book.reader, [entry, source], is_private=private)
         with book.writing():
             store = book.made_private() if private else book.shared
             book.ready(store)
             path = store.shown(write_entry(store, entry, source))
-            return Saved(True, path, book.repository.whereabouts, warnings)
+            return Saved(True, path, book.code.whereabouts, warnings)
 
 
 def _screened(book: Notebook, placed: Placed, content: Content, is_shared: bool) -> list[Finding]:

@@ -29,10 +29,10 @@ class Finder:
         self._reader, self._view = reader, view
         self._branches, self._places = upcoming.branches, upcoming.places
         self._unwritten = upcoming.places.away
-        self._wait_for_author = reader.repository.author_later()
+        self._wait_for_author = reader.code.repository.author_later()
 
     def works(self) -> list[Work]:
-        branches, repository, config = self._branches, self._reader.repository, self._reader.config
+        branches, repository, config = self._branches, self._reader.code.repository, self._reader.config
         trees = [
             t for t in branches.worktrees if repository.is_other(t) and not config.is_unchained(t.branch)
         ]

@@ -11,7 +11,7 @@ from handover.chain.commit import UNCOMMITTED
 from handover.document.entry import Entry, as_markdown
 from handover.git import files
 from handover.logbook.records import Typed
-from handover.snapshot.reader import Reader
+from handover.snapshot.reader import Reader, open_project
 
 # By key, when it was changed and how it then stood.
 Uncommitted = dict[str, tuple[int, PlainEntry]]
@@ -24,7 +24,7 @@ def start_looking(path: str, folder: str) -> Callable[[], Uncommitted]:
     def finish() -> Uncommitted:
         with suppress(CannotJudge, OSError):  # its own commands will say what is wrong
             if is_dirty():
-                with Reader(path) as other:
+                with open_project(path) as other:
                     return dict(_drafted(other))
         return {}
 
