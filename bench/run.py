@@ -6,7 +6,6 @@ import platform
 import random
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -14,9 +13,9 @@ from pathlib import Path
 
 from history import WORDS, add_branches, generate
 from logbook import add_records
-from timing import BARE_START, measure
+from projects import all_projects, private_beside_ordinary
+from timing import BARE_START, MESSAGE, measure, one_more_commit, row, run, stage_a_change
 
-MESSAGE = "feat: do a thing\n\nBecause it was needed, as measured.\n\nThread: none\n"
 GIT_SETTINGS = "[user]\nname = B\nemail = b@example.com\n[gc]\nauto = 0\n[maintenance]\nauto = false\n"
 COMMITTED = 'style = "none"\nsubject_capitalized = false\nimperative_subject = false\n'
 # As `handover/git/walk.py` asks for it.
@@ -34,24 +33,6 @@ repos:
          always_run: true, pass_filenames: false}
       - {id: message, name: message, entry: handover-hook commit-msg, language: system, stages: [commit-msg]}
 """
-
-
-def run(folder: Path, *command: str) -> str:
-    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout.strip()
-
-
-def row(work: str, measured: str) -> None:
-    print(f"| {work} | {measured} |", flush=True)
-
-
-def stage_a_change(folder: Path) -> None:
-    (folder / "change.txt").write_text(os.urandom(8).hex())
-    run(folder, "git", "add", "change.txt")
-
-
-def one_more_commit(folder: Path) -> None:
-    stage_a_change(folder)
-    run(folder, "git", "commit", "--no-verify", "-m", MESSAGE)
 
 
 def added_by_hooks(folder: Path) -> float:
@@ -292,6 +273,8 @@ def main() -> None:
         lessons(small, "10,000 commits", "learned-7.py")
         lessons(large, "100,000 commits", "change.txt")
         notes(tiny)
+        private_beside_ordinary(scratch)
+        all_projects(scratch)
         for clone in sys.argv[1:]:
             adopted_late(Path(clone).resolve(), scratch)
 

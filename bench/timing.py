@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+MESSAGE = "feat: do a thing\n\nBecause it was needed, as measured.\n\nThread: none\n"
 BARE_START = (sys.executable, "-c", "pass")
 
 
@@ -53,3 +54,21 @@ def measure(
         samples.append(once(command, folder, feed, cpu))
     seconds = statistics.median(seconds for seconds, _ in samples)
     return Cost(seconds / statistics.median(starts), seconds, max(memory for _, memory in samples))
+
+
+def run(folder: Path, *command: str) -> str:
+    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout.strip()
+
+
+def row(work: str, measured: str) -> None:
+    print(f"| {work} | {measured} |", flush=True)
+
+
+def stage_a_change(folder: Path) -> None:
+    (folder / "change.txt").write_text(os.urandom(8).hex())
+    run(folder, "git", "add", "change.txt")
+
+
+def one_more_commit(folder: Path) -> None:
+    stage_a_change(folder)
+    run(folder, "git", "commit", "--no-verify", "-m", MESSAGE)

@@ -48,7 +48,7 @@ def _for_an_agent(hook: str, options: str) -> int:
     from handover.session.projects import projects_around
 
     event = read_event()
-    if "--user" in options and not projects_around(event):
+    if "--user" in options and not projects_around(event, thoroughly=hook == "session-start"):
         return 0
     if hook == "file-touched":
         from handover.recall.index import may_have_news

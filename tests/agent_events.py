@@ -1,6 +1,7 @@
 """Fires an agent's hooks with its documented input, through the command in its settings file."""
 
 import json
+from pathlib import Path
 
 AGENTS = {
     "claude": (".claude/settings.json", "SessionStart", "Stop", "SessionEnd"),
@@ -19,10 +20,13 @@ class Agent:
         self.transcript = repo.path.parent / f"{session}.jsonl"
         self.transcript.write_text('{"type":"user","message":{"role":"user","content":"Hello"}}\n')
         repo.handover("install", "--agent", name).ok()
+        # A private project's hooks are in the user's own settings.
+        paths = (folder / AGENTS[name][0] for folder in (repo.path, Path.home()))
+        self.settings = next(path for path in paths if path.exists())
 
     def fire(self, moment, **more):
         event = AGENTS[self.name][moment]
-        [entry] = json.loads(self.repo.read(AGENTS[self.name][0]))["hooks"][event]
+        [entry] = json.loads(self.settings.read_text())["hooks"][event]
         fields = {"hook_event_name": event, "transcript_path": str(self.transcript)}
         if self.name == "cursor":
             fields |= {

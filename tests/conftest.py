@@ -40,6 +40,12 @@ def pytest_configure(config):
     set_hypothesis_home_dir(folder.name)
 
 
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_kinds"):
+        private = pytest.param("private", marks=[pytest.mark.slow, pytest.mark.any_git])
+        metafunc.parametrize("repo", ["ordinary", private], indirect=True)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def sealed_run(tmp_path_factory, pytestconfig):
     """The surroundings of what tests share: the templates and the preloaded command line."""
@@ -95,9 +101,19 @@ def plain(tmp_path):
 
 
 @pytest.fixture
-def repo(plain, repo_template):
-    """Hooks installed, and the configuration committed."""
+def repo(plain, repo_template, request):
+    """Hooks installed, and the configuration committed. With `both_kinds`, a private project too."""
+    if getattr(request, "param", None) == "private":
+        return request.getfixturevalue("private")
     repo_template.copy(plain.path)
+    return plain
+
+
+@pytest.fixture
+def private(plain):
+    """Someone else's repository, with a first commit, as a private project."""
+    plain.commit("Begin", "--date=2020-01-01").ok()
+    plain.handover("init", "--private").ok()
     return plain
 
 

@@ -216,8 +216,14 @@ class Repo:
         self.write(f"handovers/{name}.md", handover_text(**content))
         return name
 
+    @property
+    def records(self):
+        """The repository that has the handovers: this one, unless the project is private."""
+        gate = self.json("doctor")["gates"][0]
+        return Repo((self.path / gate["detail"].partition(",")[0]).parent)
+
     def file_of(self, name):
-        [path] = self.path.rglob(f"{name}.md")
+        [path] = (self if (self.path / ".handover.yaml").exists() else self.records).path.rglob(f"{name}.md")
         return path
 
     def note(self, *words, **options):

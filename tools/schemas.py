@@ -43,6 +43,7 @@ def name_of(path: tuple[str, ...]) -> str:
 def every_file() -> dict[str, str]:
     shared = {
         "key": {"type": "string", "pattern": f"^{keys.PATTERN}$", "maxLength": keys.MAX_LENGTH},
+        "wait": {"type": "string", "pattern": f"^({keys.PATTERN}:)?{keys.PATTERN}$"},
         "commit": {"type": "string", "pattern": "^([0-9a-f]{40}|[0-9a-f]{64})$"},
         "date": {"type": "string", "pattern": "^[0-9]{4}-[0-9]{2}-[0-9]{2}$"},
         "finding": _object(Finding),

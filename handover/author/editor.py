@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 from handover.author.refusals import near_miss_of, require_known, require_no_cycle, require_sound_after
 from handover.base.errors import CannotJudge, Refused
-from handover.base.findings import Finding
+from handover.base.findings import WARNING, Finding
 from handover.base.formatting import reads_alike
+from handover.base.keys import is_in_another_project
 from handover.base.shell import chained, command, operands
 from handover.base.text import one_line
 from handover.chain.applying import Applied
@@ -167,6 +168,12 @@ class Editor:
         changes = (one.change for one in self.typed if one.change.verb != CLOSE)
         waits = {change.key: change.items for change in changes if values_of("after", change.items.add)}
         require_sound_after(waits, self._applied.known, self._applied.entry_of)
+        for key, items in waits.items():
+            for wait in filter(is_in_another_project, values_of("after", items.add)):
+                # It may be on a branch there, or be known on another machine.
+                if doubt := self._upcoming.other_projects.thread(wait).doubt:
+                    cause, mend = f"`{key}` is held after `{wait}`, but {doubt}", "handover projects"
+                    self.warnings.append(Finding("unknown-wait", cause, mend, severity=WARNING, key=key))
 
     def _require_live(self, change: Change) -> Entry:
         self._require_known(change.key)

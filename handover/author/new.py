@@ -68,6 +68,11 @@ def next_handover(
         or (handovers[draft].front.session if draft else None),
         unknown=handovers[draft].front.unknown if draft else (),
     )
+    if (commits := upcoming.commits_to_record) is not None:
+        from handover.logbook.own_commits import session_work
+
+        work = session_work(reader.code, upcoming.branches.checked_out, commits, front.work)
+        front = front._replace(unknown=work.put_in(front.unknown))
     title, about_titles = _title(changes, handovers[draft].title if draft else None, upcoming)
     data = write_document(
         front,

@@ -71,6 +71,7 @@ def uncommitted_paths(ledger: Ledger) -> list[str]:
 def save(reader: Reader, written: NewHandover, *, edit: bool = False) -> None:
     """In this order, so that a kill neither loses a change nor leaves a handover without its join."""
     repository, parts = reader.repository, written.files
+    reader.project.require_writable()
     before = {path: disk.read_if_there(disk.inside(repository.top, path)) for path in parts}
     _put(repository, parts)
     is_edited = not edit or _run_editor(repository, written.path, before)

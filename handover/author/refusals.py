@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from handover.base.errors import Refused
 from handover.base.findings import ERROR, WARNING, Finding
-from handover.base.keys import did_you_mean, near_miss
+from handover.base.keys import did_you_mean, is_in_another_project, near_miss
 from handover.base.shell import command
 from handover.chain.ledger import Ledger
 from handover.chain.rules.files import bad_handover
@@ -43,7 +43,8 @@ def require_sound_after(changes: Mapping[str, ItemChange], known: Collection[str
     waits = {key: others for key, change in changes.items() if (others := values_of("after", change.add))}
     for others in waits.values():
         for other in others:
-            require_known(other, known)
+            if not is_in_another_project(other):
+                require_known(other, known)
     require_no_cycle(list(waits), entry_of)
 
 

@@ -23,6 +23,15 @@ def as_key(text: str) -> str | None:
     return text.lower() if len(text) <= MAX_LENGTH and _KEY.fullmatch(text) else None
 
 
+def as_wait(text: str) -> str | None:
+    """The same for what a thread may wait for: a key, or PROJECT:KEY."""
+    return text.lower() if all(map(as_key, text.split(":", 1))) else None
+
+
+def is_in_another_project(wait: str) -> bool:
+    return ":" in wait
+
+
 def is_matched(key: str, glob: str | None) -> bool:
     from fnmatch import fnmatchcase
 

@@ -33,6 +33,8 @@ Inline = Annotated[_Value, INLINE]
 Nullable = Annotated[_Value | None, NULLABLE]
 
 Key = Annotated[str, Schema(**shared("key"))]
+# A key, or PROJECT:KEY.
+Wait = Annotated[str, Schema(**shared("wait"))]
 CommitId = Annotated[str, Schema(**shared("commit"))]
 Severity = Annotated[str, Schema(enum=[ERROR, WARNING])]
 Date = Annotated[str, Schema(**shared("date"))]

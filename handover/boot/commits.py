@@ -3,23 +3,23 @@
 from handover.base.text import count, one_line
 from handover.boot.section import Section, record, section, start_of
 from handover.chain.commit import UNCOMMITTED
-from handover.chain.view import View
 from handover.git import walk
+from handover.logbook.upcoming import Upcoming
 from handover.message.reading import Message
 from handover.snapshot.reader import Reader
 
 
 class Commits:
-    def __init__(self, reader: Reader, view: View) -> None:
-        bits, after = view.written.ancestry.bit, view.written.ancestry.after
-        handed_over = sum({bits[adder.sha] for _, adder in view.written.added if adder.sha != UNCOMMITTED})
+    def __init__(self, reader: Reader, upcoming: Upcoming) -> None:
+        ledger, commits = upcoming.written, upcoming.commits_to_record
+        bits, after = ledger.ancestry.bit, ledger.ancestry.after
+        handed_over = sum({bits[adder.sha] for _, adder in ledger.added if adder.sha != UNCOMMITTED})
         since = "the last committed handover" if handed_over else "the start"
         self._title = f"Commits since {since}, newest first"
-        self._commits = [
-            commit
-            for commit in reversed(view.written.snapshot.commits)
-            if not after[commit.sha] & handed_over and commit.sha != UNCOMMITTED and not commit.is_since
-        ]
+        if commits is None:
+            later = (commit for commit in ledger.snapshot.commits if not after[commit.sha] & handed_over)
+            commits = [commit for commit in later if commit.sha != UNCOMMITTED and not commit.is_since]
+        self._commits = commits[::-1]
         # A merge with no body would hide what the last piece of work said.
         last = next((c for c in self._commits if len(c.parents) < 2 or Message(c.message).body()), None)
         if last and last.is_checkpointed:

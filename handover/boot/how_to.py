@@ -14,17 +14,26 @@ _COMMANDS = [
     "All three take --tried, --decided and --verify, which come back when the work's files are touched.",
 ]
 _WITH_NOTES = ["Keep a standing rule with `handover note add SLUG -m RULE --pin`; `new --commit` commits it."]
-_MORE = [
-    "`update` also takes `--due DATE`, `--after KEY` and `--waiting`. Hand over on your work's branch.",
-    "`Closes-Thread: KEY` in a commit closes it at the next handover.",
-    "To look up: `handover why FILE`, `handover next`, `handover thread KEY`, `handover search WORDS`.",
-]
+_ITEMS = "`update` also takes `--due DATE`, `--after KEY` and `--waiting`."
+_IN_COMMITS = (
+    "Hand over on your work's branch. `Closes-Thread: KEY` in a commit closes it at the next handover."
+)
+_LOOKING_UP = (
+    "To look up: `handover why FILE`, `handover next`, `handover thread KEY`, `handover search WORDS`."
+)
+_PRIVATE = (
+    "Handovers are private here, and kept outside this repository. Keep keys, handovers and any mention of "
+    "this tool out of files, commits and pull requests. Commit your work before you hand over."
+)
 
 
-def how_to_section(config: Config, detail: int) -> Section:
+def how_to_section(config: Config, is_private: bool, detail: int) -> Section:
     """`detail` is 0 for nothing, 1 for what no session can do without, and 2 for all."""
-    more = [*(_WITH_NOTES if config.memory else []), *_MORE] if detail > 1 else []
-    lines = [*_rules(config), *_COMMANDS, *more] if detail else []
+    rules, about_commits = ([_PRIVATE], []) if is_private else (_rules(config), [_IN_COMMITS])
+    more = (
+        [*(_WITH_NOTES if config.memory else []), _ITEMS, *about_commits, _LOOKING_UP] if detail > 1 else []
+    )
+    lines = [*rules, *_COMMANDS, *more] if detail else []
     return section("How to work here", lines, "" if detail > 1 else "commands (`handover --help`)")
 
 

@@ -8,6 +8,7 @@ from handover.boot.section import Section, record, section, word
 from handover.boot.session_log import Logged
 from handover.chain.view import View
 from handover.git import walk
+from handover.logbook.own_commits import recorded_since
 from handover.snapshot.reader import Reader
 
 
@@ -49,6 +50,8 @@ def _has_handed_over(reader: Reader, view: View, name: str, logged: Logged) -> b
         if front.session == name or (handovers.is_uncommitted(one) and (front.time or 0) >= logged.started):
             return True
     code = reader.code.repository
+    if any(work.branch == (code.branch or "") for work in recorded_since(handovers, logged.started)):
+        return True
     changes = walk.changes_of(code, logged.commits(code)).values()
     return any(view.config.is_handover(path) and not before for some in changes for path, _, before in some)
 

@@ -14,14 +14,15 @@ from handover.boot.handovers import handovers_section, last_handovers, old_prose
 from handover.boot.how_to import how_to_section
 from handover.boot.last_session import last_session_section, unfinished_session
 from handover.boot.lessons import about_the_work_in_hand, lessons_section
+from handover.boot.set_up import gaps_in_set_up, set_up_section
 from handover.boot.threads import ROOMS, Threads, elsewhere_section, last_touched, orphans_section
 from handover.boot.todos import todos_section
-from handover.boot.unguarded import hooks_are_missing, unguarded_section
 from handover.gate import verdict
-from handover.snapshot import todos
+from handover.logbook.upcoming import Upcoming
+from handover.snapshot import registry, todos
 from handover.snapshot.reader import Reader
 from handover.stories.agenda import agenda
-from handover.stories.elsewhere import survey
+from handover.stories.elsewhere import look_elsewhere
 
 # Every key, and then a little of everything, so that no long part can crowd out another.
 _NEEDED = [
@@ -106,7 +107,8 @@ def boot_load(reader: Reader, session: str | None = None, most: int | None = Non
     """`session` is the one that it is for, and `most` the characters that its agent shows."""
     limit = min(reader.config.boot["max_chars"], most or ALL) - 1  # the last newline
     look_at_work_tree = work_tree.start_looking(reader.code)
-    view, elsewhere = survey(reader)
+    upcoming = Upcoming(reader)
+    view, elsewhere = upcoming.view, look_elsewhere(reader, upcoming, upcoming.view)
     threads, told = agenda(view, elsewhere), last_handovers(reader, view.handovers)
     extras, warnings = read_extras(reader, view)
     findings = sorted(
@@ -119,23 +121,24 @@ def boot_load(reader: Reader, session: str | None = None, most: int | None = Non
     tree = look_at_work_tree(view)
     parts = [
         Part(partial(faults_section, findings), ("faults",)),
-        Part(partial(unguarded_section, hooks_are_missing(reader.repository)), ("hooks",)),
+        Part(partial(set_up_section, gaps_in_set_up(reader, view)), ("hooks",)),
         Part(partial(handovers_section, [one for one in told if not one.is_old]), ("prose", "paths")),
         Part(partial(last_session_section, unfinished_session(reader, view, session)), ("last session",)),
         Part(partial(work_tree.work_tree_section, tree), ("work tree", "files and stashes")),
         Part(partial(todos_section, list(todos.read(reader.code.repository).waiting)), ("todos",)),
-        Part(Commits(reader, view).section, ("commits", "body")),
+        Part(Commits(reader, upcoming).section, ("commits", "body")),
         Part(Threads(threads, last_touched(reader, view)).section, ("keys", "marks", *ROOMS)),
         Part(partial(elsewhere_section, threads.elsewhere), ("keys elsewhere", "elsewhere")),
         Part(partial(lessons_section, about_the_work_in_hand(reader, view, tree)), ("recalled",)),
         Part(partial(orphans_section, elsewhere.orphans), ("orphans", "orphans' texts")),
         *(Part(partial(extra_section, extra), (name,)) for name, extra in numbered.items()),
         Part(partial(old_prose_section, [one for one in told if one.is_old]), ("old prose",)),
-        Part(partial(how_to_section, view.config), ("how to",)),
+        Part(partial(how_to_section, view.config, reader.project.is_private), ("how to",)),
     ]
     # The files and notes have up to half the room before the other parts grow to their full length.
     having = [name for name, extra in numbered.items() if extra.lines]
     first = [Step(name, ALL, share=0.5 / len(having)) for name in having]
     rest = [Step(name, ALL) for name in having]
+    registry.add(reader.project)
     load = fitted(parts, [*_NEEDED, *first, *_WANTED, *rest, *_SPARE], limit)
     return Boot(without_certain(load.text), list(load.left_out), findings)

@@ -126,7 +126,7 @@ def _marks(thread: Summary) -> str:
 
 
 def elsewhere_section(works: list[KeyedWork], most: int, limit: int) -> Section:
-    lines = record(*(f"{key}: {work.line(limit)}" for key, work in works[:most]))
+    lines = record(*(f"{key}: {work.line(limit)}" for key, work, _ in works[:most]))
     more = len(works[most:])
     left_out = f"{count(more, 'thread')} on other branches (`handover next`)" if more else ""
     return section("Threads that are only elsewhere, latest first", lines, left_out)

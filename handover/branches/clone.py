@@ -101,7 +101,7 @@ class Branches:
     def _interrupted(self) -> tuple[str | None, str | None]:
         """The branch and the commit that a rebase or a bisect began on."""
         branch, sha = work_tree.left_for_now(self._repository.git_dir)
-        return branch, self.local.get(branch or "", sha)
+        return branch, self.local.get(branch, sha) if branch else sha
 
     @property
     def checked_out(self) -> str | None:

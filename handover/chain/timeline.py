@@ -16,6 +16,7 @@ from handover.chain.steps import CARRIED, CLOSED, OPENED, UPDATED, what_happened
 from handover.chain.view import View
 from handover.document.entry import Entry, as_text
 from handover.document.items import REOPENED, ItemTexts, values_of
+from handover.document.session_work import SessionWork
 from handover.message.forge_shapes import reverted_ids
 
 COMMIT = "commit"
@@ -39,7 +40,7 @@ class Event(NamedTuple):
     time: int
     commit: str | None
     handover: str | None = None
-    # Empty for a commit, whose message is read only when it is shown.
+    # A commit's message is read only when it is shown. Until then, this has at most its recorded subject.
     text: str = ""
     reverts: str | None = None
     # The date in a closing entry, which may not be its handover's, and its writer's offset from UTC.
@@ -64,8 +65,8 @@ class Timeline:
     """Columns and plain containers, which can be stored and loaded at little cost."""
 
     def __init__(self, frozen: bytes = b"") -> None:
-        ids, ranks, times, named, reverts, asks, records, gone, pulls = (
-            marshal.loads(frozen) if frozen else (b"", b"", b"", {}, {}, {}, {}, {}, None)
+        ids, ranks, times, named, reverts, asks, records, gone, recorded, files, pulls = (
+            marshal.loads(frozen) if frozen else (b"", b"", b"", {}, {}, {}, {}, {}, {}, {}, None)
         )
         # One row for each commit; the ids stand end to end.
         self._ids: bytes = ids
@@ -78,13 +79,15 @@ class Timeline:
         self.records: dict[str, Record] = records
         # By key, the entries that were erased and whose key has been listed again.
         self._gone: dict[str, dict[Words, Trace]] = gone
+        # By key, the commits and files that were recorded by the handovers which changed it.
+        self.recorded: dict[str, list[tuple[Order, str, int, str]]] = recorded
+        self.files: dict[str, set[str]] = files
         self._pulls = PullRequests(pulls)
 
     def frozen(self) -> bytes:
         columns = (self._ids, self.ranks.tobytes(), self.times.tobytes())
-        return marshal.dumps(
-            (*columns, self.named, self.reverts, self._asks, self.records, self._gone, self._pulls.frozen())
-        )
+        by_name = (self.named, self.reverts, self._asks, self.records, self._gone, self.recorded, self.files)
+        return marshal.dumps((*columns, *by_name, self._pulls.frozen()))
 
     @staticmethod
     @lru_cache(maxsize=1)
@@ -116,6 +119,8 @@ class Timeline:
             for earlier in (self.records[n][0] for n in document.front.follows if n in self.records):
                 order = max(order, (*earlier[:2], earlier[2] + 1, name))
             changes = {entry.key: (kind, _words(entry)) for kind, entry in step.changes}
+            if work := document.front.work:
+                self._add_work(work, list(changes), order)
             if document.is_join:  # which side a text came from can't be told later
                 carried = {
                     key: (entry.text, entry.closed_on, entry.carried().items, "")
@@ -131,6 +136,24 @@ class Timeline:
                 document.front.author or step.adder.author,
                 document.front.utc_offset,
             )
+
+    def _add_work(self, work: SessionWork, keys: list[str], handovers_order: Order) -> None:
+        just_before = (*handovers_order[:2], handovers_order[2] - 1)
+        for key in keys if work.commits else ():
+            rows = [((*just_before, f"~{number:06}"), *one) for number, one in enumerate(work.commits)]
+            self.recorded.setdefault(key, []).extend(rows)
+            self.files.setdefault(key, set()).update(work.files)
+
+    def keys_of(self, commit: Commit) -> list[str]:
+        """Those that it names, and those for which it is recorded, perhaps as it was before a rebase."""
+        return [
+            *commit.keys,
+            *(
+                key
+                for key, rows in self.recorded.items()
+                if any(row[1] == commit.sha or row[2:] == (commit.time, commit.subject) for row in rows)
+            ),
+        ]
 
     def _add_commits(self, commits: list[Commit]) -> None:
         named = defaultdict(list, self.named)
@@ -206,7 +229,8 @@ class Timeline:
                 if sha and sha.startswith(written) and not (index in commits and commits[index].reverts):
                     commits[index] = self._commit_event(index)._replace(reverts=sha)
                     undone.append(self.sha(index))
-        return list(commits.values())
+        recorded = self.recorded.get(key, ())
+        return [*commits.values(), *(Event(row[0], COMMIT, row[2], row[1], text=row[3]) for row in recorded)]
 
     def _commit_event(self, index: int) -> Event:
         sha, number = self.sha(index), self._pulls.number_of(index)

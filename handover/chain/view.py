@@ -1,9 +1,11 @@
 """The threads as people see them: with what no handover holds yet. No rule takes this."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from handover.base.keys import is_in_another_project
+from handover.base.text import today
 from handover.chain.closing import Request
 from handover.chain.ledger import Ledger
 from handover.chain.threads import CLOSED, Pending, Threads, open_before
@@ -24,8 +26,23 @@ class Overlay(NamedTuple):
     remarks: tuple[str, ...] = ()
 
 
+class OtherThread(NamedTuple):
+    """All that is ever asked of a thread in another project."""
+
+    is_finished: bool
+    # Why that can't be told, if it can't. A wait for it then holds.
+    doubt: str = ""
+
+
 class View(Threads):
-    def __init__(self, written: Ledger, overlay: Overlay | None = None) -> None:
+    def __init__(
+        self,
+        written: Ledger,
+        overlay: Overlay | None = None,
+        other_thread: Callable[[str], OtherThread] = lambda _: OtherThread(is_finished=False),
+    ) -> None:
+        """`other_thread` takes PROJECT:KEY."""
+        self._other_thread = other_thread
         entries, times, recovered, self._overruled, self.unwritten_remarks = overlay or Overlay()
         self.written = written
         self.config, self.handovers, self.heads = written.config, written.handovers, written.heads
@@ -43,6 +60,16 @@ class View(Threads):
     def closing(self) -> dict[str, Request]:
         standing = self.written.closing.items()
         return {key: one for key, one in standing if key not in self._overruled and self.state(key) != CLOSED}
+
+    def awaited_entry_of(self, key: str) -> Entry | None:
+        if not is_in_another_project(key):
+            return super().awaited_entry_of(key)
+        return Entry(key, "", today() if self._other_thread(key).is_finished else None)
+
+    def doubt_about(self, wait: str) -> str:
+        """In brackets, to follow it. Empty if there is none."""
+        doubt = is_in_another_project(wait) and self._other_thread(wait).doubt
+        return f" ({doubt})" if doubt else ""
 
     def closing_of(self, key: str) -> Entry | None:
         return self._entries.get(key) or self.written.closing_of(key)

@@ -18,7 +18,7 @@ COMMANDS = {
     "Every day": "boot next open update close undo new search thread why",
     "Looking back": "status threads changes log show graph report",
     "Setting up": "init install import doctor uninstall",
-    "The rest": "note transcript check merge mcp",
+    "The rest": "note transcript sync projects check merge mcp",
 }
 _SHARING_A_MODULE = {"open": "changing:open_thread", "update": "changing:update", "close": "changing:close"}
 _SECTIONS = {

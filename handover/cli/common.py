@@ -22,6 +22,9 @@ match_option = click.option(
 )
 
 
+all_projects_option = click.option("--all-projects", is_flag=True, help="In every project on this machine.")
+
+
 class LazyGroup(click.Group):
     """Under each title of the help, `sections` has `module:name` for each command, to load when it runs."""
 

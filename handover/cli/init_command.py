@@ -45,6 +45,8 @@ def _show(adoption: Adoption) -> None:
 @click.option("--source", metavar="URL", help="What the job installs. By default, where this copy came from.")
 @click.option("--pull-requests", is_flag=True, help="Main changes only by pull requests.")
 @click.option("--style", type=click.Choice(list(STYLES)), help="Ask messages only for a `Thread:` line.")
+@click.option("--private", is_flag=True, help="Keep everything outside this repository.")
+@click.option("--share", is_flag=True, help="Make a private project an ordinary one.")
 @agent_option
 @mcp_option
 def run(
@@ -57,9 +59,11 @@ def run(
     \b
     Examples:
       handover init
-      handover init --agent NAME
+      handover init --private --agent NAME
       handover init --style threads --ci github
     """
     if source and not ci:
         raise click.UsageError("--source goes with --ci")
+    if switches["private"] and switches["share"]:
+        raise click.UsageError("--private and --share undo each other")
     return operation.init(ci=ci, source=source, style=style, agents=agents, **switches)

@@ -3,9 +3,9 @@ import sys
 import click
 
 from handover.chain.threads import OPEN, PENDING
-from handover.cli.common import command, given, key_completion, match_option
-from handover.cli.thread_lists import show_elsewhere, show_orphans, show_threads
-from handover.operations.next import Next, next_threads
+from handover.cli.common import all_projects_option, command, given, key_completion, match_option
+from handover.cli.thread_lists import name_of, show_elsewhere, show_orphans, show_threads
+from handover.operations.next import Next, next_in_all_projects, next_threads
 from handover.stories.summary import Summary
 from handover.system.terminal import say, show_findings
 
@@ -14,7 +14,7 @@ _TEXT_SHOWN = 200
 
 def _show(result: Next) -> None:
     held = [one.thread for one in result.held]
-    width = max((len(thread.key) for thread in (*result.ready, *held)), default=0)
+    width = max((len(name_of(thread)) for thread in (*result.ready, *held)), default=0)
     if result.progress:
         say(f"{result.progress.done}/{result.progress.total} done of what `{given('goal')}` waits for\n")
     say(("Ready", "bold") if result.ready else _why_none(result))
@@ -54,7 +54,10 @@ def _marks(thread: Summary) -> list[str]:
 )
 @match_option
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the first N of each list.")
-def run(owner: str | None, goal: str | None, match: str | None, limit: int | None) -> Next:
+@all_projects_option
+def run(
+    owner: str | None, goal: str | None, match: str | None, limit: int | None, all_projects: bool
+) -> Next:
     """List what is ready to work on, best first, and what is held.
 
     Use it to pick work. `status` checks where the chain stands, and `threads` filters and looks back.
@@ -65,4 +68,8 @@ def run(owner: str | None, goal: str | None, match: str | None, limit: int | Non
       handover next --owner kim --limit 3
       handover next --for release-2
     """
+    if all_projects and goal:
+        raise click.UsageError("--for names a thread of one project, so it can't go with --all-projects")
+    if all_projects:
+        return next_in_all_projects(owner, match=match, limit=limit)
     return next_threads(owner, goal=goal, match=match, limit=limit)

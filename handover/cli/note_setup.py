@@ -10,7 +10,10 @@ from handover.system.terminal import say, show_findings
 
 
 def _show(result: TurnedOn) -> None:
-    say(f"notes are on, in {result.directory}/", f"; commit that and {CONFIG_FILE}" if result.changed else "")
+    say(
+        f"notes are on, in {result.directory}/",
+        f"; commit that and {CONFIG_FILE}" if result.must_commit else "",
+    )
     if result.encrypted:
         say("private notes are encrypted. Keep a copy of the key: nothing else can open them")
     elif given("encrypt") is False:

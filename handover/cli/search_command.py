@@ -5,8 +5,8 @@ from itertools import groupby
 import click
 
 from handover.base.text import one_line
-from handover.cli.common import ANY_WORDS, command
-from handover.operations.search import Found, Hit, search
+from handover.cli.common import ANY_WORDS, all_projects_option, command
+from handover.operations.search import Found, Hit, search, search_all_projects
 from handover.search.engine import Closeness
 from handover.system import terminal
 from handover.system.terminal import say
@@ -29,6 +29,7 @@ def _heading(hit: Hit) -> str:
 
 def _show_hit(hit: Hit) -> None:
     name = hit.key or hit.handover or hit.path or (hit.commit or "")[:7]
+    name = f"{hit.project}:{name}" if hit.project else name
     marks = hit.state and f" ({hit.state}{', unwritten' if hit.unwritten else ''})"
     marks = f" ({hit.caution})" if hit.caution else f" (on {hit.branch})" if hit.branch else marks
     text = one_line(hit.text)
@@ -46,7 +47,8 @@ def _show_hit(hit: Hit) -> None:
     metavar="N",
     help="Show the best N of each kind; 5 unless told.",
 )
-def run(words: tuple[str, ...], limit: int) -> Found:
+@all_projects_option
+def run(words: tuple[str, ...], limit: int, all_projects: bool) -> Found:
     """Search the threads, handovers, commits and notes.
 
     It finds closed threads too. Any text is a valid query.
@@ -55,7 +57,7 @@ def run(words: tuple[str, ...], limit: int) -> Found:
     Example:
       handover search clock skew
     """
-    found = search(" ".join(words), limit=limit)
+    found = (search_all_projects if all_projects else search)(" ".join(words), limit=limit)
     for problem in found.unread or ():
         terminal.tell(f"not searched: {problem}")
     return found

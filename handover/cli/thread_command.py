@@ -89,7 +89,7 @@ def _show_files(files: list[ChangedFile], unread: int) -> None:
     if len(files) > _FILES_SHOWN:
         say(f"  and {len(files) - _FILES_SHOWN} more, which --json lists")
     if unread:
-        say(f"\nFiles are left out for {count(unread, 'commit')} whose objects libgit2 can't read here.")
+        say(f"\nFiles are left out for {count(unread, 'commit')} that can't be read in this clone.")
 
 
 @command("thread", _show)

@@ -14,6 +14,10 @@ _ELSEWHERE_SHOWN = 10
 _PLACES_SHOWN = 3
 
 
+def name_of(row: Summary | KeyedWork | Orphan) -> str:
+    return f"{row.project}:{row.key}" if row.project else row.key
+
+
 def show_threads(
     threads: list[Summary], width: int, limit: int, marks_of: Callable[[Summary], list[str]]
 ) -> None:
@@ -25,7 +29,7 @@ def show_threads(
             abridged(plain_lines_of(thread.text), limit),
             [(f"  ({one})", "dim") for one in thread.blocking],
         )
-        say("  ", (thread.key.ljust(width), "cyan"), "  ", brackets, text, *blocks)
+        say("  ", (name_of(thread).ljust(width), "cyan"), "  ", brackets, text, *blocks)
         show_lessons(thread.lessons, margin, 2 * limit)
         if thread.next:
             say(margin, ("Next: ", "bold"), one_line(thread.next, 2 * limit))
@@ -42,11 +46,11 @@ def show_lessons(lessons: list[Lesson], margin: str, limit: int) -> None:
 
 def show_elsewhere(works: list[KeyedWork], limit: int, most: int | None = None) -> None:
     shown = works[: most or _ELSEWHERE_SHOWN]
-    width = max((len(key) for key, _ in shown), default=0)
+    width = max((len(name_of(one)) for one in shown), default=0)
     if shown:
         say("\n", ("Only elsewhere", "bold"))
-    for key, work in shown:
-        say("  ", (key.ljust(width), "cyan"), "  ", work.line(limit))
+    for one in shown:
+        say("  ", (name_of(one).ljust(width), "cyan"), "  ", one.work.line(limit))
     if len(works) > len(shown):
         say(f"  and {len(works) - len(shown)} more: handover next --limit {len(works)}")
 
@@ -56,9 +60,9 @@ def show_orphans(orphans: list[Orphan], limit: int, most: int | None = None) -> 
         return
     say("\n", ("Left by branches and worktrees that are gone", "bold"))
     fresh = [orphan for orphan in orphans if not orphan.is_stale][: most or _ELSEWHERE_SHOWN]
-    width = max((len(orphan.key) for orphan in fresh), default=0)
+    width = max((len(name_of(orphan)) for orphan in fresh), default=0)
     for orphan in fresh:
-        say("  ", (orphan.key.ljust(width), "cyan"), "  ", orphan.line(3 * limit))
-    if others := dict.fromkeys(orphan.key for orphan in orphans if orphan not in fresh):
+        say("  ", (name_of(orphan).ljust(width), "cyan"), "  ", orphan.line(3 * limit))
+    if others := dict.fromkeys(name_of(orphan) for orphan in orphans if orphan not in fresh):
         say("  ", "Earlier: ", (", ".join(others), "cyan"))
     say("  ", (WHAT_TO_DO, "dim"))

@@ -7,13 +7,15 @@ from typing import NamedTuple
 from handover.base.config import FORMAT
 from handover.base.errors import Malformed
 from handover.base.formatting import listed, quoted
+from handover.document import session_work
 
 # Text that YAML reads back as itself when it is written without quotes.
 _WORD = r"(?!(?:null|Null|NULL)\b)[A-Za-z0-9][A-Za-z0-9._-]*"
 _PLAIN = r"(?!(?:null|Null|NULL)$)[^\W_](?:[\w.'+@-]++|:(?=\d)| (?=\w))*+"
 _AS_WRITTEN = re.compile(
     rf"format: {FORMAT}\nfollows:( \[(?:{_WORD}(?:, {_WORD})*)?\]|(?:\n  - {_WORD})+)"
-    + "".join(rf"(?:\n{name}: ({_PLAIN})$)?" for name in ("date", "author", "base", "session")),
+    + "".join(rf"(?:\n{name}: ({_PLAIN})$)?" for name in ("date", "author", "base", "session"))
+    + r"(\nbranch: (?s:.*))?",
     re.MULTILINE,
 )
 FIELDS = ("format", "follows", "date", "author", "base", "session")
@@ -25,7 +27,7 @@ class FrontMatter(NamedTuple):
     author: str | None = None
     base: str | None = None
     session: str | None = None
-    # The lines of fields that this version doesn't know, as they were written.
+    # The lines of any further fields, as they were written.
     unknown: tuple[str, ...] = ()
     follows_line: int = 3
 
@@ -46,6 +48,10 @@ class FrontMatter(NamedTuple):
         """In seconds. None if `date` names no zone."""
         offset = datetime.datetime.fromisoformat(self.date).utcoffset() if self.date else None
         return None if offset is None else int(offset.total_seconds())
+
+    @property
+    def work(self) -> session_work.SessionWork | None:
+        return session_work.work_in(self.unknown)
 
     def lines(self) -> list[str]:
         follows = listed("follows", [_scalar(name, _WORD) for name in self.follows])
@@ -68,9 +74,11 @@ def find_front_matter(lines: list[str]) -> range | None:
 
 def read_front_matter(lines: list[str], first_line: int) -> FrontMatter:
     # What the tool wrote is read without YAML, whose import and parse would dominate a check.
-    if written := _AS_WRITTEN.fullmatch("\n".join(lines)):
+    written = _AS_WRITTEN.fullmatch("\n".join(lines))
+    if written and (not written[6] or re.fullmatch(session_work.AS_WRITTEN, written[6])):
         follows = tuple(dict.fromkeys(re.findall(r"\w[\w.-]*", written[1])))
-        front = FrontMatter(follows, written[2], written[3], written[4], written[5], (), first_line + 1)
+        further = tuple((written[6] or "").split("\n")[1:])
+        front = FrontMatter(follows, written[2], written[3], written[4], written[5], further, first_line + 1)
         return _checked(front, first_line + 2)
     return read_as_yaml(lines, first_line)
 

@@ -9,8 +9,8 @@ from typing import Annotated, Any, NamedTuple
 
 from handover.base.errors import CannotJudge
 from handover.base.formatting import unmarked
-from handover.base.keys import NONE, as_key
-from handover.base.results import Date, Key, Schema
+from handover.base.keys import NONE, as_wait, is_in_another_project
+from handover.base.results import Date, Schema, Wait
 from handover.base.text import is_date, tidy, today
 from handover.document.lessons import LESSONS
 from handover.document.next_step import NEXT
@@ -29,7 +29,7 @@ class Items(NamedTuple):
 
     due: Date | None = None
     owner: str | None = None
-    after: tuple[Key, ...] = ()
+    after: tuple[Wait, ...] = ()
     until: Date | None = None
     waiting: bool = False
     priority: Annotated[str, Schema(enum=PRIORITIES)] | None = None
@@ -83,7 +83,9 @@ _A_DATE = ("DATE", "real date as YYYY-MM-DD", "2027-01-31", _date)
 KINDS = {
     "due": Kind("When it is due.", *_A_DATE, is_strict=True),
     "owner": Kind("Whose it is.", "NAME", "name", "kim", lambda name: name or None, is_ordered=False),
-    "after": Kind("Hold it until that thread is closed.", "KEY", "key", "some-key", as_key, repeats=True),
+    "after": Kind(
+        "Hold it until that thread is closed.", "[PROJECT:]KEY", "key", "some-key", as_wait, repeats=True
+    ),
     "until": Kind("Hold it before that day.", *_A_DATE),
     "waiting": Kind(
         "Hold it for something outside.", "", "true or false", "", lambda text: None if text else ""
@@ -170,7 +172,9 @@ def known_in(written: ItemTexts, is_a_thread: Callable[[str], object]) -> Items:
     found: dict[str, Any] = {}
     for name, kind in KINDS.items() if written else ():
         values = values_of(name, written)
-        if values := list(filter(is_a_thread, values)) if kind.read is as_key else values:
+        if kind.read is as_wait:
+            values = [wait for wait in values if is_in_another_project(wait) or is_a_thread(wait)]
+        if values:
             found[name] = (
                 tuple(dict.fromkeys(values)) if kind.repeats else values[0] if kind.metavar else True
             )

@@ -12,6 +12,7 @@ from handover.chain.rules import judge_chain
 from handover.chain.state import Place
 from handover.gate import landed, severity
 from handover.gate.blame import Blame
+from handover.gate.locating import located
 from handover.gate.severity import Fact
 from handover.git import refs
 from handover.snapshot.reader import Reader
@@ -46,7 +47,8 @@ def judge(
         Fact.LANDED_WITHOUT_A_DROP: lambda one: has_landed(one) and not blame.is_a_drop(one),
         Fact.LANDED_BY_A_BUTTON: lambda one: has_landed(one) and blame.is_a_buttons(one),
     }
-    return [*severity.decide(judge_chain(ledger), config, facts), *_outdated_default(reader, config)]
+    findings = [*severity.decide(judge_chain(ledger), config, facts), *_outdated_default(reader, config)]
+    return located(reader.repository, findings)
 
 
 def _was_in(reader: Reader, ledger: Ledger, shas: Callable[[], Iterable[str]]) -> Callable[[Finding], bool]:

@@ -15,18 +15,21 @@ from handover.git.repository import Repository
 from handover.install import agent_settings, mcp_settings, source
 from handover.install.gate import Gate, called_by_name
 from handover.install.settings_files import SettingsFiles
+from handover.snapshot.project import Project
 from handover.system import programs
 
 
-def examine_agents(repository: Repository | None) -> list[Gate]:
+def examine_agents(project: Project | None) -> list[Gate]:
     """The user's own settings, and those of the project, if there is one."""
+    repository = project.code if project else None
     scopes = [SettingsFiles(one) for one in dict.fromkeys([repository, None])]
     agents = every_agent().values()
     hooks = [_in_practice(files, gate, repository) for files in scopes for gate in examine_hooks(files)]
     gates = [*hooks, *(gate for files in scopes for agent in agents if (gate := _server(files, agent)))]
+    if project and not project.is_private:
+        gates += [*_unshared(project.code), *_unwatched_shells(project.code, {gate.name for gate in hooks})]
     if repository:
         failures = hook_runs.failures(repository.git_dir).items()
-        gates += [*_unshared(repository), *_unwatched_shells(repository, {gate.name for gate in hooks})]
         gates += [Gate(hook, f"its last run failed, on {cause}", mend) for hook, (cause, mend) in failures]
     return gates
 

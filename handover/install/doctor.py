@@ -30,6 +30,7 @@ from handover.install.hook_script import (
 )
 from handover.install.hooks import mend_command
 from handover.install.managers import Manager, calls_the_tool, find_manager
+from handover.snapshot.project import private_project
 from handover.snapshot.reader import Reader
 
 # Not pre-push: they pass on only a push's first ref, and none if the remote already has its commits.
@@ -40,6 +41,8 @@ def examine(reader: Reader) -> list[Gate]:
     repository = reader.repository
     if not repository.has_work_tree:
         return examine_hooks(repository, SERVER_HOOKS)
+    if reader.project.is_private:
+        return [_configuration(reader), *examine_agents(reader.project)]
     configuration, jobs = _configuration(reader), _ci_jobs(Path(repository.top))
     return [
         configuration,
@@ -47,7 +50,8 @@ def examine(reader: Reader) -> list[Gate]:
         *jobs,
         *_jujutsu(Path(repository.top), jobs),
         *(_ignored_notes(reader) if configuration.fires else []),
-        *examine_agents(repository),
+        *_unused_records(repository),
+        *examine_agents(reader.project),
     ]
 
 
@@ -56,6 +60,14 @@ def examine_hooks(repository: Repository, names: tuple[str, ...]) -> list[Gate]:
         return [_managed(manager, name) for name in names]
     folder = hooks_folder(repository)
     return [_hook(repository, folder, name) for name in names]
+
+
+def _unused_records(repository: Repository) -> list[Gate]:
+    """Nothing is wrong, so it passes."""
+    if not (project := private_project(repository)):
+        return []
+    detail = f"{CONFIG_FILE} is in use here, and your private handovers in {project.records.top} are not"
+    return [Gate("private-project", f"{detail}. To bring their open threads in: handover init --share")]
 
 
 def _ignored_notes(reader: Reader) -> list[Gate]:
@@ -106,7 +118,8 @@ def _configuration(reader: Reader) -> Gate:
             return Gate(name, default.about_the_rename, "handover init")
     except CannotJudge as error:
         return Gate(name, error.message, error.mend)
-    return Gate(name, CONFIG_FILE)
+    path = reader.repository.shown(CONFIG_FILE)
+    return Gate(name, f"{path}, so the project is private" if reader.project.is_private else path)
 
 
 def _managed(manager: Manager, name: str) -> Gate:

@@ -26,7 +26,7 @@ from handover.install.hook_script import (
 )
 from handover.logbook import file as logbook
 from handover.logbook.worktrees import ID_FILE
-from handover.snapshot.project import ordinary
+from handover.snapshot.project import Project
 from handover.system import disk, local_state, portable
 
 # Whether this clone wrote hooks in its work tree before git tracked any there.
@@ -148,20 +148,22 @@ def uninstall_hooks(repository: Repository, *, shared: bool) -> Removed:
             _restore(folder, ours)
         if reach != Reach.OTHER_REPOSITORIES:
             _remove_mirrors(folder)
-    removed.remarks.extend(_remove_state(repository))
     return removed
 
 
-def _remove_state(repository: Repository) -> list[str]:
+def remove_state(project: Project) -> list[str]:
     """All of `.git/handover/` but the logbook, which may hold the only copy of someone's words."""
-    common, stays = Path(repository.common_dir), logbook.has_words(ordinary(repository))
+    common, stays = Path(project.code.common_dir), project.is_private or logbook.has_words(project)
     for git_dir in (common, *common.glob("worktrees/*")):
         kept = (git_dir / logbook.FILE, git_dir / ID_FILE) if stays else ()
         for path in (path for path in (git_dir / local_state.FOLDER).glob("*") if path not in kept):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         with suppress(OSError):
             (git_dir / local_state.FOLDER).rmdir()
-    shown = portable.path_from(os.curdir, logbook.path_of(ordinary(repository)))
+    if project.is_private:
+        records = shell.command("rm", "-r", project.records.top)
+        return [f"kept this private project's handovers and notes. To delete them for good: {records}"]
+    shown = portable.path_from(os.curdir, logbook.path_of(project))
     return (
         [f"kept the logbook, with all that was typed here. To delete it: {shell.command('rm', shown)}"]
         if stays

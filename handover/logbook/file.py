@@ -20,7 +20,6 @@ FILE = f"{local_state.FOLDER}/logbook"
 # In the cache: the records that still count, and where each thread's are.
 CACHE, INDEX_CACHE = "logbook", "logbook-index"
 
-_WAITING = "logbook-"
 # What releases before the logbook kept in a worktree's `.handover/`, and in its git directory.
 _OLD_NAMES, _OLD_IN_GIT = ("drafts.json", "unwritten.json"), f"{local_state.FOLDER}/drafts.json"
 
@@ -47,7 +46,7 @@ def append(project: Project, added: list[Record]) -> None:
     if not added:
         return
     if not is_writable(project):
-        name = f"{ignored.FOLDER}/{_WAITING}{time.time_ns():020}-{records.new_id()}"
+        name = f"{ignored.FOLDER}/{_waiting_prefix(project)}{time.time_ns():020}-{records.new_id()}"
         ignored.write(project.code.top, name, records.as_line(added))
         return
     with _locked(project):
@@ -56,20 +55,20 @@ def append(project: Project, added: list[Record]) -> None:
 
 def take_in_waiting(project: Project, worktrees: list[Worktree]) -> list[bytes]:
     """Moves what waits in these worktrees into the file. If it can't, it returns those lines."""
-    waiting = [tree for tree in worktrees if _waiting_files(tree)]
+    waiting = [tree for tree in worktrees if _waiting_files(project, tree)]
     if not waiting:
         return []
     with suppress(OSError):
         if is_writable(project):
             with _locked(project):
                 for tree in waiting:
-                    paths = _waiting_files(tree)
+                    paths = _waiting_files(project, tree)
                     _write(project, list(_lines_in(paths, tree, tree.made_id())))
                     for path in paths:
                         portable.remove(path)
                     ignored.remove_if_empty(tree.top or tree.git_dir)
             return []
-    return [line for tree in waiting for line in _lines_in(_waiting_files(tree), tree, tree.id)]
+    return [line for tree in waiting for line in _lines_in(_waiting_files(project, tree), tree, tree.id)]
 
 
 def lines_with(project: Project, term: re.Pattern[str]) -> list[int]:
@@ -100,11 +99,16 @@ def has_words(project: Project) -> bool:
     )
 
 
-def _waiting_files(tree: Worktree) -> list[str]:
+def _waiting_prefix(project: Project) -> str:
+    """A configuration may arrive in a private project's work tree, and must not take over its words."""
+    return "private-logbook-" if project.is_private else "logbook-"
+
+
+def _waiting_files(project: Project, tree: Worktree) -> list[str]:
     """Oldest first."""
     in_git = os.path.join(tree.git_dir, _OLD_IN_GIT)
-    names = ignored.names(tree.top) if tree.top else []
-    ours = [*(n for n in _OLD_NAMES if n in names), *(n for n in names if n.startswith(_WAITING))]
+    names, prefix = ignored.names(tree.top) if tree.top else [], _waiting_prefix(project)
+    ours = [*(n for n in _OLD_NAMES if n in names), *(n for n in names if n.startswith(prefix))]
     paths = [disk.inside(tree.top or "", f"{ignored.FOLDER}/{name}") for name in ours]
     return [in_git, *paths] if os.path.exists(in_git) else paths
 

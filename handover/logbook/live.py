@@ -66,6 +66,8 @@ class Live:
         self.ended_lines: set[str] = set()
         # By worktree, the id of its last command.
         self.last_command: dict[str, str] = {}
+        # By worktree, when it last wrote a handover.
+        self.last_written: dict[str, int] = {}
 
     def add(self, record: Record, position: int) -> None:
         if isinstance(record, Typed):
@@ -101,6 +103,7 @@ class Live:
             else:
                 del self.written[old.id]
         self.written[written.id], self.position[written.id] = written, position
+        self.last_written[written.worktree] = written.time
 
     def _end(self, ended: Ended) -> None:
         for name in ended.ids:
@@ -208,6 +211,7 @@ class Live:
             {branch: value for branch, value in self.pushed.items() if branch in branches},
             self.ended_lines,
             self.last_command,
+            self.last_written,
         )
 
     @classmethod
@@ -219,5 +223,5 @@ class Live:
         live.written = {row[0]: Written._make(row) for row in written}
         live.named = {row[0]: Named._make(row) for row in named}
         live.position, live.only_in, live.earlier, live.tips, live.pushed, *plain = plain
-        live.ended_lines, live.last_command = plain
+        live.ended_lines, live.last_command, live.last_written = plain
         return live

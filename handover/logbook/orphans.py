@@ -42,6 +42,8 @@ class Orphan(NamedTuple):
     ids: TextOnly[tuple[str, ...]]
     changes: TextOnly[tuple[Change, ...]]
     is_stale: TextOnly[bool] = False
+    # Only where several projects are shown.
+    project: str | None = None
 
     @property
     def origin(self) -> str:

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 from handover.base.config import handover_id
 from handover.base.findings import Finding
 from handover.branches.clone import Branches
+from handover.branches.private import OneChain
 from handover.chain.change import CLOSE, Change
-from handover.chain.commit import UNCOMMITTED
+from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.ledger import Ledger
 from handover.chain.unheard import Unheard, late_edits, removed_updates
 from handover.chain.view import Overlay, View
@@ -24,6 +25,7 @@ from handover.logbook.fetching import awaiting_fetch
 from handover.logbook.finishing import finish
 from handover.logbook.lost_lines import LostLines
 from handover.logbook.orphans import Orphan, by_thread
+from handover.logbook.other_projects import OtherProjects
 from handover.logbook.places import PUSHED, Orphaned, Places
 from handover.logbook.records import DISMISSAL, TAKING_IN, Record, Typed, Written, is_a_change
 from handover.logbook.restacked import amendments
@@ -55,11 +57,19 @@ class Upcoming:
         stale_too: bool = False,
         stale_work: bool = False,
     ) -> None:
-        self._reader, listing = reader, refs.branches(reader.repository)
+        self._reader, listing = (
+            reader,
+            None if reader.project.is_private else refs.branches(reader.repository),
+        )
         self.written = written = (read or reader.as_written)()
+        self.other_projects = OtherProjects(current)
         self.book = book = Logbook(reader.project)
-        self.branches = Branches(
-            reader, written, listing, book.live.commits(), stale_too=stale_too, stale_work=stale_work
+        self.branches: Branches = (
+            Branches(
+                reader, written, listing, book.live.commits(), stale_too=stale_too, stale_work=stale_work
+            )
+            if listing
+            else OneChain(reader, written)
         )
         self.draft = draft = written.handovers.draft
         self.record = drafts.record_of(book, draft, written.handovers[draft]) if draft else None
@@ -107,6 +117,15 @@ class Upcoming:
             and store.bytes_of(version.blob) == store.bytes_of(self.written.handovers.blob(name))
         ]
         return [paths[self.draft], *restored] if self.draft else []
+
+    @cached_property
+    def commits_to_record(self) -> list[Commit] | None:
+        """The user's own that no handover records yet, oldest first. None where commits name threads."""
+        if not self._reader.project.is_private:
+            return None
+        from handover.logbook.own_commits import not_recorded
+
+        return not_recorded(self._reader, self.book, self.written.handovers)
 
     @property
     def warnings(self) -> list[Finding]:
@@ -256,7 +275,9 @@ class Upcoming:
             f"{gone(one)}. To drop that: handover new --discard" for one in self.lost_drafts if has_words(one)
         ]
         if applied is None:
-            return View(written, Overlay(recovered=recovered, remarks=tuple(remarks)))
+            return View(
+                written, Overlay(recovered=recovered, remarks=tuple(remarks)), self.other_projects.thread
+            )
         times = {one.change.key: one.change.time for one in self.undrafted}
         others = {one.after.key: one.commit.time for one in self._amendments}
         for key, seconds in (others | {change.key: change.time for change in self._lost_closings}).items():
@@ -270,7 +291,9 @@ class Upcoming:
         changed = {*times, *(one.change.key for one in self.undrafted)}
         remarks += [text for text in self.untold(applied) if keys[text] in changed]
         overruled = frozenset(applied.overruled & entries.keys())
-        return View(written, Overlay(entries, times, recovered, overruled, tuple(remarks)))
+        return View(
+            written, Overlay(entries, times, recovered, overruled, tuple(remarks)), self.other_projects.thread
+        )
 
 
 def mark_of(remark: str) -> int:

@@ -121,7 +121,7 @@ class Notebook:
     def may_change(self, placed: Placed) -> bool:
         """Identity is git's, which anyone can set: this prevents accidents, and is not authentication."""
         owner = placed.note.owner.lower()
-        if placed.store.is_private or not owner or PURGED in owner:
+        if placed.store.is_private or self.reader.project.is_private or not owner or PURGED in owner:
             return True
         names = [name.lower() for name in self.author]
         is_owner = owner in names or owner.endswith(f"<{names[1]}>")

@@ -17,6 +17,7 @@ from handover.base.results import Inline, TextOnly
 from handover.chain.ledger import Ledger
 from handover.chain.view import View
 from handover.gate import verdict
+from handover.gate.locating import located
 from handover.git import recording
 from handover.git.repository import Whereabouts
 from handover.importer import receipts
@@ -56,6 +57,8 @@ def new(
 ) -> Authored:
     changes = receipts.settled(changes)
     with writing(commit=commit) as reader:
+        is_alone = changes == Changes() and not (edit or commit or from_todos)
+        commit = commit or reader.project.is_private
         if edit and not discard and (path := record.faulty_draft(reader)):
             record.open_editor(reader.repository, path)
             edit = False
@@ -64,7 +67,7 @@ def new(
         if discard:
             ended, discarded = taking_back.everything(reader, upcoming)
             drafts = upcoming.drafted_paths
-            if changes == Changes() and not (edit or commit or from_todos):
+            if is_alone:
                 upcoming.book.append(ended)
                 record.remove(reader.repository, drafts)
                 return Authored(True, None, discarded, upcoming.warnings, reader.code.repository.whereabouts)
@@ -129,7 +132,7 @@ def _commit_after_the_merge(earlier: record.NewHandover) -> Authored:
 
 def merge(*, commit: bool = False, dry_run: bool = False) -> Authored:
     with writing(commit=commit) as reader:
-        written = join_heads(reader)
+        written, commit = join_heads(reader), commit or reader.project.is_private
         if written is None:
             return Authored(True, None, ["there is nothing to join"], [], reader.code.repository.whereabouts)
         if commit:
@@ -151,7 +154,11 @@ def writing(*, commit: bool = False) -> Iterator[Reader]:
             cause = "this was started by a hook of handover's own commit, so committing again would never end"
             raise CannotJudge(cause, "take --commit out of that hook")
         with locks.locked(reader.repository.top):
-            yield reader
+            try:
+                yield reader
+            except Refused as refusal:
+                located(reader.repository, refusal.findings)
+                raise
 
 
 @contextmanager

@@ -21,6 +21,8 @@ def changes(revisions: str | None = None, *, since: str | None = None) -> Compar
         raise CannotJudge(f"`{revisions}` has two tips", mend)
     first, _, last = (revisions or "").partition("..")
     with open_project() as reader:
+        if revisions:
+            reader.project.require_ordinary("a range of commits")
         tips = [reader.resolve(last)] if last else reader.parents
         after = reader.view_at(tips[0]) if last else current(reader)
         if after is None:

@@ -10,7 +10,7 @@ from handover.author.editor import Editor
 from handover.base.errors import CannotJudge, Refused
 from handover.base.findings import WARNING, Finding
 from handover.base.keys import NONE
-from handover.base.results import Inline, Key
+from handover.base.results import Inline, Key, Wait
 from handover.base.shell import command, operands
 from handover.chain.change import OPEN, UPDATE, Change
 from handover.chain.threads import CLOSED, State
@@ -46,7 +46,7 @@ class Changed(NamedTuple):
     items: Inline[Items]
     next: str | None
     lessons: list[Lesson]
-    blocked_by: list[Key]
+    blocked_by: list[Wait]
     # Every thread that the command changed in this way.
     keys: list[Key]
     # How many threads have unwritten changes.

@@ -37,6 +37,8 @@ def check(
     """With no argument, the work tree. `message` is a file's path. `with_threads` goes with `ci`."""
     commits, comparison = 0, None
     with open_project() as reader:
+        if revisions is not None or message is not None or ci or staged:
+            reader.project.require_ordinary("a check of commits")
         if revisions is not None:
             commits, findings, _ = judge_range(reader, revisions)
         elif ci:

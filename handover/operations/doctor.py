@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from handover.base.errors import CannotJudge, NoRepository
+from handover.git.repository import Repository
 from handover.install.agent_doctor import examine_agents
 from handover.install.doctor import examine
 from handover.install.gate import Gate
@@ -20,17 +21,19 @@ class Diagnosis(NamedTuple):
 
 def doctor() -> Diagnosis:
     try:
-        reader = open_project()
+        repository = Repository()
     except NoRepository:
         if not (gates := examine_agents(None)):
             raise
         return Diagnosis(all(gate.fires for gate in gates), gates)
     writable, values.writable = values.writable, False
     try:
-        with reader:
+        with open_project(repository) as reader:
             gates = examine(reader)
             if any(gate.name == "configuration" and gate.fires for gate in gates):
-                gates += [*_locked_notes(reader), *_related_folders(reader)]
+                gates += _locked_notes(reader)
+            if repository.has_work_tree:
+                gates += _related_folders(reader)
     finally:
         values.writable = writable
     return Diagnosis(all(gate.fires for gate in gates), gates)

@@ -18,6 +18,8 @@ from handover.install.managers import find_manager
 from handover.install.settings_files import SettingsFiles
 from handover.install.source import require_mcp_extra
 from handover.logbook.upcoming import current
+from handover.snapshot import registry
+from handover.snapshot.project import of_no_use
 from handover.snapshot.reader import Reader, open_project
 
 
@@ -65,6 +67,13 @@ def install(
         with agents_set_up(None, agents, mcp=mcp) as agent_hooks:
             return installation(None, agent_hooks)
     with open_project() as reader:
+        registry.add(reader.project)
+        if reader.project.is_private:  # which has no hooks of git's, and only the user's own for agents
+            if server or shared:
+                raise of_no_use("--server" if server else "--shared")
+            with agents_set_up(None, agents, mcp=mcp) as agent_hooks:
+                agent_hooks.remarks.insert(0, "this project is private, so it needs no hooks of git's")
+                return installation(None, agent_hooks)
         if server and reader.repository.has_work_tree:
             raise CannotJudge("--server is for a bare repository", "handover install")
         if not server and not reader.repository.has_work_tree:

@@ -1,10 +1,8 @@
 """What `handover mcp` asks, beside the commands that it serves."""
 
-import os
-
-from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge, NoRepository
 from handover.git.repository import Repository
+from handover.snapshot.project import find_project
 from handover.snapshot.reader import open_project
 
 
@@ -18,13 +16,10 @@ def notes_may_be_on() -> bool:
 
 
 def project_around(folder: str) -> str | None:
-    """The top of its work tree, if that has a configuration."""
+    """The top of its work tree, if that uses handover."""
     try:
-        with open_project(folder) as reader:
-            is_set_up = os.path.lexists(os.path.join(reader.repository.top, CONFIG_FILE)) or reader.config_at(
-                ""
-            )
-            return reader.code.repository.top if is_set_up else None
+        project = find_project(folder)
+        return project.code.top if project.is_set_up else None
     except NoRepository:
         return None
 

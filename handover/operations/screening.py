@@ -20,7 +20,7 @@ def screen(
 
 
 def private_text(reader: Reader, texts: list[str], carried: Iterable[str]) -> list[Finding]:
-    if not (texts and reader.config.memory):
+    if not (texts and reader.config.memory) or reader.project.is_private:
         return []
     from handover.notes.leaks import repeated_notes
 

@@ -20,6 +20,8 @@ from handover.snapshot.reader import Reader, open_project
 from handover.stories.elsewhere import look_elsewhere
 from handover.stories.elsewhere.work import Elsewhere
 
+_KINDS = ("thread", "handover", "commit", "note", "journal")
+
 
 class Hit(NamedTuple):
     kind: Literal["thread", "handover", "commit", "note", "journal"]
@@ -41,6 +43,8 @@ class Hit(NamedTuple):
     caution: str | None = None
     # For a thread that only another branch has.
     branch: str | None = None
+    # Only where several projects are shown.
+    project: str | None = None
 
 
 class Found(NamedTuple):
@@ -56,29 +60,40 @@ def search(query: str, *, limit: int = 5) -> Found:
 
     `limit` holds for each kind, so that many threads can't crowd out the one commit that explains them.
     """
-    query = tidy(query)
     with open_project() as reader:
-        upcoming = Upcoming(reader)
-        view, lookup = upcoming.view, Lookup(reader.repository, upcoming.book)
-        elsewhere = look_elsewhere(reader, upcoming, view)
-        others = [(orphan.key, orphan.said) for orphan in reversed(elsewhere.orphans)]
-        others += [(work.key, text) for work in elsewhere.everything for text in (work.text, work.subject)]
-        threads, handovers, commits = history.search(reader, view, lookup, others, query, limit)
-        hits = [
-            *_by_id(reader.code, query),
-            *(_thread(view, match, elsewhere) for match in threads),
-            *(
-                Hit("handover", match.title, match.snippet, match.closeness, handover=match.name)
-                for match in handovers
-            ),
-            *(
-                Hit("commit", match.title, match.snippet, match.closeness, commit=match.name)
-                for match in commits
-            ),
-        ]
-        notes, unread, _ = _in_notes(reader, query, limit)
-        hits = sorted(hits + notes, key=lambda hit: hit.closeness)
-        return Found(hits, unread or None, None if hits else _further(reader, query))
+        return _search_in(reader, tidy(query), limit)
+
+
+def search_all_projects(query: str, *, limit: int = 5) -> Found:
+    """`limit` holds for each project."""
+    from handover.operations.projects import ask_every_project
+
+    answers, warnings = ask_every_project(lambda reader: _search_in(reader, tidy(query), limit))
+    hits = [hit._replace(project=name) for name, found in answers.items() for hit in found.results]
+    unread = [f"`{name}`: {line}" for name, found in answers.items() for line in found.unread or ()]
+    hits.sort(key=lambda hit: (hit.closeness, _KINDS.index(hit.kind)))
+    return Found(hits, [*(warning.message for warning in warnings), *unread] or None)
+
+
+def _search_in(reader: Reader, query: str, limit: int) -> Found:
+    upcoming = Upcoming(reader)
+    view, lookup = upcoming.view, Lookup(reader.repository, upcoming.book)
+    elsewhere = look_elsewhere(reader, upcoming, view)
+    others = [(orphan.key, orphan.said) for orphan in reversed(elsewhere.orphans)]
+    others += [(work.key, text) for work in elsewhere.everything for text in (work.text, work.subject)]
+    threads, handovers, commits = history.search(reader, view, lookup, others, query, limit)
+    hits = [
+        *_by_id(reader.code, query),
+        *(_thread(view, match, elsewhere) for match in threads),
+        *(
+            Hit("handover", match.title, match.snippet, match.closeness, handover=match.name)
+            for match in handovers
+        ),
+        *(Hit("commit", match.title, match.snippet, match.closeness, commit=match.name) for match in commits),
+    ]
+    notes, unread, _ = _in_notes(reader, query, limit)
+    hits = sorted(hits + notes, key=lambda hit: hit.closeness)
+    return Found(hits, unread or None, None if hits else _further(reader, query))
 
 
 def _by_id(reader: Reader, query: str) -> list[Hit]:

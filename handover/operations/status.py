@@ -9,8 +9,9 @@ from handover.chain.threads import OPEN
 from handover.chain.view import View
 from handover.gate import verdict
 from handover.logbook.orphans import Orphan
+from handover.logbook.upcoming import Upcoming
 from handover.snapshot.reader import open_project
-from handover.stories.elsewhere import survey
+from handover.stories.elsewhere import look_elsewhere
 from handover.stories.elsewhere.idle import Unmerged, on_idle_branches
 from handover.stories.elsewhere.work import KeyedWork
 from handover.stories.summary import Summary, summaries
@@ -48,8 +49,11 @@ class Status(NamedTuple):
 
 def status() -> Status:
     with open_project() as reader:
-        view, elsewhere = survey(reader, stale_too=True)
-        handovers = view.handovers
+        upcoming = Upcoming(reader, stale_too=True)
+        view, elsewhere = upcoming.view, look_elsewhere(reader, upcoming, upcoming.view)
+        handovers, commits = view.handovers, upcoming.commits_to_record
+        if commits is None:
+            commits = view.written.since_head
         threads = summaries(view, [*view.open, *view.pending], elsewhere)
         closed = [f"closes `{key}`: {e.text}" for key, e in view.unwritten.items() if not e.is_open]
         return Status(
@@ -59,7 +63,7 @@ def status() -> Status:
             elsewhere=elsewhere.only_there,
             unmerged=on_idle_branches(reader, elsewhere, view.known),
             orphaned=elsewhere.orphans,
-            commits_since_head=len(view.written.since_head),
+            commits_since_head=len(commits),
             unwritten=len(view.unwritten_times),
             about_unwritten=[*closed, *view.unwritten_remarks],
             findings=[*verdict.judge(reader, view.written), *elsewhere.warnings],
@@ -71,7 +75,7 @@ def status() -> Status:
                 )
                 for head in view.heads
             ],
-            commits=view.written.since_head,
+            commits=commits,
         )
 
 

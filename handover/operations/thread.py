@@ -78,9 +78,8 @@ def _told(
     [(summary, _, events)] = gather(reader, view, [key], elsewhere)
     if between:
         events = selection.between(reader, view, events, *(find_handover(view, part) for part in between))
-    totals, unread = lines_changed(
-        reader.code.repository, (e["commit"] for e in events if e["kind"] == COMMIT)
-    )
+    shas = (event["commit"] for event in events if event["kind"] == COMMIT)
+    totals, unread = lines_changed(reader.code.repository, shas)
     files = [ChangedFile(path, *lines) for path, lines in totals.items() if not view.config.is_handover(path)]
     files.sort(key=lambda file: (-file.added - file.removed, file.path))
     return Thread(

@@ -7,7 +7,6 @@ from handover.base.keys import is_matched
 from handover.base.results import Inline, TextOnly
 from handover.chain.commit import UNCOMMITTED
 from handover.chain.threads import CLOSED
-from handover.chain.timeline import COMMIT
 from handover.chain.view import View
 from handover.git import refs
 from handover.snapshot.reader import Reader, open_project
@@ -53,10 +52,7 @@ def threads(
             keys = [key for key in keys if is_matched(key, match)]
             stories = gather(reader, view, keys, elsewhere, with_messages=False)
             if touching is not None:
-                shas = set(selection.commits_touching(reader.code, touching))
-                stories = [
-                    s for s in stories if any(e["kind"] == COMMIT and e["commit"] in shas for e in s.events)
-                ]
+                stories = selection.touching(reader, view, stories, touching)
             rows = [
                 Row(one.thread, one.counts) for one in stories if has_closed or one.thread.state != CLOSED
             ]

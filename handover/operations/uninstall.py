@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple
 from handover.agents import every_agent
 from handover.base.errors import CannotJudge
 from handover.base.results import TextOnly
-from handover.git.repository import Repository
 from handover.install import agent_settings, mcp_settings
 from handover.install.hook_script import CLIENT_HOOKS
-from handover.install.hooks import uninstall_hooks
+from handover.install.hooks import remove_state, uninstall_hooks
 from handover.install.managers import find_manager
 from handover.install.settings_files import SettingsFiles
+from handover.snapshot.project import find_project
 
 
 class Removal(NamedTuple):
@@ -23,7 +23,8 @@ class Removal(NamedTuple):
 
 
 def uninstall(*, shared: bool = False, user: bool = False) -> Removal:
-    repository = None if user else Repository()
+    project = None if user else find_project()
+    repository = project.code if project else None
     files, agents, descriptions, remarks = SettingsFiles(repository), [], [], []
     for agent in every_agent().values():
         try:
@@ -36,9 +37,10 @@ def uninstall(*, shared: bool = False, user: bool = False) -> Removal:
         except CannotJudge as error:  # which must not keep the rest in place
             remarks.append(f"left the entries for {agent.name}, so delete those by hand: {error.message}")
     with files.written():
-        if repository is None:
+        if not (project and repository):
             return Removal(True, agents, descriptions, remarks, None)
     hooks, more = uninstall_hooks(repository, shared=shared)
+    more += remove_state(project)
     if any(agent_settings.is_set_up(SettingsFiles(None), agent) for agent in every_agent().values()):
         more.append("your own settings still have hooks, for all projects: handover uninstall --user")
     manager = find_manager(repository)

@@ -16,6 +16,7 @@ from handover.document.lessons import Lesson
 from handover.git import walk
 from handover.git.blame import blame
 from handover.logbook.upcoming import current
+from handover.message.forge_shapes import pull_request_in
 from handover.message.reading import Message
 from handover.recall.about_files import Recall
 from handover.snapshot import private
@@ -88,7 +89,11 @@ def why(place: str) -> Why:
         commits.sort(key=lambda commit: -commit.time)
         recall, names = Recall(reader, view), {path, *(name for _, name in blamed)}
         # The line's own threads come first. A dead end may have left no line, and so only its lessons.
-        keys = [key for commit in commits for key in commit.keys]
+        timeline = Timeline.of(view.written)
+        keys = [key for commit in commits for key in timeline.keys_of(commit)]
+        # A squash leaves a recorded commit only its files.
+        if not (line and keys):
+            keys += [key for key, files in timeline.files.items() if files & names]
         learned = [one.key for one in recall.lessons_about(names)]
         keys = [key for key in dict.fromkeys(keys + learned if line else learned + keys) if view.state(key)]
         if not (keys or is_committed or os.path.lexists(given)):
@@ -99,7 +104,9 @@ def why(place: str) -> Why:
             for _, one in recall.notes_about(names)
         ]
         reasons = [_reason(view, commit) for commit in commits] if line else []
-        return Why(path, line, reasons, [_thread(view, key) for key in keys], notes, _sessions(code, keys))
+        return Why(
+            path, line, reasons, [_thread(view, key) for key in keys], notes, _sessions(code, view, keys)
+        )
 
 
 def _show(kind: str, name: str) -> str:
@@ -107,7 +114,10 @@ def _show(kind: str, name: str) -> str:
 
 
 def _reason(view: View, commit: Commit) -> Reason:
-    message, number = Message(commit.message), Timeline.of(view.written).pull_request_of(commit.sha)
+    message = Message(commit.message)
+    number = Timeline.of(view.written).pull_request_of(commit.sha) or pull_request_in(
+        commit.message, is_merge=False
+    )
     return Reason(commit.sha, iso_date(commit.time), commit.author, message.subject, message.body(), number)
 
 
@@ -118,15 +128,22 @@ def _thread(view: View, key: str) -> ThreadBehind:
     )
 
 
-def _sessions(reader: Reader, keys: list[str]) -> list[SessionBehind]:
-    """Those that were running while one of the threads was committed to."""
+def _sessions(reader: Reader, view: View, keys: list[str]) -> list[SessionBehind]:
+    """Those that were running while one of the threads was committed to, or that recorded such a commit."""
     if not (keys and private.folder(reader.repository).exists()):
         return []
     from handover.transcripts.archive import Archive
 
+    timeline = Timeline.of(view.written)
+    recording = {order[:2] for key in keys for order, *_ in timeline.recorded.get(key, ())}
+    writers = {
+        view.handovers[name].front.session
+        for name, record in timeline.records.items()
+        if record[0][:2] in recording
+    }
     sessions = (saved.session for saved in Archive(reader.repository).sessions())
     return [
         SessionBehind(one.id, one.agent, _show("transcript", one.id))
         for one in sessions
-        if set(one.keys) & set(keys)
+        if one.id in writers or set(one.keys) & set(keys)
     ]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
+from handover.git.layout import git_dir_of
 from handover.snapshot.cache import values
 from handover.system import portable
 
@@ -52,7 +53,7 @@ def may_have_news(event: dict[str, object], top: str) -> bool:
     """False only where that is certain."""
     if not (paths := touched(event, top)):
         return False
-    git_dir = _git_dir_of(top)
+    git_dir = git_dir_of(top)
     index = values.recall(git_dir, _INDEX)
     if not isinstance(index, tuple) or index[2] != _last_move(git_dir):
         return True
@@ -83,12 +84,3 @@ def keep_told(git_dir: str, session: str, marks: set[str | int]) -> None:
 def _sessions(git_dir: str) -> dict[str, set[str | int]]:
     stored = values.recall(git_dir, _TOLD)
     return stored if isinstance(stored, dict) else {}
-
-
-def _git_dir_of(top: str) -> str:
-    """Without starting git. A wrong guess finds no index, and so only costs time."""
-    usual = os.path.join(top, ".git")
-    if not os.path.isfile(usual):
-        return usual
-    with open(usual, "rb") as file:
-        return os.path.join(top, portable.decoded(file.read()).removeprefix("gitdir:").strip())

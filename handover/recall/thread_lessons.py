@@ -80,6 +80,8 @@ def _changed_by(reader: Reader, view: View, keys: list[str]) -> dict[str, frozen
     changes = walk.changes_of(reader.repository, {sha for some in shas.values() for sha in some})
     own = tuple(f"{folder}/" for folder in config.folders)
     return {
-        key: frozenset(path for sha in some for path, *_ in changes.get(sha, ()) if not path.startswith(own))
+        key: frozenset(
+            path for sha in some for path, *_ in changes.get(sha, ()) if not path.startswith(own)
+        ).union(timeline.files.get(key, ()))
         for key, some in shas.items()
     }

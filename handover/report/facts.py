@@ -130,7 +130,7 @@ def _tags(summary: Summary, changes: list[Event], today: datetime.date) -> list[
 
 
 def _links(view: View, threads: list[Summary]) -> dict[str, dict[str, list[str]]]:
-    waits = [(thread.key, other) for thread in threads for other in thread.blocked_by]
+    waits = [(thread.key, other) for thread in threads for other in thread.blocked_by if other in view.known]
     folds = sorted(fold for fold in view.folds if fold[1] in view.known)
     links: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for pairs, there, back in ((waits, "Waits for", "Holds back"), (folds, "Folded into", "Takes over from")):

@@ -131,7 +131,7 @@ def _pieces(thread: Thread) -> str:
 
 
 def only_elsewhere(works: list[KeyedWork]) -> str:
-    told = "".join(f"<dt>{key}</dt><dd>{_said(work.line(_LONGEST))}</dd>" for key, work in works)
+    told = "".join(f"<dt>{key}</dt><dd>{_said(work.line(_LONGEST))}</dd>" for key, work, _ in works)
     return f'<section id="elsewhere"><h2>Only on other branches</h2><dl>{told}</dl></section>' if told else ""
 
 

@@ -51,7 +51,10 @@ def search(
         threads, handovers, commits = (Corpus(database, name) for name in Matches._fields)
         _refresh_threads(threads, view, others)
         _refresh_handovers(handovers, reader, view)
-        _refresh_commits(commits, reader)
+        if reader.project.is_private:
+            _refresh_recorded(commits, reader, view)
+        else:
+            _refresh_commits(commits, reader)
         dated = commits.best(typed, limit, among_last=_COMMITS_RANKED)
         by_id = [match._replace(name=match.name.split()[1]) for match in dated]
         typed_threads, typed_prose = _in_logbook(database, lookup, typed, limit)
@@ -199,6 +202,21 @@ def _refresh_commits(corpus: Corpus, reader: Reader) -> None:
         message = Message(commit.message)
         corpus.add(_name(commit), Text(message.subject, "\n".join([message.body(), *commit.keys])))
     corpus.add(_TIPS, Text(), " ".join(tips))
+
+
+def _refresh_recorded(corpus: Corpus, reader: Reader, view: View) -> None:
+    """The commits that handovers record, with their whole messages where this clone has them."""
+    rows = (row for some in Timeline.of(view.written).recorded.values() for row in some)
+    commits = (Commit(sha, [], time, message=subject) for _, sha, time, subject in rows)
+    recorded = {_name(commit): commit for commit in commits}
+
+    def read(names: list[str]) -> Iterator[Text]:
+        found = walk.messages_of(reader.code.repository, (recorded[name].sha for name in names))
+        whole = {commit.sha: commit for commit in found}
+        messages = (Message(whole.get(recorded[name].sha, recorded[name]).message) for name in names)
+        return (Text(message.subject, message.body()) for message in messages)
+
+    corpus.refresh(dict.fromkeys(sorted(recorded), ""), read)
 
 
 def _name(commit: Commit) -> str:

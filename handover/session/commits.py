@@ -13,7 +13,7 @@ _MOST_SHOWN = 10
 def untold_faults(reader: Reader, state: State) -> list[Finding]:
     """Those in the commits that this session made, and that HEAD holds."""
     start, tips = state.get("first_head"), reader.parents[:1]
-    if not tips or tips == [start]:
+    if not tips or tips == [start] or reader.project.is_private:
         return []
     made = refs.made_here(reader.repository, state["started"])
     made = set(state.get("commits", ())) if made is None else made

@@ -16,7 +16,6 @@ from handover.agents import every_agent
 from handover.agents.shared import hook_runs, sessions
 from handover.agents.shared.agent import FILE_TOUCHED, TURN_START, Agent, is_installed
 from handover.agents.shared.records import Record, lines_with
-from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
 from handover.boot import session_log
 from handover.chain.commit import Commit
@@ -102,7 +101,7 @@ class _Session:
             self._project = find_project(self._repository)
             if self._hook == FILE_TOUCHED:
                 self._recall(agent)
-            elif os.path.lexists(os.path.join(self._project.records.top, CONFIG_FILE)):
+            elif self._project.is_set_up:
                 with self.whatever_goes_wrong():  # outside any sandbox, so this moves what waits
                     self._logbook = Logbook(self._project)
                 hook_runs.record_firing(self.git_dir, agent.name)
@@ -113,7 +112,7 @@ class _Session:
 
     def _top(self) -> str:
         """A session stays with the project where it began, in whichever of its work trees it is now."""
-        projects = projects_around(self._event)
+        projects = projects_around(self._event, thoroughly=self._hook == "session-start")
         for project in projects if projects[1:] and self._id else ():
             with suppress(CannotJudge):
                 if has_state(private.folder(Repository(project)), self._id):

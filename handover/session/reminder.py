@@ -5,7 +5,7 @@ from handover.boot.session_log import fingerprint
 from handover.chain.ledger import Ledger
 from handover.gate import verdict
 from handover.git import refs
-from handover.logbook.upcoming import current
+from handover.logbook.upcoming import Upcoming
 from handover.session.state import State
 from handover.snapshot.reader import Reader
 
@@ -16,13 +16,16 @@ def reasons(reader: Reader, state: State) -> list[str]:
     """Why a handover is due."""
     if not reader.config.remind_agents:
         return []
-    view = current(reader)
+    upcoming, own = Upcoming(reader), _own_commits(reader, state)
+    view = upcoming.view
     found = [
         finding.message for finding in verdict.judge(reader, view.written) if finding.rule == "handover-due"
     ]
     if changes := len(view.unwritten_times):
         found.append(f"this work tree has {count(changes, 'unwritten change')} to threads")
-    if keys := _left_uncovered(reader, _own_commits(reader, state)):
+    if any(commit.sha in own for commit in upcoming.commits_to_record or ()):
+        found.append("no handover records this session's commits")
+    if keys := _left_uncovered(reader, own):
         found.append(f"no committed handover covers this session's work on {one_line(', '.join(keys), 200)}")
     return found
 

@@ -14,18 +14,15 @@ from handover.base import shell
 from handover.base.errors import CannotJudge, ReadOnly
 from handover.git import clones
 from handover.git.repository import Repository
+from handover.git.urls import plain_url
 from handover.snapshot.cache import values
+from handover.snapshot.folder_layout import CLONES, clones_of
 from handover.system import disk, portable
 from handover.system.locks import locked
 
 _ID = re.compile(r"[0-9a-f]{16}")
-# A remote's host and path, without its user, password and port.
-_URL = r"[\w+.-]+://(?:[^/]*@)?([^/]+?)(?::\d*)?(/.*)"
-_SCP_LIKE = r"(?:[^/]*@)?([^/:\\]{2,}):(?!//)(.*)"
 # Beside the folders: a file for each origin, which names its folder.
 _ALIASES = "aliases"
-# In a folder: a file for each clone that has written there, which gives its git directory.
-_CLONES = "clones"
 # The name of a folder that is never made, for a clone that has none yet.
 _NONE = "none"
 
@@ -60,6 +57,15 @@ def made_folder(repository: Repository) -> Path:
     return base / project
 
 
+def holding(repository: Repository, name: str) -> Path | None:
+    """The project's folder, if it has something of that name. Any repository may be asked, so it is quick."""
+    clone = _Clone(repository)
+    if not (clone.origin or "project" in clone.settings) or not any(clone.base.glob(f"*/{name}")):
+        return None
+    found = clone.base / (clone.project() or _NONE)
+    return found if (found / name).exists() else None
+
+
 def related_folders(repository: Repository) -> Iterator[tuple[Path, str]]:
     """Those that may be this project's too, each with the command that makes it this clone's."""
     clone, root = _Clone(repository), clones.first_commit(repository.common_dir)
@@ -70,7 +76,7 @@ def related_folders(repository: Repository) -> Iterator[tuple[Path, str]]:
             is_related = other.name in likely or any(
                 (clone.origin and _origin_of(git_dir) == clone.origin)
                 or (root and clones.first_commit(git_dir) == root)
-                for git_dir in _clones_of(other)
+                for git_dir in clones_of(str(other))
             )
             if is_related:
                 setting = shell.command("git", "config", "handover.project", other.name)
@@ -83,7 +89,7 @@ class _Clone:
     def __init__(self, repository: Repository) -> None:
         self._repository, self.settings = repository, repository.own_settings()
         self._url = self.settings.get("remote.origin.url", "")
-        self.origin = _plain(self._url, repository.common_dir)
+        self.origin = plain_url(self._url, repository.common_dir)
         self.base = _base(repository, self.settings)
 
     def project(self) -> str | None:
@@ -100,7 +106,7 @@ class _Clone:
 
     def register(self, project: str) -> None:
         git_dir = self._repository.common_dir
-        _write(self.base / project / _CLONES / _digest(git_dir), git_dir)
+        _write(self.base / project / CLONES / _digest(git_dir), git_dir)
         _write(self.base / _ALIASES / _digest(self.origin or self._place), project)
         for name, value in (("project", project), ("origin", _digest(self.origin))):
             if self.settings.get(name) != value:
@@ -127,29 +133,12 @@ class _Clone:
 
     def _origins_in(self, project: str) -> set[str]:
         """Those that the folder's other clones have now."""
-        others = set(_clones_of(self.base / project)) - {self._repository.common_dir}
+        others = set(clones_of(str(self.base / project))) - {self._repository.common_dir}
         return set(map(_origin_of, others))
 
 
-def _clones_of(folder: Path) -> Iterator[str]:
-    """Those that are still there."""
-    return filter(
-        os.path.isdir, (portable.decoded(path.read_bytes()) for path in folder.glob(f"{_CLONES}/*"))
-    )
-
-
 def _origin_of(git_dir: str) -> str:
-    return _plain(clones.origin_url(git_dir), git_dir)
-
-
-def _plain(url: str, git_dir: str) -> str:
-    """The same for each way of spelling one origin."""
-    if not url:
-        return ""
-    if remote := re.fullmatch(_URL, url) or re.fullmatch(_SCP_LIKE, url):
-        return f"{remote[1].lower()}/{remote[2].strip('/').removesuffix('.git')}"
-    path = os.path.join(git_dir.removesuffix(".git"), url.removeprefix("file://"))
-    return os.path.realpath(path).removesuffix(".git").rstrip("/\\")
+    return plain_url(clones.origin_url(git_dir), git_dir)
 
 
 def _write(path: Path, text: str) -> None:

@@ -44,7 +44,7 @@ class Reader:
 
         # For the files, commits and branches that the user works on.
         self.code: Reader = self
-        if self.project.code is not self.repository:
+        if self.project.is_private:
             self.code = Reader(ordinary(self.project.code))
             self.code.config = Config()
 
@@ -98,7 +98,9 @@ class Reader:
     def config(self) -> Config:
         config = self.config_on_disk() if self.repository.has_work_tree else self.config_at("HEAD")
         if config is None:
-            raise CannotJudge(f"this repository has no {CONFIG_FILE}", "handover init")
+            raise CannotJudge(
+                f"this repository has no {CONFIG_FILE}", "handover init  # add --private to commit nothing"
+            )
         return config
 
     @property
@@ -248,6 +250,13 @@ class Reader:
 def open_project(place: str | Repository = ".") -> Reader:
     """For any command but a gate, which judges only the repository that it guards."""
     return Reader(find_project(place))
+
+
+def open_registered(top: str) -> Reader:
+    """Another project's work tree. If it is gone, a repository around its folder must not pass for it."""
+    if not os.path.lexists(os.path.join(top, ".git")):
+        raise CannotJudge(f"there is no work tree at {top} any more", "handover projects")
+    return open_project(Repository(top, is_elsewhere=True))
 
 
 def _with_next_commit(snapshot: Snapshot, next_commit: Commit) -> Snapshot:

@@ -15,7 +15,10 @@ class Agenda(NamedTuple):
 
 
 def agenda(view: View, elsewhere: Elsewhere, owner: str | None = None) -> Agenda:
-    day, threads = today(), summaries(view, [*view.open, *view.pending], elsewhere, owner)
-    threads.sort(key=lambda t: (bool(t.closed_ahead), t.urgency.due >= day, *t.urgency, -t.advanced))
+    threads = sorted(summaries(view, [*view.open, *view.pending], elsewhere, owner), key=best_first)
     ready, held = [t for t in threads if not t.hold], [t for t in threads if t.hold]
     return Agenda(ready, held, elsewhere.only_there)
+
+
+def best_first(thread: Summary) -> tuple[object, ...]:
+    return bool(thread.closed_ahead), thread.urgency.due >= today(), *thread.urgency, -thread.advanced

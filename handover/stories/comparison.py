@@ -9,6 +9,7 @@ from handover.base.text import count
 from handover.chain.commit import Commit
 from handover.chain.steps import CARRIED, CLOSED, OPENED, UPDATED, what_happened
 from handover.chain.threads import OPEN, PENDING
+from handover.chain.timeline import Timeline
 from handover.chain.urgency import Waits
 from handover.chain.view import View
 from handover.document.items import REOPENED, ItemTexts
@@ -120,4 +121,9 @@ def _advanced(reader: Reader, after: View, commits: list[Commit]) -> list[Advanc
     for commit in commits:
         for key in commit.keys if commit.sha not in bare else ():
             named[key].append(commit.sha)
+    if reader.project.is_private:
+        shas = {commit.sha for commit in commits}
+        for key, rows in Timeline.of(after.written).recorded.items():
+            if recorded := [sha for order, sha, *_ in rows if order[1] in shas]:
+                named[key] += recorded
     return [Advanced(key, named[key]) for key in sorted(named)]

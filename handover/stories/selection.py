@@ -3,18 +3,20 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import PurePosixPath
 
 from handover.base.errors import CannotJudge
 from handover.chain.commit import UNCOMMITTED
 from handover.chain.ledger import Ledger
 from handover.chain.threads import CLOSED
-from handover.chain.timeline import Timeline
+from handover.chain.timeline import COMMIT, Timeline
 from handover.chain.view import Overlay, View
 from handover.document.entry import Entry, as_markdown
 from handover.git import walk
 from handover.logbook.upcoming import current
 from handover.snapshot.reader import Reader, open_project
 from handover.stories.elsewhere.work import Work
+from handover.stories.gather import Story
 from handover.stories.telling import Event
 from handover.system import portable
 from handover.system.progress import progress
@@ -33,6 +35,8 @@ def between(reader: Reader, view: View, events: list[Event], first: str, last: s
     revisions = [*tips(last), *(f"^{sha}" for sha in tips(first))]
     commits = set(walk.ids(reader.repository, revisions)) if revisions else set()
     handovers = set(chain.behind([last], but_not=[first]))
+    works = (view.handovers[name].front.work for name in handovers if name in view.handovers.paths)
+    commits.update(commit.sha for work in works if work for commit in work.commits)
     return [
         e for e in events if (e["handover"] in handovers if "handover" in e else e.get("commit") in commits)
     ]
@@ -48,14 +52,18 @@ def path_in(reader: Reader, path: str) -> str:
 
 
 @progress("searching history")
-def commits_touching(reader: Reader, path: str) -> list[str]:
-    """The commits that changed something at or under `path`."""
-    repository, inside = reader.repository, path_in(reader, path)
-    if not reader.parents:
-        return []
+def touching(reader: Reader, view: View, stories: list[Story], path: str) -> list[Story]:
+    """Those whose commits changed something at or under `path`."""
+    inside, recorded = path_in(reader, path), Timeline.of(view.written).files
     since_commit = reader.since_commit(reader.parents, reader.config)
     revisions = [*reader.parents, *([f"^{since_commit}"] if since_commit else [])]
-    return walk.ids_touching(repository, revisions, inside, merges=False)
+    shas = set(walk.ids_touching(reader.repository, revisions, inside, merges=False) if revisions else ())
+    return [
+        story
+        for story in stories
+        if any(event["kind"] == COMMIT and event["commit"] in shas for event in story.events)
+        or any(PurePosixPath(file).is_relative_to(inside) for file in recorded.get(story.thread.key, ()))
+    ]
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import time
 from typing import NamedTuple
 
-from handover.base.results import CommitId, Inline, Key, TextOnly
+from handover.base.results import CommitId, Inline, Key, TextOnly, Wait
 from handover.base.text import count, today
 from handover.chain.activity import DAY, last_advanced
 from handover.chain.lapses import untold_lapses
@@ -59,7 +59,7 @@ class Summary(NamedTuple):
     next: str | None
     lessons: list[Lesson]
     # The unfinished threads that it waits for; and those that wait for it, if any do.
-    blocked_by: list[Key]
+    blocked_by: list[Wait]
     blocks: list[Key] | None
     elsewhere: list[Work]
     # How many of the threads that it waits for are closed.
@@ -67,6 +67,8 @@ class Summary(NamedTuple):
     urgency: TextOnly[Urgency]
     advanced: TextOnly[int]
     holds: TextOnly[tuple[Hold, ...]] = ()
+    # Only where several projects are shown.
+    project: str | None = None
 
     @property
     def hold(self) -> Hold | None:
@@ -111,7 +113,11 @@ class Summary(NamedTuple):
 
     @property
     def marks_beside_hold(self) -> list[str]:
-        said = (self.hold.why, *self.hold.detail.split(", ")) if self.hold else ()
+        said = (
+            (self.hold.why, *(part.partition(" (")[0] for part in self.hold.detail.split(", ")))
+            if self.hold
+            else ()
+        )
         return [mark for mark in self.marks if mark not in said]
 
 
@@ -162,16 +168,16 @@ def summaries(view: View, keys: list[str], elsewhere: Elsewhere, owner: str | No
             urgency=waits.urgency_of(key, items),
             advanced=advanced.get(key, 0),
         )
-        found.append(summary._replace(holds=_holds(summary, day, owner)) if is_live else summary)
+        found.append(summary._replace(holds=_holds(summary, view, day, owner)) if is_live else summary)
     return sorted(
         found, key=lambda one: (not one.overdue, (one.overdue and one.items.due) or "", not one.stale)
     )
 
 
-def _holds(thread: Summary, day: str, owner: str | None) -> tuple[Hold, ...]:
+def _holds(thread: Summary, view: View, day: str, owner: str | None) -> tuple[Hold, ...]:
     items = thread.items
     details = (
-        ", ".join(f"after {other}" for other in thread.blocked_by),
+        ", ".join(f"after {other}{view.doubt_about(other)}" for other in thread.blocked_by),
         (items.until or "") > day and f"until {items.until}",
         items.waiting and "waiting",
         thread.closing and f"closing, as {thread.closing[:7]} asks",

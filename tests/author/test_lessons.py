@@ -50,6 +50,7 @@ def test_a_line_goes_above_the_lessons_and_a_lesson_becomes_an_item_once():
     assert text == "Text.\nWaiting on CI.\n- Tried: One.\n- Decided: Two.\n- Next: Go."
 
 
+@pytest.mark.both_kinds
 def test_a_new_text_keeps_them_and_prints_what_it_replaced_and_clear_removes_one_kind(learned):
     said = learned.handover("update", "leeway", "Nearly done.").ok().stderr
     assert (lessons(learned), "Allows for skew." in said) == ([TRIED, VERIFY], True)
@@ -60,6 +61,7 @@ def test_a_new_text_keeps_them_and_prints_what_it_replaced_and_clear_removes_one
     assert lessons(learned) == [VERIFY, ("tried", "Another.")]
 
 
+@pytest.mark.both_kinds
 def test_one_that_is_edited_out_of_the_draft_stays_out(learned):
     draft = learned.file_of(learned.hand_over(commit=False))
     learned.edit(draft, "  - Tried: Both ways.\n", "")
@@ -82,18 +84,21 @@ def test_a_closing_entry_keeps_them_and_so_does_the_thread_when_a_commit_brings_
     assert (learned.states(), lessons(learned)) == ({"leeway": "open"}, every)
 
 
+@pytest.mark.both_kinds
 def test_a_closing_entry_keeps_them_even_if_nothing_else_changed(learned):
     closer = learned.hand_over(close={"leeway": "Shipped."})
 
     assert "- Tried: Both ways." in learned.file_of(closer).read_text()
 
 
+@pytest.mark.both_kinds
 def test_clearing_the_only_line_says_so(repo):
     repo.handover("open", "a", "Tried: Only this.").ok()
 
     assert repo.json("update", "a", "--clear", "tried")["text"] == "It has no lessons."
 
 
+@pytest.mark.both_kinds
 def test_a_fold_takes_them_along_and_its_undoing_takes_them_back(learned):
     learned.handover("open", "other", "Text.", "--decided", "Its own.").ok()
     learned.handover("close", "leeway", "--into", "other").ok()
@@ -129,6 +134,7 @@ def test_a_thread_that_two_branches_closed_has_the_lessons_of_both(learned):
     assert sorted(lessons(learned)) == sorted([TRIED, VERIFY, ("tried", "side"), ("tried", "topic")])
 
 
+@pytest.mark.both_kinds
 def test_changes_have_the_same_names(learned):
     changes = {
         "decided": {"leeway": ["One.", "Two."]},
@@ -142,6 +148,7 @@ def test_changes_have_the_same_names(learned):
 
 
 @pytest.mark.parametrize("view", ["status", "next", "boot"])
+@pytest.mark.both_kinds
 def test_a_view_cuts_them_last(learned, view):
     learned.handover("update", "leeway", *(f"--append=Line {n}. {'word ' * 150}" for n in range(15))).ok()
 
@@ -150,6 +157,7 @@ def test_a_view_cuts_them_last(learned, view):
     assert ("Tried: Both ways.\n" in said, "Verify: pytest -k leeway\n" in said) == (True, True)
 
 
+@pytest.mark.both_kinds
 def test_several_threads_are_one_command_and_a_key_is_no_reason(repo):
     repo.hand_over(open=dict.fromkeys("abc", "Open."))
     refused = repo.handover("close", "a", "b")
@@ -179,6 +187,7 @@ def test_a_commit_keeps_handovers_out_of_code_search(repo):
     assert "\n*.md" in repo.git("show", "HEAD:handovers/.ignore")
 
 
+@pytest.mark.both_kinds
 def test_a_new_text_for_several_threads_prints_each_old_one_once(repo):
     repo.hand_over(open={"a": "First.", "b": "Second.", "c": "Third."})
     repo.handover("update", "b", "--append", "Unwritten.").ok()
@@ -188,6 +197,7 @@ def test_a_new_text_for_several_threads_prints_each_old_one_once(repo):
     assert [said.count(text) for text in ("First.", "Second.", "Third.")] == [1, 1, 1]
 
 
+@pytest.mark.both_kinds
 def test_a_stray_word_that_replaces_several_texts_has_a_mend_for_each(repo):
     texts = {"a": "First.", "b": "Second."}
     repo.hand_over(open=texts)

@@ -11,6 +11,7 @@ def boot(repo):
     return repo.handover("boot").ok().stdout
 
 
+@pytest.mark.both_kinds
 def test_nothing_is_cut_while_there_is_room_and_lines_stay_apart(repo):
     lines = [f"Line {number} of the story, with `a command`" for number in range(40)]
     repo.hand_over(open={"a": "\n".join(lines)})

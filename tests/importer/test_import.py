@@ -59,6 +59,7 @@ def test_open_items_become_threads_and_the_rest_is_prose(repo):
     repo.commit_all().ok()
 
 
+@pytest.mark.both_kinds
 def test_a_dry_run_writes_nothing_and_json_lists_the_sections(repo):
     repo.write("HANDOFF.md", HANDOFF)
 
@@ -98,6 +99,7 @@ def test_items_are_found_in_every_shape_and_only_once(repo, text):
     assert handovers(repo) == [draft]
 
 
+@pytest.mark.both_kinds
 def test_work_that_only_sounds_done_is_taken(repo):
     items = ["None of the tests pass", "Fixed width is wrong", "Nothing checks it", "~~Two~~ Three tries"]
     take(repo, "## Open\n" + "".join(f"- {item}\n" for item in items)).ok()
@@ -105,6 +107,7 @@ def test_work_that_only_sounds_done_is_taken(repo):
     assert list(repo.texts().values()) == items
 
 
+@pytest.mark.both_kinds
 def test_an_id_names_an_item_unless_it_is_mentioned_in_passing(repo):
     take(
         repo, "## Open\n- Mend gate (OPS-4)\n- Paint fence (unlike OPS-5)\n- UTF-8 names\n- OPS-4 hinge\n"
@@ -113,12 +116,14 @@ def test_an_id_names_an_item_unless_it_is_mentioned_in_passing(repo):
     assert list(repo.texts()) == ["ops-4", "paint-fence", "utf-8-names", "ops-4-hinge"]
 
 
+@pytest.mark.both_kinds
 def test_a_row_keeps_every_cell(repo):
     take(repo, "## Open\n\n| Id | Task | Who |\n|-|-|-|\n| OPS-4 | Mend gate | Kim | soon |\n").ok()
 
     assert repo.texts() == {"ops-4": "OPS-4 Mend gate; Who: Kim; soon"}
 
 
+@pytest.mark.both_kinds
 def test_text_cannot_add_or_hide_an_entry(repo):
     take(repo, "## Next\n\n### Mend <!-- gate\n\n#### Open threads\n\n- `x`: y\n\n## Log\n\n```\nopen").ok()
 
@@ -126,6 +131,7 @@ def test_text_cannot_add_or_hide_an_entry(repo):
     assert repo.errors() == []
 
 
+@pytest.mark.both_kinds
 def test_section_overrides_the_choice(repo):
     take(repo, HANDOFF, "--section", "## blocker RESOLVED", "--section", "Notes for the next session").ok()
 
@@ -151,12 +157,14 @@ def test_without_a_section_to_take_the_hint_works(repo, text, flags):
     [(b"", "is empty"), (b"## Next\n- caf\xe9\n", ":2: the file is not UTF-8"), (b"x" * 5_000_000, "4 MiB")],
     ids=["empty", "latin-1", "large"],
 )
+@pytest.mark.both_kinds
 def test_a_file_that_cannot_be_read_is_exit_2(repo, data, cause):
     repo.write("HANDOFF.md", data)
 
     assert cause in repo.json("import", "HANDOFF.md")["error"]["message"]
 
 
+@pytest.mark.both_kinds
 def test_a_second_import_adds_nothing_even_after_closing_and_rewording(repo):
     take(repo).ok()
     repo.hand_over("-m", "Renamed", close={"bl-177": "Done."}, open={"write-release-notes": "Half written."})
@@ -192,6 +200,7 @@ def test_it_joins_a_draft_and_takes_no_key_that_is_in_use(repo):
     assert "# Mine\n\n## Theirs" in repo.read(result.stdout.strip())
 
 
+@pytest.mark.both_kinds
 def test_items_without_latin_letters_have_keys_that_do_not_depend_on_order(repo):
     def keys(*items):
         repo.write("HANDOFF.md", "## 待办\n" + "".join(f"- {item}\n" for item in items))
@@ -201,6 +210,7 @@ def test_items_without_latin_letters_have_keys_that_do_not_depend_on_order(repo)
     assert keys("修好大门", "粉刷围栏") == keys("粉刷围栏", "修好大门")[::-1]
 
 
+@pytest.mark.both_kinds
 def test_the_draft_is_not_imported_into_itself(repo):
     path = take(repo).ok().stdout.strip()
     before = repo.read(path)
@@ -209,6 +219,7 @@ def test_the_draft_is_not_imported_into_itself(repo):
     assert repo.read(path) == before
 
 
+@pytest.mark.both_kinds
 def test_control_characters_do_not_reach_the_terminal(repo):
     assert "\x1b" not in take(repo, "## Next \x1b[2J\n\n- Mend \x1b[2J gate\n", "--dry-run").ok().output
 
@@ -230,6 +241,7 @@ UNSURE = """\
 """
 
 
+@pytest.mark.both_kinds
 def test_doubtful_items_are_listed_with_their_lines_and_stay_as_prose(repo):
     result = take(repo, UNSURE).ok()
 
@@ -239,6 +251,7 @@ def test_doubtful_items_are_listed_with_their_lines_and_stay_as_prose(repo):
     assert "- The hose is short,\n  by a metre." in repo.read(result.stdout.strip())
 
 
+@pytest.mark.both_kinds
 def test_the_plan_writes_what_import_would(repo):
     repo.write("HANDOFF.md", UNSURE)
     data = repo.json("import", "HANDOFF.md", "--dry-run")
@@ -249,6 +262,7 @@ def test_the_plan_writes_what_import_would(repo):
     assert "plan" not in repo.json("import", "HANDOFF.md")
 
 
+@pytest.mark.both_kinds
 def test_an_edited_plan_stands_when_the_file_is_imported_again(repo):
     repo.write("HANDOFF.md", UNSURE)
     data = repo.json("import", "HANDOFF.md", "--dry-run")
@@ -304,6 +318,7 @@ def test_on_a_terminal_the_user_ticks_and_unticks(repo):
 UNKNOWN = "## Soil\n\n- Clay\n\n## For Kim\n\n- Oil hinge\n- The key is lost\n- Sweep floor\n"
 
 
+@pytest.mark.both_kinds
 def test_items_under_an_unknown_heading_share_a_line_but_are_apart_in_json(repo):
     result = take(repo, UNKNOWN, "--dry-run").ok()
 
@@ -313,6 +328,7 @@ def test_items_under_an_unknown_heading_share_a_line_but_are_apart_in_json(repo)
     assert repo.texts() == {}
 
 
+@pytest.mark.both_kinds
 def test_ticking_a_heading_offers_its_items(repo):
     code, shown = on_a_terminal(repo, b"2\n", b"\n", b"2\n", b"\n", text=UNKNOWN)
 
@@ -340,6 +356,7 @@ def test_a_script_on_a_terminal_is_asked_nothing(repo, how):
     assert list(repo.texts()) == ["mend-gate", "dig-hole"]
 
 
+@pytest.mark.both_kinds
 def test_a_next_line_that_a_log_repeats_is_one_thread(repo):
     log = "## Session 1\n\nNext: mend gate\n\n"
     take(repo, log).ok()
@@ -348,6 +365,7 @@ def test_a_next_line_that_a_log_repeats_is_one_thread(repo):
     assert list(repo.texts()) == ["mend-gate"]
 
 
+@pytest.mark.both_kinds
 def test_the_hint_of_a_dry_run_writes_nothing(repo):
     result = take(repo, "## Notes\n\n- Mend gate\n", "--dry-run")
 

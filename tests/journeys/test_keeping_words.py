@@ -52,6 +52,7 @@ def close_in_the_editor(repo):
 @pytest.mark.parametrize(
     "close", [close_by_command, *slow(close_by_commit, close_in_a_draft, close_in_the_editor)]
 )
+@pytest.mark.both_kinds
 def test_a_closing_keeps_the_owner_and_the_text_that_no_handover_held(repo, close):
     do(repo, "open", "fix", TEXT, "--owner", "kim")
     close(repo)
@@ -77,6 +78,7 @@ def test_a_closing_keeps_the_owner_and_the_text_that_no_handover_held(repo, clos
         ),
     ],
 )
+@pytest.mark.both_kinds
 def test_it_keeps_no_more_than_it_must(repo, flags, closing):
     do(repo, "open", "fix", TEXT, "--owner", "kim")
     repo.hand_over()
@@ -175,6 +177,7 @@ REOPENINGS = {"verb": ("open", "--reopen", "fix"), "flag": ("new", "--reopen", f
     ("closing", "reopening"),
     [("verb", "verb"), *slow(("flag", "flag"), ("draft", "verb"), ("verb", "flag"), ("flag", "verb"))],
 )
+@pytest.mark.both_kinds
 def test_to_undo_a_closing_restores_the_whole_entry_and_prints_the_reason(repo, closing, reopening):
     do(repo, "open", "fix", TEXT, "--due", "2099-01-01", "--owner", "kim")
     for words in CLOSINGS[closing]:
@@ -188,6 +191,7 @@ def test_to_undo_a_closing_restores_the_whole_entry_and_prints_the_reason(repo, 
 
 
 @pytest.mark.parametrize("words", [("update", "fix", "Other."), ("new", "--open", "fix=Other.")])
+@pytest.mark.both_kinds
 def test_a_text_that_no_handover_holds_is_printed_when_it_is_replaced(repo, words):
     repo.hand_over(open={"fix": "Held."})
     assert repo.json("update", "fix", "First.")["remarks"] == ["replaced the text of `fix`, which was: Held."]
@@ -297,6 +301,7 @@ def test_a_draft_gives_up_a_closing_whose_request_is_taken_back(repo):
     assert repo.texts() == {"fix": f"{TEXT}\nX"}
 
 
+@pytest.mark.both_kinds
 def test_a_reason_can_not_pass_for_the_kept_text_and_a_hint_appends_to_that(repo):
     repo.hand_over(open={"fix": TEXT})
     repo.hand_over(close={"fix": "Mended.\n- Was: a DNS problem"})
@@ -358,6 +363,7 @@ def test_append_and_the_title_repeat_and_any_other_flag_says_what_it_drops(repo)
     assert repo.json("new", "-m", "Other")["remarks"] == ["replaced the title: Title"]
 
 
+@pytest.mark.both_kinds
 def test_a_notes_text_flags_repeat(notes):
     notes.add_note("port", "Port 1", "-m", "One.", "--text", "First.", "--text", "Second.")
     notes.note("update", "port", "-m", "Port 2", "-m", "Two.")
@@ -367,6 +373,7 @@ def test_a_notes_text_flags_repeat(notes):
 
 
 @pytest.mark.parametrize("flag", ["--owner", "--append"])
+@pytest.mark.both_kinds
 def test_a_value_that_lacks_its_quotes_is_told_with_the_way_back(repo, flag):
     repo.hand_over(open={"fix": "It's $(the) text."})
 

@@ -1,10 +1,13 @@
 """Taking a command back, and the one validator behind every change."""
 
+import pytest
+
 
 def undo(repo):
     return " ".join(repo.json("undo")["remarks"])
 
 
+@pytest.mark.both_kinds
 def test_each_undo_goes_one_command_further_back_and_prints_it(job):
     job.handover("update", "job", "First.", "--owner", "kim").ok()
     job.handover("close", "job", "Second.").ok()
@@ -16,12 +19,14 @@ def test_each_undo_goes_one_command_further_back_and_prints_it(job):
     assert (job.texts(), job.json("search", "Second")["results"]) == ({"job": "Not begun."}, [])
 
 
+@pytest.mark.both_kinds
 def test_it_leaves_other_worktrees_alone(job, tree):
     tree.handover("update", "job", "Theirs.").ok()
 
     assert (undo(job), tree.texts()) == ("there is nothing to undo", {"job": "Theirs."})
 
 
+@pytest.mark.both_kinds
 def test_undoing_a_fold_takes_the_text_back_out(job):
     job.hand_over(open={"twin": "The same work."})
     job.handover("close", "twin", "--into", "job").ok()
@@ -51,11 +56,13 @@ def test_discard_prints_all_that_it_takes_back(job):
     assert job.texts() == {"job": "Not begun."}
 
 
+@pytest.mark.both_kinds
 def test_no_way_of_reopening_overwrites_an_open_thread(job):
     for words in (["new", "--reopen", "job=Other."], ["open", "--reopen", "job", "Other."]):
         assert job.handover(*words).refused_by == ["open-thread"]
 
 
+@pytest.mark.both_kinds
 def test_reopening_names_the_items_that_it_leaves_out_with_a_mend(job):
     job.handover("update", "job", "--due", "2099-01-01", "--priority", "high").ok()
     job.hand_over()

@@ -89,6 +89,7 @@ def test_changed_entries_come_first_also_in_a_draft(two):
         ),
     ],
 )
+@pytest.mark.both_kinds
 def test_a_refusals_hint_does_what_was_meant(two, words, rule, text):
     do(two, "close", "bravo", "Done.")
     result = two.handover(*words)
@@ -98,6 +99,7 @@ def test_a_refusals_hint_does_what_was_meant(two, words, rule, text):
     assert (result.refused_by, two.texts()[words[1]]) == ([rule], text)
 
 
+@pytest.mark.both_kinds
 def test_what_does_not_fit_is_refused_and_a_near_miss_warns(two):
     do(two, "update", "alpha", "--after", "bravo")
 
@@ -114,6 +116,7 @@ def test_what_does_not_fit_is_refused_and_a_near_miss_warns(two):
     )
 
 
+@pytest.mark.both_kinds
 def test_a_fold_renames_and_after_follows_it(two):
     do(two, "update", "alpha", "--owner", "kim")
     do(two, "update", "bravo", "--after", "alpha")
@@ -171,6 +174,7 @@ def test_a_claim_does_not_overrule_a_later_trailer_but_a_later_update_does(two):
     assert two.states() == {"alpha": "closed", "bravo": "open"}
 
 
+@pytest.mark.both_kinds
 def test_those_that_the_draft_holds_are_not_repeated(two):
     do(two, "update", "alpha", "--append", "Once.")
     do(two, "new")
@@ -179,6 +183,7 @@ def test_those_that_the_draft_holds_are_not_repeated(two):
     assert two.texts()["alpha"] == "First.\nOnce."
 
 
+@pytest.mark.both_kinds
 def test_runs_at_once_lose_nothing(two):
     runs = [
         subprocess.Popen(["handover", "open", f"k{n}", "x"], cwd=two.path, stdout=subprocess.DEVNULL)
@@ -208,6 +213,7 @@ def test_a_cycle_by_hand_warns_and_the_hint_mends_it(repo):
     assert [thread["key"] for thread in repo.json("next")["ready"]] == ["a"]
 
 
+@pytest.mark.both_kinds
 def test_changes_as_json_take_the_items(two):
     asked = '{"owner": {"alpha": "kim"}, "after": {"alpha": ["bravo"]}, "waiting": {"bravo": true}}'
     two.handover("new", "--changes", "-", stdin=asked).ok()
@@ -270,6 +276,7 @@ def test_new_says_that_notes_are_left_uncommitted(notes):
     assert notes.git("status", "--short") == ""
 
 
+@pytest.mark.both_kinds
 def test_completion_offers_unwritten_keys(two):
     do(two, "open", "also", "x")
     words = {"COMP_WORDS": "handover close al", "COMP_CWORD": "2", "_HANDOVER_COMPLETE": "bash_complete"}
@@ -277,6 +284,7 @@ def test_completion_offers_unwritten_keys(two):
     assert two.handover(env=words).stdout.split() == ["plain,alpha", "plain,also"]
 
 
+@pytest.mark.both_kinds
 def test_a_line_can_be_appended_again_but_is_not_applied_twice(two):
     for line in ("First.", "Passes.", "First."):
         do(two, "update", "alpha", "--append", line)
@@ -285,12 +293,14 @@ def test_a_line_can_be_appended_again_but_is_not_applied_twice(two):
     assert two.texts()["alpha"] == "First.\nFirst.\nPasses.\nFirst."
 
 
+@pytest.mark.both_kinds
 def test_a_refusals_hint_keeps_the_items(two):
     two.paste(two.handover("open", "alpha", "Mine.", "--owner", "A. Name", "--waiting").hint)
 
     assert two.json("status")["open"][0]["items"] == ["owner A. Name", "waiting"]
 
 
+@pytest.mark.both_kinds
 def test_a_fold_keeps_what_the_items_said_and_makes_no_cycle(two):
     do(two, "open", "middle", "x", "--after", "alpha")
     do(two, "update", "bravo", "--after", "middle")

@@ -59,6 +59,7 @@ def test_a_default_branch_that_is_not_there_warns(repo, name, warnings):
     assert repo.handover("check").ok().warned_by == warnings
 
 
+@pytest.mark.both_kinds
 def test_an_owner_matches_with_or_without_the_at_sign(repo):
     for key, owner in (("one", "@Kim"), ("two", "kim"), ("three", "lee")):
         repo.handover("open", key, "Open.", "--owner", owner).ok()

@@ -57,6 +57,7 @@ def test_the_index_follows_history_both_ways(repo):
 @pytest.mark.parametrize(
     "query", ["-port*", "校验", *slow('port"', "--port", "NEAR(port", "title:port ^", "port AND", "-h port")]
 )
+@pytest.mark.both_kinds
 def test_any_text_is_a_valid_query(repo, query):
     repo.handover("open", "a", "The title port, near port, 上传校验失败").ok()
 
@@ -111,6 +112,7 @@ def test_notes_stay_out_of_git_and_a_purge_leaves_no_copy(notes, sealed):
     assert holders(sealed, b"quagga") == holders(notes.path / ".git/handover/cache", b"okapi") == []
 
 
+@pytest.mark.both_kinds
 def test_the_closest_match_comes_first_whatever_its_kind(notes):
     notes.hand_over(open={f"weak-{n}": "Mind the pitfalls." for n in range(6)})
     notes.add_note("rule", "Never hand-edit the list of pitfalls")
@@ -118,6 +120,7 @@ def test_the_closest_match_comes_first_whatever_its_kind(notes):
     assert found(notes, "hand-edit pitfalls")[0] == ("note", "rule: Never hand-edit the list of pitfalls")
 
 
+@pytest.mark.both_kinds
 def test_signs_and_owners_count(repo):
     repo.handover("open", "plan-c", "Plan C.").ok()
     repo.handover("open", "port", "Port the long and slow parser to C++ one day.", "--owner", "quentin").ok()

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
 from handover.base.findings import WARNING, Finding
+from handover.base.results import TextOnly
 from handover.base.text import tidy
 from handover.install.settings import planned_with
 from handover.notes import converting
@@ -22,6 +23,7 @@ class TurnedOn(NamedTuple):
     encrypted: Literal[True] | None
     # Present with `--encrypt`: what that doesn't cover.
     findings: list[Finding] | None
+    must_commit: TextOnly[bool]
 
 
 def init(
@@ -48,6 +50,7 @@ def init(
             changed=bool(config),
             encrypted=book.private.files.is_encrypted or None,
             findings=[_not_covered()] if encrypt else None,
+            must_commit=bool(config) and not reader.project.is_private,
         )
 
 

@@ -36,7 +36,7 @@ class Finder:
         trees = [
             t for t in branches.worktrees if repository.is_other(t) and not config.is_unchained(t.branch)
         ]
-        drafts = {tree.path: worktrees.start_looking(tree.path, config.directory) for tree in trees}
+        drafts = {tree.path: worktrees.start_looking(self._reader, tree.path) for tree in trees}
         checked_out = {tree.branch for tree in trees}
         waited_on = [place.branch for place in self._unwritten if place.branch]
         works: list[Work] = []

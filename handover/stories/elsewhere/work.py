@@ -118,6 +118,8 @@ class Work(NamedTuple):
 class KeyedWork(NamedTuple):
     key: Key
     work: Inline[Work]
+    # Only where several projects are shown.
+    project: str | None = None
 
 
 class Elsewhere:

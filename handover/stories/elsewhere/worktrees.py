@@ -17,9 +17,11 @@ from handover.snapshot.reader import Reader, open_project
 Uncommitted = dict[str, tuple[int, PlainEntry]]
 
 
-def start_looking(path: str, folder: str) -> Callable[[], Uncommitted]:
+def start_looking(reader: Reader, path: str) -> Callable[[], Uncommitted]:
     """For a draft. Most worktrees have none, which git can tell beside the caller's work."""
-    is_dirty = files.any_uncommitted(path, folder)
+    if reader.project.is_private:  # whose one draft is every worktree's
+        return dict
+    is_dirty = files.any_uncommitted(path, reader.config.directory)
 
     def finish() -> Uncommitted:
         with suppress(CannotJudge, OSError):  # its own commands will say what is wrong
