@@ -3,6 +3,7 @@
 import os
 import shutil
 import statistics
+from functools import partial
 from pathlib import Path
 
 from history import generate
@@ -29,7 +30,7 @@ def private_beside_ordinary(scratch: Path) -> None:
     for words in (["boot"], ["next"], ["new", "--commit"]):
         turns = [
             [
-                measure(["handover", *words], one, 3, lambda one=one: one_more_commit(one)).starts
+                measure(["handover", *words], one, 3, partial(one_more_commit, one)).starts
                 for one in (private, ordinary)
             ]
             for _ in range(7)
