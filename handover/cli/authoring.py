@@ -9,7 +9,9 @@ from handover.cli.common import given
 from handover.operations.authoring import Authored, HandoverFile
 from handover.system import terminal
 
-commit_option = click.option("--commit", is_flag=True, help="Commit it, and nothing else that is staged.")
+commit_option = click.option(
+    "--commit", is_flag=True, help="Commit it alone. A private project always does, in its own repository."
+)
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print it, and write nothing.")
 
 

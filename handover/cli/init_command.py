@@ -45,7 +45,7 @@ def _show(adoption: Adoption) -> None:
 @click.option("--source", metavar="URL", help="What the job installs. By default, where this copy came from.")
 @click.option("--pull-requests", is_flag=True, help="Main changes only by pull requests.")
 @click.option("--style", type=click.Choice(list(STYLES)), help="Ask messages only for a `Thread:` line.")
-@click.option("--private", is_flag=True, help="Keep everything outside this repository.")
+@click.option("--private", is_flag=True, help="Keep everything outside this repository, with no git hooks.")
 @click.option("--share", is_flag=True, help="Make a private project an ordinary one.")
 @agent_option
 @mcp_option

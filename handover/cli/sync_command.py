@@ -18,7 +18,7 @@ def _show(result: Synced) -> None:
 def run(url: str | None) -> Synced:
     """Exchange a private project's handovers and notes with your own remote.
 
-    It remembers the URL.
+    It remembers the URL. Another machine needs `init --private` in a clone of the same origin, and then this.
 
     \b
     Example:

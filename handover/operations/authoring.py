@@ -19,6 +19,7 @@ from handover.chain.view import View
 from handover.gate import verdict
 from handover.gate.locating import located
 from handover.git import recording
+from handover.git.own_repository import SYNCED
 from handover.git.repository import Whereabouts
 from handover.importer import receipts
 from handover.logbook import taking_back
@@ -99,6 +100,8 @@ def new(
                 is_merged = commit and _conclude_merge(reader, written)
                 if not is_merged:
                     _commit(reader, written) if commit else record.restage(reader, written)
+            if reader.objects.commit(SYNCED):
+                written.remarks.append("to send it to your other machines: handover sync")
             todos.record_handover(reader.code.repository, left)
             if is_merged:
                 return _commit_after_the_merge(written)

@@ -100,7 +100,7 @@ def _init_private(code: Repository, agents: Sequence[str], mcp: bool) -> Adoptio
         registry.add(project)
         remarks = [
             f"this project is private: its handovers are kept in {project.records.top}",
-            "nothing is to be committed here. To begin: handover boot",
+            "there is nothing to commit. To fetch them from another machine: handover sync URL",
         ]
         return Adoption(installation(None, agent_hooks), remarks, None, False, None)
 

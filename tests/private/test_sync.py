@@ -82,7 +82,7 @@ def test_boot_tells_of_handovers_that_were_never_synced(desk, remote):
     assert "Never synced from this machine: 1 handover." in desk.handover("boot").stdout
     sync(desk, remote)
     assert "synced" not in desk.handover("boot").stdout
-    desk.hand_over()
+    assert desk.json("new")["remarks"] == ["to send it to your other machines: handover sync"]
     assert "Never synced from this machine: 1 handover. Run `handover sync`" in desk.handover("boot").stdout
 
 
