@@ -15,7 +15,7 @@ LESSONS = {
     VERIFY: "How to check the work, such as a command.",
 }
 
-_START = rf"(?i)((?:\s*{BULLET})?(?:Was:|{LABEL})[ \t]*)?(\s*{BULLET})?({'|'.join(LESSONS)}):"
+_START = rf"(?i)((?:\s*{BULLET})?(?:Was:|{LABEL})[ \t]*)?(\s*{BULLET})?({'|'.join(LESSONS)})[:\uff1a]"
 
 
 class Lesson(NamedTuple):
@@ -49,7 +49,7 @@ def without_lessons(markdown: str, kinds: Collection[str] = LESSONS) -> str:
 
 def lesson_of(kind: str, text: str) -> Lesson:
     """As it is typed after a flag, perhaps with its label."""
-    return Lesson(kind, re.sub(rf"(?i)^{kind}:\s*", "", " ".join(text.split())))
+    return Lesson(kind, re.sub(rf"(?i)^{kind}[:\uff1a]\s*", "", " ".join(text.split())))
 
 
 def as_items(lessons: Iterable[Lesson]) -> str:
@@ -70,7 +70,7 @@ def with_lessons_last(markdown: str) -> str:
 
 
 def _may_have_any(markdown: str) -> bool:
-    lower = markdown.lower()
+    lower = markdown.lower().replace("\uff1a", ":")
     return "tried:" in lower or "decided:" in lower or "verify:" in lower
 
 

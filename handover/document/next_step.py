@@ -43,7 +43,7 @@ def every_step(markdown: str) -> list[str]:
 
 def as_line(step: str) -> str:
     """What to append so that this becomes the step."""
-    return "Next: " + re.sub(r"(?i)^next:\s*", "", " ".join(step.split()))
+    return "Next: " + re.sub(r"(?i)^next[:\uff1a]\s*", "", " ".join(step.split()))
 
 
 def without_steps(markdown: str) -> str:
@@ -124,7 +124,7 @@ def _composed(own: str, step: str, others: str) -> str:
 
 
 def _words_of(block: str) -> str:
-    return " ".join(block.partition(":")[2].split())
+    return " ".join(re.split("[:\uff1a]", block, maxsplit=1)[-1].split())
 
 
 @lru_cache(maxsize=64)
@@ -142,10 +142,10 @@ def _parts(markdown: str) -> _Parts:
             continue
         indent = indent if not line else None
         fence, was_in_fence = fence_after(fence, line), fence
-        if not was_in_fence and (label := re.match(rf"(?i)\s*{BULLET}(next|was):", line)):
+        if not was_in_fence and (label := re.match(rf"(?i)\s*{BULLET}(next|was)[:\uff1a]", line)):
             indent = depth
             items += [len(blocks)] if label[1].lower() == NEXT else []
-        elif not was_in_fence and line[:5].lower() == "next:":
+        elif not was_in_fence and line[:5].lower() in ("next:", "next\uff1a"):
             lines.append(len(blocks))
         blocks.append(line)
     steps = tuple(place for place in (*lines, *items) if _words_of(blocks[place]))

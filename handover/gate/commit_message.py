@@ -9,7 +9,7 @@ from handover.base.errors import CannotJudge
 from handover.base.findings import Finding, has_errors
 from handover.base.text import OVER_LIMIT, SIZE_LIMIT
 from handover.gate.staged import Staged
-from handover.git import next_commit
+from handover.git import commit_text, next_commit
 from handover.message.file import MessageFile
 from handover.message.reading import Message
 from handover.message.rules import judge_message, key_warnings, name_open_keys
@@ -54,14 +54,18 @@ class MessageGate:
         return findings
 
     def _read(self) -> MessageFile:
-        with open(self.path, encoding="utf-8", errors="surrogateescape", newline="") as file:
-            raw = file.read()
+        """Only git's hook may be given a larger file: the diff below its scissors, which git drops."""
+        with open(self.path, "rb") as opened:
+            is_too_large = not self.in_hook and os.fstat(opened.fileno()).st_size > SIZE_LIMIT
+            data = b"" if is_too_large else opened.read(SIZE_LIMIT + 1)
+        raw = commit_text.decoded(data, self._staged.encoding, "surrogateescape")
         edited = os.environ.get("GIT_EDITOR") != ":"
-        return MessageFile(raw, comment=self._staged.comment, cleanup=self._staged.cleanup, edited=edited)
+        file = MessageFile(raw, comment=self._staged.comment, cleanup=self._staged.cleanup, edited=edited)
+        if is_too_large or (len(data) > SIZE_LIMIT and not file.tail):
+            raise CannotJudge(f"the commit message {OVER_LIMIT}", "move the bulk of it to a file")
+        return file
 
     def _gathered(self, file: MessageFile) -> Message:
-        if len(file.text.encode(errors="surrogateescape")) > SIZE_LIMIT:
-            raise CannotJudge(f"the commit message {OVER_LIMIT}", "move the bulk of it to a file")
         listed = squashed(self._git_dir)
         gathered = Message(file.above_comments).with_threads_gathered(listed.keys, listed.closings())
         if gathered is not None:
@@ -69,7 +73,7 @@ class MessageGate:
             if self.in_hook:
                 from handover.system.disk import write_file
 
-                write_file(self.path, content.encode(errors="surrogateescape"))
+                write_file(self.path, commit_text.encoded(content, self._staged.encoding, "surrogateescape"))
                 if not _only_names_what_it_closes(gathered, file.above_comments):
                     self.remarks.append("handover: the message now ends with one Thread: line for each key")
         return Message(file.text)
@@ -92,7 +96,7 @@ class MessageGate:
         return findings
 
     def _needs_no_shape(self, message: Message, config: Config) -> bool:
-        name, email, merge = next_commit.author_and_last_merge()
+        name, email, merge = next_commit.author_and_last_merge(self._staged.encoding)
         amends_a_merge = merge is not None and Message(merge).subject == message.subject
         return amends_a_merge or config.exempts(name, email)
 

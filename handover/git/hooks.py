@@ -7,6 +7,7 @@ from pathlib import Path
 
 from handover.git import files, process
 from handover.git.repository import Repository
+from handover.system import programs
 
 _BLANKED = ("command", "")
 
@@ -81,21 +82,10 @@ def unset_hooks_path(repository: Repository) -> list[str]:
     ]
 
 
-def output_of(repository: Repository, hook: Path, variables: dict[str, str]) -> bytes:
-    """Empty if it can't be run."""
+def try_hook(repository: Repository, hook: Path, variables: dict[str, str]) -> programs.Tried:
     # An alias lends git's own shell, which on Windows is not on PATH.
     command = ["git", "-c", "alias.handover-probe=!:;", "handover-probe", hook.as_posix()]
-    try:
-        return subprocess.run(
-            command,
-            cwd=repository.top,
-            env=os.environ | variables,
-            input=b"",
-            capture_output=True,
-            timeout=30,
-        ).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        return b""
+    return programs.tried(command, repository.top, variables)
 
 
 def run_script(script: str, arguments: list[str]) -> None:

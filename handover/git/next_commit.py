@@ -6,6 +6,7 @@ import os
 
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge
+from handover.git import commit_text
 from handover.git.quick import ask, ask_later
 from handover.system import portable
 
@@ -21,7 +22,12 @@ def start_asking() -> Answers:
     return ask_later(
         ("diff-index", "--cached", "--name-only", "-z", "--no-renames", "HEAD", "--"),
         ("cat-file", "blob", f":{CONFIG_FILE}"),
-        ("config", "-z", "--get-regexp", r"^(core\.comment(char|string)|commit\.cleanup)$"),
+        (
+            "config",
+            "-z",
+            "--get-regexp",
+            r"^(core\.comment(char|string)|commit\.cleanup|i18n\.commitencoding)$",
+        ),
     )
 
 
@@ -32,10 +38,13 @@ class NextCommit:
         # None where git can't compare, as before the first commit.
         self.paths = None if paths is None else portable.decoded(paths).split("\0")
         self.comment, self.cleanup = "#", "default"
+        self.encoding: str | None = None
         for setting in portable.decoded(settings or b"").split("\0")[:-1]:
             name, _, value = setting.partition("\n")
             if name == "commit.cleanup":
                 self.cleanup = value
+            elif name == commit_text.SETTING.lower():
+                self.encoding = value
             else:
                 self.comment = value or "#"
         if self.config_bytes is None and ask(("--no-literal-pathspecs", "ls-files", f":/{CONFIG_FILE}")) != [
@@ -61,14 +70,14 @@ def _git_dir() -> str:
     return portable.decoded(answer).rstrip("\n")
 
 
-def author_and_last_merge() -> tuple[str, str, str | None]:
+def author_and_last_merge(encoding: str | None) -> tuple[str, str, str | None]:
     """The author's name and address, and HEAD's message if it is a merge."""
     author, head = ask(
         ("var", "GIT_AUTHOR_IDENT"),
         ("rev-list", "--no-commit-header", "--encoding=UTF-8", "--format=%P%n%B", "-1", "HEAD", "--"),
     )
-    name, _, rest = (author or b"").decode(errors="replace").partition(" <")
-    parents, _, message = (head or b"").decode(errors="replace").partition("\n")
+    name, _, rest = commit_text.decoded(author or b"", encoding).partition(" <")
+    parents, _, message = commit_text.decoded(head or b"").partition("\n")
     return name, rest.partition(">")[0], message if " " in parents else None
 
 

@@ -114,11 +114,15 @@ def maybe(place: Place, *words: str) -> str | None:
         return None
 
 
-def act(place: Place, *words: str, capture: bool = True) -> "subprocess.CompletedProcess[bytes]":
+def act(
+    place: Place, *words: str, capture: bool = True, feed: bytes | None = None
+) -> "subprocess.CompletedProcess[bytes]":
     """Runs git as the user would, with their environment, for a command that changes something."""
     env = _variables(place, dict(os.environ))
     with nullcontext() if capture else paused():
-        return subprocess.run(["git", "-C", place.top, *words], capture_output=capture, env=env, check=False)
+        return subprocess.run(
+            ["git", "-C", place.top, *words], input=feed, capture_output=capture, env=env, check=False
+        )
 
 
 def must(place: Place, *words: str, settings: tuple[str, ...] = ()) -> None:

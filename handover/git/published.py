@@ -19,3 +19,11 @@ def published_commit(folder: str, revision: str) -> tuple[str, str] | None:
     except CannotJudge:
         return None
     return (url, commit) if url and not is_unpushed else None
+
+
+def file_in_commit(folder: str, revision: str, path: str) -> str:
+    """Empty if the clone in that folder has no such commit or file."""
+    try:
+        return process.text(process.Folder(folder), "cat-file", "blob", f"{revision}:{path}")
+    except CannotJudge:
+        return ""

@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from handover.git import process
+from handover.git import commit_text, process
 from handover.git.repository import Repository
 
 # We write plain newlines, which git stores as they are. With `autocrlf`, `safecrlf` would refuse them.
@@ -45,16 +45,20 @@ def words_to_paste(repository: Repository) -> tuple[str, ...]:
 
 def commit(repository: Repository, message: str, paths: list[str]) -> Outcome:
     """These paths alone, whatever else is staged."""
-    settings = (*_TAKING_OUR_NEWLINES, "-c", "i18n.commitEncoding=UTF-8")
-    return _commit(repository, settings, "--cleanup=whitespace", "-m", message, "--", *_pathspecs(paths))
+    # Not as an argument, which would be in the locale's encoding.
+    feed = commit_text.encoded(message, repository.setting(commit_text.SETTING))
+    words = ("--cleanup=whitespace", "--file=-", "--", *_pathspecs(paths))
+    return _commit(repository, _TAKING_OUR_NEWLINES, *words, feed=feed)
 
 
 def conclude_merge(repository: Repository) -> Outcome:
     return _commit(repository, (), "--no-edit", "--cleanup=strip")
 
 
-def _commit(repository: Repository, settings: tuple[str, ...], *words: str) -> Outcome:
-    done = process.act(repository, *settings, "commit", "--quiet", *words)
+def _commit(
+    repository: Repository, settings: tuple[str, ...], *words: str, feed: bytes | None = None
+) -> Outcome:
+    done = process.act(repository, *settings, "commit", "--quiet", *words, feed=feed)
     return Outcome(not done.returncode, (done.stderr + done.stdout).decode(errors="replace").strip())
 
 

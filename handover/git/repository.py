@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+from handover.base import shell
 from handover.base.errors import CannotJudge, NoRepository
 from handover.base.text import require_utf8
-from handover.git import process
+from handover.git import commit_text, process
 from handover.git.process import GitFailed
-from handover.system import portable
 
 
 class Worktree(NamedTuple):
@@ -115,9 +115,11 @@ class Repository:
 
         def wait() -> tuple[str, str]:
             try:
-                identity = portable.decoded(answer())
+                data = answer()
             except GitFailed:  # git doesn't know who the user is
-                identity = ""
+                data = b""
+            encoding = None if data.isascii() else self.setting(commit_text.SETTING)
+            identity = commit_text.decoded(data, encoding, "surrogateescape")
             mend = "git config user.name 'Your Name'  # in a UTF-8 terminal; likewise user.email"
             name, _, rest = require_utf8(identity, "your name or address in git", mend).partition(" <")
             return name, rest.partition(">")[0]
@@ -144,6 +146,24 @@ class Repository:
         return (process.maybe(self, "merge-base", "--all", one, other) or "").split()
 
 
+def _is_bare_folder(path: str) -> bool:
+    return all(os.path.exists(os.path.join(path, name)) for name in ("HEAD", "objects", "refs"))
+
+
+def open_for_set_up(*, server: bool = False) -> Repository:
+    """For installing, checking and removing hooks. Beside a bare clone's worktrees, it is the first of those.
+
+    Git may refuse a bare repository that it only comes upon, so a server's is named to it.
+    """
+    if server and _is_bare_folder(os.curdir):
+        os.environ.setdefault("GIT_DIR", os.getcwd())
+    repository = Repository()
+    trees = (
+        [] if server or repository.has_work_tree else [tree for tree in repository.worktrees() if tree.exists]
+    )
+    return Repository(trees[0].path, is_elsewhere="GIT_DIR" in os.environ) if trees else repository
+
+
 def worktrees_of(git_dir: str) -> list[Worktree]:
     """Those of any clone."""
     return _worktrees(process.Folder(git_dir), f"--git-dir={git_dir}")
@@ -168,6 +188,10 @@ def _cannot_open(path: str, error: GitFailed) -> CannotJudge:
 
     place = Path(path).resolve()
     for folder in (place, *place.parents):
+        if "safe.bareRepository" in said and _is_bare_folder(str(folder)):
+            return CannotJudge(
+                said, f"{shell.command(f'GIT_DIR={folder}')} handover doctor  # or any other command"
+            )
         if any(os.path.lexists(folder / name) for name in (".git", "HEAD")):
             return CannotJudge(said, error.mend)
         if os.path.isdir(folder / ".jj"):

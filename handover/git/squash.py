@@ -2,7 +2,7 @@
 
 import re
 
-from handover.git import process
+from handover.git import commit_text, process
 
 _AS_A_SQUASH_LISTS_THEM = ("--pretty=medium", "--no-abbrev-commit", "--no-expand-tabs")
 
@@ -17,6 +17,6 @@ def listed_again(git_dir: str, listing: str) -> str:
     if not ids:
         return listing
     words = (f"--git-dir={git_dir}", "rev-list", "--no-walk=unsorted", "--stdin", *_AS_A_SQUASH_LISTS_THEM)
-    return process.run(process.Folder(git_dir, is_elsewhere=False), *words, feed=ids.encode()).decode(
-        errors="replace"
+    return commit_text.decoded(
+        process.run(process.Folder(git_dir, is_elsewhere=False), *words, feed=ids.encode())
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from handover.chain.commit import Commit
-from handover.git import process
+from handover.git import commit_text, process
 from handover.git.files import blob_for
 from handover.git.repository import Repository
 from handover.message.reading import keys_named
@@ -140,7 +140,7 @@ def _commits(chunks: Iterable[bytes], changes: Changes) -> Iterator[Commit]:
     for field in fields:
         if field[:1] not in ":\n":
             if not field.isascii():
-                field = field.encode(errors="surrogateescape").decode(errors="replace")
+                field = commit_text.decoded(field.encode(errors="surrogateescape"))
             sha, time, parents, author, email, message = field.split("\n", 5)
             seconds = int(time) if time.isdigit() and len(time) < 12 else 0
             yield Commit(sha, parents.split(), seconds, author, email, message, keys_named(message))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from handover.git import process
+from handover.git import commit_text, process
 from handover.git.objects import Objects
 from handover.git.refs import BRANCHES
 from handover.git.repository import Repository
@@ -80,7 +80,7 @@ def stashes(repository: Repository) -> Callable[[], list[str]]:
     options = ("-g", "-z", "--no-show-signature", "--format=(%cs): %gs")
     answer = process.later(repository, "log", *options, "refs/stash", "--")
     return lambda: [
-        f"stash@{{{n}}} {row}" for n, row in enumerate(portable.decoded(answer()).split("\0")[:-1])
+        f"stash@{{{n}}} {row}" for n, row in enumerate(commit_text.decoded(answer()).split("\0")[:-1])
     ]
 
 

@@ -9,6 +9,7 @@ from handover.base.keys import as_key
 from handover.chain.change import Change
 from handover.chain.commit import Commit
 from handover.document.items import ItemChange
+from handover.git import commit_text
 from handover.message.reading import keys_named
 
 # What a change is, if it is no command's: an edit by hand, or an answer to an orphan.
@@ -173,7 +174,7 @@ def _from_hook(text: str) -> Committed:
 
 def _commits(listed: list[str]) -> Iterator[tuple[Commit, str]]:
     for part in listed:
-        text = part.encode(errors="surrogateescape").decode(errors="replace")
+        text = commit_text.decoded(part.encode(errors="surrogateescape"))
         sha, tree, parents, time, author, message = text.replace(_NEWLINE, "\n").split("\n", 5)
         yield Commit(sha, parents.split(), int(time or 0), author, "", message, keys_named(message)), tree
 

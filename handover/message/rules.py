@@ -71,6 +71,7 @@ def is_plain(text: str, config: Config) -> bool:
     plain = _plain_message().fullmatch(text)
     return (
         plain is not None
+        and text.isascii()
         and not config.subject_pattern
         and plain.end(1) <= config.subject_max
         and (not config.lanes or plain[2] in config.lanes)
@@ -136,13 +137,23 @@ def _bad_key(message: Message, _: Config) -> Faults:
 @_rule("similar-trailer", passes_plain=True, severity=WARNING)
 def _similar_trailer(message: Message, _: Config) -> Faults:
     for number, line in enumerate(message.lines):
-        label = (
-            re.match(_LABEL, line) if number and ":" in line and number not in message.thread_lines else None
-        )
-        if label and (named := key_list(line[label.end() :])):
-            meant = "Closes-Thread" if line[0] in "cC" else "Thread"
-            cause = f"`{label[0]}` is not read, so this line does nothing"
-            yield cause, f"write `{meant}: {', '.join(named)}`", number + 1
+        typed = line if line.isascii() else _as_ascii(line)
+        is_read = number in message.thread_lines or number in dict(message.bad_values)
+        label = re.match(_LABEL, typed) if number and ":" in typed and not is_read else None
+        if label and (named := key_list(typed[label.end() :])):
+            meant = "Closes-Thread" if typed[0] in "cC" else "Thread"
+            odd = [f"U+{ord(one):04X}" for one in line if not one.isascii()]
+            cause = f"`{label[0]}` is not read" if not odd else f"{odd[0]} only looks like plain text"
+            yield f"{cause}, so this line does nothing", f"write `{meant}: {', '.join(named)}`", number + 1
+
+
+def _as_ascii(line: str) -> str:
+    """As far as it only looks otherwise: full-width signs, other dashes and spaces, and what is invisible."""
+    import unicodedata
+
+    plain = unicodedata.normalize("NFKC", line).replace("\u3001", ",")
+    stand_ins = {"Pd": "-", "Cf": ""}
+    return "".join(stand_ins.get(unicodedata.category(one), one) for one in plain)
 
 
 @_rule("unsquashed", passes_plain=True)
