@@ -18,6 +18,7 @@ TESTS = {
     "anyio": [
         "mcp/test_mcp.py::test_calls_that_come_at_once_take_turns_and_a_hook_cannot_touch_the_protocol"
     ],
+    "backports.zstd": ["agents/test_stores.py::test_a_rollout_that_codex_has_compressed_is_the_same_session"],
     "click": [
         "cli/test_guesses.py::test_every_guess_leads_to_a_command_and_is_none_itself",
         "cli/test_reading.py::test_completion_offers_keys",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
@@ -24,6 +25,7 @@ from handover.agents.shared.records import (
     text_at,
     unfinished,
 )
+from handover.agents.shared.settings import switched_off
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -39,6 +41,11 @@ _BOOKKEEPING = (
     r"|stop_hook_summary|turn_duration|prompt_snapshot|environment|model|date|session_context"
     r"|remote_session_change|skill_listing|agent_listing_delta|deferred_tools_delta"
 )
+# It names a folder after each UTF-16 unit of the path, and past this many, cuts that and adds a hash.
+_LONGEST_NAME = 200
+_WITHOUT_HOOKS = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
+# Where an administrator's settings are, if not in /etc.
+_MANAGED = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
 _TODO_TOOLS = ("TodoWrite", "TaskCreate", "TaskUpdate")
 
 
@@ -126,13 +133,28 @@ class Claude(Agent):
         is_moved = os.environ.get(self.home_variable)
         return [(self.home_folder if is_moved else self.home_folder.parent) / ".claude.json"]
 
-    def switch_that_stops_hooks(self, settings: Record) -> str | None:
-        return "disableAllHooks" if settings.get("disableAllHooks") else None
+    def switch_that_stops_hooks(self, top: Path | None) -> tuple[str, str] | None:
+        from pathlib import Path
+
+        for variable in _WITHOUT_HOOKS:
+            if os.environ.get(variable, "").lower() in ("1", "true", "yes", "on"):
+                return f"{variable} turns the hooks off", f"unset {variable}"
+        folder = Path(_MANAGED.get(sys.platform, "/etc/claude-code"))
+        managed = [folder / "managed-settings.json", *sorted(folder.glob("managed-settings.d/*.json"))]
+        # Your own local file overrules either of these, but the project's can't overrule the user's.
+        later = [*([top / ".claude/settings.local.json"] if top else []), *managed]
+        for file in (self.user_folder / self.user_settings, *([top / self.settings] if top else [])):
+            if switch := switched_off([file, *later], "disableAllHooks", by=True):
+                return switch
+        return switched_off(managed, "allowManagedHooksOnly", by=True)
 
     def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
         # `my-app` and `my_app` get the same folder, so each file must say where its session began.
-        for path in home.glob(f"projects/{re.sub(r'[^A-Za-z0-9]', '-', str(top))}/*.jsonl"):
-            if _where_it_began(path) in (None, str(top)):
+        name = re.sub(r"[^A-Za-z0-9]", "-", re.sub(r"[\U00010000-\U0010ffff]", "--", str(top)))
+        is_cut = len(name) > _LONGEST_NAME
+        for path in home.glob(f"projects/{name[:_LONGEST_NAME]}{'-*' if is_cut else ''}/*.jsonl"):
+            began = _where_it_began(path)
+            if began == str(top) or (began is None and not is_cut):
                 yield path
 
     def session_of_file(self, path: Path, opening: bytes) -> str | None:

@@ -23,6 +23,7 @@ from handover.agents.shared.records import (
     text_at,
     unfinished,
 )
+from handover.agents.shared.settings import switched_off
 from handover.base import shell
 
 if TYPE_CHECKING:
@@ -68,12 +69,21 @@ def _rollout(path: Path) -> _Rollout:
 @cache
 def _rollouts_in(home: Path) -> list[Path]:
     """Newest first."""
-    return sorted(home.glob("*sessions/**/rollout-*.jsonl"), reverse=True)
+    return sorted(_rollouts_under(home, "*sessions/**/"), reverse=True)
+
+
+def _rollouts_under(folder: Path, pattern: str) -> Iterable[Path]:
+    """While it compresses one, or takes one up again, both are there, and the plain one counts."""
+    for path in folder.glob(f"{pattern}rollout-*.jsonl*"):
+        if path.suffix == ".jsonl" or (
+            path.suffix == records.COMPRESSED and not path.with_suffix("").exists()
+        ):
+            yield path
 
 
 def _rollouts_around(path: Path) -> list[Path]:
     home = next((folder.parent for folder in path.parents[:4] if folder.name.endswith("sessions")), None)
-    return _rollouts_in(home) if home else sorted(path.parent.glob("rollout-*.jsonl"))
+    return _rollouts_in(home) if home else sorted(_rollouts_under(path.parent, ""))
 
 
 def _is_of_an_earlier_day(path: Path, other: Path) -> bool:
@@ -167,6 +177,10 @@ class Codex(Agent):
     home_variable = "CODEX_HOME"
     reader = _Reader
 
+    def switch_that_stops_hooks(self, top: Path | None) -> tuple[str, str] | None:
+        files = [self.home_folder / "config.toml", *([top / self.mcp_files[0]] if top else [])]
+        return switched_off(files, "features", "hooks", by=False)
+
     def distrust(self, projects: list[Path], hooks: list[PlacedHook]) -> tuple[str, str] | None:
         import tomllib
 
@@ -175,8 +189,6 @@ class Codex(Agent):
             config = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
         except ValueError as error:
             return f"{path} can't be read: {error}", "correct it"
-        if config.get("features", {}).get("hooks") is False:
-            return f"{path} turns all hooks off", "remove `hooks = false` from its `features`"
         if projects and all(
             text_at(config, "projects", str(top), "trust_level") != "trusted" for top in projects
         ):

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
 from handover.agents.shared import records
 from handover.agents.shared.agent import Agent, PlacedHook, TranscriptReader
-from handover.agents.shared.records import Part, Record, as_record, flat, text_at
+from handover.agents.shared.records import Part, Record, flat, text_at
+from handover.agents.shared.settings import settings_in, switched_off
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -22,6 +22,10 @@ _SILENT = (
     "session.usage_record",
     "tool.execution_start",
     "hook.start",
+)
+_PROJECTS_SETTINGS = (
+    *(".claude/settings.json", ".claude/settings.local.json"),
+    *(".github/copilot/settings.json", ".github/copilot/settings.local.json"),
 )
 
 
@@ -85,12 +89,18 @@ class Copilot(Agent):
     def settings_entry(self, handler: Record) -> Record:
         return {"type": "command", **handler}
 
+    def switch_that_stops_hooks(self, top: Path | None) -> tuple[str, str] | None:
+        """It passes over this field in the user's own settings."""
+        return switched_off(
+            [top / name for name in _PROJECTS_SETTINGS] if top else [], "disableAllHooks", by=True
+        )
+
     def distrust(self, projects: list[Path], hooks: list[PlacedHook]) -> tuple[str, str] | None:
-        if not projects:
-            return None
-        path = self.home_folder / "config.json"
-        config = as_record(re.sub(rb"(?m)^\s*//.*", b"", path.read_bytes())) if path.exists() else {}
-        trusted = [os.path.realpath(str(folder)) for folder in config.get("trustedFolders") or ()]
+        file = projects[0] / self.settings if projects else self.user_folder / self.user_settings
+        if (switch := switched_off([file], "disableAllHooks", by=True)) or not projects:
+            return switch
+        lists = settings_in([self.home_folder / "config.json"], "trustedFolders")
+        trusted = [os.path.realpath(str(folder)) for folders, _ in lists for folder in folders or ()]
         if os.environ.get("COPILOT_ALLOW_ALL") == "true" or any(map(projects[0].is_relative_to, trusted)):
             return None
         return (

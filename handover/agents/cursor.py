@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -42,6 +43,14 @@ class Cursor(Agent):
 
     def session_of_event(self, event: Record) -> str:
         return text_at(event, "conversation_id") or super().session_of_event(event)
+
+    def transcript_of_event(self, event: Record) -> str:
+        """Its command line names none. The session's id tells it, whichever project's folder it is in."""
+        if named := super().transcript_of_event(event):
+            return named
+        name = glob.escape(self.session_of_event(event))
+        paths = (f"projects/*/agent-transcripts/{path}.jsonl" for path in (name, f"{name}/{name}"))
+        return str(next((found for path in paths for found in self.home_folder.glob(path)), ""))
 
     def may_go_on(self, event: Record) -> bool:
         return bool(event.get("status", "completed") == "completed")

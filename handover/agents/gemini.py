@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -19,6 +21,7 @@ from handover.agents.shared.records import (
     text_at,
     unfinished,
 )
+from handover.agents.shared.settings import settings_in, switched_off
 from handover.system import portable
 
 if TYPE_CHECKING:
@@ -26,6 +29,8 @@ if TYPE_CHECKING:
 
 # It joins what a hook adds to the person's prompt, and escapes any < in that.
 _HOOK_CONTEXT = r"(?s)\s*(<hook_context>.*?</hook_context>)\s*"
+# Where an administrator's settings are, if not in /etc.
+_SYSTEM = {"darwin": "/Library/Application Support/GeminiCli", "win32": "C:/ProgramData/gemini-cli"}
 
 
 class _Reader(TranscriptReader):
@@ -106,6 +111,56 @@ class Gemini(Agent):
     session_variable = "GEMINI_SESSION_ID"
     home = ".gemini"
     reader = _Reader
+
+    @property
+    def home_folder(self) -> Path:
+        from pathlib import Path
+
+        return Path(os.environ.get("GEMINI_CLI_HOME") or Path.home(), self.home)
+
+    def switch_that_stops_hooks(self, top: Path | None) -> tuple[str, str] | None:
+        files = self._settings_files(top)
+        for names, file in settings_in(files, "hooksConfig", "disabled"):
+            if isinstance(names, list) and "handover" in names:
+                return (
+                    f"{file} turns the hooks off",
+                    "remove `handover` from `hooksConfig.disabled` in that file",
+                )
+        if top and not self._trusts(top):
+            return (
+                "Gemini CLI doesn't trust this folder, so it skips the hooks",
+                "start gemini here, and trust the folder",
+            )
+        return switched_off(files, "hooksConfig", "enabled", by=False)
+
+    def _settings_files(self, top: Path | None) -> list[Path]:
+        from pathlib import Path
+
+        system = (
+            os.environ.get("GEMINI_CLI_SYSTEM_SETTINGS_PATH")
+            or _SYSTEM.get(sys.platform, "/etc/gemini-cli") + "/settings.json"
+        )
+        return [self.user_folder / self.user_settings, *([top / self.settings] if top else []), Path(system)]
+
+    def _trusts(self, top: Path) -> bool:
+        """The longest rule that covers the folder decides."""
+        from pathlib import Path
+
+        if os.environ.get("GEMINI_RESTRICTED_MODE") == "true":
+            return False
+        if (given := os.environ.get("GEMINI_CLI_TRUST_WORKSPACE")) in ("true", "false"):
+            return given == "true"
+        if switched_off(self._settings_files(None), "security", "folderTrust", "enabled", by=False):
+            return True
+        file = Path(
+            os.environ.get("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or self.home_folder / "trustedFolders.json"
+        )
+        rules = next((rules for rules, _ in settings_in([file]) if isinstance(rules, dict)), {})
+        for rule in sorted(rules, key=len, reverse=True):
+            folder = os.path.dirname(rule) if rules[rule] == "TRUST_PARENT" else rule
+            if top.is_relative_to(os.path.realpath(folder)):
+                return rules[rule] in ("TRUST_FOLDER", "TRUST_PARENT")
+        return False
 
     def one_more_turn(self, reason: str) -> Record:
         return {"decision": "deny", "reason": reason}

@@ -11,7 +11,7 @@ from handover.cli.common import command, given, key_completion
 from handover.operations import transcript as operation
 from handover.operations.transcript import Erasure, SavedSessions, SessionList, SessionSummary, Transcript
 from handover.system.progress import progress
-from handover.system.terminal import say, show_table
+from handover.system.terminal import say, show_findings, show_table
 from handover.transcripts.archive import MAIN
 
 _STYLES = {PERSON: "green", AGENT: "cyan"}
@@ -22,6 +22,7 @@ def _show_saved(saved: SavedSessions) -> None:
         say(f"saved {session.id}", f", version {session.version}" if session.version > 1 else "")
     if not saved.sessions:
         say("nothing new to save")
+    show_findings(saved.findings, to=sys.stderr)
 
 
 @command("save", _show_saved)

@@ -80,8 +80,12 @@ async def _roots(
     if answer is None and session.client_capabilities and session.client_capabilities.roots:
         if not session.can_send_request:
             return None
-        with suppress(MCPError, ValidationError), anyio.move_on_after(_PATIENCE_SECONDS):
-            answer = await session.send_request(types.ListRootsRequest(), types.ListRootsResult)
+        try:
+            with suppress(MCPError), anyio.move_on_after(_PATIENCE_SECONDS):
+                answer = await session.send_request(types.ListRootsRequest(), types.ListRootsResult)
+        except ValidationError as error:  # One client gives bare paths, where the protocol has URLs
+            given = (fault["input"] for fault in error.errors() if fault["loc"][-1:] == ("uri",))
+            return [path for path in given if isinstance(path, str) and os.path.isabs(path)]
     roots = answer.roots if isinstance(answer, types.ListRootsResult) else []
     return [url2pathname(urlsplit(str(root.uri)).path) for root in roots]
 

@@ -9,6 +9,7 @@ from handover.agents import every_agent
 from handover.agents.shared.records import PERSON
 from handover.base import shell
 from handover.base.errors import CannotJudge
+from handover.base.findings import WARNING, Finding
 from handover.base.results import Inline, TextOnly
 from handover.base.secrets import masked
 from handover.git.repository import Repository
@@ -36,6 +37,7 @@ class SessionSummary(NamedTuple):
 
 class SavedSessions(NamedTuple):
     sessions: list[SessionSummary]
+    findings: list[Finding]
 
 
 class SessionList(NamedTuple):
@@ -63,17 +65,19 @@ class Erasure(NamedTuple):
 def save(files: Sequence[Path] = (), *, session: str | None = None) -> SavedSessions:
     repository = Repository()
     archive = Archive(repository, private.made_folder(repository))
-    saved = []
+    saved: list[Session] = []
+    unread: list[CannotJudge] = []
     if not files:
         known = known_transcripts(archive.folder)
-        saved = sweep(archive, Path(repository.top), every_agent().values(), known, math.inf)
+        saved, unread = sweep(archive, Path(repository.top), every_agent().values(), known, math.inf)
     for path in files if session else dict.fromkeys(map(main_transcript, files)):
         own_id, agent = identify(path)
         saved += filter(
             None, [archive.save(session or own_id, agent, path, asked=True, as_named=bool(session))]
         )
     index.prepare(archive, (one.id for one in saved))
-    return SavedSessions([_summary(one) for one in saved])
+    warnings = [Finding("unread-transcripts", one.message, one.mend, severity=WARNING) for one in unread]
+    return SavedSessions([_summary(one) for one in saved], warnings)
 
 
 @progress("reading transcripts")

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from handover.agents import every_agent
+from handover.agents.shared.records import COMPRESSED, open_transcript
 from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge
 from handover.git.names import safe_name
@@ -143,7 +144,7 @@ class Archive:
         subagents = every_agent()[agent].subagent_transcripts(source) if agent in every_agent() else {}
         with self._writing() as store:
             files = _files_of(source, session_id) | {
-                f"subagents/{path.name}": path
+                f"subagents/{path.name.removesuffix(COMPRESSED)}": path
                 for own_id, path in subagents.items()
                 if path.is_file() and not self._has_had(store, own_id)
             }
@@ -204,7 +205,7 @@ def _is_taken(store: ChunkStore, session_id: str, files: dict[str, Path]) -> boo
     ):
         return False
     saved_opening = next(previous.read(MAIN), b"")[:_OPENING]
-    with open(files[MAIN], "rb") as file:
+    with open_transcript(files[MAIN]) as file:
         return not saved_opening.startswith(file.read(len(saved_opening)))
 
 
@@ -230,11 +231,12 @@ def _store_files(
     changed = {}
     rewrites = False
     for name, path in paths.items():
-        with open(path, "rb") as file:
+        with open_transcript(path) as file:
             # Taken before reading, so that whatever is written meanwhile shows as a change next time.
             status = os.fstat(file.fileno())
             known = session.files.get(name, [0])
-            stamp = [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+            size = known[0] if path.suffix == COMPRESSED else status.st_size
+            stamp = [size, status.st_mtime_ns, status.st_ctime_ns]
             if known == stamp or (in_passing and known == [*stamp, _UNCOMPARED]):
                 continue
             changed[name], size, rewritten = store.store_file(

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from handover.agents import every_agent
+from handover.base.errors import CannotJudge
 from handover.snapshot import private
 from handover.system import local_state
 from handover.system.locks import locked
@@ -28,7 +29,10 @@ def all_are_saved(folder: Path, transcripts: Iterable[Path], but: Path) -> bool:
     """Those that were noted count too."""
     recorded = _recorded(folder)
     paths = {*map(Path, recorded), *transcripts} - {but}
-    return all(signature(path) in (None, recorded.get(str(path))) for path in paths)
+    try:
+        return all(signature(path) in (None, recorded.get(str(path))) for path in paths)
+    except (CannotJudge, OSError):  # the sweep passes over it, and says why
+        return False
 
 
 def record_saved(folder: Path, signatures: dict[Path, int | None]) -> None:

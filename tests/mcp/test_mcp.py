@@ -1,6 +1,7 @@
 """`handover mcp`, through the SDK's own client. Starting it takes seconds, so each test does much."""
 
 import json
+import subprocess
 import sys
 from concurrent.futures import wait
 from pathlib import Path
@@ -237,3 +238,28 @@ def test_a_long_result_is_cut_to_fit_and_says_how_to_get_it_all(repo):
         assert ("of the 300 `ready`" in agenda["cut"], "`path`" in written["cut"]) == (True, True)
         assert (story["events"][0]["kind"], story["events"][-1]["text"][-8:]) == ("opened", "Line 11.")
         assert mcp.call("next", full=True) == repo.json("next")
+
+
+def test_a_root_that_is_a_bare_path_is_followed(repo, tmp_path):
+    start = {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {"roots": {}},
+        "clientInfo": {"name": "c", "version": "1"},
+    }
+    call = {"name": "open", "arguments": {"key": "a", "text": "Begun."}}
+    with subprocess.Popen(
+        ["handover", "mcp"], cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as server:
+
+        def send(**fields):
+            server.stdin.write(json.dumps({"jsonrpc": "2.0", **fields}).encode() + b"\n")
+            server.stdin.flush()
+
+        send(id=1, method="initialize", params=start)
+        server.stdout.readline()
+        send(method="notifications/initialized")
+        send(id=2, method="tools/call", params=call)
+        send(id=json.loads(server.stdout.readline())["id"], result={"roots": [{"uri": str(repo.path)}]})
+        server.stdout.readline()
+
+    assert repo.texts() == {"a": "Begun."}

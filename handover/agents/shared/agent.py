@@ -127,7 +127,8 @@ class Agent:
         """What stands for one handler in an event's list."""
         return {"hooks": [{"type": "command", **handler}]}
 
-    def switch_that_stops_hooks(self, settings: Record) -> str | None:
+    def switch_that_stops_hooks(self, top: Path | None) -> tuple[str, str] | None:
+        """Why it would run none of them in this work tree, wherever they are installed, and the mend."""
         return None
 
     def distrust(self, projects: list[Path], hooks: list[PlacedHook]) -> tuple[str, str] | None:

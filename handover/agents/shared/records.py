@@ -3,9 +3,11 @@
 import json
 import os
 import re
+import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -17,6 +19,8 @@ TOOL_CALL = "tool-call"
 TOOL_RESULT = "tool-result"
 OTHER = "other"
 ROLES = (PERSON, AGENT, THINKING, TOOL_CALL, TOOL_RESULT, OTHER)
+
+COMPRESSED = ".zst"
 
 # So many of the last bytes that were read tell whether a file has only grown.
 _SEALED = 4096
@@ -63,10 +67,28 @@ def _is_a_repository(link: "Path") -> bool:
     return link.is_dir() or (link.is_file() and b"/worktrees/" not in link.read_bytes())
 
 
+@contextmanager
+def open_transcript(path: os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A compressed one reads as the file that it was made from."""
+    if not os.fspath(path).endswith(f".jsonl{COMPRESSED}"):
+        with open(path, "rb") as file:
+            yield file
+        return
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+    try:
+        with zstd.open(path) as unpacked:
+            yield cast(BinaryIO, unpacked)
+    except (zstd.ZstdError, EOFError) as error:
+        raise OSError(None, f"it can't be unpacked: {error}", os.fspath(path)) from None
+
+
 def first_record(path: os.PathLike[str]) -> Record:
     """Empty if the file can't be read."""
     try:
-        with open(path, "rb") as file:
+        with open_transcript(path) as file:
             return as_record(file.readline())
     except OSError:
         return {}
