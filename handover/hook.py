@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 
+from handover import __version__
 from handover.base.errors import CannotJudge
 from handover.base.findings import Finding, has_errors
 from handover.system import portable
@@ -29,6 +30,7 @@ def run(arguments: list[str]) -> int:
         return _for_an_agent(name, " ".join(arguments[1:]))
     if name in ("-h", "--help"):
         print(f"Usage: {usage}\n\nRuns a gate. `handover install` writes the hooks that call it.")
+        print(f"\nhandover {__version__}")
         return 0
     try:
         if name not in HOOKS:

@@ -8,6 +8,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 
 pytest.register_assert_rewrite("conservation", "harness", "model", "real_forge")
 
+import harness  # noqa: E402
 import preloaded  # noqa: E402
 from harness import ROOT, Repo, seal  # noqa: E402
 from release import FIRST, LATEST, SECOND, Image, Release  # noqa: E402
@@ -19,10 +20,13 @@ def pytest_addoption(parser):
         action="store_true",
         help="start every command for real, run hooks on set-up commits, and try more examples",
     )
+    parser.addoption("--git-3", action="store_true", help="turn on the defaults that are planned for git 3.0")
     parser.addoption("--without-git", action="store_true", help="skip each test that starts git or a shell")
 
 
 def pytest_configure(config):
+    if config.getoption("git_3"):
+        harness.GIT_SETTINGS += harness.GIT_3
     if config.getoption("without_git"):
         config.pluginmanager.import_plugin("without_git")
     settings.register_profile(

@@ -15,6 +15,13 @@ from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
 ROOT = Path(__file__).parent.parent
+GIT_SETTINGS = (
+    "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
+    '[gc]\nauto = 0\n[maintenance]\nauto = false\n[protocol "file"]\nallow = always\n'
+)
+GIT_3 = (
+    "[init]\ndefaultObjectFormat = sha256\ndefaultRefFormat = reftable\n[safe]\nbareRepository = explicit\n"
+)
 GROUPS = ("transcript", "note")
 NO_HOOKS = {"GIT_CONFIG_PARAMETERS": "'core.hooksPath=/dev/null'"}
 
@@ -120,6 +127,8 @@ class Repo:
 
     def run(self, *command, stdin="", env=None, cwd="", preloaded=False):
         """`run("handover", ...)` starts the installed script for real; `handover(...)` is the quick way."""
+        if command[0] == "git" and (self.path / "objects").is_dir() and "explicit" in GIT_SETTINGS:
+            env = {"GIT_DIR": str(self.path)} | (env or {})
         how = {
             "cwd": self.path / cwd,
             "input": stdin if isinstance(stdin, bytes) else stdin.encode(),
@@ -260,10 +269,7 @@ def seal(monkeypatch, home):
             monkeypatch.delenv(name)
     for name in ("CI", "NO_COLOR", "EDITOR", "VISUAL", "PYTHONDONTWRITEBYTECODE"):
         monkeypatch.delenv(name, raising=False)
-    (home / ".gitconfig").write_text(
-        "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
-        '[gc]\nauto = 0\n[maintenance]\nauto = false\n[protocol "file"]\nallow = always\n'
-    )
+    (home / ".gitconfig").write_text(GIT_SETTINGS)
     # The last two are where Windows has the home and the user's data.
     for name in ("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(home))

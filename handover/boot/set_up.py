@@ -2,8 +2,9 @@
 
 import os
 
-from handover.base.text import count
-from handover.boot.section import Section, section
+from handover.agents.shared import hook_runs
+from handover.base.text import count, one_line
+from handover.boot.section import Section, record, section
 from handover.chain.view import View
 from handover.git.own_repository import SYNCED
 from handover.git.repository import Repository
@@ -12,22 +13,29 @@ from handover.snapshot.restored import ids_in
 from handover.system import disk
 
 _HOOK = "commit-msg"
+_FAILED = "These hooks failed when they last ran. `handover doctor` gives the mend."
+_MAY_BE_BEHIND = (
+    "Another machine may have newer handovers. To get them: `handover sync`, then `handover boot`."
+)
 _TOLD = "Git's hooks are not installed in this clone, so nothing checks a commit. Run `handover install`."
 
 
 def gaps_in_set_up(reader: Reader, view: View) -> list[str]:
+    failures = hook_runs.failures(reader.code.repository.git_dir).items()
+    lines = [f"{hook}, on {one_line(cause, 200)}" for hook, (cause, _) in failures]
+    failed = [_FAILED, *record(*lines)] if lines else []
     if reader.project.is_private:
-        return _unsynced(reader, view)
-    return [_TOLD] if _hooks_are_missing(reader.repository) else []
+        return [*failed, *_unsynced(reader, view)]
+    return [*failed, _TOLD] if _hooks_are_missing(reader.repository) else failed
 
 
 def _unsynced(reader: Reader, view: View) -> list[str]:
     synced = reader.objects.commit(SYNCED)
     if synced in reader.parents:
-        return []
+        return [_MAY_BE_BEHIND]
     there = ids_in(reader, synced) if synced else set()
     if not (names := view.handovers.paths.keys() - there - set(view.handovers.uncommitted)):
-        return []
+        return [_MAY_BE_BEHIND] if synced else []
     told = f"Never synced from this machine: {count(len(names), 'handover')}"
     return [
         f"{told}. Run `handover sync`." if synced else f"{told}. That matters only with a second machine."

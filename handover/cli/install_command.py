@@ -3,6 +3,7 @@ import click
 from handover.agents import every_agent
 from handover.cli.common import command
 from handover.cli.doctor_command import show_gates
+from handover.install.pointer import ANY
 from handover.operations import install as operation
 from handover.operations.install import GitHooks, Installation
 from handover.system.terminal import say
@@ -11,8 +12,8 @@ agent_option = click.option(
     "--agent",
     "agents",
     multiple=True,
-    type=click.Choice(list(every_agent())),
-    help="Also add this agent's hooks.",
+    type=click.Choice([*every_agent(), ANY]),
+    help="Also add this agent's hooks or, for `any`, a pointer in AGENTS.md.",
 )
 mcp_option = click.option("--mcp", is_flag=True, help="Also register the MCP server with each --agent.")
 

@@ -15,8 +15,9 @@ from handover.git.repository import Repository
 from handover.install import agent_settings, mcp_settings, source
 from handover.install.gate import Gate, called_by_name
 from handover.install.settings_files import SettingsFiles
+from handover.snapshot import private
 from handover.snapshot.project import Project
-from handover.system import programs
+from handover.system import disk, programs
 
 
 def examine_agents(project: Project | None) -> list[Gate]:
@@ -24,22 +25,26 @@ def examine_agents(project: Project | None) -> list[Gate]:
     repository = project.code if project else None
     scopes = [SettingsFiles(one) for one in dict.fromkeys([repository, None])]
     agents = every_agent().values()
-    hooks = [_in_practice(files, gate, repository) for files in scopes for gate in examine_hooks(files)]
+    hooks = [
+        _in_practice(files, gate, repository) for files in scopes for gate in examine_hooks(files, repository)
+    ]
     gates = [*hooks, *(gate for files in scopes for agent in agents if (gate := _server(files, agent)))]
     if project and not project.is_private:
         gates += [*_unshared(project.code), *_unwatched_shells(project.code, {gate.name for gate in hooks})]
+    if repository and hooks:
+        gates += _private_folder(repository)
     if repository:
         failures = hook_runs.failures(repository.git_dir).items()
         gates += [Gate(hook, f"its last run failed, on {cause}", mend) for hook, (cause, mend) in failures]
     return gates
 
 
-def examine_hooks(files: SettingsFiles) -> list[Gate]:
-    """As far as the settings that `install` writes."""
-    gates = []
+def examine_hooks(files: SettingsFiles, repository: Repository | None) -> list[Gate]:
+    """As far as the settings go, for a session in that repository."""
+    gates, top = [], Path(repository.top) if repository else None
     for agent in (agent for agent in every_agent().values() if agent_settings.is_set_up(files, agent)):
         try:
-            problem = agent_settings.obstacle(files, agent)
+            problem = agent_settings.obstacle(files, agent) or agent.switch_that_stops_hooks(top)
         except CannotJudge as error:
             problem = (error.message, error.mend)
         gates.append(
@@ -81,7 +86,24 @@ def _server(files: SettingsFiles, agent: Agent) -> Gate | None:
 @cache
 def _complaint_of_the_server() -> str | None:
     """The one on PATH may be another copy. With no input, a sound one starts and then stops."""
-    return programs.complaint_of(mcp_settings.COMMAND)
+    return programs.tried(mcp_settings.COMMAND).complaint
+
+
+def _private_folder(repository: Repository) -> list[Gate]:
+    """Without it, no session is remembered, and no transcript is saved."""
+    try:
+        disk.require_writable(private.folder(repository))
+    except CannotJudge as error:
+        return [Gate("private-folder", f"no transcript can be saved: {error.message}", error.mend)]
+    except OSError as error:
+        return [
+            Gate(
+                "private-folder",
+                f"no transcript can be saved: {error.filename} is read-only",
+                private.HOW_TO_MOVE,
+            )
+        ]
+    return []
 
 
 def _unshared(repository: Repository) -> list[Gate]:

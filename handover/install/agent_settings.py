@@ -13,8 +13,8 @@ from handover.install.settings_files import Settings, SettingsFiles
 from handover.system import disk
 
 _OURS = re.compile(rf"(?:\S*/)?handover-hook ({'|'.join([*HOOKS, TURN_START, FILE_TOUCHED])})\b")
-# As earlier releases ended a command. Windows PowerShell can't parse it.
-_OLD_ENDING = " || exit 0"
+# What a user may change in our entry, without keeping it from running.
+_TUNABLE = ("timeout", "timeoutSec", "statusMessage", "additionalContextLimit", "loop_limit")
 
 
 def add_hooks(files: SettingsFiles, agent: Agent) -> bool:
@@ -24,18 +24,12 @@ def add_hooks(files: SettingsFiles, agent: Agent) -> bool:
         return _add_plugin(files, agent, agent.plugin)
     settings, before = _read(files, agent), _read(files, agent)
     present = _present(agent, settings)
-    for field, value in agent.required_settings:
-        settings.setdefault(field, value)
-    for hook, (event, options) in agent.events_by_hook.items():
-        # No path, since the file is shared. The exit, since an agent may read "not found" as a refusal.
-        command = " ".join(["handover-hook", hook, "--agent", agent.name, *files.flag])
-        entries = settings.setdefault("hooks", {}).setdefault(event, [])
-        for handler in (
-            handler for entry in entries for handler in _handlers(entry) if _hook_run_by(handler)
-        ):
-            handler["command"] = handler["command"].replace(command + _OLD_ENDING, f"{command}; exit 0")
-        if hook not in present:
-            entries.append(agent.settings_entry({"command": f"{command}; exit 0", **options}))
+    settings.update(agent.required_settings)
+    for hook, (event, _) in agent.events_by_hook.items():
+        if not _is_as_written(files, agent, settings, hook):
+            entries = settings.setdefault("hooks", {}).get(event, [])
+            others = [kept for entry in entries if (kept := _without_ours(entry))]
+            settings["hooks"][event] = [*others, _entry_for(files, agent, hook)]
     if settings != before:
         files.put(name, _as_bytes(files, name, settings), None if present else f"before-{agent.name}")
     return settings != before
@@ -72,10 +66,12 @@ def obstacle(files: SettingsFiles, agent: Agent) -> tuple[str, str] | None:
         is_current = _holds(files, agent, agent.plugin)
         return None if is_current else (f"{name} is not the plugin that this version writes", install)
     settings = _read(files, agent)
-    if absent := [hook for hook in HOOKS if hook not in _present(agent, settings)]:
+    if absent := [hook for hook in agent.events_by_hook if hook not in _present(agent, settings)]:
         return f"{name} lacks {', '.join(absent)}", install
-    if switch := agent.switch_that_stops_hooks(settings):
-        return f"{name} turns all hooks off", f"remove `{switch}` from it"
+    if absent := [field for field, value in agent.required_settings if settings.get(field) != value]:
+        return f"{name} lacks `{absent[0]}`", install
+    if changed := [hook for hook in agent.events_by_hook if not _is_as_written(files, agent, settings, hook)]:
+        return f"the entry for {changed[0]} in {name} has been changed, so it may not run", install
     return None
 
 
@@ -83,7 +79,7 @@ def placed_hooks(files: SettingsFiles, agent: Agent) -> list[PlacedHook]:
     settings = {} if agent.plugin else _read(files, agent)
     return [
         PlacedHook(event, group, position, entry.get("matcher"), handler)
-        for event, _ in agent.events
+        for event, _ in agent.events_by_hook.values()
         for group, entry in enumerate(settings.get("hooks", {}).get(event, ()))
         for position, handler in enumerate(_handlers(entry))
         if _hook_run_by(handler)
@@ -99,6 +95,29 @@ def users_own_will_run(agent: Agent, hook: str) -> bool:
         return bool(is_there) and not agent.distrust([], placed_hooks(files, agent))
     except CannotJudge:
         return False
+
+
+def _entry_for(files: SettingsFiles, agent: Agent, hook: str) -> Settings:
+    # No path, since the file is shared. The exit, since an agent may read "not found" as a refusal.
+    command = " ".join(["handover-hook", hook, "--agent", agent.name, *files.flag])
+    return agent.settings_entry({"command": f"{command}; exit 0", **agent.events_by_hook[hook][1]})
+
+
+def _is_as_written(files: SettingsFiles, agent: Agent, settings: Settings, hook: str) -> bool:
+    """Its handler may share an entry with the user's own, and be called by a path."""
+
+    def essence(handler: Settings) -> Settings:
+        command = handler["command"][handler["command"].index("handover-hook ") :].replace(" --user", "")
+        return {name: value for name, value in handler.items() if name not in _TUNABLE} | {"command": command}
+
+    [wanted] = _handlers(_entry_for(files, agent, hook))
+    return any(
+        essence(handler) == essence(wanted)
+        and (hook == FILE_TOUCHED or entry.get("matcher") in (None, "", "*"))
+        for entry in settings.get("hooks", {}).get(agent.events_by_hook[hook][0], ())
+        for handler in _handlers(entry)
+        if _hook_run_by(handler) == hook
+    )
 
 
 def _add_plugin(files: SettingsFiles, agent: Agent, plugin: str) -> bool:

@@ -6,14 +6,17 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from handover import __version__
 from handover.base import shell
+from handover.base.errors import CannotJudge
 from handover.forges import every_forge
 from handover.forges.shared.forge import Forge
 from handover.install import source
-from handover.install.ci_source import EXAMPLE, Source, obstacle
+from handover.install.ci_source import EXAMPLE, Source, choose, follows_a_branch, obstacle, version_at
+from handover.install.versions import as_older, version_in
 from handover.system import disk
 
-_SOURCE = re.compile(r'(?m)(?<=HANDOVER_SOURCE: )"(?:[^"\\\n]|\\["\\]|\\u[0-9a-f]{4})*"$')
+_SOURCE = re.compile(r'(?m)(?<=HANDOVER_SOURCE: )"(?:[^"\\\n]|\\["\\]|\\u[0-9a-f]{4})*"(?: # .*)?$')
 # The SHA-256 of each template that a release had and `hooks/` no longer has.
 _EARLIER_TEMPLATES = (
     "aabb1156ab52876049d420339e37422cc1997ff84d0c916b67ec67ee5d423183",
@@ -47,10 +50,10 @@ def write_job(top: str, service: str, wanted: Source, default_branch: str) -> Jo
     last = list(filter(None, [forge.still_to_do(Path(top), path)]))
     if present is not None and not _is_unedited(present, path):
         return Job(_about_an_edited_job(forge, path, wanted) + last, [path])
-    requirement = wanted.requirement
+    requirement, line = wanted.requirement, _line_for(wanted)
     if present and not wanted.is_given and not obstacle(earlier := _source_in(present), top):
-        requirement = earlier
-    job = _text(forge, path, json.dumps(requirement), json.dumps(default_branch))
+        requirement, line = earlier, _SOURCE.findall(present)[0]
+    job = _text(forge, path, line, json.dumps(default_branch))
     if job != present:
         disk.write_file(disk.inside(top, path), job.encode())
     done = f"{path} is up to date" if job == present else f"{'updated' if present else 'wrote'} {path}"
@@ -59,6 +62,27 @@ def write_job(top: str, service: str, wanted: Source, default_branch: str) -> Jo
         again = shell.command("handover", "init", "--ci", service, "--source", EXAMPLE)
         remarks.append(f"that {why}, so CI may fail to install it. Name another, as in:\n  {again}")
     return Job(remarks + last, forge.files_to_commit(path))
+
+
+def outdated(top: str, forge: Forge, path: str, job: str) -> tuple[str, str] | None:
+    """The cause and the mend, if the job installs an older copy than this one."""
+    if not (lines := _SOURCE.findall(job.replace("\r\n", "\n"))):
+        return None
+    requirement = _source_in(job.replace("\r\n", "\n"))
+    older = as_older(version_at(requirement, top) or version_in(lines[0].rpartition('"')[2]))
+    if not older or follows_a_branch(requirement):
+        return None
+    try:
+        newer = choose(None)
+    except CannotJudge:
+        newer = Source(EXAMPLE, is_given=True)
+    mend = shell.command("handover", "init", "--ci", forge.name, "--source", newer.requirement)
+    return f"{path} installs {older}", mend
+
+
+def _line_for(wanted: Source) -> str:
+    """A URL doesn't tell its version, so a comment does, for `doctor`."""
+    return f"{json.dumps(wanted.requirement)} # handover {__version__}"
 
 
 def _text(forge: Forge, path: str, quoted_source: str, quoted_branch: str) -> str:
@@ -76,12 +100,12 @@ def _is_unedited(text: str, path: str) -> bool:
 
 
 def _source_in(job: str) -> str:
-    return str(json.loads(_SOURCE.findall(job)[0]))
+    return str(json.JSONDecoder().raw_decode(_SOURCE.findall(job)[0])[0])
 
 
 def _about_an_edited_job(forge: Forge, path: str, wanted: Source) -> list[str]:
     ours = "its `handover` job" if forge.is_shared(path) else "it"
     remarks = [f"left your {path} as it is; to have a fresh job, delete {ours} and run this again"]
     if wanted.is_given:
-        remarks.append(f"or set this in it yourself: HANDOVER_SOURCE: {json.dumps(wanted.requirement)}")
+        remarks.append(f"or set this in it yourself: HANDOVER_SOURCE: {_line_for(wanted)}")
     return remarks

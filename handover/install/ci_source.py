@@ -7,8 +7,10 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from handover.base.errors import CannotJudge
-from handover.git.published import published_commit
+from handover.git.published import file_in_commit, published_commit
 from handover.install import source
+from handover.install.versions import version_in
+from handover.system import disk
 
 EXAMPLE = "git+https://example.com/you/handover.git@COMMIT"
 
@@ -16,6 +18,7 @@ EXAMPLE = "git+https://example.com/you/handover.git@COMMIT"
 _NAME = re.compile(r"^handover(\[[\w,]+\])? *@ *")
 _SCP = re.compile(r"[\w.-]+@([\w.-]+):/?(.+)")
 _DOWNLOAD = re.compile(r"\.(whl|zip|tar|tgz|tar\.\w+)($|[#?])|/(tar|zip)ball\b")
+_VERSION_FILE = "handover/__init__.py"
 
 
 class Source(NamedTuple):
@@ -49,6 +52,29 @@ def obstacle(requirement: str, top: str) -> str | None:
     if is_in_checkout and os.path.exists(os.path.join(top, path)):
         return None
     return "is neither a public URL nor a path from the top of this repository"
+
+
+def version_at(requirement: str, top: str) -> str | None:
+    """Where that can be told from this machine: by a package's name, a folder, or a commit of a clone."""
+    place = _NAME.sub("", requirement)
+    if _DOWNLOAD.search(place):
+        return version_in(place.rpartition("/")[2])
+    if pinned := re.fullmatch(r"git\+(.+)@(\w+)", place):
+        folders = filter(None, map(_folder_at, (pinned[1], source.origin() or "")))
+        texts = (file_in_commit(folder, pinned[2], _VERSION_FILE) for folder in folders)
+        return next(filter(None, map(version_in, texts)), None)
+    data = disk.read_if_there(os.path.join(top, _folder_at(place) or place, _VERSION_FILE))
+    return version_in((data or b"").decode(errors="replace"))
+
+
+def follows_a_branch(requirement: str) -> bool:
+    """Whether it is a git URL that names no commit and no version, and so installs whatever is newest."""
+    return "git+" in requirement and not re.search(r"@(?:[0-9a-f]{7,}|v?\d[\w.]*)$", requirement)
+
+
+def _folder_at(url: str) -> str | None:
+    found = re.fullmatch(r"(?:git\+)?file://(.+?)(?:@\w+)?", url)
+    return url2pathname(found[1]) if found else None
 
 
 def _for_pip(requirement: str) -> str:

@@ -11,12 +11,12 @@ from handover.forges import every_forge
 from handover.forges.shared.forge import Forge
 from handover.git import ignoring, recording
 from handover.git.hooks import (
-    configured_hooks,
     hooks_folder,
-    output_of,
+    try_hook,
     unset_hooks_path,
 )
 from handover.git.repository import Repository
+from handover.install import ci_jobs, framework
 from handover.install.agent_doctor import examine_agents
 from handover.install.gate import Gate, called_by_name
 from handover.install.hook_script import (
@@ -26,15 +26,14 @@ from handover.install.hook_script import (
     install_command,
     is_frameworks,
     our_hook,
+    our_hooks,
     place_for,
 )
 from handover.install.hooks import mend_command
 from handover.install.managers import Manager, calls_the_tool, find_manager
+from handover.install.versions import as_older, version_in
 from handover.snapshot.project import private_project
 from handover.snapshot.reader import Reader
-
-# Not pre-push: they pass on only a push's first ref, and none if the remote already has its commits.
-_FRAMEWORK_IDS = {"pre-commit": "handover-chain", "commit-msg": "handover-message"}
 
 
 def examine(reader: Reader) -> list[Gate]:
@@ -46,7 +45,7 @@ def examine(reader: Reader) -> list[Gate]:
     configuration, jobs = _configuration(reader), _ci_jobs(Path(repository.top))
     return [
         configuration,
-        *examine_hooks(repository, CLIENT_HOOKS),
+        *examine_hooks(repository, (*CLIENT_HOOKS, *_server_hooks_beside(repository))),
         *jobs,
         *_jujutsu(Path(repository.top), jobs),
         *(_ignored_notes(reader) if configuration.fires else []),
@@ -60,6 +59,12 @@ def examine_hooks(repository: Repository, names: tuple[str, ...]) -> list[Gate]:
         return [_managed(manager, name) for name in names]
     folder = hooks_folder(repository)
     return [_hook(repository, folder, name) for name in names]
+
+
+def _server_hooks_beside(repository: Repository) -> list[str]:
+    """A server's bare repository may have a worktree too."""
+    ours = our_hooks(Path(repository.common_dir, "hooks"))
+    return [hook.name for hook in ours if hook.name in SERVER_HOOKS]
 
 
 def _unused_records(repository: Repository) -> list[Gate]:
@@ -89,19 +94,6 @@ def _jujutsu(top: Path, jobs: list[Gate]) -> list[Gate]:
     in_use = (name for name, forge in every_forge().items() if any(_job_files(top, forge)))
     cause = "it runs no git hooks, and no CI job judges what it commits and pushes"
     return [Gate("jj", cause, f"handover init --ci {next(in_use, 'github')}")]
-
-
-def run_by_framework(repository: Repository, folder: Path, name: str) -> bool:
-    """Whether pre-commit or prek runs this gate from its own settings."""
-    settings = content_of(Path(repository.top, ".pre-commit-config.yaml")).decode(errors="replace")
-    # A filter at the top level takes away commit-msg's argument.
-    filtered = name == "commit-msg" and re.search(r"(?m)^files:", settings)
-    listed = name in _FRAMEWORK_IDS and re.search(
-        rf"(?m)^[^#\n]*\bid: *['\"]?{_FRAMEWORK_IDS[name]}\b", settings
-    )
-    if filtered or not listed:
-        return False
-    return is_frameworks(folder / name) or f"prek-managed-{name}" in configured_hooks(repository, name)
 
 
 def _configuration(reader: Reader) -> Gate:
@@ -142,15 +134,19 @@ def _hook(repository: Repository, folder: Path, name: str) -> Gate:
                 name, f"{path} is not executable", shell.chained(shell.command("chmod", "+x", path), install)
             )
     if (ours := our_hook(place.resolve())) and ours.name == name:
-        if _answers(repository, place):
+        # This runs it as far as the tool's help, and so runs none of the user's own hooks.
+        output, complaint = try_hook(repository, place, {"HANDOVER_PROBE": "1"})
+        if complaint or "Usage: handover-hook" not in output:
+            cause = f"{place} doesn't reach handover-hook: {complaint or 'it printed no help'}"
+        elif older := as_older(version_in(output)):
+            cause = f"{place} runs {older}"
+        else:
             return Gate(name, str(place))
         # A portable hook needs only the clone's note of where the tool is.
         is_whole = ours.is_portable and ours.script() == content_of(place)
-        return Gate(
-            name, f"{place} doesn't reach handover-hook", install_command(name) if is_whole else install
-        )
-    if run_by_framework(repository, folder, name):
-        return Gate(name, "through pre-commit's settings")
+        return Gate(name, cause, install_command(name) if is_whole else install)
+    if framework.runs(repository, folder, name):
+        return framework.examine_hook(repository, name)
     if is_frameworks(first) and name == "pre-push":
         return Gate(name, f"{first} hides most of a push from the hooks that its settings list", install)
     is_in_slot = place.parent != folder
@@ -160,11 +156,6 @@ def _hook(repository: Repository, folder: Path, name: str) -> Gate:
     if is_in_slot:
         return Gate(name, f"there is no {place}, and the forge may rewrite {first} at any time", install)
     return Gate(name, f"{first} doesn't call it" if first.exists() else f"there is no {first}", install)
-
-
-def _answers(repository: Repository, hook: Path) -> bool:
-    """Runs the hook as far as the tool's help, and so none of the user's own hooks."""
-    return output_of(repository, hook, {"HANDOVER_PROBE": "1"}).startswith(b"Usage: handover-hook")
 
 
 def _job_files(top: Path, forge: Forge) -> list[Path]:
@@ -182,6 +173,8 @@ def _ci_jobs(top: Path) -> list[Gate]:
                 gates.append(Gate("ci", f"no pipeline includes {name}", missing))
             elif not re.search(forge.whole_history, text):
                 gates.append(Gate("ci", f"{name} makes a shallow clone", forge.how_to_fetch_history))
+            elif outdated := ci_jobs.outdated(str(top), forge, name, text):
+                gates.append(Gate("ci", *outdated))
             else:
                 gates.append(Gate("ci", name))
     return gates

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from handover.base.errors import CannotJudge, NoRepository
-from handover.git.repository import Repository
+from handover.git.repository import open_for_set_up
 from handover.install.agent_doctor import examine_agents
 from handover.install.doctor import examine
 from handover.install.gate import Gate
@@ -21,7 +21,7 @@ class Diagnosis(NamedTuple):
 
 def doctor() -> Diagnosis:
     try:
-        repository = Repository()
+        repository = open_for_set_up()
     except NoRepository:
         if not (gates := examine_agents(None)):
             raise

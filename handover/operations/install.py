@@ -8,9 +8,9 @@ from handover.agents import every_agent
 from handover.base.errors import CannotJudge
 from handover.base.results import TextOnly
 from handover.git.hooks import hooks_folder
-from handover.git.repository import Repository
-from handover.install import agent_doctor, agent_settings, mcp_settings
-from handover.install.doctor import examine_hooks, run_by_framework
+from handover.git.repository import Repository, open_for_set_up
+from handover.install import agent_doctor, agent_settings, framework, mcp_settings, pointer
+from handover.install.doctor import examine_hooks
 from handover.install.gate import Gate
 from handover.install.hook_script import CLIENT_HOOKS, SERVER_HOOKS
 from handover.install.hooks import install_hooks
@@ -66,7 +66,7 @@ def install(
             )
         with agents_set_up(None, agents, mcp=mcp) as agent_hooks:
             return installation(None, agent_hooks)
-    with open_project() as reader:
+    with open_project(open_for_set_up(server=server)) as reader:
         registry.add(reader.project)
         if reader.project.is_private:  # which has no hooks of git's, and only the user's own for agents
             if server or shared:
@@ -100,7 +100,7 @@ def git_hooks(reader: Reader, *, shared: bool = False) -> GitHooks:
     manager, folder = find_manager(repository), hooks_folder(repository)
     remarks, left = [], None
     if manager is None:
-        wanted = tuple(name for name in names if not run_by_framework(repository, folder, name))
+        wanted = tuple(name for name in names if not framework.runs(repository, folder, name))
         remarks = install_hooks(repository, wanted, shared=shared)
     elif missing := [name for name in names if not manager.calls(name)]:
         left = LeftToManager(manager.name, missing, manager.lines_to_add(missing))
@@ -113,9 +113,11 @@ def git_hooks(reader: Reader, *, shared: bool = False) -> GitHooks:
 def agents_set_up(repository: Repository | None, names: Sequence[str], *, mcp: bool) -> Iterator[AgentHooks]:
     """With no repository, for the user. If anything fails, here or within, the settings are as before."""
     files, remarks = SettingsFiles(repository), []
-    for agent in (every_agent()[name] for name in names):
-        if repository:
-            repository.require_work_tree()
+    if names and repository:
+        repository.require_work_tree()
+    if pointer.ANY in names:
+        remarks.append(pointer.add(files))
+    for agent in (every_agent()[name] for name in names if name != pointer.ANY):
         if agent_settings.add_hooks(files, agent):
             remarks.append(f"added the session hooks to {files.hooks_file(agent)}")
             remarks += filter(
@@ -126,4 +128,6 @@ def agents_set_up(repository: Repository | None, names: Sequence[str], *, mcp: b
         if mcp:
             remarks.append(mcp_settings.add_server(files, agent))
     with files.written():
-        yield AgentHooks(remarks, [gate for gate in agent_doctor.examine_hooks(files) if gate.name in names])
+        yield AgentHooks(
+            remarks, [gate for gate in agent_doctor.examine_hooks(files, repository) if gate.name in names]
+        )

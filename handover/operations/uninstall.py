@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 from handover.agents import every_agent
 from handover.base.errors import CannotJudge
 from handover.base.results import TextOnly
-from handover.install import agent_settings, mcp_settings
+from handover.git.repository import open_for_set_up
+from handover.install import agent_settings, mcp_settings, pointer
 from handover.install.hook_script import CLIENT_HOOKS
 from handover.install.hooks import remove_state, uninstall_hooks
 from handover.install.managers import find_manager
@@ -23,7 +24,7 @@ class Removal(NamedTuple):
 
 
 def uninstall(*, shared: bool = False, user: bool = False) -> Removal:
-    project = None if user else find_project()
+    project = None if user else find_project(open_for_set_up())
     repository = project.code if project else None
     files, agents, descriptions, remarks = SettingsFiles(repository), [], [], []
     for agent in every_agent().values():
@@ -36,6 +37,8 @@ def uninstall(*, shared: bool = False, user: bool = False) -> Removal:
                 descriptions.append(f"the hooks in {files.hooks_file(agent)}")
         except CannotJudge as error:  # which must not keep the rest in place
             remarks.append(f"left the entries for {agent.name}, so delete those by hand: {error.message}")
+    if repository and pointer.remove(files):
+        descriptions.append(f"the pointer in {pointer.FILE}")
     with files.written():
         if not (project and repository):
             return Removal(True, agents, descriptions, remarks, None)

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
 _SWEEP_SECONDS = 5
 # In a row, without the person having a say.
 _MOST_TURNS_ASKED = 3
+_NO_BOOT_LOAD = "handover could not say where the work stands. `handover boot` says why."
 
 
 def run(hook: str, options: str, event: Record) -> int:
@@ -144,6 +145,7 @@ class _Session:
         return folder if has_state(folder, self._id) else private.made_folder(self._repository)
 
     def _start(self, agent: Agent) -> None:
+        hook_runs.record_start(self._repository.git_dir)
         with self.whatever_goes_wrong():
             with state_of(self._folder, self._id) as state:
                 self._record_place(state, agent)
@@ -151,9 +153,12 @@ class _Session:
         with self.whatever_goes_wrong():
             self._boot(agent)
         with self.whatever_goes_wrong(), state_of(self._folder, self._id) as state:
-            self.answer = {} if self._has_boot_load(agent, state) else self.answer
-            if self.answer:
+            if self._has_boot_load(agent, state):
+                self.answer = {}
+            elif self.answer:
                 state.update(booted=self._hook, just_booted=True)
+            else:  # the agent would otherwise take it that no work is open
+                self.answer = agent.context(_NO_BOOT_LOAD)
             with self.whatever_goes_wrong():
                 place = (agent.name, state.get("transcript", ""), state["head"])
                 state.setdefault("fingerprint", session_log.record_start(self._project, self._id, *place))
@@ -165,7 +170,9 @@ class _Session:
         if not swept.all_are_saved(
             self._folder, transcripts, but=Path(agent.transcript_of_event(self._event))
         ):
-            sweep(Archive(self._repository, self._folder), top, [agent], known, _SWEEP_SECONDS)
+            _, unread = sweep(Archive(self._repository, self._folder), top, [agent], known, _SWEEP_SECONDS)
+            if unread:
+                raise unread[0]
 
     def _has_boot_load(self, agent: Agent, state: State) -> bool:
         source, given_by = self._event.get("source"), state.get("booted")

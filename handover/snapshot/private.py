@@ -20,6 +20,8 @@ from handover.snapshot.folder_layout import CLONES, clones_of
 from handover.system import disk, portable
 from handover.system.locks import locked
 
+HOW_TO_MOVE = "git config handover.privateDir /some/other/folder"
+
 _ID = re.compile(r"[0-9a-f]{16}")
 # Beside the folders: a file for each origin, which names its folder.
 _ALIASES = "aliases"
@@ -155,7 +157,7 @@ def _base(repository: Repository, settings: dict[str, str]) -> Path:
         project += [Path(tree.path) for tree in repository.worktrees()]
     if not base.is_absolute() or any(base.resolve().is_relative_to(part.resolve()) for part in project):
         cause = f"the private folder, {base}, must be an absolute path outside the repository"
-        raise CannotJudge(cause, "git config handover.privateDir /some/other/folder")
+        raise CannotJudge(cause, HOW_TO_MOVE)
     return base
 
 

@@ -99,7 +99,8 @@ class Reader:
         config = self.config_on_disk() if self.repository.has_work_tree else self.config_at("HEAD")
         if config is None:
             raise CannotJudge(
-                f"this repository has no {CONFIG_FILE}", "handover init  # add --private to commit nothing"
+                f"this repository has no {CONFIG_FILE}; `init` writes it, or commits nothing with --private",
+                "handover init",
             )
         return config
 

@@ -1,15 +1,35 @@
-"""Trying another program than git."""
+"""Trying a program, to see whether it works."""
 
+import os
 import shutil
 import subprocess
+from typing import NamedTuple
+
+# A busy machine may take long to start anything.
+_PATIENCE_SECONDS = 120
 
 
-def complaint_of(command: list[str]) -> str | None:
-    """Why it fails when it is given no input. None if it doesn't."""
+class Tried(NamedTuple):
+    output: str
+    # Why it failed. None if it didn't.
+    complaint: str | None
+
+
+def tried(command: list[str], folder: str | None = None, variables: dict[str, str] | None = None) -> Tried:
+    """It is given no input."""
     try:
-        program = shutil.which(command[0]) or command[0]
-        done = subprocess.run([program, *command[1:]], input=b"", capture_output=True, timeout=60)
-    except (OSError, subprocess.TimeoutExpired) as error:
-        return str(error)
+        done = subprocess.run(
+            [shutil.which(command[0]) or command[0], *command[1:]],
+            cwd=folder,
+            env=os.environ | (variables or {}),
+            input=b"",
+            capture_output=True,
+            timeout=_PATIENCE_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        return Tried("", f"it gave no answer in {_PATIENCE_SECONDS} seconds")
+    except OSError as error:
+        return Tried("", str(error))
     lines = [line for line in done.stderr.decode(errors="replace").splitlines() if line[:1].strip()]
-    return (lines[-1] if lines else f"it exits with {done.returncode}") if done.returncode else None
+    complaint = lines[-1] if lines else f"it exits with {done.returncode}"
+    return Tried(done.stdout.decode(errors="replace"), complaint if done.returncode else None)

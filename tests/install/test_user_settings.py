@@ -164,7 +164,8 @@ def test_installing_again_mends_what_the_release_wrote_and_uninstall_still_resto
 
 def test_doctor_starts_the_server_that_the_agent_would(repo, tmp_path):
     repo.handover("install", "--agent", "claude", "--mcp").ok()
-    Repo(tmp_path).write("bin/handover", "#!/bin/sh\necho 'it lacks the extra' >&2\nexit 2\n").chmod(0o755)
+    script = "[ $1 = --version ] && echo handover 99.0 && exit; echo 'it lacks the extra' >&2; exit 2"
+    Repo(tmp_path).write("bin/handover", f"#!/bin/sh\n{script}\n").chmod(0o755)
     path = {"PATH": f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}"}
 
     result = repo.run(shutil.which("handover"), "doctor", env=path)

@@ -81,7 +81,8 @@ def test_boot_tells_of_handovers_that_were_never_synced(desk, remote):
     desk.hand_over()
     assert "Never synced from this machine: 1 handover." in desk.handover("boot").stdout
     sync(desk, remote)
-    assert "synced" not in desk.handover("boot").stdout
+    load = desk.handover("boot").stdout
+    assert "Never synced" not in load and "Another machine may have newer" in load
     assert desk.json("new")["remarks"] == ["to send it to your other machines: handover sync"]
     assert "Never synced from this machine: 1 handover. Run `handover sync`" in desk.handover("boot").stdout
 

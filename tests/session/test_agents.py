@@ -237,10 +237,10 @@ def test_a_turn_compares_only_the_ends_of_a_transcript_and_the_sessions_end_all_
 def test_a_start_that_failed_is_tried_again(repo):
     agent = Agent(repo, "claude")
     repo.write(".handover.yaml", "subject_max: x\n")
-    assert agent.fire(START) == {}
+    assert "could not say where the work stands" in str(agent.fire(START))
     repo.git("checkout", ".handover.yaml")
 
-    assert agent.fire(START, source="resume")
+    assert "How to work here" in str(agent.fire(START, source="resume"))
 
 
 NEW_AGENT = """
@@ -301,7 +301,7 @@ def test_a_new_agent_is_one_new_module(repo, sealed, tmp_path):
 
 def test_only_an_agents_own_module_names_it():
     # These are names of users' files, whichever agent they use, and of a class in Python's library.
-    users_files = r"CLAUDE\.md|\.claude/memory|sqlite3\.Cursor"
+    users_files = r"CLAUDE\.md|\.claude/(memory|settings)|sqlite3\.Cursor"
     sources = {
         path: re.sub(users_files, "", path.read_text("utf-8")) for path in (ROOT / "handover").rglob("*.py")
     }

@@ -97,7 +97,7 @@ def test_where_libgit2_cannot_read_it_says_so(tmp_path, option, unread):
     shown = repo.handover("thread", "a").ok().stdout
 
     assert "auth: start" in shown
-    assert (shown.count("libgit2"), shown.count("1 file changed")) == (unread, 1 - unread)
+    assert (shown.count("can't be read"), shown.count("1 file changed")) == (unread, 1 - unread)
 
 
 def test_a_partial_clones_absent_blobs_are_left_out(repo):

@@ -32,19 +32,19 @@ class Driver:
         self.repo.handover("install", "--agent", self.name, *options).ok()
         self.repo.commit_all().ok()
 
-    def run(self, *script, prompt=PROMPT, options=(), env=None, subagent=()):
+    def run(self, *script, prompt=PROMPT, options=(), env=None, subagent=(), may_fail=False):
         command = self.command(prompt, options)
-        return self.offline(command, env, self._replies(script), self._replies(subagent))
+        return self.offline(command, env, self._replies(script), self._replies(subagent), may_fail=may_fail)
 
     def command(self, prompt, options):
         return [PROGRAMS / self.name, *self.arguments(prompt), *options]
 
-    def offline(self, command, env=None, *scripts):
+    def offline(self, command, env=None, *scripts, may_fail=False):
         """Runs any command as the agent is run, such as one of the agent's own subcommands."""
         kept = {name: os.environ[name] for name in ("HOME", "PATH", "TZ", "GIT_CONFIG_NOSYSTEM")}
         common = {"LANG": "C.UTF-8", "SHELL": "/bin/bash", "TMPDIR": str(self.home / "tmp")}
         run = offline.run(command, self.repo.path, kept | common | self.variables() | (env or {}), *scripts)
-        assert run.code == 0, run.output
+        assert may_fail or run.code == 0, run.output
         return run
 
     def until_told(self):
