@@ -2,65 +2,34 @@
 
 from __future__ import annotations
 
-import json
 import os
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from handover.agents.shared import records
-from handover.agents.shared.agent import Agent, TranscriptReader
+from handover.agents.shared.agent import Agent, PlacedHook, TranscriptReader, is_installed
 from handover.agents.shared.records import Part, Record, flat, said, text_at
 from handover.base.errors import CannotJudge
-from handover.system import disk
 
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
     from pathlib import Path
 
-_DATABASE = "opencode.db"
+    from handover.agents.shared.opencode_database import Sessions
+
 # Beside the database: each session as a file, for the archive to save.
 _EXPORTS = "handover"
-_PARTS = """
-    SELECT strftime('%Y-%m-%dT%H:%M:%fZ', part.time_created / 1000.0, 'unixepoch'), message.data, part.data
-    FROM part JOIN message ON message.id = part.message_id
-    WHERE part.session_id = ? ORDER BY message.time_created, message.id, part.id
-"""
 
 
-def _query(database: Path, query: str, *values: str) -> Iterator[Any]:
-    import sqlite3
-    from contextlib import closing
+def _sessions(home: Path) -> AbstractContextManager[Sessions]:
+    from handover.agents.shared.opencode_database import sessions_in  # which other agents need not load
 
-    if not database.exists():
-        return
-    try:
-        with closing(sqlite3.connect(f"{database.absolute().as_uri()}?mode=ro", uri=True)) as connection:
-            yield from connection.execute(query, values)
-    except sqlite3.Error as error:
-        raise CannotJudge(f"{database} can't be read: {error}", "check opencode's version") from None
+    return sessions_in(home)
 
 
-def _lines(database: Path, session: str) -> Iterator[bytes]:
-    """One for each part. Those that are still changing are left out, so that the file only grows."""
-    for time, message, data in _query(database, _PARTS, session):
-        role, part = json.loads(message).get("role"), json.loads(data)
-        is_running = text_at(part, "state", "status") in ("pending", "running")
-        is_streaming = role == "assistant" and part.get("time", {}).keys() == {"start"}
-        if not (is_running or is_streaming or part.get("type") in ("step-start", "step-finish")):
-            record = {"sessionID": session, "timestamp": time, "role": role, "part": part}
-            yield json.dumps(record, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
-
-
-def _export(database: Path, session: str, path: Path, subagents: Path) -> None:
-    """The file bears the time of the session's last change, which tells whether it is up to date."""
-    for (changed,) in _query(database, "SELECT max(time_updated) FROM part WHERE session_id = ?", session):
-        if changed is None:  # deleted in opencode, so no copy may stay in its folder
-            for copy in (path, *path.with_suffix("").glob("*.jsonl")):
-                copy.unlink(missing_ok=True)
-        elif not path.exists() or path.stat().st_mtime_ns != changed * 10**6:
-            disk.write_file(str(path), b"".join(_lines(database, session)), mode=0o600)
-            os.utime(path, ns=(changed * 10**6,) * 2)
-    for (child,) in _query(database, "SELECT id FROM session WHERE parent_id = ?", session):
-        _export(database, child, subagents / f"{child}.jsonl", subagents)
+def _tool_of(part: Record) -> str:
+    return text_at(part, "tool") or text_at(part, "name")
 
 
 class _Reader(TranscriptReader):
@@ -74,9 +43,10 @@ class _Reader(TranscriptReader):
         if kind == "text":
             return [said(None if part.get("synthetic") else record.get("role"), text, self.from_user)]
         state = part["state"] if isinstance(part.get("state"), dict) else {}
+        error = text_at(state, "error", "message") or state.get("error")
         return [
-            (records.TOOL_CALL, f"{text_at(part, 'tool')}\n{flat(state.get('input'))}"),
-            (records.TOOL_RESULT, flat(state.get("output") or state.get("error"))),
+            (records.TOOL_CALL, f"{_tool_of(part)}\n{flat(state.get('input'))}"),
+            (records.TOOL_RESULT, flat(state.get("output") or error or state.get("content"))),
         ]
 
 
@@ -88,7 +58,7 @@ class Opencode(Agent):
     allows_comments = True
     mcp_files = ("opencode.json", "opencode.jsonc")
     mcp_table = "mcp"
-    # The plugin sets it.
+    # In opencode 1, the plugin sets it.
     session_variable = "OPENCODE_SESSION_ID"
     reader = _Reader
 
@@ -102,7 +72,31 @@ class Opencode(Agent):
     def user_folder(self) -> Path:
         from pathlib import Path
 
-        return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "opencode")
+        usual = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "opencode")
+        # opencode 1 reads both folders, and opencode 2 only the one that is named.
+        named = os.environ.get("OPENCODE_CONFIG_DIR")
+        return Path(named) if named and not is_installed(usual / self.user_settings) else usual
+
+    def distrust(self, projects: list[Path], hooks: list[PlacedHook]) -> tuple[str, str] | None:
+        from pathlib import Path
+
+        from handover.agents.shared import opencode_switches as switches
+
+        plugin = projects[0] / self.settings if projects else self.user_folder / self.user_settings
+        start = projects[0] if projects and not Path.cwd().is_relative_to(projects[0]) else Path.cwd()
+        # The plugin tells a hook which version runs it. `doctor` answers for both.
+        version, is_users = os.environ.get("HANDOVER_OPENCODE_VERSION"), not projects
+        problems = [] if version == "2" else list(switches.in_version_1(is_users=is_users))
+        if version != "1":
+            problems += switches.in_version_2(plugin, self.user_folder, start, is_users=is_users)
+        return problems[0] if problems else None
+
+    def session_of_command(self) -> str:
+        """A subagent's work belongs to the session that started it."""
+        session = super().session_of_command()
+        with suppress(CannotJudge), _sessions(self.home_folder) as sessions:
+            return sessions.root_of(session)
+        return session
 
     def mcp_entry(self, command: list[str]) -> Record:
         return {"type": "local", "command": command}
@@ -121,25 +115,25 @@ class Opencode(Agent):
         return {"text": reason}
 
     def transcripts(self, home: Path, top: Path) -> Iterable[Path]:
-        query = "SELECT id, directory FROM session WHERE parent_id IS NULL ORDER BY time_updated DESC"
-        for session, folder in list(_query(home / _DATABASE, query)):
-            if records.is_within(folder, top):
-                yield home / _EXPORTS / f"{session}.jsonl"
+        with _sessions(home) as sessions:
+            folders = sessions.folders()
+        return (home / _EXPORTS / f"{one}.jsonl" for one in folders if records.is_within(folders[one], top))
 
     def write_out(self, transcript: Path) -> None:
         if transcript.parent == self.home_folder / _EXPORTS:
-            _export(self.home_folder / _DATABASE, transcript.stem, transcript, transcript.with_suffix(""))
+            with _sessions(self.home_folder) as sessions:
+                sessions.export(transcript.stem, transcript, transcript.with_suffix(""))
 
     def session_of_file(self, path: Path, opening: bytes) -> str | None:
         first = records.as_record(opening.partition(b"\n")[0])
         return text_at(first, "sessionID") if "part" in first else None
 
     def unfinished_todos(self, transcript: Path, session: str, bookmark: Record | None = None) -> list[str]:
-        query = """
-            SELECT content FROM todo
-            WHERE session_id = ? AND status NOT IN ('completed', 'cancelled') ORDER BY position
-        """
-        return [content for (content,) in _query(self.home_folder / _DATABASE, query, session)]
+        for line in reversed(records.lines_with(transcript, (b'"todowrite"',), bookmark)):
+            part = records.as_record(line).get("part", {})
+            if _tool_of(part) == "todowrite" and text_at(part, "state", "status") == "completed":
+                return records.unfinished(records.records_at(part, "state", "input", "todos"), "content")
+        return []
 
 
 AGENT = Opencode()
