@@ -1,6 +1,6 @@
 """Real coding agents, run offline against a model that plays a script. `make test-agents` runs these tests.
 
-A test asks for the `agent` fixture, which gives each of the five drivers in turn, or for one by its name:
+A test asks for the `agent` fixture, which gives each of the drivers in turn, or for one by its name:
 
     def test_something(repo, claude):
         repo.handover("install", "--agent", "claude").ok()

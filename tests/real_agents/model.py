@@ -9,7 +9,7 @@ from itertools import takewhile
 from uuid import uuid4
 
 from real_agents import apis
-from real_agents.script import Call, Say, Seen
+from real_agents.script import Call, Code, Say, Seen
 
 # Each run has a network of its own, so the port is always free.
 ADDRESS = ("127.0.0.1", 8411)
@@ -66,6 +66,8 @@ class Conversation:
             return {name: self._filled(part) for name, part in value.items()}
         if isinstance(value, list):
             return [self._filled(part) for part in value]
+        if isinstance(value, Code):
+            return value.template.format(json.dumps(self._filled(value.value)))
         if isinstance(value, Seen):
             # Codex escapes a hook's reason as XML, which a model reads through.
             matches = (re.search(value.pattern, request.news) for request in reversed(self.requests))

@@ -11,6 +11,14 @@ class Seen:
 
 
 @dataclass
+class Code:
+    """Stands for the template, with the value as JSON in place of its `{}`."""
+
+    template: str
+    value: dict
+
+
+@dataclass
 class Say:
     text: str
     # The size of the context that the model reports. A large one makes an agent compact.

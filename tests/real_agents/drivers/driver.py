@@ -19,13 +19,17 @@ class Driver:
     resume = ("--continue",)
 
     def __init__(self, repo, home):
-        need((PROGRAMS / self.name).exists(), f"{self.name}, which `make test-agents` installs")
+        need(self.program.exists(), f"{self.program.name}, which `make test-agents` installs")
         need(offline.is_possible(), "`unshare`, and leave to make user and network namespaces")
         self.repo, self.home = repo, home
         (home / "tmp").mkdir(exist_ok=True)
         # A login shell resets PATH.
         self.write(".bash_profile", f"export PATH='{os.environ['PATH']}'\n")
         self.set_up()
+
+    @property
+    def program(self):
+        return PROGRAMS / self.name
 
     def install(self, *options):
         """Commits the agent's hooks, and does whatever else it needs to run them."""
@@ -37,7 +41,7 @@ class Driver:
         return self.offline(command, env, self._replies(script), self._replies(subagent), may_fail=may_fail)
 
     def command(self, prompt, options):
-        return [PROGRAMS / self.name, *self.arguments(prompt), *options]
+        return [self.program, *self.arguments(prompt), *options]
 
     def offline(self, command, env=None, *scripts, may_fail=False):
         """Runs any command as the agent is run, such as one of the agent's own subcommands."""
