@@ -126,12 +126,11 @@ class Gemini(Agent):
                     f"{file} turns the hooks off",
                     "remove `handover` from `hooksConfig.disabled` in that file",
                 )
-        if top and not self._trusts(top):
-            return (
-                "Gemini CLI doesn't trust this folder, so it skips the hooks",
-                "start gemini here, and trust the folder",
-            )
         return switched_off(files, "hooksConfig", "enabled", by=False)
+
+    def distrust_of_folder(self, top: Path) -> tuple[str, str] | None:
+        cause = "Gemini CLI doesn't trust this folder, so it skips the hooks"
+        return None if self._trusts(top) else (cause, "start gemini here, and trust the folder")
 
     def _settings_files(self, top: Path | None) -> list[Path]:
         from pathlib import Path

@@ -57,7 +57,10 @@ def _in_practice(files: SettingsFiles, gate: Gate, repository: Repository | None
     """Whether the agent trusts the hooks, and has run them."""
     agent, own = every_agent()[gate.name], files.repository
     projects = [Path(own.top), Path(own.common_dir).parent] if own else []
-    problem = gate.fires and agent.distrust(projects, agent_settings.placed_hooks(files, agent))
+    problem = gate.fires and (
+        agent.distrust(projects, agent_settings.placed_hooks(files, agent))
+        or (repository and agent.distrust_of_folder(Path(repository.top)))
+    )
     detail, mend = problem or (gate.detail, gate.mend)
     if agent.turns_git_hooks_off and mend is None:
         detail += "; git's hooks don't fire in its shell, so its commits are judged as each turn ends"

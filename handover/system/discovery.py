@@ -6,6 +6,8 @@ from typing import Any
 
 
 def one_from_each_module(package: str, name: str) -> list[Any]:
+    """A module may be a package too, though not `shared`, which holds what they have in common."""
     [folder] = importlib.import_module(package).__path__
-    modules = [file[:-3] for file in sorted(os.listdir(folder)) if file.endswith(".py") and file[0].isalpha()]
+    entries = (entry.removesuffix(".py") for entry in sorted(os.listdir(folder)))
+    modules = [entry for entry in entries if entry.isidentifier() and entry[0] != "_" and entry != "shared"]
     return [getattr(importlib.import_module(f"{package}.{module}"), name) for module in modules]

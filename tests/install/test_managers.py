@@ -58,6 +58,22 @@ def test_the_published_hooks(published):
     assert_every_gate_fires(published)
 
 
+@pytest.mark.slow
+def test_pre_commit_may_not_run_an_older_copy(plain, source):
+    source.write(".pre-commit-hooks.yaml", source.read(".pre-commit-hooks.yaml").replace("python", "system"))
+    source.write("handover/__init__.py", '__version__ = "0.3.0"\n')
+    source.commit_all().ok()
+    repos = [{"repo": str(source.path), "rev": source.head, "hooks": [{"id": "handover-message"}]}]
+    plain.write(".pre-commit-config.yaml", STAGES + yaml.safe_dump({"repos": repos}))
+    plain.run("pre-commit", "install", "--install-hooks").ok()
+
+    failing = [gate for gate in plain.json("init")["gates"] if not gate["fires"]]
+
+    assert [(gate["name"], "names handover 0.3.0" in gate["detail"]) for gate in failing] == [
+        ("commit-msg", True)
+    ]
+
+
 def test_a_framework_lets_no_fixup_into_the_first_push_of_main(published):
     repo, server = published, Repo.create(published.path.parent / "server.git", "--bare")
     repo.git("remote", "add", "origin", str(server.path))

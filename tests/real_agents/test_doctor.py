@@ -4,6 +4,8 @@ import json
 import os
 
 import pytest
+from harness import ROOT, Repo
+from release import LATEST
 
 from real_agents.script import Say, Shell
 
@@ -54,8 +56,16 @@ def broken_copy(agent):
     return {"PATH": path}
 
 
+def old_plugin(agent):
+    agent.repo.write(
+        ".opencode/plugins/handover.js", Repo(ROOT).git("show", f"{LATEST}:handover/agents/opencode.js")
+    )
+
+
 CLAUDE, GEMINI, COPILOT = ".claude/settings.json", ".gemini/settings.json", ".github/hooks/handover.json"
+OPENCODE = ".config/opencode/opencode.json"
 OFF = {"disableAllHooks": True}
+DENIAL = {"action": "plugin.use", "resource": "*/handover.js", "effect": "deny"}
 # For each agent, what is done to it, and whether the model still gets the boot load.
 CASES = {
     "claude": {
@@ -104,6 +114,18 @@ CASES = {
             False,
         ),
         "version": (setting(COPILOT, version=2), False),
+    },
+    "opencode": {
+        "pure": (variables(OPENCODE_PURE="1"), False),
+        "no-project": (variables(OPENCODE_DISABLE_PROJECT_CONFIG="1"), False),
+        "no-defaults": (variables(OPENCODE_DISABLE_DEFAULT_PLUGINS="1"), True),
+    },
+    "opencode2": {
+        "no-project": (variables(OPENCODE_CONFIG_PROJECT_DISABLE="true"), False),
+        "removed": (setting("opencode.json", plugins=["-handover"]), False),
+        "added-again": (setting("opencode.json", plugins=["-handover", "handover"]), True),
+        "denied": (setting(f"~/{OPENCODE}", policies=[DENIAL]), False),
+        "old-plugin": (old_plugin, False),
     },
 }
 

@@ -308,7 +308,7 @@ def test_only_an_agents_own_module_names_it():
 
     for name in discovered():
         naming = [path for path, text in sources.items() if re.search(rf"(?i)(?<![a-z]){name}", text)]
-        assert naming == [ROOT / f"handover/agents/{name}.py"]
+        assert {path.relative_to(ROOT).with_suffix("").parts[1:3] for path in naming} == {("agents", name)}
 
 
 def test_of_several_session_variables_one_always_wins(monkeypatch, tmp_path):

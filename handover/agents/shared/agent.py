@@ -138,6 +138,10 @@ class Agent:
         """
         return None
 
+    def distrust_of_folder(self, top: Path) -> tuple[str, str] | None:
+        """The same, if it would run no hooks at all in that work tree, not even the user's own."""
+        return None
+
     def way_out_of_sandbox(self, folder: str) -> str | None:
         """For a command of its own that can't write in a folder: which sandbox that is, and the mend."""
         return None

@@ -16,14 +16,14 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
     from pathlib import Path
 
-    from handover.agents.shared.opencode_database import Sessions
+    from handover.agents.opencode.database import Sessions
 
 # Beside the database: each session as a file, for the archive to save.
 _EXPORTS = "handover"
 
 
 def _sessions(home: Path) -> AbstractContextManager[Sessions]:
-    from handover.agents.shared.opencode_database import sessions_in  # which other agents need not load
+    from handover.agents.opencode.database import sessions_in  # which other agents need not load
 
     return sessions_in(home)
 
@@ -54,7 +54,7 @@ class Opencode(Agent):
     position = 5
     settings = ".opencode/plugins/handover.js"
     events = ()
-    plugin = os.path.join(os.path.dirname(__file__), "opencode.js")
+    plugin = os.path.join(os.path.dirname(__file__), "plugin.js")
     allows_comments = True
     mcp_files = ("opencode.json", "opencode.jsonc")
     mcp_table = "mcp"
@@ -80,7 +80,7 @@ class Opencode(Agent):
     def distrust(self, projects: list[Path], hooks: list[PlacedHook]) -> tuple[str, str] | None:
         from pathlib import Path
 
-        from handover.agents.shared import opencode_switches as switches
+        from handover.agents.opencode import switches
 
         plugin = projects[0] / self.settings if projects else self.user_folder / self.user_settings
         start = projects[0] if projects and not Path.cwd().is_relative_to(projects[0]) else Path.cwd()
