@@ -147,6 +147,9 @@ def _ids_at(project: Project, revision: str) -> set[str]:
 
 def _not_pushed(remote: syncing.Remote, why: str) -> CannotJudge:
     cause = f"this machine has all that {without_passwords(remote.url or '')} has, but {why}"
+    if "hash algorithm" in why:
+        anew = "git init --bare --object-format=sha1 ~/handovers.git && handover sync ~/handovers.git"
+        return CannotJudge(cause, f"{anew}  # or any other empty SHA-1 repository")
     return CannotJudge(cause, "handover sync  # once that is mended; nothing is lost")
 
 

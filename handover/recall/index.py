@@ -61,10 +61,10 @@ def may_have_news(event: dict[str, object], top: str) -> bool:
     return bool(known) and not told(git_dir, session_of(event)).issuperset(known)
 
 
-def _last_move(git_dir: str) -> int:
-    """Of HEAD, since a pull or a switch may bring lessons."""
-    log = os.path.join(git_dir, "logs", "HEAD")
-    return os.path.getsize(log) if os.path.exists(log) else 0
+def _last_move(git_dir: str) -> list[tuple[int, int]]:
+    """Of HEAD, since a pull or a switch may bring lessons. Each way of storing refs has its own file."""
+    logs = (os.path.join(git_dir, name) for name in ("logs/HEAD", "reftable/tables.list"))
+    return [(stat.st_size, stat.st_mtime_ns) for stat in map(os.stat, filter(os.path.exists, logs))]
 
 
 def session_of(event: dict[str, object]) -> str:

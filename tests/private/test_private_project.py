@@ -42,7 +42,7 @@ def learned(private):
 
 def test_no_command_or_hook_leaves_a_trace(plain, tmp_path):
     commit(plain, "a.py", "Begin")
-    before, remote = footprint(plain), Repo.create(tmp_path / "mine.git", "--bare")
+    before, remote = footprint(plain), Repo.create(tmp_path / "mine.git", "--bare", "--object-format=sha1")
     (tmp_path / "HANDOFF.md").write_text("- [ ] Mend the gate\n")
 
     plain.handover("init", "--private", "--agent", "claude", "--mcp").ok()

@@ -15,7 +15,7 @@ def upstream(plain):
 
 @pytest.fixture
 def remote(tmp_path):
-    return Repo.create(tmp_path / "mine.git", "--bare")
+    return Repo.create(tmp_path / "mine.git", "--bare", "--object-format=sha1")
 
 
 @pytest.fixture
@@ -167,6 +167,13 @@ def test_a_remote_that_is_away_is_named_and_the_next_run_finishes(desk, remote):
     assert desk.json("sync")["url"] == str(remote.path)
 
 
+def test_a_remote_with_another_hash_gets_a_mend_that_works(desk, tmp_path):
+    remote = Repo.create(tmp_path / "new.git", "--bare", "--object-format=sha256")
+    desk.hand_over(open={"a": "Begun."})
+
+    assert "sent 1" in desk.paste(desk.handover("sync", remote.path).hint).stdout.lower()
+
+
 def test_a_refusal_is_passed_on_without_the_password(desk, remote):
     desk.hand_over()
     url = "https://kim:hunter%402@example.invalid/mine.git"
@@ -188,7 +195,7 @@ def test_a_refusal_is_passed_on_without_the_password(desk, remote):
 
 def test_a_remote_that_moves_during_the_push_is_merged_again(desk, laptop, remote, tmp_path):
     laptop.hand_over(open={"b": "From the laptop."})
-    staging = Repo.create(tmp_path / "staging.git", "--bare")
+    staging = Repo.create(tmp_path / "staging.git", "--bare", "--object-format=sha1")
     branch = sync(laptop, staging)["branch"]
     desk.hand_over(open={"a": "From the desk."})
     outside = "env -u GIT_QUARANTINE_PATH -u GIT_OBJECT_DIRECTORY -u GIT_ALTERNATE_OBJECT_DIRECTORIES"

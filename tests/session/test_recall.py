@@ -55,7 +55,10 @@ def test_three_at_a_time_with_those_that_name_the_file_and_the_notes_first(learn
     assert (len(first), len(second), third) == (3, 2, [])
 
 
-def test_one_that_arrives_during_a_session_is_told_whatever_its_file_is_called(learned):
+@pytest.mark.parametrize("is_reftable", [False, True])
+def test_one_that_arrives_during_a_session_is_told_whatever_its_file_is_called(learned, is_reftable):
+    if is_reftable and learned.run("git", "refs", "migrate", "--ref-format=reftable").code:
+        pytest.skip("this git is too old for that format")
     for name in ("my file.py", "[id].tsx"):
         learned.work("none", file=name)
     assert touch(learned, {"path": "my file.py"}) == []
