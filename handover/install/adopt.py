@@ -1,13 +1,11 @@
 """The first configuration of a repository."""
 
-import json
 import os
-import re
 from pathlib import Path
 
 from handover.base import shell
 from handover.base.config import CONFIG_FILE, FORMAT
-from handover.base.yaml_edit import Fields, with_fields
+from handover.base.yaml_edit import Fields, as_lines, with_fields
 from handover.git import files, walk
 from handover.git.default_branch import DefaultBranch
 from handover.message.reading import Message
@@ -28,16 +26,11 @@ def write_config(reader: Reader) -> list[str]:
         disk.write_file(path, earlier)
         return [f"restored {CONFIG_FILE} from history"]
     lines = [f"format: {FORMAT}", f"directory: {portable.as_spelt(reader.repository.top, 'handovers')}"]
-    lines.append(f"default_branch: {as_scalar(DefaultBranch(reader.repository, None).name)}")
+    lines.append(as_lines({"default_branch": DefaultBranch(reader.repository, None).name}).rstrip())
     if reader.parents and not _names_threads(reader):
         lines.append(f"since: {reader.parents[0]}")
     disk.write_file(path, "".join(f"{line}\n" for line in lines).encode())
     return [f"wrote {CONFIG_FILE}"]
-
-
-def as_scalar(name: str) -> str:
-    """For YAML."""
-    return name if re.fullmatch(r"[a-z][a-z0-9/._-]*", name) else json.dumps(name)
 
 
 def _moved_projects(reader: Reader) -> list[str]:
@@ -63,11 +56,11 @@ def _take_over(reader: Reader, folder: str, *others: str) -> list[str]:
     blob = blobs[f"{folder}/{CONFIG_FILE}"]
     config = reader.store.old_config(blob)
     directory = f"{folder}/{config.directory}"
-    fields: Fields = {"directory": as_scalar(directory)}
+    fields: Fields = {"directory": directory}
     if config.memory:
-        fields = {**fields, "memory": {"directory": as_scalar(f"{folder}/{config.memory['directory']}")}}
-    text = with_fields(reader.store.bytes_of(blob).decode(), fields)
-    disk.write_file(os.path.join(reader.repository.top, CONFIG_FILE), text.encode())
+        fields = {**fields, "memory": {"directory": f"{folder}/{config.memory['directory']}"}}
+    data = with_fields(reader.store.bytes_of(blob), fields)
+    disk.write_file(os.path.join(reader.repository.top, CONFIG_FILE), data)
     remarks = [f"wrote {CONFIG_FILE} from {folder}/{CONFIG_FILE}, which is no longer read"]
     for other in others:
         theirs = f"{other}/{reader.store.old_config(blobs[f'{other}/{CONFIG_FILE}']).directory}"

@@ -38,7 +38,7 @@ def planned_with(reader: Reader, fields: Fields) -> bytes | None:
             "git", "checkout", "--ignore-skip-worktree-bits", "--", shell.from_top(CONFIG_FILE)
         )
         raise CannotJudge(f"this sparse checkout leaves out {CONFIG_FILE}", mend)
-    new = with_fields(old.decode(), fields).encode()
+    new = with_fields(old, fields)
     if new == old:
         return None
     try:
@@ -56,7 +56,7 @@ def commit_holds(reader: Reader, fields: Fields) -> bool:
     """Whether the last commit's configuration has these values."""
     config = reader.store.old_config(reader.store.config_blob(reader.parents[0]))
     return all(
-        str(getattr(config, name)).lower() == value.strip('"').lower()
+        str(getattr(config, name)).lower() == value.lower()
         if isinstance(value, str)
         else getattr(config, name).items() >= value.items()
         for name, value in fields.items()

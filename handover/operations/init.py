@@ -11,7 +11,7 @@ from handover.forges import every_forge
 from handover.git.repository import Repository
 from handover.git.work_tree import status
 from handover.install import ci_source
-from handover.install.adopt import as_scalar, write_config
+from handover.install.adopt import write_config
 from handover.install.ci_jobs import write_job, written_job
 from handover.install.private_project import make_private, retire
 from handover.install.settings import PULL_REQUESTS, STYLES, commit_holds, set_fields
@@ -71,7 +71,7 @@ def init(
         remarks = write_config(reader) or [f"{CONFIG_FILE} is there already"]
         default = reader.default_branch
         if default.is_renamed:
-            settings["default_branch"] = as_scalar(default.name)
+            settings["default_branch"] = default.name
             ci = ci or written_job(reader.repository.top)
         for name, value in settings.items():
             setting = f"`{name}: {value}`" if isinstance(value, str) else f"`{name}` for the style `{style}`"
