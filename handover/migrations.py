@@ -1,7 +1,10 @@
-"""What releases before the logbook kept in `unwritten.json` and `drafts.json`, as the logbook's lines."""
+"""What earlier releases stored in another form. Each function is called once for each old file."""
 
 import hashlib
 import json
+import marshal
+import os
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,15 +13,28 @@ from handover.document.entry import Entry
 from handover.document.front_matter import FrontMatter
 from handover.git.repository import Repository
 from handover.logbook import records
-from handover.logbook.drafts import front_of
-from handover.logbook.records import Record, Typed, Written
+from handover.logbook.records import Record, Typed, Written, front_of
 from handover.logbook.worktrees import Worktree
+from handover.system import disk, local_state
 
 _DAMAGE = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
 
 
-def lines_of_old_file(data: bytes, tree: Worktree) -> list[bytes]:
-    """Whatever can't be understood is given as it is, and so becomes a damaged line."""
+def settings_backup(git_dir: str, name: str) -> bytes | None:
+    """Version 0.2 kept its text in a list, and 0.1 behind a line and a checksum, in `marshal`'s form."""
+    match local_state.recall(git_dir, name):
+        case [str(text)]:
+            return text.encode()
+    stored = (disk.read_if_there(os.path.join(git_dir, local_state.FOLDER, name)) or b"").partition(b"\n")[2]
+    checksum, data = stored[:4], stored[4:]
+    match marshal.loads(data) if data and checksum == zlib.crc32(data).to_bytes(4) else None:
+        case [bytes(content)]:
+            return content
+    return None
+
+
+def logbook_lines(data: bytes, tree: Worktree) -> list[bytes]:
+    """From `unwritten.json` or `drafts.json`. What can't be understood stays as a damaged line."""
     try:
         stored = json.loads(data)
         rows = list(stored.get("changes") or stored.get("drafts") or ())

@@ -41,8 +41,6 @@ _FOR_THE_SERVER = (
     *("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "XDG_CONFIG_HOME", "XDG_DATA_HOME"),
     *("SSH_AUTH_SOCK", "GNUPGHOME", "GPG_TTY", "DISPLAY", "DBUS_SESSION_BUS_ADDRESS"),
 )
-# An earlier version wrote these. Codex then can't start without the tool, and never asks about a call.
-_HARMFUL = (("required", True), ("default_tools_approval_mode", "approve"))
 _TURN = "x-codex-turn-metadata"
 
 
@@ -218,15 +216,6 @@ class Codex(Agent):
 
     def mcp_entry(self, command: list[str]) -> Record:
         return super().mcp_entry(command) | {"env_vars": list(_FOR_THE_SERVER)}
-
-    def mended_mcp_entry(self, entry: Record) -> Record:
-        variables = entry.get("env_vars")
-        if not isinstance(variables, list) or _FOR_THE_SERVER[0] in variables:
-            return entry
-        kept = {name: value for name, value in entry.items() if (name, value) not in _HARMFUL}
-        return kept | {
-            "env_vars": [*_FOR_THE_SERVER, *(one for one in variables if one not in _FOR_THE_SERVER)]
-        }
 
     def folders_of_call(self, meta: Record) -> list[str]:
         folders = meta[_TURN].get("workspaces") if isinstance(meta.get(_TURN), dict) else None

@@ -88,18 +88,11 @@ class Config:
 
 def matches(pattern: str, text: str) -> bool:
     """`*` is the only wildcard, so that `dependabot[bot]` means itself."""
-    if "*" not in pattern:
+    if "*" not in pattern:  # which spares most commits the import
         return pattern == text
-    first, *middle, last = pattern.split("*")
-    if not text.startswith(first):
-        return False
-    position = len(first)
-    for part in middle:
-        position = text.find(part, position)
-        if position < 0:
-            return False
-        position += len(part)
-    return text.endswith(last, position)
+    from fnmatch import fnmatchcase
+
+    return fnmatchcase(text, pattern.replace("[", "[[]").replace("?", "[?]"))
 
 
 def handover_id(path: str) -> str:

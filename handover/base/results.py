@@ -8,7 +8,6 @@ from functools import cache
 from typing import Annotated, Any, TypeVar
 
 from handover.base.config import FORMAT
-from handover.base.findings import ERROR, WARNING
 
 _Value = TypeVar("_Value")
 
@@ -36,7 +35,7 @@ Key = Annotated[str, Schema(**shared("key"))]
 # A key, or PROJECT:KEY.
 Wait = Annotated[str, Schema(**shared("wait"))]
 CommitId = Annotated[str, Schema(**shared("commit"))]
-Severity = Annotated[str, Schema(enum=[ERROR, WARNING])]
+Severity = Annotated[str, Schema(enum=["error", "warning"])]
 Date = Annotated[str, Schema(**shared("date"))]
 
 

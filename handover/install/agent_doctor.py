@@ -77,9 +77,6 @@ def _server(files: SettingsFiles, agent: Agent) -> Gate | None:
             return None
     except CannotJudge as error:
         return Gate(name, error.message, error.mend)
-    if mcp_settings.is_outdated(files, file, agent):
-        again = shell.command("handover", "install", "--agent", agent.name, "--mcp", *files.flag)
-        return Gate(name, f"{file} has an earlier version's entry, which can harm a teammate", again)
     gate = called_by_name(name, file, mcp_settings.COMMAND[0])
     if gate.fires and (complaint := _complaint_of_the_server()):
         return Gate(name, f"the server in {file} can't start: {complaint}", source.reinstall_command("mcp"))

@@ -1,6 +1,5 @@
 """The CI job that `init --ci` writes."""
 
-import hashlib
 import json
 import re
 from pathlib import Path
@@ -14,15 +13,10 @@ from handover.forges.shared.forge import Forge
 from handover.install import source
 from handover.install.ci_source import EXAMPLE, Source, choose, follows_a_branch, obstacle, version_at
 from handover.install.versions import as_older, version_in
-from handover.system import disk
+from handover.system import disk, portable
 
-_SOURCE = re.compile(r'(?m)(?<=HANDOVER_SOURCE: )"(?:[^"\\\n]|\\["\\]|\\u[0-9a-f]{4})*"(?: # .*)?$')
-# The SHA-256 of each template that a release had and `hooks/` no longer has.
-_EARLIER_TEMPLATES = (
-    "aabb1156ab52876049d420339e37422cc1997ff84d0c916b67ec67ee5d423183",
-    "731d7242ccc62e3e864eae3f42f8034fe519cb3fc4e26c8e7244a8464dd07779",
-    "29e011804041f30ce8fee287b5bc2a417ffc96b1bbd8a761b0dfeb98f092901c",
-    "ef5ccf08aeb3bfc32d8cec9a1ae107bc14beb25803cc8ced78eebf9ba9cba909",
+_SOURCE = re.compile(
+    r'(?m)(?<=HANDOVER_SOURCE: )"(?:[^"\\\n]|\\["\\]|\\u[0-9a-f]{4})*"(?: # [^\r\n]*)?(?=\r?$)'
 )
 
 
@@ -49,7 +43,7 @@ def write_job(top: str, service: str, wanted: Source, default_branch: str) -> Jo
     present = None if data is None else data.decode(errors="replace").replace("\r\n", "\n")
     last = list(filter(None, [forge.still_to_do(Path(top), path)]))
     if present is not None and not _is_unedited(present, path):
-        return Job(_about_an_edited_job(forge, path, wanted) + last, [path])
+        return Job(_update_edited_job(top, forge, path, wanted) + last, [path])
     requirement, line = wanted.requirement, _line_for(wanted)
     if present and not wanted.is_given and not obstacle(earlier := _source_in(present), top):
         requirement, line = earlier, _SOURCE.findall(present)[0]
@@ -66,9 +60,9 @@ def write_job(top: str, service: str, wanted: Source, default_branch: str) -> Jo
 
 def outdated(top: str, forge: Forge, path: str, job: str) -> tuple[str, str] | None:
     """The cause and the mend, if the job installs an older copy than this one."""
-    if not (lines := _SOURCE.findall(job.replace("\r\n", "\n"))):
+    if not (lines := _SOURCE.findall(job)):
         return None
-    requirement = _source_in(job.replace("\r\n", "\n"))
+    requirement = _source_in(job)
     older = as_older(version_at(requirement, top) or version_in(lines[0].rpartition('"')[2]))
     if not older or follows_a_branch(requirement):
         return None
@@ -93,9 +87,8 @@ def _text(forge: Forge, path: str, quoted_source: str, quoted_branch: str) -> st
 def _is_unedited(text: str, path: str) -> bool:
     """Whatever it installs, and whichever branch it names. Two forges may share a path."""
     blank = re.sub(r'(?m)(?<=branches: \[)"[^"]+"(?=]$)', "@BRANCH@", _SOURCE.sub("@SOURCE@", text))
-    return "@SOURCE@" in blank and (
-        any(blank == _text(forge, path, "@SOURCE@", "@BRANCH@") for forge in every_forge().values())
-        or hashlib.sha256(blank.encode()).hexdigest() in _EARLIER_TEMPLATES
+    return "@SOURCE@" in blank and any(
+        blank == _text(forge, path, "@SOURCE@", "@BRANCH@") for forge in every_forge().values()
     )
 
 
@@ -103,9 +96,16 @@ def _source_in(job: str) -> str:
     return str(json.JSONDecoder().raw_decode(_SOURCE.findall(job)[0])[0])
 
 
-def _about_an_edited_job(forge: Forge, path: str, wanted: Source) -> list[str]:
+def _update_edited_job(top: str, forge: Forge, path: str, wanted: Source) -> list[str]:
+    """Only its source changes, and only if one was given."""
     ours = "its `handover` job" if forge.is_shared(path) else "it"
-    remarks = [f"left your {path} as it is; to have a fresh job, delete {ours} and run this again"]
-    if wanted.is_given:
-        remarks.append(f"or set this in it yourself: HANDOVER_SOURCE: {_line_for(wanted)}")
-    return remarks
+    anew = f"to have a fresh job, delete {ours} and run this again"
+    left = f"left your {path} as it is; {anew}"
+    if not wanted.is_given:
+        return [left]
+    file, line = disk.inside(top, path), _line_for(wanted)
+    text, found = _SOURCE.subn(lambda _: line, portable.decoded(disk.read_file(file)))
+    if not found:
+        return [left, f"or set this in it yourself: HANDOVER_SOURCE: {line}"]
+    disk.write_file(file, portable.encoded(text))
+    return [f"changed only the source in your {path}; {anew}"]

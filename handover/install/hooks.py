@@ -67,11 +67,6 @@ def install_hooks(repository: Repository, names: tuple[str, ...], *, shared: boo
     if reach == Reach.WORK_TREE:
         local_state.keep(repository.common_dir, _WROTE_UNTRACKED, True)
 
-    # On a forge's server, a hook that an earlier version wrote over the forge's own gives way.
-    misplaced = [h for h in present if h.path.parent == folder != place_for(folder, h.name).parent]
-    if misplaced:
-        _restore(folder, misplaced)
-        present = our_hooks(folder)
     made = not folder.exists() or any(hook.made_folder for hook in present)
     hooks = {hook.path: hook._replace(is_portable=is_portable) for hook in present}
     places = {name: place for name in names if (place := place_for(folder, name)) not in hooks}
@@ -138,8 +133,7 @@ def uninstall_hooks(repository: Repository, *, shared: bool) -> Removed:
     # Hooks in the usual place may date from before core.hooksPath was set.
     for folder in (hooks_folder(repository), Path(repository.common_dir, "hooks")):
         reach, ours = reach_of(repository, folder), our_hooks(folder)
-        # The first release wrote into tracked folders unasked, and never portably.
-        is_own_doing = reach == Reach.TRACKED and (wrote_untracked or not all(h.is_portable for h in ours))
+        is_own_doing = reach == Reach.TRACKED and wrote_untracked
         if ours and reach in _WHOSE and not (shared or is_own_doing):
             remark = f"{_WHOSE[reach]} {folder}, so they stay. To remove them: handover uninstall --shared"
             removed.remarks.extend({remark}.difference(removed.remarks))

@@ -26,8 +26,8 @@ def add_server(files: SettingsFiles, agent: Agent) -> str:
         return f"added the MCP server to {name}"
     if not _is_ours(present, agent):
         return f"{name} has its own MCP server named {_NAME}, which was left as it is"
-    if (mended := agent.mended_mcp_entry(present)) != present:
-        files.put(name, _edited(files, name, agent, mended))
+    if (fresh := present | agent.mcp_entry(COMMAND)) != present:
+        files.put(name, _edited(files, name, agent, fresh))
         return f"updated the MCP server in {name}"
     return f"{name} has the MCP server"
 
@@ -51,11 +51,6 @@ def file_with_server(files: SettingsFiles, agent: Agent) -> str | None:
         if is_named and _is_ours(_servers(files, name, agent).get(_NAME), agent):
             return name
     return None
-
-
-def is_outdated(files: SettingsFiles, name: str, agent: Agent) -> bool:
-    entry = _servers(files, name, agent)[_NAME]
-    return bool(agent.mended_mcp_entry(entry) != entry)
 
 
 def _require_hiding_nothing(files: SettingsFiles, name: str, agent: Agent) -> None:
@@ -110,8 +105,6 @@ def _edited_toml(text: str, table: str, entry: Settings | None) -> str:
         if found:
             return rest
     elif present is not None:
-        for field in present.keys() - entry.keys():
-            del present[field]
         present.update({field: value for field, value in entry.items() if present.get(field) != value})
         return tomlkit.dumps(document)
     elif not isinstance(document.get(table), tomlkit.items.InlineTable):

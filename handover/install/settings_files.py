@@ -100,13 +100,10 @@ class SettingsFiles:
         return self.repository.git_dir if self.repository else platformdirs.user_data_dir()
 
     def _recall(self, backup: str) -> bytes | None:
-        """Earlier releases kept some in a list, and the first as bytes."""
-        match local_state.recall(self._store, backup):
-            case str(text) | [str(text)]:
-                return text.encode()
-            case [bytes(data)]:
-                return data
-        return None
+        from handover import migrations
+
+        text = local_state.recall(self._store, backup)
+        return text.encode() if isinstance(text, str) else migrations.settings_backup(self._store, backup)
 
     def _write(self, name: str, data: bytes | None) -> None:
         path = self.path(name).resolve()

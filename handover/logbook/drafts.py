@@ -6,15 +6,10 @@ import time
 from handover.base.config import handover_id
 from handover.chain.handovers import Handovers
 from handover.chain.ledger import Ledger
-from handover.document.front_matter import FrontMatter
 from handover.document.prose import prose_of
 from handover.document.reading import Document, read_document
 from handover.logbook.book import Logbook
-from handover.logbook.records import DELETED, EDIT, Ended, Record, Typed, Written, new_id
-
-
-def front_of(front: FrontMatter) -> str:
-    return "\n".join([" ".join(front.follows), *(field or "" for field in front[1:4])])
+from handover.logbook.records import DELETED, EDIT, Ended, Record, Typed, Written, front_of, new_id
 
 
 def is_record_of(written: Written, name: str, document: Document) -> bool:

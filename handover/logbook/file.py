@@ -118,9 +118,9 @@ def _lines_in(paths: list[str], tree: Worktree, worktree: str) -> Iterator[bytes
     for path in paths:
         data = b"".join(line for _, line in lines_from(path, 0))
         if os.path.basename(path) in _OLD_NAMES:
-            from handover.logbook.migration import lines_of_old_file
+            from handover.migrations import logbook_lines
 
-            lines = lines_of_old_file(data, tree)
+            lines = logbook_lines(data, tree)
         else:
             lines = [data]
         for line in lines:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from handover.base.keys import as_key
 from handover.chain.change import Change
@@ -11,6 +11,9 @@ from handover.chain.commit import Commit
 from handover.document.items import ItemChange
 from handover.git import commit_text
 from handover.message.reading import keys_named
+
+if TYPE_CHECKING:
+    from handover.document.front_matter import FrontMatter
 
 # What a change is, if it is no command's: an edit by hand, or an answer to an orphan.
 EDIT, TAKING_IN, DISMISSAL = "edit", "taking in", "dismissal"
@@ -214,3 +217,8 @@ def _without_term(record: Record, term: re.Pattern[str], instead: str) -> Record
             names=tuple(name if name[0] == "/" else clean_key(name) for name in record.names)
         )
     return record
+
+
+def front_of(front: "FrontMatter") -> str:
+    """As a `Written` holds it."""
+    return "\n".join([" ".join(front.follows), *(field or "" for field in front[1:4])])

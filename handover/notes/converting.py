@@ -39,7 +39,7 @@ def encrypt(book: Notebook, key: Key | None) -> None:
         raise CannotJudge("name the key to encrypt with", mend)
     old = files.key_if_open()
     book.also_write(root.parent, {KEY_PLACE: record_of(key or old)})
-    book.also_write(root, files.sealed_with(key or old, {}))
+    book.also_write(root, files.sealed_with(key or old))
     search.forget(book)
     book.afterwards(lambda: _remove_empty_folders(root))
 
@@ -49,12 +49,13 @@ def decrypt(book: Notebook) -> None:
     if not isinstance(files, EncryptedFiles):
         return
     files.key_if_open()
+    contents = files.with_plain_files()
     book.also_write(root.parent, {KEY_PLACE: None})
-    book.also_write(root, {**{path: file.data for path, file in files.contents.items()}, SEALED: None})
+    book.also_write(root, {**{path: file.data for path, file in contents.items()}, SEALED: None})
 
     def restore_times() -> None:
         """They are the only age of a note with no dates."""
-        for path, file in files.contents.items():
+        for path, file in contents.items():
             os.utime(root / path, (file.modified, file.modified))
 
     book.afterwards(restore_times)

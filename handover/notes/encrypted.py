@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from handover.base.errors import CannotJudge
-from handover.chain.notes.log import ARCHIVE, JOURNAL, LOG
+from handover.chain.notes.log import ARCHIVE
 from handover.notes.age_keys import Key
 from handover.notes.files import KEY_PLACE, SEALED, Files
 from handover.notes.transaction import Changes
@@ -27,10 +27,7 @@ class SealedFile(NamedTuple):
 
 
 class EncryptedFiles(Files):
-    """A plain file beside the archive is part of the store too, and the next write takes it in.
-
-    `key` is given only to try another than the one on record.
-    """
+    """`key` is given only to try another than the one on record."""
 
     is_encrypted = True
 
@@ -55,12 +52,7 @@ class EncryptedFiles(Files):
     @cached_property
     def contents(self) -> dict[str, SealedFile]:
         """Every file. There are none while it is locked."""
-        if isinstance(self._opened, CannotJudge):
-            return {}
-        contents = dict(self._opened)
-        for path in self.plain_paths():
-            _take_in(contents, path, SealedFile((self.root / path).read_bytes(), super().modified(path)))
-        return contents
+        return {} if isinstance(self._opened, CannotJudge) else self._opened
 
     def plain_paths(self) -> list[str]:
         return sorted(path for path, is_link in self._beside.items() if not is_link and path != SEALED)
@@ -87,19 +79,29 @@ class EncryptedFiles(Files):
         return self.contents[path].modified
 
     def on_disk(self, changes: Changes) -> Changes:
-        return self.sealed_with(self.key_if_open(), changes)
+        contents = {path: file for path, file in self.contents.items() if path not in changes}
+        contents |= {
+            path: SealedFile(data, time.time()) for path, data in changes.items() if data is not None
+        }
+        return {SEALED: self.key_if_open().encrypt(_packed(contents))}
 
     def key_if_open(self) -> Key:
         if self.why_locked:
             raise self.why_locked
         return self.key
 
-    def sealed_with(self, key: Key, changes: Changes) -> Changes:
-        contents = {path: file for path, file in self.contents.items() if path not in changes}
-        contents |= {
-            path: SealedFile(data, time.time()) for path, data in changes.items() if data is not None
-        }
-        return {SEALED: key.encrypt(_packed(contents)), **dict.fromkeys(self.plain_paths())}
+    def sealed_with(self, key: Key) -> Changes:
+        """With the plain files taken in."""
+        return {SEALED: key.encrypt(_packed(self.with_plain_files())), **dict.fromkeys(self.plain_paths())}
+
+    def with_plain_files(self) -> dict[str, SealedFile]:
+        """One whose name is taken goes among the archived notes."""
+        contents = dict(self.contents)
+        for path in self.plain_paths():
+            plain = SealedFile(super().read(path), super().modified(path))
+            if contents.setdefault(path, plain).data != plain.data:
+                contents[f"{ARCHIVE}/plain-{_digest(plain.data)}/{path}"] = plain
+        return contents
 
     @cached_property
     def _beside(self) -> dict[str, bool]:
@@ -123,19 +125,6 @@ class EncryptedFiles(Files):
 def record_of(key: Key) -> bytes:
     """Where the key is, and nothing secret."""
     return json.dumps({"identity": key.path, "public": key.public}).encode() + b"\n"
-
-
-def _take_in(contents: dict[str, SealedFile], path: str, plain: SealedFile) -> None:
-    """The plain file is the newer. The one that it displaces is kept."""
-    old = contents.get(path)
-    if old and old.data != plain.data:
-        if path == LOG or path.startswith(f"{JOURNAL}/"):
-            known = set(old.data.splitlines())
-            added = [line + b"\n" for line in plain.data.splitlines() if line not in known]
-            plain = plain._replace(data=b"".join([old.data.rstrip(b"\n"), b"\n", *added]))
-        else:
-            contents[f"{ARCHIVE}/replaced-{_digest(old.data)}/{path}"] = old
-    contents[path] = plain
 
 
 def _packed(contents: dict[str, SealedFile]) -> bytes:

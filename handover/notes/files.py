@@ -1,7 +1,6 @@
 """Where a store's files are kept."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,7 +11,6 @@ from handover.system import disk
 # An encrypted store's one file and, beside the store, the record of where its key is.
 SEALED = "notes.tar.age"
 KEY_PLACE = "notes-key.json"
-_STRAY = re.compile(r"(?:.*/)?\.handover-[0-9a-f]{12}\.tmp")
 
 
 class Files:
@@ -34,10 +32,6 @@ class Files:
     def listing(self) -> dict[str, bool]:
         """Every file, and whether it is a symbolic link."""
         return {path: entry.is_symlink() for path, entry in files_under(str(self.root))}
-
-    def strays(self) -> list[str]:
-        """The temporary files that the first release left when it was killed."""
-        return [path for path, is_link in self.listing().items() if not is_link and _STRAY.fullmatch(path)]
 
     def has(self, path: str) -> bool:
         return os.path.lexists(self.root / path)

@@ -198,7 +198,6 @@ class Notebook:
         return Store(_private_files(root), root.as_posix(), self._settle, is_private=True)
 
     def ready(self, store: Store) -> None:
-        store.sweep()
         if not store.is_private:
             attributes = store.text_of(".gitattributes").split("\n")
             if missing := [line for line in _UNION if line not in attributes]:

@@ -92,7 +92,6 @@ def find(book: Notebook, term: Term) -> list[Match]:
 
 def purge(book: Notebook, term: Term) -> None:
     for store in book.stores:
-        store.sweep()
         _purge_store(book, store, term)
     logbook.purge(book.reader.project, term.pattern, PURGED)
     search.forget(book)
@@ -149,13 +148,16 @@ def _without_twins(clean: str, text: str) -> str:
 
 
 def in_other_files(book: Notebook, term: Term) -> OutOfReach:
-    """The files in the stores that are no Markdown in UTF-8."""
+    """The files in the stores that are no Markdown in UTF-8, or lie beside an encrypted one."""
     others: list[tuple[str, str, bytes]] = []
     for store in book.stores:
-        purgeable = {*store.texts(), *store.files.strays()}
+        purgeable = store.texts()
         for name, is_link in sorted(store.files.listing().items()):
             if name not in purgeable and not is_link:
                 others.append((store.shown(name), name, store.bytes_of(name)))
+        others += [
+            (store.shown(name), name, (store.root / name).read_bytes()) for name in store.files.plain_paths()
+        ]
     found = _searched(others, term)
     return found._replace(
         paths=found.paths + [book.private.shown(SEALED)] * bool(book.private.files.why_locked)

@@ -35,9 +35,6 @@ class TrackedFiles(Files):
         found = self._reader.objects.get(f"HEAD:{self._folder}/{path}")
         return found.data if found else b""
 
-    def strays(self) -> list[str]:
-        return [path for path in super().strays() if path not in self._left_out]
-
     def has(self, path: str) -> bool:
         if super().has(path) or path in self._left_out:
             return True

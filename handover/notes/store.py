@@ -102,7 +102,10 @@ class Store:
         """What keeps an encrypted store from being read, or from being secret."""
         if why := self.files.why_locked:
             return [Finding("locked-notes", why.message, why.mend, severity=WARNING)]
-        cause, mend = "it is plain text in an encrypted store", "handover note init --encrypt"
+        cause, mend = (
+            "it is plain text beside an encrypted store, and is not read",
+            "handover note init --encrypt",
+        )
         return [
             Finding("plain-note", cause, mend, severity=WARNING, path=self.shown(path))
             for path in self.files.plain_paths()
@@ -132,9 +135,6 @@ class Store:
 
     def remove(self, path: str) -> None:
         self.staged[path] = None
-
-    def sweep(self) -> None:
-        self.staged |= dict.fromkeys(self.files.strays())
 
     def log(self, who: str, *acts: str) -> None:
         now = datetime.datetime.now().astimezone().isoformat(timespec="seconds")

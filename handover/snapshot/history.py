@@ -105,20 +105,27 @@ def _gathered(newest_first: Iterable[Commit]) -> History:
             if parent in by_id:
                 is_in_order = False
     oldest_first = list(reversed(by_id.values()))
-    return History(oldest_first if is_in_order else _parents_first(oldest_first, dict(by_id)), by_id)
+    return History(oldest_first if is_in_order else _parents_first(oldest_first), by_id)
 
 
-def _parents_first(commits: list[Commit], waiting: dict[str, Commit]) -> list[Commit]:
-    ordered = []
-    for commit in commits:
-        stack = [commit] if waiting.pop(commit.sha, None) else []
-        while stack:
-            for parent in stack[-1].parents:
-                if parent in waiting:
-                    stack.append(waiting.pop(parent))
-                    break
-            else:
-                ordered.append(stack.pop())
+def _parents_first(commits: list[Commit]) -> list[Commit]:
+    """Otherwise in the order given."""
+    import heapq
+    from graphlib import TopologicalSorter
+
+    places = {commit.sha: place for place, commit in enumerate(commits)}
+    parents = {
+        places[commit.sha]: [places[sha] for sha in commit.parents if sha in places] for commit in commits
+    }
+    sorter, ordered = TopologicalSorter(parents), []
+    sorter.prepare()
+    ready: list[int] = []
+    while sorter.is_active():
+        for place in sorter.get_ready():
+            heapq.heappush(ready, place)
+        place = heapq.heappop(ready)
+        ordered.append(commits[place])
+        sorter.done(place)
     return ordered
 
 

@@ -21,9 +21,9 @@ from handover.git.repository import Repository
 from handover.message.reading import Message
 from handover.snapshot.cache.checkpoints import still_holds
 from handover.snapshot.cache.for_hooks import KnownKeys
-from handover.snapshot.cache.recent_history import HistoryReader, RecentHistory
 from handover.snapshot.note_changes import within
 from handover.snapshot.project import Project, find_project, ordinary
+from handover.snapshot.recent_history import HistoryReader, RecentHistory
 from handover.snapshot.store import Store
 from handover.system import disk
 from handover.system.progress import progress

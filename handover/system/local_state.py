@@ -1,8 +1,6 @@
 """What a clone remembers in `.git/handover/`, and must not lose with the cache or with an upgrade."""
 
-import marshal
 import os
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -20,7 +18,6 @@ def recall(git_dir: str, name: str) -> Any:
             import json  # which `boot` mostly does without
 
             return json.loads(data)
-        return _as_the_first_release_kept_it(disk.read_file(path))
     return None
 
 
@@ -37,9 +34,3 @@ def keep(git_dir: str, name: str, value: object, *, mode: int | None = None) -> 
     path, data = os.path.join(git_dir, FOLDER, f"{name}.json"), json.dumps(value).encode()
     if disk.read_if_there(path) != data:
         disk.write_file(path, data, mode=mode)
-
-
-def _as_the_first_release_kept_it(content: bytes) -> Any:
-    """A line that names the install, a checksum, and a marshalled value."""
-    data = content.partition(b"\n")[2]
-    return marshal.loads(data[4:]) if data[4:] and data[:4] == zlib.crc32(data[4:]).to_bytes(4) else None

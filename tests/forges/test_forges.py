@@ -1,7 +1,6 @@
 """What is particular to each forge: its job's file, its links and its server's hooks."""
 
 import pytest
-from harness import Repo
 
 from handover.forges.shared.links import links_for
 
@@ -63,17 +62,3 @@ def test_giteas_job_hides_no_workflow_that_is_there(repo, theirs, ours):
 
 def test_init_names_gitlabs_squash_template(repo):
     assert "%{all_commits}" in repo.handover("init", "--ci", "gitlab", *SOURCE).ok().stdout
-
-
-def test_a_hook_that_displaced_giteas_own_is_moved_to_the_slot(tmp_path):
-    server = Repo.create(tmp_path / "server.git", "--bare")
-    theirs = server.write("hooks/pre-receive", "#!/bin/sh\n# Gitea's.\n")
-    theirs.chmod(0o755)
-    server.handover("install", "--server").ok()
-    server.write("hooks/pre-receive.d/gitea", "")
-    assert server.json("doctor")["gates"][0]["fix"] == "handover install --server"
-
-    server.handover("install", "--server").ok()
-
-    assert theirs.read_text() == "#!/bin/sh\n# Gitea's.\n"
-    assert server.json("doctor")["gates"][0]["detail"].endswith("pre-receive.d/handover")

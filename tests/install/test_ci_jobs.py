@@ -109,28 +109,16 @@ def test_our_unedited_file_takes_a_new_source_and_then_keeps_it(folder, monkeypa
 
 
 @pytest.mark.parametrize(("service", "path"), PLACES)
-def test_an_edited_file_is_left_alone(folder, service, path):
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_an_edited_file_gets_only_its_source_changed(folder, service, path, line_end):
     if path == PART:
         folder.write(MAIN, PIPELINE)
     write(folder, service, "/opt/handover")
-    folder.edit(path, "3.13", "3.12")
-    edited = folder.read(path)
+    file = folder.write(path, folder.read(path).replace("3.13", "3.12").replace("\n", line_end))
+    edited = file.read_bytes()
 
-    assert f'HANDOVER_SOURCE: "{GOOD}"' in write(folder, service, GOOD)
-    assert folder.read(path) == edited
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("service", "path"), PLACES)
-def test_the_releases_unedited_file_is_ours_too(plain, release, tmp_path, service, path):
-    fresh = Repo(tmp_path / "fresh")
-    for place in (plain, fresh) * (path == PART):
-        place.write(MAIN, PIPELINE)
-    release.on(plain).handover("init", "--ci", service, "--source", "/opt/handover").ok()
-    write(fresh, service, GOOD)
-
-    assert f"updated {path}" in write(plain, service, GOOD)
-    assert plain.read(path) == fresh.read(path)
+    assert "changed only the source" in write(folder, service, GOOD)
+    assert file.read_bytes() == edited.replace(b"/opt/handover", GOOD.encode())
 
 
 @pytest.mark.parametrize(

@@ -323,7 +323,7 @@ def test_the_releases_hooks_work_upgrade_and_go(release, bare, folder, upgraded)
     bare.git("config", "--global", "core.hooksPath", folder.replace("..", str(bare.path.parent)))
     before = files(bare.path.parent)
     release.on(bare).handover("install").ok()
-    flags = ["--shared"] * (folder == "../shared" or (upgraded and folder == ".githooks"))
+    flags = [] if folder == HOOKS else ["--shared"]
 
     if upgraded:
         assert ("To update them" in bare.handover("install").stdout) == (folder != HOOKS)
@@ -333,17 +333,3 @@ def test_the_releases_hooks_work_upgrade_and_go(release, bare, folder, upgraded)
     assert_both_refuse(bare)
     bare.handover("uninstall", *flags).ok()
     assert files(bare.path.parent) == before
-
-
-@pytest.mark.slow
-def test_install_ends_the_loop_that_the_release_made(release, bare):
-    release.on(bare).handover("install").ok()
-    move_aside(bare, "commit-msg.old")
-    release.on(bare).handover("install").ok()
-
-    bare.handover("install").ok()
-
-    assert "subject-shape" in bare.commit("No shape").refused_by
-    bare.commit().ok()
-    bare.handover("uninstall").ok()
-    assert bare.commit("No shape").ok().stderr == "other tool\n"

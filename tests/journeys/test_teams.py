@@ -4,8 +4,6 @@ import json
 from itertools import product
 
 import pytest
-from harness import NO_HOOKS, message
-from release import as_far_as
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
@@ -108,27 +106,3 @@ def test_five_pull_requests_land_in_any_order(repo, button, content, order):
     assert len(repo.json("status")["heads"]) == 1
     assert repo.json("check", "HEAD")["findings"] == []
     assert repo.git("status", "--porcelain") == ""
-
-
-@pytest.mark.slow
-@pytest.mark.any_git
-@pytest.mark.parametrize("content", [TRAILER, HANDOVER_AFTER, HANDOVER_BEFORE])
-@pytest.mark.parametrize("button", BUTTONS)
-def test_the_release_reads_every_handover_that_this_writes(repo, release, button, content):
-    forge = open_requests(repo, button, content)
-    for key in KEYS:
-        forge.land(key)
-    pull(repo, forge)
-    repo.hand_over()
-    old = release.on(repo.clone("old", install=False))
-
-    assert old.errors("HEAD") == []
-    assert old.states() == ALL_CLOSED
-    assert {handover["id"] for handover in old.json("log")["handovers"]} == handovers(repo)
-    for name in handovers(repo):
-        shown, today = old.json("show", name), repo.json("show", name)
-        assert shown == as_far_as(shown, today)
-
-    old.commit(message("later"), env=NO_HOOKS).ok()
-    old.hand_over()
-    assert old.states() == ALL_CLOSED | {"later": "open"}

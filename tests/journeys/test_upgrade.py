@@ -161,8 +161,17 @@ def test_each_reading_has_every_field_and_value_that_the_release_gave(written, u
         if words == "doctor":  # so is a gate's detail, which may say more
             # Until `install` is repeated, it asks for the hooks that the release lacked.
             gates = upgraded.json("doctor")["gates"]
-            assert [gate["name"] for gate in gates if not gate["fires"]] == ["post-commit", "post-rewrite"]
-            new = as_far_as(old, {**new, "ok": True, "gates": [gate for gate in gates if gate["fires"]]})
+            assert [gate["name"] for gate in gates if not gate["fires"]] == [
+                "post-commit",
+                "post-rewrite",
+                "claude",
+            ]
+            upgraded.handover("install", "--agent", "claude").ok()
+            gates = [
+                gate for gate in upgraded.json("doctor")["gates"] if not gate["name"].startswith("post-")
+            ]
+            upgraded.git("checkout", SETTINGS)
+            new = as_far_as(old, {**new, "ok": True, "gates": gates})
             for gate in new["gates"]:
                 gate["detail"] = gate["detail"].partition("; ")[0]
         if words == "threads --all":  # the release counted a repeated closing as carrying its thread
@@ -220,14 +229,3 @@ def test_uninstall_puts_back_what_was_there_before_the_release(upgraded, install
     assert (upgraded.path / SETTINGS).read_bytes() == ODD_SETTINGS
     assert upgraded.read(".git/hooks/commit-msg") == OWN_HOOK
     assert upgraded.commit("No shape").ok().output == "my own hook ran\n"
-
-
-def test_the_release_reads_what_todays_code_adds(release, upgraded):
-    upgraded.hand_over(open={"later": "Written today."})
-    upgraded.add_note("later", "Written today.")
-    upgraded.commit_all().ok()
-    teammate = release.on(upgraded)
-
-    assert teammate.errors("HEAD") == []
-    assert teammate.texts() == upgraded.texts()
-    assert teammate.slugs() == upgraded.slugs()

@@ -5,7 +5,7 @@ from harness import slow
 from model.player import SETTINGS, Player
 from model.views import assert_the_cache_changes_nothing, cache_short_histories
 
-from handover.snapshot.cache import recent_history
+from handover.snapshot import recent_history
 
 STEPS = 30
 

@@ -6,8 +6,8 @@ import json
 from unittest.mock import patch
 
 from handover import cli
-from handover.snapshot.cache import recent_history
-from handover.snapshot.cache.recent_history import HistoryReader
+from handover.snapshot import recent_history
+from handover.snapshot.recent_history import HistoryReader
 
 HEALED = ("two-heads", "dropped-thread", "unlisted-thread", "erased-thread", "reused-key")
 ALWAYS_GRAVE = ("bad-handover", "broken-link")

@@ -226,22 +226,3 @@ def test_a_reader_that_an_archive_overtakes_sees_every_note(stocked, command):
     said = stocked.run(sys.executable, "-c", OVERTAKEN, "note", *command.split(), "--json").ok().stdout
 
     assert re.findall(r"memory/(\w*)[\w/-]*fact_cold.md", said) == ["archive"]
-
-
-@pytest.mark.any_git
-@pytest.mark.parametrize("command", ["index", f"purge {SECRET} --yes"])
-@pytest.mark.slow
-def test_a_write_removes_the_temporary_files_that_the_release_left(notes, sealed, command):
-    notes.add_note("me", type="user")
-    [private] = sealed.glob(".local/share/handover/*/memory")
-    name = ".handover-0123456789ab.tmp"
-    notes.write(f"memory/{name}", SECRET)
-    notes.commit_all(verify=False).ok()
-    notes.write(f"memory/journal/{name}", SECRET)
-    (private / name).write_text(SECRET)
-    own = notes.write("memory/.handover-mine.tmp", "Mine")
-
-    output = notes.note(*command.split())
-
-    assert (traces(notes.path / "memory", private), name in output, own.exists()) == ([], False, True)
-    notes.commit_all().ok()

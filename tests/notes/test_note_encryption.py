@@ -162,20 +162,19 @@ def test_a_key_that_would_lose_notes_changes_nothing(stocked, sealed, command, c
 
 
 @pytest.mark.slow
-def test_notes_of_the_release_are_encrypted_whole_even_if_it_writes_again(notes, release, sealed):
+def test_plain_notes_that_the_release_left_beside_the_archive_are_taken_in(notes, release, sealed):
     old = release.on(notes)
     old.add_note(SECRET, "First", type="user")
     encrypt(notes, make_key(notes)).ok()
     old.add_note(SECRET, "Second", type="user")
     listed = notes.handover("note", "list").ok()
-    assert listed.warned_by == ["plain-note"]
+    assert set(listed.warned_by) == {"plain-note"}
+    assert f"user_{SECRET}.md" in notes.note("purge", "Second")
 
     notes.paste(listed.hint)
 
     assert traces(sealed) == []
-    assert [note["description"] for note in notes.json("note", "list", "--all")["notes"]] == [
+    assert {note["description"] for note in notes.json("note", "list", "--all")["notes"]} == {
         "First",
         "Second",
-    ]
-    notes.note("init", "--decrypt")
-    assert old.slugs() == [SECRET]
+    }

@@ -89,6 +89,7 @@ CASES = {
         "user-off": (shell(r"printf '\n[features]\nhooks = false\n' >>~/.codex/config.toml"), False),
         "project-off": (shell(r"printf '[features]\nhooks = false\n' >.codex/config.toml"), False),
         "untrusted": (shell("""sed -i 's/"trusted"/"untrusted"/' ~/.codex/config.toml"""), False),
+        "edited": (shell("""sed -i 's/"timeout": [0-9]*/"timeout": 2/' .codex/hooks.json"""), False),
         "disabled": (shell("sed -i 's/^trusted_hash.*/&\\nenabled = false/' ~/.codex/config.toml"), False),
     },
     "gemini": {

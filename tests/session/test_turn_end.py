@@ -147,31 +147,3 @@ def test_doctor_knows_that_ignored_settings_reach_nobody(repo):
     repo.paste(gates(repo)["teammates"]["fix"])
 
     assert repo.json("doctor")["ok"]
-
-
-# As Codex 0.177.3 gives them for the hooks that the releases wrote.
-TRUSTED = {
-    "session_start": "13220737131ba6a53f6534419fe1dce7e694d4cac20398489a14d574655a6569",
-    "session_end": "cdf8c13db292477ef10f3e8b053d4137b17008349c5699810ed35cbd5c16d591",
-    "stop": "40a6a02d9e92e7fa81fc506ec7de7913e8d40dde42f8e3e97b6fe6720cef1447",
-}
-
-
-@pytest.mark.slow
-def test_doctor_knows_what_codex_trusts(repo, sealed):
-    repo.handover("install", "--agent", "codex").ok()
-    repo.edit(".codex/hooks.json", "; exit 0", " || exit 0")
-    assert "doesn't trust this project" in gates(repo)["codex"]["detail"]
-    config = f'[projects."{repo.path}"]\ntrust_level = "trusted"\n'
-    repo.write(sealed / ".codex/config.toml", config)
-    assert not gates(repo)["codex"]["fires"]
-
-    for event, digest in TRUSTED.items():
-        config += (
-            f'[hooks.state."{repo.path}/.codex/hooks.json:{event}:0:0"]\ntrusted_hash = "sha256:{digest}"\n'
-        )
-    repo.write(sealed / ".codex/config.toml", config)
-    assert gates(repo)["codex"]["fires"]
-
-    repo.edit(".codex/hooks.json", '"timeout": 3\n', '"timeout": 2\n')
-    assert "SessionEnd" in gates(repo)["codex"]["detail"]

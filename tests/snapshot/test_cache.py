@@ -10,7 +10,7 @@ from harness import Repo, handover_text, message, slow
 from history import generate
 from model.views import assert_the_cache_changes_nothing, cache_short_histories
 
-from handover.snapshot.cache import recent_history
+from handover.snapshot import recent_history
 
 
 @pytest.fixture
@@ -246,14 +246,6 @@ def test_skewed_clocks_make_no_old_commit_new(plain):
     plain.git("merge", "--no-edit", "fork")
 
     assert plain.json("status")["commits_since_head"] == 213
-
-
-def test_the_first_releases_checkpoints_go_and_its_backups_stay(long):
-    old, backup = (long.write(f".git/handover/{name}", "x") for name in ("settled-0", "before-claude"))
-
-    long.json("status")
-
-    assert (old.exists(), backup.exists()) == (False, True)
 
 
 @pytest.mark.slow

@@ -149,10 +149,6 @@ class Agent:
     def mcp_entry(self, command: list[str]) -> Record:
         return {"command": command[0], "args": command[1:]}
 
-    def mended_mcp_entry(self, entry: Record) -> Record:
-        """One that an earlier version wrote, as this one would."""
-        return entry
-
     def folders_of_call(self, meta: Record) -> list[str]:
         """Where the session is, if the data that come with a call of an MCP tool say so."""
         return []

@@ -96,11 +96,6 @@ def forget(git_dir: str) -> None:
 def _discard(git_dir: str, names: list[str]) -> None:
     for name in (prefix + name for name in names for prefix in ("", _RANKS, _TIMELINE)):
         values.discard(os.path.join(git_dir, values.FOLDER, name))
-    # The first release kept its checkpoints, which can be large, one folder up.
-    with suppress(OSError):
-        for entry in os.scandir(os.path.dirname(os.path.join(git_dir, values.FOLDER))):
-            if entry.name.startswith("settled-"):
-                values.discard(entry.path)
 
 
 def _names(git_dir: str, prefix: str = _PREFIX) -> list[str]:
