@@ -14,7 +14,7 @@ from handover.document.front_matter import FrontMatter
 from handover.git.repository import Repository
 from handover.logbook import records
 from handover.logbook.records import Record, Typed, Written, front_of
-from handover.logbook.worktrees import Worktree
+from handover.logbook.worktrees import KnownWorktree
 from handover.system import disk, local_state
 
 _DAMAGE = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
@@ -33,7 +33,7 @@ def settings_backup(git_dir: str, name: str) -> bytes | None:
     return None
 
 
-def logbook_lines(data: bytes, tree: Worktree) -> list[bytes]:
+def logbook_lines(data: bytes, tree: KnownWorktree) -> list[bytes]:
     """From `unwritten.json` or `drafts.json`. What can't be understood stays as a damaged line."""
     try:
         stored = json.loads(data)

@@ -17,7 +17,7 @@ _EXAMPLE = '{"title": "...", "open": {"some-key": "its state"}, "close": {"other
 
 
 @dataclass
-class Changes:
+class Requested:
     """Two ways of asking for the same changes compare equal."""
 
     title: str | None = None

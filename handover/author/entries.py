@@ -1,6 +1,6 @@
 """The entries of the next handover: what waited for it, then what is asked now, then what commits ask."""
 
-from handover.author.changes import Changes
+from handover.author.changes import Requested
 from handover.author.editor import Editor
 from handover.author.todos import key_for
 from handover.base import shell
@@ -17,7 +17,7 @@ from handover.document.next_step import NEXT, as_line
 
 class NextEntries:
     def __init__(
-        self, applied: Applied, editor: Editor, changes: Changes, recovered: dict[str, Pending]
+        self, applied: Applied, editor: Editor, changes: Requested, recovered: dict[str, Pending]
     ) -> None:
         self._applied, self._ledger, self._editor, self._recovered = (
             applied,
@@ -30,7 +30,7 @@ class NextEntries:
         self._open_todos(changes.todos)
         self._meet_requests()
 
-    def _make(self, changes: Changes) -> None:
+    def _make(self, changes: Requested) -> None:
         """In the order in which the commands could: closings last."""
         editor = self._editor
         for key, (verb, text) in changes.openings.items():

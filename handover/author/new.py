@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from handover.agents.shared import sessions
-from handover.author.changes import Changes
+from handover.author.changes import Requested
 from handover.author.editor import Editor
 from handover.author.entries import NextEntries
 from handover.author.join import disposed_of, join_of
@@ -47,7 +47,7 @@ def upcoming_for_new(
 def next_handover(
     reader: Reader,
     upcoming: Upcoming,
-    changes: Changes,
+    changes: Requested,
     refuse_if_elsewhere: Callable[[str], None] = lambda _: None,
 ) -> NewHandover:
     git_dir, whole, draft = reader.repository.git_dir, upcoming.written, upcoming.draft
@@ -164,7 +164,7 @@ def _with_one_head(
     return Ledger(joined), join, [path for path in obsolete if path != join.path]
 
 
-def _title(changes: Changes, drafted: str | None, upcoming: Upcoming) -> tuple[str | None, list[str]]:
+def _title(changes: Requested, drafted: str | None, upcoming: Upcoming) -> tuple[str | None, list[str]]:
     """None to leave the draft's own; and a remark on each title that gives way."""
     earlier = [*(copy.title for copy in upcoming.lost_drafts), drafted]
     given = map(tidy, [*changes.unused_titles, changes.title or ""])

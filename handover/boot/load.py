@@ -9,13 +9,13 @@ from handover.boot import work_tree
 from handover.boot.commits import Commits
 from handover.boot.extras import PINNED, extra_section, read_extras
 from handover.boot.faults import faults_section
-from handover.boot.fitting import ALL, LEFT_OUT, Part, Step, fitted
+from handover.boot.fitting import ALL, LEFT_OUT, Part, Reduction, fitted
 from handover.boot.handovers import handovers_section, last_handovers, old_prose_section
 from handover.boot.how_to import how_to_section
 from handover.boot.last_session import last_session_section, unfinished_session
 from handover.boot.lessons import about_the_work_in_hand, lessons_section
 from handover.boot.set_up import gaps_in_set_up, set_up_section
-from handover.boot.threads import ROOMS, Threads, elsewhere_section, last_touched, orphans_section
+from handover.boot.threads import ROOMS, ThreadList, elsewhere_section, last_touched, orphans_section
 from handover.boot.todos import todos_section
 from handover.gate import verdict
 from handover.logbook.upcoming import Upcoming
@@ -26,74 +26,74 @@ from handover.stories.elsewhere import look_elsewhere
 
 # Every key, and then a little of everything, so that no long part can crowd out another.
 _NEEDED = [
-    Step("keys", ALL),
-    Step("faults", 1),
-    Step("work tree", 1),
-    Step("prose", 120, least=40),
-    Step("last session", 80, least=40),
-    Step("commits", 1),
-    Step("body", 120, least=40),
-    Step("work tree", 2),
-    Step("files and stashes", 3),
-    Step("marks", ALL, share=0.25),
-    Step(LEFT_OUT, 1),
-    Step("leading texts", 80, least=30),
-    Step("keys elsewhere", 2),
-    Step("orphans", 3),
-    Step("hooks", 1),
-    Step("todos", 3),
-    Step("how to", 1),
-    Step("faults", 3),
-    Step("elsewhere", 80, least=30, share=0.2),
-    Step("orphans' texts", 120, least=30, share=0.2),
-    Step("steps", 80, least=30, share=0.3),
-    Step(PINNED, ALL, share=0.3),
-    Step("last texts", ALL, least=80, share=0.35),
-    Step("recalled", 5, share=0.3),
-    Step("lessons", 300, least=40, share=0.4),
-    Step("last session", 300, least=40),
-    Step("prose", 400, least=40),
-    Step("body", 400, least=40),
-    Step("files and stashes", 6),
-    Step("commits", 3),
-    Step("paths", 1),
-    Step("how to", 2),
-    Step("marks", ALL),
-    Step("leading texts", 200, least=30),
-    Step("steps", 80, least=30),
-    Step("keys elsewhere", 5),
-    Step("texts", 40, least=30),
-    Step("prose", 1500, least=40, share=0.25),
+    Reduction("keys", ALL),
+    Reduction("faults", 1),
+    Reduction("work tree", 1),
+    Reduction("prose", 120, least=40),
+    Reduction("last session", 80, least=40),
+    Reduction("commits", 1),
+    Reduction("body", 120, least=40),
+    Reduction("work tree", 2),
+    Reduction("files and stashes", 3),
+    Reduction("marks", ALL, share=0.25),
+    Reduction(LEFT_OUT, 1),
+    Reduction("leading texts", 80, least=30),
+    Reduction("keys elsewhere", 2),
+    Reduction("orphans", 3),
+    Reduction("hooks", 1),
+    Reduction("todos", 3),
+    Reduction("how to", 1),
+    Reduction("faults", 3),
+    Reduction("elsewhere", 80, least=30, share=0.2),
+    Reduction("orphans' texts", 120, least=30, share=0.2),
+    Reduction("steps", 80, least=30, share=0.3),
+    Reduction(PINNED, ALL, share=0.3),
+    Reduction("last texts", ALL, least=80, share=0.35),
+    Reduction("recalled", 5, share=0.3),
+    Reduction("lessons", 300, least=40, share=0.4),
+    Reduction("last session", 300, least=40),
+    Reduction("prose", 400, least=40),
+    Reduction("body", 400, least=40),
+    Reduction("files and stashes", 6),
+    Reduction("commits", 3),
+    Reduction("paths", 1),
+    Reduction("how to", 2),
+    Reduction("marks", ALL),
+    Reduction("leading texts", 200, least=30),
+    Reduction("steps", 80, least=30),
+    Reduction("keys elsewhere", 5),
+    Reduction("texts", 40, least=30),
+    Reduction("prose", 1500, least=40, share=0.25),
 ]
 _WANTED = [
-    Step("faults", 10),
-    Step("last texts", ALL, least=80),
-    Step("lessons", ALL, least=40),
-    Step("recalled", 15),
-    Step("steps", 400, least=30),
-    Step("elsewhere", 200, least=30),
-    Step("orphans", 10),
-    Step("orphans' texts", 600, least=30),
-    Step("todos", 15),
-    Step("commits", 10),
-    Step("body", 1000, least=40),
-    Step("leading texts", 600, least=30),
-    Step("texts", 80, least=30),
-    Step("prose", 3000, least=40),
-    Step("files and stashes", 15),
-    Step("commits", 30),
-    Step("texts", 400, least=30),
+    Reduction("faults", 10),
+    Reduction("last texts", ALL, least=80),
+    Reduction("lessons", ALL, least=40),
+    Reduction("recalled", 15),
+    Reduction("steps", 400, least=30),
+    Reduction("elsewhere", 200, least=30),
+    Reduction("orphans", 10),
+    Reduction("orphans' texts", 600, least=30),
+    Reduction("todos", 15),
+    Reduction("commits", 10),
+    Reduction("body", 1000, least=40),
+    Reduction("leading texts", 600, least=30),
+    Reduction("texts", 80, least=30),
+    Reduction("prose", 3000, least=40),
+    Reduction("files and stashes", 15),
+    Reduction("commits", 30),
+    Reduction("texts", 400, least=30),
 ]
 _SPARE = [
-    Step("prose", ALL, least=40),
-    Step("leading texts", ALL, least=30),
-    Step("texts", ALL, least=30),
-    Step("body", 4000, least=40),
-    Step("todos", ALL),
-    Step("stale texts", ALL, least=40),
-    Step("old prose", 1500, least=40),
-    *(Step(measure, ALL, least=40) for measure in ("elsewhere", "orphans' texts", "body", "old prose")),
-    *(Step(measure, ALL) for measure in ("faults", "recalled", "keys elsewhere", "orphans")),
+    Reduction("prose", ALL, least=40),
+    Reduction("leading texts", ALL, least=30),
+    Reduction("texts", ALL, least=30),
+    Reduction("body", 4000, least=40),
+    Reduction("todos", ALL),
+    Reduction("stale texts", ALL, least=40),
+    Reduction("old prose", 1500, least=40),
+    *(Reduction(measure, ALL, least=40) for measure in ("elsewhere", "orphans' texts", "body", "old prose")),
+    *(Reduction(measure, ALL) for measure in ("faults", "recalled", "keys elsewhere", "orphans")),
 ]
 
 
@@ -127,7 +127,7 @@ def boot_load(reader: Reader, session: str | None = None, most: int | None = Non
         Part(partial(work_tree.work_tree_section, tree), ("work tree", "files and stashes")),
         Part(partial(todos_section, list(todos.read(reader.code.repository).waiting)), ("todos",)),
         Part(Commits(reader, upcoming).section, ("commits", "body")),
-        Part(Threads(threads, last_touched(reader, view)).section, ("keys", "marks", *ROOMS)),
+        Part(ThreadList(threads, last_touched(reader, view)).section, ("keys", "marks", *ROOMS)),
         Part(partial(elsewhere_section, threads.elsewhere), ("keys elsewhere", "elsewhere")),
         Part(partial(lessons_section, about_the_work_in_hand(reader, view, tree)), ("recalled",)),
         Part(partial(orphans_section, elsewhere.orphans), ("orphans", "orphans' texts")),
@@ -137,8 +137,8 @@ def boot_load(reader: Reader, session: str | None = None, most: int | None = Non
     ]
     # The files and notes have up to half the room before the other parts grow to their full length.
     having = [name for name, extra in numbered.items() if extra.lines]
-    first = [Step(name, ALL, share=0.5 / len(having)) for name in having]
-    rest = [Step(name, ALL) for name in having]
+    first = [Reduction(name, ALL, share=0.5 / len(having)) for name in having]
+    rest = [Reduction(name, ALL) for name in having]
     registry.add(reader.project)
     load = fitted(parts, [*_NEEDED, *first, *_WANTED, *rest, *_SPARE], limit)
     return Boot(without_certain(load.text), list(load.left_out), findings)

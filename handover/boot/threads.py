@@ -26,7 +26,7 @@ _PLACES_SHOWN = 2
 _BELOW = "\n  "
 
 
-class Threads:
+class ThreadList:
     def __init__(self, agenda: Agenda, touched: Collection[str]) -> None:
         """`touched` has the keys that this work tree's last session changed."""
         ready, held = (

@@ -17,7 +17,7 @@ from handover.snapshot.reader import Reader
 _TRIES = 4
 
 
-class Branch(NamedTuple):
+class BranchCommits(NamedTuple):
     # Parents first.
     commits: list[BranchCommit]
     # Whether the other side has touched each file that the branch changes. Until then, a merge changes that.
@@ -29,7 +29,7 @@ def forks_of(commits: list[BranchCommit]) -> set[str]:
     return {parent for commit in commits for parent in commit.parents}.difference(c.sha for c in commits)
 
 
-def changed_files(commits: list[BranchCommit], changes: walk.Changes) -> dict[str, str | None]:
+def changed_files(commits: list[BranchCommit], changes: walk.FileChanges) -> dict[str, str | None]:
     """Each with the blob that it had before. Without any that the commits put back as it was."""
     first: dict[str, str | None] = {}
     last: dict[str, str | None] = {}
@@ -43,7 +43,9 @@ def changed_files(commits: list[BranchCommit], changes: walk.Changes) -> dict[st
 class Target:
     """Commits that may hold copies of a branch's work. They come newest first, and lead to `tips`."""
 
-    def __init__(self, reader: Reader, tips: list[str], commits: list[Commit], changes: walk.Changes) -> None:
+    def __init__(
+        self, reader: Reader, tips: list[str], commits: list[Commit], changes: walk.FileChanges
+    ) -> None:
         self._reader, self._tips, self._changes = reader, tips, changes
         self._commits = {commit.sha: commit for commit in commits}
         self._age = {commit.sha: number for number, commit in enumerate(commits)}
@@ -59,7 +61,7 @@ class Target:
         self.paths = set(self._by_path)
         self.times = {commit.time for commit in commits}
 
-    def landings(self, branches: list[Branch], changes: walk.Changes) -> dict[str, str]:
+    def landings(self, branches: list[BranchCommits], changes: walk.FileChanges) -> dict[str, str]:
         """Each commit that has landed, with the commit that brought it. `changes` are the branches' own."""
         found = self._copies([branch.commits for branch in branches], changes)
         # The commits that have landed with all that is below them.
@@ -85,7 +87,7 @@ class Target:
         """What a branch forked from can't have come from it."""
         return max((self._age.get(sha, len(self._age)) for sha in forks_of(commits)), default=len(self._age))
 
-    def _copies(self, branches: list[list[BranchCommit]], changes: walk.Changes) -> dict[str, str]:
+    def _copies(self, branches: list[list[BranchCommit]], changes: walk.FileChanges) -> dict[str, str]:
         own = {commit.sha for commits in branches for commit in commits if commit.sha in changes}
         shared = {paths for sha in own if (paths := _paths(changes, sha)) in self._by_paths}
         theirs = [sha for paths in shared for sha in self._by_paths[paths]]
@@ -118,7 +120,7 @@ class Target:
                 if commit.added[path] in own or is_moved:
                     yield commit.sha, self._by_path[path][-1]
 
-    def _merges_to_try(self, branch: Branch, changes: walk.Changes) -> list[tuple[str, str]]:
+    def _merges_to_try(self, branch: BranchCommits, changes: walk.FileChanges) -> list[tuple[str, str]]:
         """Each is a commit here and one of the branch's, the likeliest first."""
         commits, tip = branch.commits, branch.commits[-1]
         # A branch may go on after its squash, which then has the files as an earlier commit left them.
@@ -150,7 +152,7 @@ class Target:
         return sorted((sha for sha in overlap if self._age[sha] < fork_age), key=unlikeness)[:_TRIES]
 
 
-def _paths(changes: walk.Changes, sha: str) -> frozenset[str]:
+def _paths(changes: walk.FileChanges, sha: str) -> frozenset[str]:
     return frozenset(path for path, *_ in changes.get(sha, ()))
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from handover.base.errors import CannotJudge
 from handover.branches.commits import BranchCommit, CommitReader, ThreadWork, work_by_thread
-from handover.branches.landing import Branch, Target, changed_files, forks_of
+from handover.branches.landing import BranchCommits, Target, changed_files, forks_of
 from handover.chain.handovers import Handovers
 from handover.git import files, walk
 from handover.snapshot.cache import values
@@ -243,7 +243,7 @@ class UnmergedTips:
         by_tip: dict[str, Unmerged],
         tips: list[str],
         target: Target,
-        changes: walk.Changes | None = None,
+        changes: walk.FileChanges | None = None,
     ) -> None:
         marks = target.paths | target.times
 
@@ -260,6 +260,6 @@ class UnmergedTips:
         if changes is None:
             shas = {sha for tip in tips for sha in by_tip[tip].shas}
             changes = walk.changes_of(self._repository, shas)
-        branches = [Branch(by_tip[tip].commits, not by_tip[tip].untouched) for tip in tips]
+        branches = [BranchCommits(by_tip[tip].commits, not by_tip[tip].untouched) for tip in tips]
         if landings := target.landings(branches, changes):
             by_tip.update({tip: one.with_landings(landings) for tip, one in by_tip.items()})

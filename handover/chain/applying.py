@@ -18,7 +18,7 @@ from handover.chain.change import (
     lines_in,
     own_lines,
 )
-from handover.chain.closing import Request
+from handover.chain.closing import CloseRequest
 from handover.chain.ledger import Ledger
 from handover.document.entry import Entry, as_markdown, as_text, closing_entry
 from handover.document.items import ItemChange, name_of
@@ -28,16 +28,16 @@ from handover.document.next_step import as_line, every_step, step_of
 _UNCOMMITTED = "which no committed handover holds"
 
 
-class Hindsight(Protocol):
+class LaterHistory(Protocol):
     """What history tells of the time since a change was made."""
 
     def is_named_by_others(self, change: Change) -> bool: ...
 
     def is_reverted(self, change: Change) -> bool: ...
 
-    def had_seen(self, change: Change, request: Request) -> bool: ...
+    def had_seen(self, change: Change, request: CloseRequest) -> bool: ...
 
-    def day_of(self, request: Request) -> str: ...
+    def day_of(self, request: CloseRequest) -> str: ...
 
 
 class Remark(NamedTuple):
@@ -53,9 +53,9 @@ class Applied:
     `named` has a text for each key that only a squash names, whether that is in progress or has dropped it.
     """
 
-    def __init__(self, ledger: Ledger, hindsight: Hindsight, named: Mapping[str, str]) -> None:
+    def __init__(self, ledger: Ledger, later: LaterHistory, named: Mapping[str, str]) -> None:
         self.ledger = ledger
-        self.hindsight = hindsight
+        self.later = later
         self._named = named
         # Only the entries that a change has reached.
         self.entries: dict[str, Entry] = {}
@@ -99,12 +99,10 @@ class Applied:
             else:
                 self._set(run, now)
 
-    def closing_for(self, key: str, request: Request) -> Change:
+    def closing_for(self, key: str, request: CloseRequest) -> Change:
         """The change that a `Closes-Thread:` asks for."""
         text = as_markdown(request.subject) or "Closed by a commit."
-        return Change(
-            CLOSE, key, text, source=request.asker, day=self.hindsight.day_of(request), is_fresh=True
-        )
+        return Change(CLOSE, key, text, source=request.asker, day=self.later.day_of(request), is_fresh=True)
 
     def _set(self, run: list[Change], now: Entry | None) -> None:
         key = run[0].key
@@ -237,22 +235,20 @@ class Applied:
             text = f"{done} ({', '.join(lost)}) of `{change.key}`, {_UNCOMMITTED}"
             self.remark(change, text, unless=lambda entry: set(lost) <= set(entry.items))
 
-    def _overrules(self, change: Change, request: Request) -> bool:
+    def _overrules(self, change: Change, request: CloseRequest) -> bool:
         if change.overrules == request.commit or change.is_fresh:
             return change.overrules == request.commit
         is_typed = bool(change.text or change.append)
-        return self.hindsight.had_seen(change, request) or (
-            is_typed and self.hindsight.is_named_by_others(change)
-        )
+        return self.later.had_seen(change, request) or (is_typed and self.later.is_named_by_others(change))
 
     def _what_others_did(self, change: Change, now: Entry) -> str | None:
         if self._is_reworded(change, now):
             return "reworded"
         if change.is_fresh:
             return None
-        if self.hindsight.is_reverted(change):
+        if self.later.is_reverted(change):
             return "reverted"
-        return "named" if self.hindsight.is_named_by_others(change) else None
+        return "named" if self.later.is_named_by_others(change) else None
 
     def _is_reworded(self, change: Change, now: Entry | None) -> bool:
         """Whether other work has changed the text since the change's author saw it."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from handover.chain.closing import Request
+from handover.chain.closing import CloseRequest
 from handover.chain.commit import Commit
 from handover.chain.notes.history import NoteStep
 
@@ -33,7 +33,7 @@ class Checkpoint(NamedTuple):
     ranks: Callable[[], bytes]
     timeline: Callable[[], bytes]
     note_steps: list[NoteStep]
-    requests: dict[str, Request]
+    requests: dict[str, CloseRequest]
     # The commits of other projects that merges took in.
     libraries: frozenset[str] = frozenset()
 

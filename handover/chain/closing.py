@@ -20,7 +20,7 @@ LATER = "other work on the thread was authored after it"
 Lapse = tuple[int, str, str]
 
 
-class Request(NamedTuple):
+class CloseRequest(NamedTuple):
     """The latest commit that asks to close a key. Any earlier one lapsed when this named the key."""
 
     commit: str
@@ -59,7 +59,7 @@ class Requests:
         self,
         commits: list[Commit],
         base: str,
-        earlier: dict[str, Request],
+        earlier: dict[str, CloseRequest],
         advanced: dict[str, int],
         default_names: tuple[str, ...],
     ) -> None:
@@ -84,14 +84,16 @@ class Requests:
             lineage.is_after(merge.parents[0], self.base) for merge in landings
         )
 
-    def latest(self, live: set[str]) -> dict[str, Request]:
+    def latest(self, live: set[str]) -> dict[str, CloseRequest]:
         found = {key: request for key, request in self._earlier.items() if key in live}
         for commit in [commit for commit in self.commits if not live.isdisjoint(commit.keys)]:
             for key, subjects in asks_to_close(commit).items():
                 if key in live and not (key in found and found[key].rank > commit.rank):
                     lapses = [(commit.rank, LATER, commit.sha)] * (self._advanced.get(key, 0) > commit.time)
                     reason = commit.reason_to_close(key)
-                    found[key] = Request(commit.sha, reason, commit.time, commit.rank, subjects, lapses, [])
+                    found[key] = CloseRequest(
+                        commit.sha, reason, commit.time, commit.rank, subjects, lapses, []
+                    )
         return found
 
 
@@ -110,7 +112,7 @@ class Weighing:
     def __init__(
         self,
         history: Requests,
-        requests: dict[str, Request],
+        requests: dict[str, CloseRequest],
         steps: list[Step],
         copies: dict[str, set[str]],
         reverts: Mapping[Commit, set[str]],
@@ -137,10 +139,10 @@ class Weighing:
             for _, entry in step.changes:
                 self._work[entry.key].append(_Work(step.handover, step.time, step.adder, not entry.is_open))
 
-    def weighed(self) -> dict[str, Request]:
+    def weighed(self) -> dict[str, CloseRequest]:
         return {key: self._weighed(request, self._work[key]) for key, request in self._requests.items()}
 
-    def _weighed(self, request: Request, work: list[_Work]) -> Request:
+    def _weighed(self, request: CloseRequest, work: list[_Work]) -> CloseRequest:
         lapses, reviews = [*request.lapses, *self._reverted(request)], list(request.reviews)
         for one in work:
             if any(self._saw(request, sha) for sha in self._holders.get(one.name, [one.name])):
@@ -155,7 +157,7 @@ class Weighing:
         )
         return request._replace(lapses=sorted(lapses)[:1], reviews=reviews[:1], is_met=is_met)
 
-    def _reverted(self, request: Request) -> Iterator[Lapse]:
+    def _reverted(self, request: CloseRequest) -> Iterator[Lapse]:
         for revert, targets, subjects in self._reverts:
             is_its_own = request.commit in targets or subjects & request.subjects
             if is_its_own and not self._saw(request, revert.sha):
@@ -164,14 +166,14 @@ class Weighing:
     def _with_copies(self, sha: str) -> list[str]:
         return [sha, *self._copies.get(sha, ())]
 
-    def _saw(self, request: Request, sha: str) -> bool:
+    def _saw(self, request: CloseRequest, sha: str) -> bool:
         """Whether the request, or a copy of it, came after the commit or after a copy of that."""
         if not self._recent.issuperset(self._copies.get(sha, ())):  # which a checkpoint has weighed already
             return True
         askers = self._with_copies(request.commit)
         return any(self._lineage.is_before(one, asker) for one in self._with_copies(sha) for asker in askers)
 
-    def _landed_together(self, request: Request, sha: str) -> Commit | None:
+    def _landed_together(self, request: CloseRequest, sha: str) -> Commit | None:
         """The merge that first took the request in, if the commit follows it on that branch."""
         landing = self._landings.get(request.commit) if self._lineage.is_after(sha, request.commit) else None
         return landing if landing and self._lineage_of_landings.is_before(sha, landing.sha) else None

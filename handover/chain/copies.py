@@ -14,6 +14,6 @@ def copies_of(snapshot: Snapshot, keys: Collection[str]) -> dict[str, set[str]]:
                 alike.setdefault((key, commit.time), set()).add(commit.sha)
     checkpoint = snapshot.checkpoint
     if early := [(key, time) for key, time in alike if time <= checkpoint.advanced.get(key, -1)]:
-        for moment, shas in zip(early, snapshot.kin.named_at(checkpoint.timeline, early), strict=True):
+        for moment, shas in zip(early, snapshot.relations.named_at(checkpoint.timeline, early), strict=True):
             alike[moment].update(shas)
-    return snapshot.kin.copies_among([shas for shas in alike.values() if len(shas) > 1])
+    return snapshot.relations.copies_among([shas for shas in alike.values() if len(shas) > 1])

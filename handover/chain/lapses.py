@@ -1,15 +1,15 @@
 """The requests to close a thread that have lapsed, and of which no handover's writer has been told."""
 
-from handover.chain.closing import Request
+from handover.chain.closing import CloseRequest
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 
 
-def untold_lapses(ledger: Ledger) -> dict[str, Request]:
+def untold_lapses(ledger: Ledger) -> dict[str, CloseRequest]:
     return {key: one for key, one in ledger.requests.items() if one.lapses and not _is_told(ledger, key, one)}
 
 
-def causes_of(ledger: Ledger, request: Request) -> list[str]:
+def causes_of(ledger: Ledger, request: CloseRequest) -> list[str]:
     """The commit that asked, and any that made it lapse."""
     shas = [request.commit]
     for _, _, cause in request.lapses:
@@ -17,7 +17,7 @@ def causes_of(ledger: Ledger, request: Request) -> list[str]:
     return shas
 
 
-def _is_told(ledger: Ledger, key: str, request: Request) -> bool:
+def _is_told(ledger: Ledger, key: str, request: CloseRequest) -> bool:
     if request.is_met and all(commit.sha != request.commit for commit in ledger.uncovered.get(key, ())):
         return True
     ancestry, shas = ledger.ancestry, causes_of(ledger, request)

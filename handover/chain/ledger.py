@@ -7,7 +7,7 @@ from typing import NamedTuple
 from handover.base.config import handover_id
 from handover.chain import joins
 from handover.chain.ancestry import Ancestry, Version
-from handover.chain.closing import Request, Weighing
+from handover.chain.closing import CloseRequest, Weighing
 from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.copies import copies_of
 from handover.chain.deletions import is_moved
@@ -15,7 +15,7 @@ from handover.chain.handovers import Handovers
 from handover.chain.links import Chain
 from handover.chain.notes.history import NoteHistory, NoteStep
 from handover.chain.reverts import Reverts
-from handover.chain.state import Place, Snapshot
+from handover.chain.state import Snapshot, SnapshotKind
 from handover.chain.threads import Pending, Threads
 from handover.document import next_step
 from handover.document.entry import Entry, as_markdown
@@ -54,7 +54,7 @@ class Ledger(Threads):
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.config = snapshot.config
-        self.place = snapshot.place
+        self.kind = snapshot.kind
         self.is_cut = snapshot.is_cut
         self.ancestry = Ancestry(snapshot.commits)
         self.handovers = Handovers(snapshot, self.ancestry)
@@ -112,7 +112,7 @@ class Ledger(Threads):
 
     @cached_property
     def _reverts(self) -> Reverts:
-        return Reverts(self.snapshot.commits, self.snapshot.kin)
+        return Reverts(self.snapshot.commits, self.snapshot.relations)
 
     @cached_property
     def unanswered_reverts(self) -> dict[str, list[Commit]]:
@@ -197,7 +197,7 @@ class Ledger(Threads):
         )
 
     @cached_property
-    def requests(self) -> dict[str, Request]:
+    def requests(self) -> dict[str, CloseRequest]:
         """The latest `Closes-Thread:` for each key that isn't closed, whether or not it stands."""
         found = {}
         for key, request in self.weighed_requests.items():
@@ -210,7 +210,7 @@ class Ledger(Threads):
         return found
 
     @cached_property
-    def weighed_requests(self) -> dict[str, Request]:
+    def weighed_requests(self) -> dict[str, CloseRequest]:
         """The same, as far as history alone decides."""
         history = self.snapshot.requests()
         latest = history.latest({*self.open, *self._lost, *self.uncovered, *self._reverted})
@@ -228,7 +228,7 @@ class Ledger(Threads):
         return Weighing(history, latest, steps, copies, self._reverts.taken_out).weighed()
 
     @cached_property
-    def closing(self) -> dict[str, Request]:
+    def closing(self) -> dict[str, CloseRequest]:
         return {key: request for key, request in self.requests.items() if not request.lapses}
 
     @cached_property
@@ -270,7 +270,7 @@ class Ledger(Threads):
     @cached_property
     def unlisted(self) -> dict[str, tuple[Commit, str]]:
         """For each key that a handover should have listed, the commit that named it and that handover."""
-        committing = self.place is Place.INDEX
+        committing = self.kind is SnapshotKind.INDEX
         bound: dict[str, str] = {}
         mask = 0
         for name, adder in self.added if self.uncovered else ():

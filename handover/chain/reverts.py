@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from handover.chain.commit import Commit
-from handover.chain.state import Kin
+from handover.chain.state import Relations
 from handover.message.forge_shapes import is_a_reverts_message, reverted_ids, reverted_names
 from handover.message.rules import OWN_LANE
 
@@ -16,10 +16,10 @@ def may_revert(commit: Commit) -> bool:
 
 
 class Reverts:
-    def __init__(self, commits: list[Commit], kin: Kin) -> None:
-        self._kin = kin
+    def __init__(self, commits: list[Commit], relations: Relations) -> None:
+        self._relations = relations
         reverts = list(filter(may_revert, commits))
-        targets = kin.reverted_by(reverts)
+        targets = relations.reverted_by(reverts)
         self.taken_out = {revert: {target.sha for target in targets[revert.sha]} for revert in reverts}
         cancelled = set().union(*self.taken_out.values())
         # For each revert that is in force, the keys of the work that it took out.
@@ -37,9 +37,9 @@ class Reverts:
         }
 
     def _keys_undone(self, revert: Commit) -> Iterator[str]:
-        for target in self._kin.reverted_by([revert])[revert.sha]:
+        for target in self._relations.reverted_by([revert])[revert.sha]:
             if _only_reverts(target):
-                for again in filter(_only_reverts, self._kin.reverted_by([target])[target.sha]):
+                for again in filter(_only_reverts, self._relations.reverted_by([target])[target.sha]):
                     yield from self._keys_undone(again)
             elif not target.message.startswith(f"{OWN_LANE}: "):  # a handover is no work
                 yield from target.keys

@@ -13,7 +13,7 @@ from handover.chain.notes.history import SharedNotes
 from handover.document.reading import Document
 
 
-class Place(Enum):
+class SnapshotKind(Enum):
     REVISION = "revision"
     INDEX = "index"
     WORK_TREE = "work tree"
@@ -25,8 +25,8 @@ class Documents(Protocol):
     def prefetch(self, blobs: Iterable[str]) -> None: ...
 
 
-class Kin(Protocol):
-    """How commits bear on each other, wherever in history they are."""
+class Relations(Protocol):
+    """Which commits revert or copy which, wherever in history they are."""
 
     def reverted_by(self, reverts: list[Commit]) -> dict[str, list[Commit]]: ...
 
@@ -36,14 +36,14 @@ class Kin(Protocol):
 
 
 class Snapshot(NamedTuple):
-    place: Place
+    kind: SnapshotKind
     config: Config
     # Oldest first. For the index and the work tree, the last is UNCOMMITTED.
     commits: list[Commit]
     # The blob at each handover's path.
     files: dict[str, str]
     documents: Documents
-    kin: Kin
+    relations: Relations
     # Whether a shallow clone hides history that the rules would read.
     is_cut: bool = False
     # Stands for every commit that is not in `commits`.

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from handover.base.config import Config
 from handover.base.results import Schema
 from handover.base.text import today
-from handover.chain.closing import Request
+from handover.chain.closing import CloseRequest
 from handover.chain.commit import Commit
 from handover.chain.handovers import Handovers
 from handover.document import next_step
@@ -50,7 +50,7 @@ class Threads:
         raise NotImplementedError
 
     @cached_property
-    def closing(self) -> dict[str, Request]:
+    def closing(self) -> dict[str, CloseRequest]:
         """The requests that stand, and that the next `new` will meet."""
         raise NotImplementedError
 

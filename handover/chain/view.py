@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from handover.base.keys import is_in_another_project
 from handover.base.text import today
-from handover.chain.closing import Request
+from handover.chain.closing import CloseRequest
 from handover.chain.ledger import Ledger
 from handover.chain.threads import CLOSED, Pending, Threads, open_before
 from handover.document.entry import Entry
@@ -57,7 +57,7 @@ class View(Threads):
         self.known = (written.known - entries.keys()).union(self._entries, self.pending)
 
     @cached_property
-    def closing(self) -> dict[str, Request]:
+    def closing(self) -> dict[str, CloseRequest]:
         standing = self.written.closing.items()
         return {key: one for key, one in standing if key not in self._overruled and self.state(key) != CLOSED}
 

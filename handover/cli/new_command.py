@@ -1,6 +1,6 @@
 import click
 
-from handover.author.changes import FIELDS, Changes
+from handover.author.changes import FIELDS, Requested
 from handover.chain.threads import CLOSED, OPEN, PENDING
 from handover.cli.authoring import commit_option, dry_run_option, show_result
 from handover.cli.common import command, key_completion, read_input, read_text
@@ -67,7 +67,7 @@ def run(
         raise click.UsageError("--dry-run writes nothing, so it can't go with --edit, --discard or --commit")
     if (*notes, *changes).count("-") > 1:
         raise click.UsageError("only one of --notes and --changes can read standard input")
-    asked = Changes(title[0] if title else None, list(title[1:]))
+    asked = Requested(title[0] if title else None, list(title[1:]))
     for path in changes:
         asked.add_json(*read_input(path))
     for verb, values in sorted(verbs.items(), key=lambda flag: FIELDS.index(flag[0])):

@@ -8,7 +8,7 @@ from handover.base.text import one_line
 from handover.cli.common import command
 from handover.cli.note_command import all_option
 from handover.operations.notes import reading as operation
-from handover.operations.notes.reading import History, Listing, ShownNote, WholeNote
+from handover.operations.notes.reading import Listing, NoteHistory, ShownNote, WholeNote
 from handover.system.terminal import say, show_findings, show_table
 
 
@@ -67,7 +67,7 @@ def show(name: str) -> WholeNote:
     return operation.show(name)
 
 
-def _show_history(history: History) -> None:
+def _show_history(history: NoteHistory) -> None:
     say(f"{history.path} is at revision {history.revision}")
     for event in history.events:
         parts = (
@@ -85,7 +85,7 @@ def _show_history(history: History) -> None:
 
 @command("history", _show_history)
 @click.argument("name", metavar="SLUG")
-def history(name: str) -> History:
+def history(name: str) -> NoteHistory:
     """Tell who changed what in a note, from the log and git.
 
     \b

@@ -6,12 +6,12 @@ from handover.base.text import one_line
 from handover.cli.common import ANY_WORDS, command
 from handover.cli.note_command import all_option
 from handover.operations.notes import search as operation
-from handover.operations.notes.search import Found
+from handover.operations.notes.search import NotesFound
 from handover.system import terminal
 from handover.system.terminal import say
 
 
-def _show(found: Found) -> None:
+def _show(found: NotesFound) -> None:
     for hit in found.results:
         snippet = hit.snippet and f"\n  {one_line(hit.snippet, 200)}"
         say(
@@ -30,7 +30,7 @@ def _show(found: Found) -> None:
 @click.option(
     "--limit", type=click.IntRange(1, 10**6), default=10, metavar="N", help="Show the best N; 10 unless told."
 )
-def search(words: tuple[str, ...], everything: bool, limit: int) -> Found:
+def search(words: tuple[str, ...], everything: bool, limit: int) -> NotesFound:
     """Search the notes, the journal and the handovers. Any text is a valid query.
 
     \b

@@ -10,7 +10,15 @@ from handover.cli.common import command, key_completion
 from handover.document.abridging import abridged, plain_lines_of
 from handover.operations.thread import ChangedFile, Thread, thread
 from handover.stories.leftovers import Leftover
-from handover.stories.telling import Event, collapsed, day_of, item_changes, label_of, source_of, text_changes
+from handover.stories.telling import (
+    StoryEvent,
+    collapsed,
+    day_of,
+    item_changes,
+    label_of,
+    source_of,
+    text_changes,
+)
 from handover.system.terminal import say
 
 _FILES_SHOWN = 20
@@ -47,7 +55,7 @@ def _show(result: Thread) -> None:
     _show_files(result.files, result.commits_unread)
 
 
-def _tell(event: Event) -> None:
+def _tell(event: StoryEvent) -> None:
     first, _, rest = text_changes(event).partition("\n")
     label = (f"{label_of(event):10}", "yellow" if event["kind"] == COMMIT else "cyan")
     source = source_of(event)

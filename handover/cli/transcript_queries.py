@@ -6,7 +6,7 @@ from handover.agents.shared.records import ROLES
 from handover.base.text import count
 from handover.cli.common import command, given, read_input
 from handover.operations import transcript_queries as operation
-from handover.operations.transcript_queries import DEFAULT_LIMIT, Found, Stats
+from handover.operations.transcript_queries import DEFAULT_LIMIT, MessagesFound, Stats
 from handover.system.terminal import say, show_table, tell
 from handover.transcripts.precision import as_csv, sample_sheet
 from handover.transcripts.stats import Week
@@ -17,7 +17,7 @@ _role = click.option(
 _ignore_case = click.option("-i", "--ignore-case", is_flag=True, help="Match in any letter case.")
 
 
-def _show_found(found: Found) -> None:
+def _show_found(found: MessagesFound) -> None:
     total, shown, precision = found
     if precision:
         say(
@@ -63,7 +63,7 @@ def search(
     sample: int | None,
     seed: int,
     labels: str | None,
-) -> Found:
+) -> MessagesFound:
     """Find the messages that match a regular expression.
 
     A count of matches is a guess until a labelled sample has given its precision.

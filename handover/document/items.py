@@ -55,7 +55,7 @@ def plain_name(owner: str) -> str:
     return " ".join(owner.split()).removeprefix("@").casefold()
 
 
-class Kind(NamedTuple):
+class ItemKind(NamedTuple):
     help: str
     # Empty for an item that takes no value.
     metavar: str
@@ -81,16 +81,16 @@ def _priority(text: str) -> str | None:
 _A_DATE = ("DATE", "real date as YYYY-MM-DD", "2027-01-31", _date)
 
 KINDS = {
-    "due": Kind("When it is due.", *_A_DATE, is_strict=True),
-    "owner": Kind("Whose it is.", "NAME", "name", "kim", lambda name: name or None, is_ordered=False),
-    "after": Kind(
+    "due": ItemKind("When it is due.", *_A_DATE, is_strict=True),
+    "owner": ItemKind("Whose it is.", "NAME", "name", "kim", lambda name: name or None, is_ordered=False),
+    "after": ItemKind(
         "Hold it until that thread is closed.", "[PROJECT:]KEY", "key", "some-key", as_wait, repeats=True
     ),
-    "until": Kind("Hold it before that day.", *_A_DATE),
-    "waiting": Kind(
+    "until": ItemKind("Hold it before that day.", *_A_DATE),
+    "waiting": ItemKind(
         "Hold it for something outside.", "", "true or false", "", lambda text: None if text else ""
     ),
-    "priority": Kind("Its place in lists.", "high|low", "priority, high or low", "high", _priority),
+    "priority": ItemKind("Its place in lists.", "high|low", "priority, high or low", "high", _priority),
 }
 
 # The next step and the lessons stand in the text, and are cleared as an item is.

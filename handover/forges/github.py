@@ -7,7 +7,7 @@ from typing import Any
 from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.findings import Finding
-from handover.forges.shared.events import Clone, Event, Merged, Push, Request, Wording
+from handover.forges.shared.events import CiEvent, Clone, Merged, PullRequest, Push, Wording
 from handover.forges.shared.forge import Forge
 from handover.git.refs import BRANCHES
 
@@ -27,12 +27,12 @@ class GitHub(Forge):
     request_ref = "refs/pull/{}/head"
     keeps_a_lone_message = True
 
-    def event(self, clone: Clone) -> Event | None:
+    def event(self, clone: Clone) -> CiEvent | None:
         event, name = _payload(), os.environ.get("GITHUB_EVENT_NAME", "")
         if name == "merge_group":
             tip = clone.commit("the queue's tip", _text(event, "merge_group.head_sha") or "HEAD")
             base = clone.commit("the queue's base", _text(event, "merge_group.base_sha"))
-            return Request(_text(event, "merge_group.base_ref").removeprefix(BRANCHES), base, tip, None)
+            return PullRequest(_text(event, "merge_group.base_ref").removeprefix(BRANCHES), base, tip, None)
         if name.startswith("pull_request"):
             return self._request(clone, event)
         ref = (_text(event, "ref") if name == "push" else "") or os.environ.get("GITHUB_REF", "")
@@ -44,7 +44,7 @@ class GitHub(Forge):
         before, default = _text(event, "before"), _text(event, "repository.default_branch")
         return Push(ref.removeprefix(BRANCHES), tip, before, default, is_pushed=name == "push")
 
-    def _request(self, clone: Clone, event: dict[str, Any]) -> Request | Merged:
+    def _request(self, clone: Clone, event: dict[str, Any]) -> PullRequest | Merged:
         request = _field(event, "pull_request")
         target = _text(request, "base.ref") or os.environ.get("GITHUB_BASE_REF", "")
         head, base = _text(request, "head.sha"), _text(request, "base.sha")
@@ -61,10 +61,10 @@ class GitHub(Forge):
         parents = clone.parents(tip)
         if len(parents) == 2 and head in ("", parents[1]):
             # A trial merge. Its first parent is the real base; the event's can be stale.
-            return Request(target, clone.commit("the pull request's base", parents[0]), tip, wording)
+            return PullRequest(target, clone.commit("the pull request's base", parents[0]), tip, wording)
         tip = clone.commit("the pull request's head", head or "HEAD")
         base = clone.commit("the pull request's base", f"refs/remotes/origin/{target}", base)
-        return Request(target, base, tip, wording)
+        return PullRequest(target, base, tip, wording)
 
     def annotated(self, findings: list[Finding]) -> tuple[list[str], list[str]]:
         """Commands are then turned off, so that the runner takes no line of a user's text for one."""

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from handover.base.errors import CannotJudge
-from handover.forges.shared.events import Clone, Event, Push, Request, Wording
+from handover.forges.shared.events import CiEvent, Clone, PullRequest, Push, Wording
 from handover.forges.shared.forge import Forge, Template
 from handover.system import disk
 
@@ -30,7 +30,7 @@ class GitLab(Forge):
     commit_page = "-/commit/{}"
     request_page = "-/merge_requests/{}"
 
-    def event(self, clone: Clone) -> Event | None:
+    def event(self, clone: Clone) -> CiEvent | None:
         get = os.environ.get
         tip = clone.commit("the pipeline's commit", get("CI_COMMIT_SHA") or "HEAD")
         if base := get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") or get("CI_MERGE_REQUEST_DIFF_BASE_SHA"):
@@ -71,7 +71,7 @@ class GitLab(Forge):
         return f"the job won't run until you add this to {where}\n  - local: {path}"
 
 
-def _request(clone: Clone, base: str, tip: str) -> Request:
+def _request(clone: Clone, base: str, tip: str) -> PullRequest:
     get = os.environ.get
     title = re.sub(r"(?i)^(draft:|\[draft\]|\(draft\))\s*", "", get("CI_MERGE_REQUEST_TITLE", ""))
     is_cut = get("CI_MERGE_REQUEST_DESCRIPTION_IS_TRUNCATED") == "true"
@@ -82,7 +82,7 @@ def _request(clone: Clone, base: str, tip: str) -> Request:
         newest = clone.branch("the merge request's target", target)
         # A fork's own copy of the target may be older still.
         base = base if clone.is_ancestor(newest, base) else newest
-    return Request(target, base, tip, wording)
+    return PullRequest(target, base, tip, wording)
 
 
 def _pipeline(top: Path) -> str | None:

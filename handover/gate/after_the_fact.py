@@ -6,7 +6,7 @@ from handover.base.keys import NONE, slug
 from handover.base.shell import chained, command
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
-from handover.chain.state import Place
+from handover.chain.state import SnapshotKind
 from handover.gate import squashing, verdict
 from handover.gate.ranges import judge_messages
 from handover.git import refs, walk
@@ -21,7 +21,7 @@ def judge_made(reader: Reader, commits: list[Commit]) -> list[Finding]:
     before = [parent for commit in commits for parent in commit.parents if parent not in shas]
     config = reader.config_at(tip)
     if config is None:
-        return verdict.judge_without_config(reader, Place.REVISION, before)
+        return verdict.judge_without_config(reader, SnapshotKind.REVISION, before)
     ledger = Ledger(reader.revision(tip, config))
     findings = []
     if not squashing.will_be_squashed(reader.repository, config, refs.CHECKED_OUT):

@@ -4,10 +4,10 @@ from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.findings import ERROR
 from handover.forges import every_forge, running_forge
-from handover.forges.shared.events import UNSEEN, Merged, Push, Request
+from handover.forges.shared.events import UNSEEN, Merged, PullRequest, Push
 from handover.gate.lost_lines import judge_merged
 from handover.gate.ranges import Judged, history_is_cut
-from handover.gate.updates import Gate, Kind, Update, configured_default, judge_update
+from handover.gate.updates import BranchKind, Stage, Update, configured_default, judge_update
 from handover.git.default_branch import DefaultBranch
 from handover.git.merging import trial_merge
 from handover.git.refs import BRANCHES
@@ -61,11 +61,11 @@ class _Job:
     def is_ancestor(self, earlier: str, later: str) -> bool:
         return self._reader.repository.is_ancestor(earlier, later)
 
-    def request(self, event: Request) -> Update:
+    def request(self, event: PullRequest) -> Update:
         """If the merge conflicts, the request can't land before another run, and its tip is judged."""
         target, base, tip, wording = event
         merged = trial_merge(self._reader.repository, base, tip) if wording else None
-        return Update(Gate.JOB, Kind.REQUEST, target, tip, base=base, wording=wording, merged=merged)
+        return Update(Stage.JOB, BranchKind.REQUEST, target, tip, base=base, wording=wording, merged=merged)
 
     def push(self, event: Push) -> Update:
         reader, branch, tip = self._reader, event.branch, event.tip
@@ -79,9 +79,9 @@ class _Job:
             elif not event.is_pushed:
                 # A scheduled or manual run brings nothing, and old messages can no longer be mended.
                 old = self.find(f"{tip}^")
-            return Update(Gate.JOB, Kind.DEFAULT, branch, tip, old)
+            return Update(Stage.JOB, BranchKind.DEFAULT, branch, tip, old)
         base, config = self.branch("the default branch", default), reader.config_at(tip)
         if event.target in ("", branch) or (config and config.is_unchained(branch)):
-            return Update(Gate.JOB, Kind.TOPIC, branch, tip, old, base=base)
+            return Update(Stage.JOB, BranchKind.TOPIC, branch, tip, old, base=base)
         base = self.branch("the branch to merge into", event.target)
-        return self.request(Request(event.target, base, tip, UNSEEN))
+        return self.request(PullRequest(event.target, base, tip, UNSEEN))

@@ -6,7 +6,7 @@ from handover.base.config import CONFIG_FILE
 from handover.base.findings import Finding, has_errors
 from handover.chain import mends
 from handover.chain.ledger import Ledger
-from handover.chain.state import Place
+from handover.chain.state import SnapshotKind
 from handover.gate import secrets, severity, verdict
 from handover.gate.severity import Fact
 from handover.git import work_tree
@@ -66,4 +66,4 @@ def judge_absent_config(reader: Reader) -> list[Finding]:
         and any(map(has_config, reader.repository.merge_bases(*parents[:2])))
     ):
         return []
-    return verdict.judge_without_config(reader, Place.INDEX, parents)
+    return verdict.judge_without_config(reader, SnapshotKind.INDEX, parents)

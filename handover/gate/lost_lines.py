@@ -55,7 +55,7 @@ class _MergedRequest:
 
     def lost_reverts(self) -> Iterator[Finding]:
         """A squash under another title doesn't say what it reverts, so the thread would stay closed."""
-        ledger, reverts = self._ledger, Reverts(self.replaced, self._reader.store.kin)
+        ledger, reverts = self._ledger, Reverts(self.replaced, self._reader.store.relations)
         undone = {key: revert for revert, keys in reverts.undoing.items() for key in keys}
         for key, revert in undone.items():
             is_closing = key in ledger.closing and ledger.closing[key].commit in reverts.taken_out[revert]

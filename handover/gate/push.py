@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.findings import Finding
-from handover.gate.updates import Gate, Kind, Update, configured_default, judge_update
+from handover.gate.updates import BranchKind, Stage, Update, configured_default, judge_update
 from handover.git import walk
 from handover.git.default_branch import DefaultBranch
 from handover.git.refs import BRANCHES
@@ -62,7 +62,7 @@ def _judge(reader: Reader, moves: list[Move], remote: str | None) -> dict[str, l
 
 def _updates(reader: Reader, moves: list[Move], remote: str | None) -> Iterator[Update]:
     """`remote` is None on the server."""
-    gate = Gate.CLONE if remote else Gate.SERVER
+    gate = Stage.CLONE if remote else Stage.SERVER
     branches = {
         ref.removeprefix(BRANCHES): (old, reader.resolve(new))
         for ref, old, new in moves
@@ -75,9 +75,9 @@ def _updates(reader: Reader, moves: list[Move], remote: str | None) -> Iterator[
             if named_old and not old and reader.store.config_blob(tip):
                 cause = f"{branch} has commits there that this clone lacks, so the push can't be judged"
                 raise CannotJudge(cause, shell.command("git", "fetch", remote or "origin", branch))
-            yield Update(gate, Kind.DEFAULT, branch, tip, old)
+            yield Update(gate, BranchKind.DEFAULT, branch, tip, old)
             continue
         bases = [branches[default.name][1]] if default.name in branches else []
         bases += [one.tip for one in default.everywhere]
         pushed = (f"--remotes={remote}" if remote else "--branches", *(one.tip for one in default.remote))
-        yield Update(gate, Kind.TOPIC, branch, tip, old, base=next(iter(bases), None), pushed=pushed)
+        yield Update(gate, BranchKind.TOPIC, branch, tip, old, base=next(iter(bases), None), pushed=pushed)

@@ -10,7 +10,7 @@ from handover.base.findings import Finding
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.chain.mends import UNSHALLOW
-from handover.chain.state import Place
+from handover.chain.state import SnapshotKind
 from handover.gate import landed, secrets, squashing, verdict
 from handover.git import refs
 from handover.message.rules import judge_text, name_open_keys
@@ -47,7 +47,9 @@ def judge_range(reader: Reader, text: str) -> Judged:
     landed.weigh_messages(findings, commits, settings, landed.landed_among(reader, settings, findings, tip))
     if ledger is None:
         forks = reader.repository.merge_bases(old, tip) if old else []
-        return Judged(len(commits), findings + verdict.judge_without_config(reader, Place.REVISION, forks))
+        return Judged(
+            len(commits), findings + verdict.judge_without_config(reader, SnapshotKind.REVISION, forks)
+        )
     by_branch = ledger.config.squash_merges or ledger.config.unchained_branches
     branch = refs.branch_named(reader.repository, end or "HEAD") if by_branch else None
     squashing.weigh_messages(findings, reader.repository, ledger.config, branch)

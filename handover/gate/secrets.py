@@ -23,7 +23,7 @@ _REVOKE = "revoke it, since history keeps it"
 File = tuple[str, str]
 
 
-class Found(NamedTuple):
+class SecretLine(NamedTuple):
     """A secret, with the masked line that has it."""
 
     # Its longest line, which stays whole when a text is indented or quoted.
@@ -33,16 +33,16 @@ class Found(NamedTuple):
     shown: str
 
 
-def found_in(text: str) -> Iterator[Found]:
+def found_in(text: str) -> Iterator[SecretLine]:
     line, counted = 1, 0
     for start, end, is_certain in secrets_in(text):
         line, counted = line + text.count("\n", counted, start), start
         before = text[max(text.rfind("\n", max(start - 200, 0), start) + 1, start - 200) : start]
         shown = one_line(masked(before)[-40:] + MASK)
-        yield Found(max(text[start:end].split() or [""], key=len), is_certain, line, shown)
+        yield SecretLine(max(text[start:end].split() or [""], key=len), is_certain, line, shown)
 
 
-def level_of(found: Found, config: Config) -> str:
+def level_of(found: SecretLine, config: Config) -> str:
     level = config.rules.get(RULE, ERROR)
     return level if found.is_certain or level == OFF else WARNING
 
@@ -103,17 +103,17 @@ def _judged_among(config: Config, files: Iterable[File]) -> list[File]:
     ]
 
 
-def _by_blob(reader: Reader, files: list[File]) -> dict[str, list[Found]]:
+def _by_blob(reader: Reader, files: list[File]) -> dict[str, list[SecretLine]]:
     contents = reader.store.contents(blob for _, blob in files)
     return {blob: list(found_in(data.decode(errors="replace"))) for blob, data in contents}
 
 
-def _placed(files: list[File], by_blob: dict[str, list[Found]]) -> list[tuple[Found, str | None]]:
+def _placed(files: list[File], by_blob: dict[str, list[SecretLine]]) -> list[tuple[SecretLine, str | None]]:
     return [(one, path) for path, blob in files for one in by_blob.get(blob, ())]
 
 
 def _findings(
-    reader: Reader, config: Config, found: list[tuple[Found, str | None]], tips: list[str], mend: str
+    reader: Reader, config: Config, found: list[tuple[SecretLine, str | None]], tips: list[str], mend: str
 ) -> list[Finding]:
     """One for each secret. One that `tips` have committed is a warning or, if it is loose, nothing."""
     findings = []

@@ -11,7 +11,7 @@ from handover.base.text import one_line
 from handover.chain import mends
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
-from handover.chain.state import Place
+from handover.chain.state import SnapshotKind
 from handover.chain.threads import CLOSED
 from handover.forges.shared.events import UNSEEN, Wording
 from handover.gate import landed, requests, secrets, severity, squashing, verdict
@@ -20,7 +20,7 @@ from handover.gate.severity import Fact
 from handover.snapshot.reader import Reader
 
 
-class Gate(Enum):
+class Stage(Enum):
     """Where a move is judged: before it leaves its author, before the server takes it, or afterwards."""
 
     CLONE = auto()
@@ -28,15 +28,15 @@ class Gate(Enum):
     JOB = auto()
 
 
-class Kind(Enum):
+class BranchKind(Enum):
     DEFAULT = auto()
     TOPIC = auto()
     REQUEST = auto()
 
 
 class Update(NamedTuple):
-    gate: Gate
-    kind: Kind
+    gate: Stage
+    kind: BranchKind
     # The branch that moves or, for a pull request, the one that it would move.
     branch: str
     tip: str
@@ -57,7 +57,7 @@ class Update(NamedTuple):
 
     @property
     def is_landing(self) -> bool:
-        return self.kind is Kind.DEFAULT and self.gate is not Gate.CLONE
+        return self.kind is BranchKind.DEFAULT and self.gate is not Stage.CLONE
 
 
 def configured_default(reader: Reader, tips: list[str | None]) -> str | None:
@@ -78,7 +78,7 @@ def judge_update(reader: Reader, update: Update) -> Judged:
     findings = _judge_messages(reader, update, commits, config, ledger)
     if update.wording:
         findings += _judge_request(reader, update, update.wording, commits, config, ledger)
-    findings += secrets.judge_commits(reader, config, commits, are_public=update.gate is Gate.JOB)
+    findings += secrets.judge_commits(reader, config, commits, are_public=update.gate is Stage.JOB)
     if ledger:
         findings += _judge_chain(reader, update, ledger)
     if ledger and update.wording and update.base and config.squash_merges:
@@ -93,12 +93,12 @@ def judge_update(reader: Reader, update: Update) -> Judged:
 
 def _removal(reader: Reader, update: Update) -> list[Finding]:
     if update.base is None:
-        return verdict.judge_without_config(reader, Place.REVISION, [update.old] if update.old else [])
+        return verdict.judge_without_config(reader, SnapshotKind.REVISION, [update.old] if update.old else [])
     if not reader.store.config_blob(update.base):
         return []
     earlier = reader.repository.merge_bases(update.base, update.tip)
     return verdict.judge_without_config(
-        reader, Place.REVISION, [update.old, *earlier] if update.old else earlier
+        reader, SnapshotKind.REVISION, [update.old, *earlier] if update.old else earlier
     )
 
 
@@ -106,15 +106,15 @@ def _judge_messages(
     reader: Reader, update: Update, commits: list[Commit], config: Config, ledger: Ledger | None
 ) -> list[Finding]:
     findings = judge_messages(reader, commits, update.tip, ledger)
-    if update.kind is Kind.TOPIC:
+    if update.kind is BranchKind.TOPIC:
         findings = [finding for finding in findings if finding.rule != "unsquashed"]
         squashing.weigh_messages(findings, reader.repository, config, update.branch)
     severity.decide(findings, config, {Fact.WILL_BE_SQUASHED: update.wording is not None})
-    if update.is_landing and update.gate is Gate.JOB:
+    if update.is_landing and update.gate is Stage.JOB:
         there = {finding.commit for finding in findings}
     else:
         there = landed.landed_among(reader, config, findings, update.tip)
-    is_pushed = update.gate is not Gate.CLONE
+    is_pushed = update.gate is not Stage.CLONE
     landed.weigh_messages(findings, commits, config, there, is_landing=update.is_landing, is_pushed=is_pushed)
     return findings
 
@@ -149,7 +149,7 @@ def _judge_chain(reader: Reader, update: Update, ledger: Ledger) -> list[Finding
         return [base, *repository.merge_bases(base, update.outcome)] if base else []
 
     findings = verdict.judge(reader, ledger, update.branch, inherited_from, is_landing=update.is_landing)
-    is_forced = update.kind is Kind.DEFAULT and old and not repository.is_ancestor(old, update.tip)
+    is_forced = update.kind is BranchKind.DEFAULT and old and not repository.is_ancestor(old, update.tip)
     if old and is_forced and (earlier := reader.ledger_at(old)):
         findings += _rewritten_chain(earlier, ledger)
     return findings

@@ -9,7 +9,7 @@ from handover.base.findings import WARNING, Finding
 from handover.chain import mends
 from handover.chain.ledger import Ledger
 from handover.chain.rules import judge_chain
-from handover.chain.state import Place
+from handover.chain.state import SnapshotKind
 from handover.gate import landed, severity
 from handover.gate.blame import Blame
 from handover.gate.locating import located
@@ -83,7 +83,7 @@ def _outdated_default(reader: Reader, config: Config) -> list[Finding]:
     return [Finding("similar-branch", cause, "handover init", severity=WARNING, path=CONFIG_FILE)]
 
 
-def judge_without_config(reader: Reader, place: Place, earlier: Iterable[str]) -> list[Finding]:
+def judge_without_config(reader: Reader, place: SnapshotKind, earlier: Iterable[str]) -> list[Finding]:
     """For a state that has no configuration: a fault if one of the `earlier` commits had."""
     for sha in filter(reader.store.config_blob, earlier):
         restore = mends.restore(place, "the configuration", sha, CONFIG_FILE, CONFIG_FILE)

@@ -66,7 +66,7 @@ def idle_merges(
 
 
 def _merged_trees(
-    place: process.Place, variables: dict[str, str], pairs: list[tuple[str, str]]
+    place: process.GitFolder, variables: dict[str, str], pairs: list[tuple[str, str]]
 ) -> dict[tuple[str, str], str]:
     """Only of the merges that are clean."""
     feed = "".join(f"{into} {other}\n" for into, other in pairs).encode()

@@ -20,7 +20,7 @@ Process = subprocess.Popen[bytes]
 _CHUNK = 1 << 20
 
 
-class Place(Protocol):
+class GitFolder(Protocol):
     @property
     def top(self) -> str: ...
 
@@ -36,7 +36,7 @@ class Folder(NamedTuple):
     is_elsewhere: bool = True
 
 
-def _variables(place: Place, variables: dict[str, str]) -> dict[str, str]:
+def _variables(place: GitFolder, variables: dict[str, str]) -> dict[str, str]:
     return for_another_repository(variables) if place.is_elsewhere else variables
 
 
@@ -48,7 +48,7 @@ class GitFailed(CannotJudge):
 
 
 def start(
-    place: Place,
+    place: GitFolder,
     *words: str,
     stdin: int = subprocess.DEVNULL,
     stderr: int = subprocess.PIPE,
@@ -62,11 +62,11 @@ def start(
         raise git_is_missing() from None
 
 
-def run(place: Place, *words: str, feed: bytes = b"") -> bytes:
+def run(place: GitFolder, *words: str, feed: bytes = b"") -> bytes:
     return run_with(place, {}, *words, feed=feed)
 
 
-def run_with(place: Place, variables: dict[str, str], *words: str, feed: bytes = b"") -> bytes:
+def run_with(place: GitFolder, variables: dict[str, str], *words: str, feed: bytes = b"") -> bytes:
     process = start(place, *words, stdin=subprocess.PIPE, variables=variables)
     output, complaint = process.communicate(feed)
     if process.returncode:
@@ -74,7 +74,7 @@ def run_with(place: Place, variables: dict[str, str], *words: str, feed: bytes =
     return output
 
 
-def stream(place: Place, *words: str) -> Iterator[bytes]:
+def stream(place: GitFolder, *words: str) -> Iterator[bytes]:
     """Starts git now. Threads keep its pipes empty, so that it never waits for the caller."""
     process = start(place, *words)
     chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -95,16 +95,16 @@ def stream(place: Place, *words: str) -> Iterator[bytes]:
     return output()
 
 
-def later(place: Place, *words: str) -> Callable[[], bytes]:
+def later(place: GitFolder, *words: str) -> Callable[[], bytes]:
     """Starts git now, and returns the wait for its answer."""
     return partial(b"".join, stream(place, *words))
 
 
-def text(place: Place, *words: str) -> str:
+def text(place: GitFolder, *words: str) -> str:
     return portable.decoded(run(place, *words)).removesuffix("\n")
 
 
-def maybe(place: Place, *words: str) -> str | None:
+def maybe(place: GitFolder, *words: str) -> str | None:
     """None where git answers no, with exit 1. Any other failure is no answer."""
     try:
         return text(place, *words)
@@ -115,7 +115,7 @@ def maybe(place: Place, *words: str) -> str | None:
 
 
 def act(
-    place: Place, *words: str, capture: bool = True, feed: bytes | None = None
+    place: GitFolder, *words: str, capture: bool = True, feed: bytes | None = None
 ) -> "subprocess.CompletedProcess[bytes]":
     """Runs git as the user would, with their environment, for a command that changes something."""
     env = _variables(place, dict(os.environ))
@@ -125,7 +125,7 @@ def act(
         )
 
 
-def must(place: Place, *words: str, settings: tuple[str, ...] = ()) -> None:
+def must(place: GitFolder, *words: str, settings: tuple[str, ...] = ()) -> None:
     done = act(place, *settings, *words)
     if done.returncode:
         raise GitFailed(words[0], done.stderr, done.returncode)

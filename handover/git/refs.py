@@ -69,13 +69,13 @@ def former_tips(repository: Repository, names: list[str]) -> set[str]:
     return set(_reflog(repository, "--format=%H", *(BRANCHES + name for name in names))) if names else set()
 
 
-def _reflog(place: process.Place, *words: str) -> list[str]:
+def _reflog(place: process.GitFolder, *words: str) -> list[str]:
     """Newest first."""
     rows = process.text(place, "log", "-g", "--ignore-missing", "--no-show-signature", *words, "--")
     return list(filter(None, rows.split("\n")))
 
 
-def made_here(repository: process.Place, since: int = 0) -> set[str] | None:
+def made_here(repository: process.GitFolder, since: int = 0) -> set[str] | None:
     """The commits that this work tree made, as against those that it took in. None if it has no reflog."""
     moves = [row.split(" ", 1) for row in _reflog(repository, "--date=unix", "--format=%gd %H %gs", "HEAD")]
     made, is_aborted = set(), False

@@ -169,7 +169,7 @@ def worktrees_of(git_dir: str) -> list[Worktree]:
     return _worktrees(process.Folder(git_dir), f"--git-dir={git_dir}")
 
 
-def _worktrees(place: process.Place, *options: str) -> list[Worktree]:
+def _worktrees(place: process.GitFolder, *options: str) -> list[Worktree]:
     found = []
     for record in process.text(place, *options, "worktree", "list", "--porcelain", "-z").split("\0\0")[:-1]:
         fields = dict(row.partition(" ")[::2] for row in record.split("\0"))

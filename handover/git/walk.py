@@ -10,8 +10,8 @@ from handover.git.repository import Repository
 from handover.message.reading import keys_named
 
 # A path where a commit differs from all its parents, its blob there or None, and the parents' blobs.
-Change = tuple[str, str | None, list[str]]
-Changes = dict[str, list[Change]]
+FileChange = tuple[str, str | None, list[str]]
+FileChanges = dict[str, list[FileChange]]
 
 # Each --no- undoes a setting that a user may have.
 _LOG = (
@@ -35,7 +35,7 @@ def messages_of(repository: Repository, shas: Iterable[str]) -> list[Commit]:
     return _read_named(repository, shas)[0]
 
 
-def changes_of(repository: Repository, shas: Iterable[str]) -> Changes:
+def changes_of(repository: Repository, shas: Iterable[str]) -> FileChanges:
     return _read_named(repository, shas, *_CHANGES)[1]
 
 
@@ -47,25 +47,27 @@ def changing_only(repository: Repository, shas: set[str], fits: Callable[[str], 
 
 def messages_and_changes(
     repository: Repository, revisions: list[str], paths: list[str]
-) -> tuple[list[Commit], Changes]:
+) -> tuple[list[Commit], FileChanges]:
     """One walk for both, since inflating the commits is most of git's cost."""
     commits, changes = start(repository, revisions, paths)
     return list(commits), changes
 
 
-def start(repository: Repository, revisions: list[str], paths: list[str]) -> tuple[Iterator[Commit], Changes]:
+def start(
+    repository: Repository, revisions: list[str], paths: list[str]
+) -> tuple[Iterator[Commit], FileChanges]:
     """The same, as git gives them. The changes are whole only once the last commit has been taken."""
     # `log.follow` would take hold with one path, and there are always two.
     chunks = process.stream(
         repository, *_LOG, *_CHANGES, "--full-history", "--sparse", *revisions, "--", *paths
     )
-    changes: Changes = {}
+    changes: FileChanges = {}
     return _commits(chunks, changes), changes
 
 
 def of_many(
     repository: Repository, revisions: list[str], paths: list[str], most: int = -1, *, after: int = 0
-) -> tuple[list[Commit], Changes]:
+) -> tuple[list[Commit], FileChanges]:
     """For more revisions than a command line holds, of which some may be missing. Children come first."""
     options = ["--full-history", "--sparse", "--date-order", "--ignore-missing", f"--max-count={most}"]
     if after > 0:
@@ -116,7 +118,9 @@ def with_thread_lines(repository: Repository, revisions: list[str]) -> list[Comm
     )
 
 
-def _read_named(repository: Repository, shas: Iterable[str], *options: str) -> tuple[list[Commit], Changes]:
+def _read_named(
+    repository: Repository, shas: Iterable[str], *options: str
+) -> tuple[list[Commit], FileChanges]:
     feed = "".join(f"{sha}\n" for sha in shas).encode()
     return _read(
         [
@@ -129,12 +133,12 @@ def _read_named(repository: Repository, shas: Iterable[str], *options: str) -> t
     )
 
 
-def _read(chunks: Iterable[bytes]) -> tuple[list[Commit], Changes]:
-    changes: Changes = {}
+def _read(chunks: Iterable[bytes]) -> tuple[list[Commit], FileChanges]:
+    changes: FileChanges = {}
     return list(_commits(chunks, changes)), changes
 
 
-def _commits(chunks: Iterable[bytes], changes: Changes) -> Iterator[Commit]:
+def _commits(chunks: Iterable[bytes], changes: FileChanges) -> Iterator[Commit]:
     sha = ""
     fields = chain.from_iterable(_fields_by_chunk(chunks))
     for field in fields:

@@ -10,7 +10,7 @@ from handover.chain.timeline import COMMIT, Record, Timeline
 from handover.chain.view import View
 from handover.snapshot.reader import Reader
 from handover.stories.gather import gather
-from handover.stories.telling import Event
+from handover.stories.telling import StoryEvent
 from handover.system.progress import progress
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def build(reader: Reader, view: View, keys: list[str] | None, *, with_messages: 
     return graph
 
 
-def story(graph: Graph, key: str) -> list[Event]:
+def story(graph: Graph, key: str) -> list[StoryEvent]:
     events = []
     for source, edge in sorted(graph.pred[f"thread:{key}"].items(), key=lambda item: item[1]["position"]):
         node = graph.nodes[source]
@@ -71,10 +71,12 @@ def story(graph: Graph, key: str) -> list[Event]:
             {name: value for name, value in event.items() if value is not None}
             | {"date": (edge if "date" in edge else node)["date"]}
         )
-    return cast(list[Event], events)
+    return cast(list[StoryEvent], events)
 
 
-def _add_event(graph: Graph, thread: str, event: Event, position: int, records: dict[str, Record]) -> None:
+def _add_event(
+    graph: Graph, thread: str, event: StoryEvent, position: int, records: dict[str, Record]
+) -> None:
     if event["kind"] == COMMIT:
         source = f"commit:{event['commit']}"
         message = {"subject": event["text"], "body": event.get("body"), "author": event.get("author")}

@@ -4,7 +4,7 @@ import os
 from bisect import bisect
 from typing import NamedTuple
 
-from handover.author.changes import Changes
+from handover.author.changes import Requested
 from handover.base.text import safe
 from handover.importer import receipts
 from handover.importer.earlier import Earlier
@@ -24,7 +24,7 @@ class NewNote(NamedTuple):
 class Draft:
     def __init__(self, source: Source, earlier: Earlier) -> None:
         self.source, self.earlier = source, earlier
-        self.changes = Changes()
+        self.changes = Requested()
         self.notes: list[NewNote] = []
         self.taken = earlier.planned(source)
         # The items that are no threads yet, each with its key. Those with a doubt are not taken.
@@ -53,7 +53,7 @@ class Draft:
             keys[homes.get((item.text, item.lines), above)] += [key] * (lead == receipts.THREAD)
         return keys
 
-    def finished(self, path: str) -> Changes | None:
+    def finished(self, path: str) -> Requested | None:
         """None if the chain holds it all already."""
         changes, title = self.changes, self.source.title
         left = prose(self.source, list(dict.fromkeys(self.taken)), self.refused_before, self.earlier)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from handover.author.changes import Changes
+from handover.author.changes import Requested
 
 THREAD, NOTE = "Imported as", "Kept in the notes as"
 _RECEIPT = re.compile(rf"(?m)^({THREAD}|{NOTE}) (.*)\. <!-- (?:import's marks: )?([0-9a-f +]+) -->")
@@ -52,7 +52,7 @@ def original(key: str, mark: str, text: str, lines: str) -> str:
     )
 
 
-def settled(changes: Changes) -> Changes:
+def settled(changes: Requested) -> Requested:
     """Each item's lines come back unless a thread has its text, and each receipt names what is there."""
     threads = changes.texts
     return replace(changes, notes=[_settled(prose, threads) for prose in changes.notes])

@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager, suppress
 
 from handover.logbook import records
 from handover.logbook.records import Committed, Record, Typed, Written
-from handover.logbook.worktrees import Worktree, every_worktree, own_worktree
+from handover.logbook.worktrees import KnownWorktree, every_worktree, own_worktree
 from handover.snapshot.cache import values
 from handover.snapshot.project import Project
 from handover.system import disk, ignored, local_state, portable
@@ -53,7 +53,7 @@ def append(project: Project, added: list[Record]) -> None:
         _write(project, [records.as_line(_stamped(added, own_worktree(project.code).made_id()))])
 
 
-def take_in_waiting(project: Project, worktrees: list[Worktree]) -> list[bytes]:
+def take_in_waiting(project: Project, worktrees: list[KnownWorktree]) -> list[bytes]:
     """Moves what waits in these worktrees into the file. If it can't, it returns those lines."""
     waiting = [tree for tree in worktrees if _waiting_files(project, tree)]
     if not waiting:
@@ -104,7 +104,7 @@ def _waiting_prefix(project: Project) -> str:
     return "private-logbook-" if project.is_private else "logbook-"
 
 
-def _waiting_files(project: Project, tree: Worktree) -> list[str]:
+def _waiting_files(project: Project, tree: KnownWorktree) -> list[str]:
     """Oldest first."""
     in_git = os.path.join(tree.git_dir, _OLD_IN_GIT)
     names, prefix = ignored.names(tree.top) if tree.top else [], _waiting_prefix(project)
@@ -113,7 +113,7 @@ def _waiting_files(project: Project, tree: Worktree) -> list[str]:
     return [in_git, *paths] if os.path.exists(in_git) else paths
 
 
-def _lines_in(paths: list[str], tree: Worktree, worktree: str) -> Iterator[bytes]:
+def _lines_in(paths: list[str], tree: KnownWorktree, worktree: str) -> Iterator[bytes]:
     """A damaged one is kept as it is, for its words."""
     for path in paths:
         data = b"".join(line for _, line in lines_from(path, 0))

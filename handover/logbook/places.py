@@ -15,7 +15,7 @@ from handover.logbook.book import Logbook
 from handover.logbook.drafts import name_of
 from handover.logbook.live import Named
 from handover.logbook.records import DISMISSAL, Typed, Written
-from handover.logbook.worktrees import Worktree
+from handover.logbook.worktrees import KnownWorktree
 from handover.snapshot.reader import Reader
 
 
@@ -245,7 +245,7 @@ class Places:
             )
         return None
 
-    def _stays_in(self, tree: Worktree, typed: Typed, work: frozenset[str]) -> bool:
+    def _stays_in(self, tree: KnownWorktree, typed: Typed, work: frozenset[str]) -> bool:
         branches = self._branches
         listed = (
             one for one in branches.worktrees if os.path.realpath(one.path) == (tree.top or tree.git_dir)
@@ -285,5 +285,5 @@ class Places:
         return Orphaned(record, names[-1], "in a worktree that was removed" if is_gone else "reset away")
 
 
-def _has(changed: list[walk.Change], written: Written) -> bool:
+def _has(changed: list[walk.FileChange], written: Written) -> bool:
     return any(path == written.path and blob not in written.older for path, blob, _ in changed)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from handover.chain.ledger import Ledger
-from handover.chain.unheard import Unheard
+from handover.chain.missed_edits import MissedEdit
 from handover.snapshot.reader import Reader
 
 AMENDED = "amended"
@@ -11,7 +11,7 @@ AMENDED = "amended"
 _DEEPEST = 10
 
 
-def amendments(reader: Reader, ledger: Ledger) -> Iterator[Unheard]:
+def amendments(reader: Reader, ledger: Ledger) -> Iterator[MissedEdit]:
     """What changed beneath the heads since they were written. Only the clone that has their base can tell."""
     for head in ledger.heads:
         base = ledger.handovers[head].front.base
@@ -19,7 +19,7 @@ def amendments(reader: Reader, ledger: Ledger) -> Iterator[Unheard]:
             yield from _beneath(reader, ledger, head, base)
 
 
-def _beneath(reader: Reader, ledger: Ledger, head: str, base: str) -> Iterator[Unheard]:
+def _beneath(reader: Reader, ledger: Ledger, head: str, base: str) -> Iterator[MissedEdit]:
     handovers, name = ledger.handovers, head
     for _ in range(_DEEPEST):
         adders, front = ledger.ancestry.adders(name), handovers[name].front
@@ -38,5 +38,5 @@ def _beneath(reader: Reader, ledger: Ledger, head: str, base: str) -> Iterator[U
             for key, entry in handovers[other].entries.items():
                 before = then.open.get(key)
                 if before and not before.carried().reads_as(entry.carried()):
-                    yield Unheard(other, AMENDED, adders[0], before.carried(), entry.carried())
+                    yield MissedEdit(other, AMENDED, adders[0], before.carried(), entry.carried())
         name = other

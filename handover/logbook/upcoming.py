@@ -15,7 +15,7 @@ from handover.branches.private import OneChain
 from handover.chain.change import CLOSE, Change
 from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.ledger import Ledger
-from handover.chain.unheard import Unheard, late_edits, removed_updates
+from handover.chain.missed_edits import MissedEdit, late_edits, removed_updates
 from handover.chain.view import Overlay, View
 from handover.document.prose import DEFAULT_TITLE
 from handover.git import refs
@@ -175,21 +175,21 @@ class Upcoming:
     def applied(self, joined: Ledger | None = None, squashed: Mapping[str, str] | None = None) -> Applied:
         """`joined` is the state without the draft, once `new` has joined its heads."""
         from handover.chain.applying import Applied
-        from handover.chain.hearing import hear
-        from handover.logbook.hindsight import Hindsight
+        from handover.chain.applying_missed import apply_missed
+        from handover.logbook.later_commits import LaterCommits
 
         ledger = self.without_draft
         named = {key: one.commits[-1].summary_for(key) for key, one in self.lines.pending.items()}
-        applied = Applied(joined or ledger, Hindsight(self._reader), {**named, **(squashed or {})})
+        applied = Applied(joined or ledger, LaterCommits(self._reader), {**named, **(squashed or {})})
         edits = [edit for edit in late_edits(ledger) if edit.commit.sha != UNCOMMITTED]
-        for unheard in (*self._amendments, *edits, *removed_updates(ledger, ledger.open)):
-            hear(unheard, applied)
+        for missed in (*self._amendments, *edits, *removed_updates(ledger, ledger.open)):
+            apply_missed(missed, applied)
         self._apply(self.here, applied)
         applied.apply(self._lost_closings)
         return applied
 
     @cached_property
-    def _amendments(self) -> list[Unheard]:
+    def _amendments(self) -> list[MissedEdit]:
         return list(amendments(self._reader, self.without_draft))
 
     @property

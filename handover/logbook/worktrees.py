@@ -13,7 +13,7 @@ from handover.system import disk, local_state, portable
 ID_FILE = f"{local_state.FOLDER}/worktree"
 
 
-class Worktree(NamedTuple):
+class KnownWorktree(NamedTuple):
     git_dir: str
     # None for a main worktree that its git directory doesn't lead to.
     top: str | None
@@ -31,16 +31,16 @@ class Worktree(NamedTuple):
         return self.id
 
 
-def own_worktree(repository: Repository) -> Worktree:
-    return Worktree(repository.git_dir, repository.top)
+def own_worktree(repository: Repository) -> KnownWorktree:
+    return KnownWorktree(repository.git_dir, repository.top)
 
 
-def every_worktree(project: Project) -> list[Worktree]:
+def every_worktree(project: Project) -> list[KnownWorktree]:
     """Those that are still there."""
     found = {git_dir: top for clone in project.clones for git_dir, top in _tops_in(clone).items()}
     if project.code.has_work_tree:
         found[project.code.git_dir] = project.code.top
-    return [Worktree(*pair) for pair in found.items()]
+    return [KnownWorktree(*pair) for pair in found.items()]
 
 
 def _tops_in(common: str) -> dict[str, str | None]:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, create_model, model_validator
 
-from handover.author.changes import Changes, checked_lessons
+from handover.author.changes import Requested, checked_lessons
 from handover.base.results import as_output
-from handover.document.items import CLEARABLE, KINDS, ItemChange, Kind
+from handover.document.items import CLEARABLE, KINDS, ItemChange, ItemKind
 from handover.document.lessons import DECIDED, LESSONS, TRIED, VERIFY, Lesson
 from handover.mcp.fitting import LIMIT, as_text
 from handover.notes.commands import note_command
@@ -132,7 +132,7 @@ class _WithLessons(Tool):
         return checked_lessons({kind: [one] if isinstance(one, str) else one for kind, one in given.items()})
 
 
-def _argument(kind: Kind) -> Any:
+def _argument(kind: ItemKind) -> Any:
     if kind.repeats:
         return list[str], Field([], description=kind.help)
     if not kind.metavar:
@@ -218,7 +218,7 @@ class New(Tool):
     commit: bool = Field(False, description="Commit it with the shared notes, and nothing else.")
 
     def run(self) -> object:
-        changes = Changes(self.title, [self.notes] if self.notes else [])
+        changes = Requested(self.title, [self.notes] if self.notes else [])
         return authoring.new(changes, commit=self.commit)
 
 

@@ -5,10 +5,10 @@ import hashlib
 from handover.base.errors import Malformed
 from handover.base.text import decode, today
 from handover.chain.notes.log import CLAIMS, claimed_note
-from handover.notes.note import CLAIM, Change, Claim, Note
+from handover.notes.note import CLAIM, Claim, FieldValues, Note
 
 
-def proposed(note: Note, by: str, change: Change) -> Claim:
+def proposed(note: Note, by: str, change: FieldValues) -> Claim:
     """The open claim that says just this, or else a new one."""
     for claim in note.claims:
         if (claim.by, claim.change) == (by, change) and note.is_as_seen_by(claim):

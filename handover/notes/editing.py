@@ -10,13 +10,13 @@ from handover.base.text import OVER_LIMIT, SIZE_LIMIT, require_utf8, today
 from handover.chain.notes.log import claimed_note
 from handover.notes import claims
 from handover.notes.commands import note_command
-from handover.notes.note import TEMPLATES, TEXT, TYPES, Change, Claim, Note
+from handover.notes.note import TEMPLATES, TEXT, TYPES, Claim, FieldValues, Note
 from handover.notes.notebook import Notebook, Placed
 from handover.notes.record import differences, revision_mark
-from handover.notes.store import Store
+from handover.notes.store import NoteStore
 
 
-def add(book: Notebook, written: str, kind: str, change: Change, *, private: bool) -> Placed:
+def add(book: Notebook, written: str, kind: str, change: FieldValues, *, private: bool) -> Placed:
     slug = keys.as_key(require_utf8(written, "the slug", "use Latin letters, digits and hyphens"))
     if slug is None:
         raise CannotJudge(
@@ -30,7 +30,7 @@ def add(book: Notebook, written: str, kind: str, change: Change, *, private: boo
     note = Note(f"{kind}_{slug}.md")
     _require_free(book, store, note)
     description = str(change["description"])
-    start: Change = {"name": slug, "description": description, "type": kind, "tags": change.get("tags")}
+    start: FieldValues = {"name": slug, "description": description, "type": kind, "tags": change.get("tags")}
     text = TEMPLATES.get(kind, "").format(description)
     _apply(
         note, start | {"owner": book.author[1], "created": today(), "updated": today(), TEXT: text} | change
@@ -47,7 +47,7 @@ def require_revision(book: Notebook, placed: Placed, expected: int) -> None:
         raise Refused(Finding("stale-revision", cause, mend, path=placed.shown))
 
 
-def update(book: Notebook, placed: Placed, change: Change) -> Claim | None:
+def update(book: Notebook, placed: Placed, change: FieldValues) -> Claim | None:
     """Returns the claim, if that is all that it could be."""
     store, note = placed
     if book.may_change(placed):
@@ -132,7 +132,7 @@ def merge(book: Notebook, sources: list[Placed], target: Placed) -> None:
     before, revision = note.values(), target.store.record().revision(note)
     for _, other in sources:
         taken_over = f"## From {other.path}\n\n{other.description}\n\n{other.text}".rstrip()
-        lists: Change = {
+        lists: FieldValues = {
             name: sorted({*note.fields.items(name), *other.fields.items(name)})
             for name in ("tags", "threads")
         }
@@ -159,7 +159,7 @@ def merge(book: Notebook, sources: list[Placed], target: Placed) -> None:
     book.done(target.store, *acts)
 
 
-def _require_free(book: Notebook, store: Store, note: Note, *, moving: bool = False) -> None:
+def _require_free(book: Notebook, store: NoteStore, note: Note, *, moving: bool = False) -> None:
     others = [Placed(store, other) for other in store.notes()] if moving else book.notes()
     taken = next((other for other in others if other.note.slug.lower() == note.slug.lower()), None)
     if taken or store.has(note.path):
@@ -171,7 +171,7 @@ def _require_free(book: Notebook, store: Store, note: Note, *, moving: bool = Fa
         raise Refused(Finding("note-exists", f"`{note.slug}` is taken", mend, path=taken.shown))
 
 
-def _revise(book: Notebook, placed: Placed, change: Change, act: str) -> None:
+def _revise(book: Notebook, placed: Placed, change: FieldValues, act: str) -> None:
     note = placed.note
     before, revision = note.values(), placed.store.record().revision(note) + 1
     # Read from the text, a description would otherwise change with it.
@@ -196,7 +196,7 @@ def _committed_texts(placed: Placed) -> tuple[str, ...]:
     return ()
 
 
-def _apply(note: Note, change: Change) -> None:
+def _apply(note: Note, change: FieldValues) -> None:
     for name, value in change.items():
         if name == TEXT:
             note.text = str(value or "")

@@ -15,7 +15,7 @@ from handover.base.errors import CannotJudge
 from handover.chain.notes.log import ARCHIVE
 from handover.notes.age_keys import Key
 from handover.notes.files import KEY_PLACE, SEALED, Files
-from handover.notes.transaction import Changes
+from handover.notes.transaction import Writes
 from handover.system import disk
 
 _NAME_THE_KEY = "handover note init --encrypt --identity FILE  # with the key that encrypted them"
@@ -78,7 +78,7 @@ class EncryptedFiles(Files):
     def modified(self, path: str) -> float:
         return self.contents[path].modified
 
-    def on_disk(self, changes: Changes) -> Changes:
+    def on_disk(self, changes: Writes) -> Writes:
         contents = {path: file for path, file in self.contents.items() if path not in changes}
         contents |= {
             path: SealedFile(data, time.time()) for path, data in changes.items() if data is not None
@@ -90,7 +90,7 @@ class EncryptedFiles(Files):
             raise self.why_locked
         return self.key
 
-    def sealed_with(self, key: Key) -> Changes:
+    def sealed_with(self, key: Key) -> Writes:
         """With the plain files taken in."""
         return {SEALED: key.encrypt(_packed(self.with_plain_files())), **dict.fromkeys(self.plain_paths())}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from handover.base.errors import CannotJudge
-from handover.notes.transaction import SCRATCH, Changes
+from handover.notes.transaction import SCRATCH, Writes
 from handover.system import disk
 
 # An encrypted store's one file and, beside the store, the record of where its key is.
@@ -52,7 +52,7 @@ class Files:
     def modified(self, path: str) -> float:
         return os.stat(self.root / path).st_mtime
 
-    def on_disk(self, changes: Changes) -> Changes:
+    def on_disk(self, changes: Writes) -> Writes:
         """What these changes come to in the folder."""
         return changes
 

@@ -24,7 +24,7 @@ class FieldChange(NamedTuple):
     after: str | None = None
 
 
-class Event(NamedTuple):
+class NoteEvent(NamedTuple):
     # `edit` is a change with no line in the log, and `fold` is a merge of this note into another.
     act: Kind
     time: str | None
@@ -48,7 +48,7 @@ class _Version(NamedTuple):
     who: str | None = None
 
 
-def events_of(book: Notebook, placed: Placed, record: Record) -> list[Event]:
+def events_of(book: Notebook, placed: Placed, record: Record) -> list[NoteEvent]:
     """Oldest first, with uncommitted edits and open claims last."""
     acts = record.acts(placed.note)
     steps = [] if placed.store.is_private else book.reader.as_written().note_steps
@@ -66,7 +66,9 @@ def events_of(book: Notebook, placed: Placed, record: Record) -> list[Event]:
                 known.setdefault(authors[0], []).append(change)
         if unlogged:
             summary = "edit with no line in the log" + ", not committed" * (not version.commit)
-            edits.append(Event("edit", version.time, version.who, None, version.commit, unlogged, summary))
+            edits.append(
+                NoteEvent("edit", version.time, version.who, None, version.commit, unlogged, summary)
+            )
     events = [*_logged_events(acts, known, commits), *edits]
     events.sort(key=lambda event: seconds(event.time) if event.time else float("inf"))
     return events + list(_open_claims(placed.note))
@@ -74,7 +76,7 @@ def events_of(book: Notebook, placed: Placed, record: Record) -> list[Event]:
 
 def _logged_events(
     acts: list[Act], known: dict[Act, list[FieldChange]], commits: dict[object, str]
-) -> Iterator[Event]:
+) -> Iterator[NoteEvent]:
     revision = 1
     for act in acts:
         revision += act.writes and act.verb != "add"
@@ -82,7 +84,7 @@ def _logged_events(
         changes = [values.get(name, FieldChange(name)) for name in act.fields or values]
         number = 1 if act.verb == "add" else revision if act.writes else None
         summary = act.summary if act.other else act.summary.removesuffix(f" {act.path}").removesuffix(" on")
-        yield Event(
+        yield NoteEvent(
             cast(Kind, act.verb), act.time, act.who, number, commits.get(act.identity), changes, summary
         )
 
@@ -198,11 +200,11 @@ def _changes(parents: list[Note | None], after: Note) -> list[FieldChange]:
     return [FieldChange(name, earlier[0][name], values[name]) for name in names]
 
 
-def _open_claims(note: Note) -> Iterator[Event]:
+def _open_claims(note: Note) -> Iterator[NoteEvent]:
     for claim in note.claims:
         if claim.id in note.claim_files:
             changes = [FieldChange(name, None, value) for name, value in claim.values().items()]
-            yield Event("claim", claim.on, claim.by, None, None, changes, f"claim {claim.id}, open")
+            yield NoteEvent("claim", claim.on, claim.by, None, None, changes, f"claim {claim.id}, open")
 
 
 def _at(book: Notebook, path: str, blob: str | None) -> Note | None:

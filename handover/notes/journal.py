@@ -8,7 +8,7 @@ from typing import NamedTuple
 from handover.base.formatting import blocks_of, unwrapped
 from handover.base.text import is_date
 from handover.chain.notes.log import ARCHIVE, JOURNAL
-from handover.notes.store import Store
+from handover.notes.store import NoteStore
 
 HIGHLIGHTS = f"{JOURNAL}/highlights.md"
 
@@ -23,7 +23,7 @@ class Roll(NamedTuple):
     into: str
 
 
-def write_entry(store: Store, text: str, source: str) -> str:
+def write_entry(store: NoteStore, text: str, source: str) -> str:
     now = datetime.datetime.now().astimezone()
     path = f"{JOURNAL}/{now:%Y-%m-%d}.md"
     store.append(path, [" ".join(f"- {now.isoformat(timespec='seconds')} ({source}) {text}".split())])
@@ -38,7 +38,7 @@ def period_of(path: str) -> str | None:
     return "day" if _DAY.fullmatch(path) else "week" if _WEEK.fullmatch(path) else None
 
 
-def due_to_roll(store: Store) -> Iterator[Roll]:
+def due_to_roll(store: NoteStore) -> Iterator[Roll]:
     """A week made now stays until the next run, so that the user can condense it first."""
     today = datetime.date.today()
     paths = store.paths()
@@ -56,7 +56,7 @@ def due_to_roll(store: Store) -> Iterator[Roll]:
             yield Roll(path, f"{JOURNAL}/{date:%G-W%V}.md")
 
 
-def gather(store: Store, roll: Roll) -> str:
+def gather(store: NoteStore, roll: Roll) -> str:
     """Copies the source to both places, and returns where it is archived. Doing it twice adds nothing."""
     text = store.text_of(roll.source).strip()
     archived = f"{ARCHIVE}/{roll.source}"

@@ -13,7 +13,7 @@ from handover.notes import journal
 from handover.notes.commands import note_command
 from handover.notes.note import TEMPLATES
 from handover.notes.notebook import Notebook, private_store
-from handover.notes.store import Store
+from handover.notes.store import NoteStore
 from handover.search.scripts import pieces_in
 from handover.snapshot.reader import Reader
 
@@ -76,7 +76,7 @@ def line_numbers(text: str, matches: Iterable[re.Match[str]]) -> Iterator[int]:
         yield line
 
 
-def _private_runs(store: Store) -> dict[tuple[str, ...], str]:
+def _private_runs(store: NoteStore) -> dict[tuple[str, ...], str]:
     labels = re.compile(
         "|".join(re.escape(label) for label in re.findall(r"\*\*.+?\*\*", "".join(TEMPLATES.values())))
     )

@@ -15,7 +15,7 @@ from handover.notes.note import HISTORY, TEMPLATES, Note, days_since, unfenced
 from handover.notes.notebook import Notebook, Placed
 from handover.notes.recall import words_in
 from handover.notes.record import Record
-from handover.notes.store import Store
+from handover.notes.store import NoteStore
 from handover.notes.twins import twins
 from handover.system.progress import progress
 
@@ -45,11 +45,13 @@ def lint(book: Notebook) -> list[Finding]:
     return book.faults + findings
 
 
-def _warning(rule: str, store: Store, path: str, cause: str, mend: str, line: int | None = None) -> Finding:
+def _warning(
+    rule: str, store: NoteStore, path: str, cause: str, mend: str, line: int | None = None
+) -> Finding:
     return Finding(rule, cause, mend, severity=WARNING, path=store.shown(path).rstrip("/"), line=line)
 
 
-def _ageing(book: Notebook, store: Store, notes: list[Note]) -> Iterator[Finding]:
+def _ageing(book: Notebook, store: NoteStore, notes: list[Note]) -> Iterator[Finding]:
     for note in notes:
         for rule, cause, (verb, *options) in _signs_of_age(note):
             mend = note_command(verb, book.name_of(Placed(store, note)), options=options)
@@ -72,7 +74,7 @@ def _signs_of_age(note: Note) -> Iterator[tuple[str, str, list[str]]]:
         yield "old-pin", cause, ["update", "--unpin"]
 
 
-def _unindexed(store: Store, notes: list[Note], text: str, record: Record) -> Iterator[Finding]:
+def _unindexed(store: NoteStore, notes: list[Note], text: str, record: Record) -> Iterator[Finding]:
     # Those for which even a rebuilt index has no room are its to mention.
     absent = set(index.links_in(index.rebuilt(text, notes, record))) - set(index.links_in(text))
     for note in (note for note in notes if note.path in absent):
@@ -81,7 +83,7 @@ def _unindexed(store: Store, notes: list[Note], text: str, record: Record) -> It
         )
 
 
-def _broken_links(store: Store, notes: list[Note], texts: dict[str, str]) -> Iterator[Finding]:
+def _broken_links(store: NoteStore, notes: list[Note], texts: dict[str, str]) -> Iterator[Finding]:
     names = {name.lower() for note in notes for name in (note.stem, note.slug, note.name)}
     names |= {path.rpartition("/")[2][:-3].lower() for path in texts}
     for path, text in texts.items():
@@ -105,7 +107,7 @@ def _broken_links(store: Store, notes: list[Note], texts: dict[str, str]) -> Ite
                 yield _warning("broken-note-link", store, path, f"`{link}` is not there", mend, number + 1)
 
 
-def _near_duplicates(book: Notebook, store: Store, notes: list[Note]) -> Iterator[Finding]:
+def _near_duplicates(book: Notebook, store: NoteStore, notes: list[Note]) -> Iterator[Finding]:
     boilerplate = words_in(" ".join(TEMPLATES.values()))
     words = [words_in(f"{note.description} {note.text}") - boilerplate for note in notes]
     for number, first in twins(words):
@@ -130,7 +132,7 @@ def _unlogged(book: Notebook, notes: list[Note], record: Record) -> Iterator[Fin
         yield finding
 
 
-def _stray_claims(store: Store, notes: list[Note], texts: dict[str, str]) -> Iterator[Finding]:
+def _stray_claims(store: NoteStore, notes: list[Note], texts: dict[str, str]) -> Iterator[Finding]:
     known = {note.path for note in notes} | store.faults.keys()
     for path in texts:
         if (claimed := claimed_note(path)) and claimed not in known:
@@ -140,7 +142,7 @@ def _stray_claims(store: Store, notes: list[Note], texts: dict[str, str]) -> Ite
             )
 
 
-def _limits(store: Store, notes: list[Note], texts: dict[str, str]) -> Iterator[Finding]:
+def _limits(store: NoteStore, notes: list[Note], texts: dict[str, str]) -> Iterator[Finding]:
     for path, text in texts.items():
         period, entries = journal.period_of(path), len(journal.entries_in(text))
         if period and entries > _MOST_ENTRIES[period]:

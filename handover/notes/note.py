@@ -28,7 +28,7 @@ CLAIM = re.compile(rf"(?m)^{_MARK} claim (.*) -->[ \t]*\n*(?:>.*\n?)*")
 _CONFLICT = "<<<<<<< "
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)")
 
-Change = dict[str, Value]
+FieldValues = dict[str, Value]
 
 
 def days_since(date: str) -> int:
@@ -85,7 +85,7 @@ class Claim:
     on: str
     # The fingerprint of the text that its author saw.
     against: str
-    change: Change
+    change: FieldValues
 
     @classmethod
     def read(cls, record: str, line: int) -> "Claim":

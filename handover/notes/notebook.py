@@ -19,8 +19,8 @@ from handover.notes.commands import note_command
 from handover.notes.files import KEY_PLACE, SEALED, Files
 from handover.notes.note import Note
 from handover.notes.sparse import TrackedFiles
-from handover.notes.store import Store
-from handover.notes.transaction import Changes
+from handover.notes.store import NoteStore
+from handover.notes.transaction import Writes
 from handover.snapshot import private
 from handover.snapshot.reader import Reader, open_project
 from handover.system.locks import locked
@@ -31,7 +31,7 @@ _UNION = [f"{pattern} merge=union" for pattern in (f"/{INDEX}", f"/{LOG}", f"**/
 
 
 class Placed(NamedTuple):
-    store: Store
+    store: NoteStore
     note: Note
 
     @property
@@ -41,7 +41,7 @@ class Placed(NamedTuple):
 
 class _Write(NamedTuple):
     locks: ExitStack
-    others: dict[Path, Changes]
+    others: dict[Path, Writes]
     afterwards: list[Callable[[], None]]
 
 
@@ -55,7 +55,7 @@ class Notebook:
         # The shared store's folder, as git names it.
         self.folder: str = reader.config.memory["directory"]
         self._admins, shown = reader.config.memory["admins"], self.repository.shown(self.folder)
-        self.shared = Store(TrackedFiles(reader, self.folder), shown, self._settle, is_private=False)
+        self.shared = NoteStore(TrackedFiles(reader, self.folder), shown, self._settle, is_private=False)
         self.private = self._private_store(private.folder(self.code))
         self._write: _Write | None = None
         # What a write has replaced, and nothing keeps.
@@ -65,7 +65,7 @@ class Notebook:
             self._settle()
 
     @property
-    def stores(self) -> tuple[Store, Store]:
+    def stores(self) -> tuple[NoteStore, NoteStore]:
         return self.shared, self.private
 
     @property
@@ -151,7 +151,7 @@ class Notebook:
                 for store in self.stores:
                     store.staged.clear()
 
-    def also_write(self, folder: Path, changes: Changes) -> None:
+    def also_write(self, folder: Path, changes: Writes) -> None:
         """Files to go into this write just as they are."""
         assert self._write
         self._write.others[folder] = changes
@@ -161,7 +161,7 @@ class Notebook:
         assert self._write
         self._write.afterwards.append(act)
 
-    def made_private(self) -> Store:
+    def made_private(self) -> NoteStore:
         folder = private.made_folder(self.code)
         if folder != self.private.root.parent:
             self.private = self._private_store(folder)
@@ -193,17 +193,17 @@ class Notebook:
             with suppress(OSError), self.writing():
                 pass
 
-    def _private_store(self, folder: Path) -> Store:
+    def _private_store(self, folder: Path) -> NoteStore:
         root = folder / _PRIVATE
-        return Store(_private_files(root), root.as_posix(), self._settle, is_private=True)
+        return NoteStore(_private_files(root), root.as_posix(), self._settle, is_private=True)
 
-    def ready(self, store: Store) -> None:
+    def ready(self, store: NoteStore) -> None:
         if not store.is_private:
             attributes = store.text_of(".gitattributes").split("\n")
             if missing := [line for line in _UNION if line not in attributes]:
                 store.append(".gitattributes", missing)
 
-    def done(self, store: Store, *acts: str) -> None:
+    def done(self, store: NoteStore, *acts: str) -> None:
         self.ready(store)
         if acts:
             store.log(self.who, *acts)
@@ -216,10 +216,10 @@ def opened() -> Iterator[Notebook]:
         yield Notebook(reader)
 
 
-def private_store(repository: Repository) -> Store:
+def private_store(repository: Repository) -> NoteStore:
     """Only to be read. Unlike opening a notebook, it takes no lock, and finishes no killed write."""
     root = private.folder(repository) / _PRIVATE
-    return Store(_private_files(root), root.as_posix(), lambda: None, is_private=True)
+    return NoteStore(_private_files(root), root.as_posix(), lambda: None, is_private=True)
 
 
 def _private_files(root: Path) -> Files:

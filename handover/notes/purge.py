@@ -19,7 +19,7 @@ from handover.notes.files import SEALED
 from handover.notes.leaks import line_numbers
 from handover.notes.note import TYPES
 from handover.notes.notebook import Notebook
-from handover.notes.store import Store
+from handover.notes.store import NoteStore
 from handover.search import history
 from handover.snapshot.cache import stored
 from handover.system import portable
@@ -99,7 +99,7 @@ def purge(book: Notebook, term: Term) -> None:
     stored.forget(book.repository.common_dir)
 
 
-def _purge_store(book: Notebook, store: Store, term: Term) -> None:
+def _purge_store(book: Notebook, store: NoteStore, term: Term) -> None:
     # As they are, with their own line ends.
     texts = {path: store.bytes_of(path).decode() for path in store.texts()}
     renames = _renames(texts, term)

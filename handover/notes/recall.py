@@ -13,7 +13,7 @@ from handover.notes.commands import note_command
 from handover.notes.index import index_line
 from handover.notes.note import TEMPLATES, Note
 from handover.notes.notebook import Notebook, Placed
-from handover.notes.store import Store
+from handover.notes.store import NoteStore
 from handover.search.scripts import pairs_in
 
 _PINNED_LINES = 80
@@ -95,11 +95,11 @@ def relevant(book: Notebook, notes: list[Placed], view: View) -> tuple[list[str]
     return _best(described, sought, _RELEVANT_NOTES), _best(entries, sought, _RELEVANT_ENTRIES)
 
 
-def _mark(store: Store) -> str:
+def _mark(store: NoteStore) -> str:
     return f"({store.caution}) " if store.caution else ""
 
 
-def _marked(store: Store, item: str) -> str:
+def _marked(store: NoteStore, item: str) -> str:
     return f"- {_mark(store)}{item.removeprefix('- ')}" if store.caution else item
 
 

@@ -8,7 +8,7 @@ from handover.base.errors import CannotJudge
 from handover.chain.notes.log import LOG, is_kept
 from handover.git import files, ignoring, sparse
 from handover.notes.files import Files, is_markdown
-from handover.notes.transaction import Changes
+from handover.notes.transaction import Writes
 from handover.snapshot.reader import Reader
 from handover.system import disk
 
@@ -52,7 +52,7 @@ class TrackedFiles(Files):
     def modified(self, path: str) -> float:
         return time.time() if path in self._left_out else super().modified(path)
 
-    def on_disk(self, changes: Changes) -> Changes:
+    def on_disk(self, changes: Writes) -> Writes:
         left_out = self._ask_git()
         # Without the log, even a new file would be outside the checkout, where `git add` passes it by.
         if absent := next((path for path in (*changes, LOG) if path in left_out), None):

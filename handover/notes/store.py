@@ -23,7 +23,7 @@ _REREADS = 3
 PRIVATE_MARK = "private: do not copy it into the repository"
 
 
-class Store:
+class NoteStore:
     """Changes are only staged here, and seen by later reads. `Notebook.writing` puts them all on disk.
 
     `shown_as` is its folder as a message gives it. `settle` returns once no write is under way.

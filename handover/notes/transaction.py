@@ -23,7 +23,7 @@ _STAGE = f"{SCRATCH}/.git"
 _PLAN = f"{_STAGE}/plan.json"
 
 # What each path is to hold, or None to remove it.
-Changes = Mapping[str, bytes | None]
+Writes = Mapping[str, bytes | None]
 
 
 class _Step(NamedTuple):
@@ -38,7 +38,7 @@ class _Step(NamedTuple):
     added_from: int | None
 
 
-def commit(changes: Mapping[Path, Changes], *, owner_only: Path) -> None:
+def commit(changes: Mapping[Path, Writes], *, owner_only: Path) -> None:
     """Files are written in the order given, and then removed. The last folder holds the plan."""
     folders = [folder for folder in changes if changes[folder]]
     if not folders:

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from handover.author import record
-from handover.author.changes import Changes
+from handover.author.changes import Requested
 from handover.author.join import join_heads
 from handover.author.new import next_handover, upcoming_for_new
 from handover.base.errors import CannotJudge, Refused
@@ -48,7 +48,7 @@ class Authored(NamedTuple):
 
 
 def new(
-    changes: Changes,
+    changes: Requested,
     *,
     edit: bool = False,
     commit: bool = False,
@@ -58,7 +58,7 @@ def new(
 ) -> Authored:
     changes = receipts.settled(changes)
     with writing(commit=commit) as reader:
-        is_alone = changes == Changes() and not (edit or commit or from_todos)
+        is_alone = changes == Requested() and not (edit or commit or from_todos)
         commit = commit or reader.project.is_private
         if edit and not discard and (path := record.faulty_draft(reader)):
             record.open_editor(reader.repository, path)
@@ -125,7 +125,7 @@ def _conclude_merge(reader: Reader, written: record.NewHandover) -> bool:
 def _commit_after_the_merge(earlier: record.NewHandover) -> Authored:
     """The draft is brought up to date first, so that its `base` is the merge."""
     with open_project() as reader, _remarks_kept(earlier):
-        written = next_handover(reader, upcoming_for_new(reader), Changes())
+        written = next_handover(reader, upcoming_for_new(reader), Requested())
         record.save(reader, written)
         _commit(reader, written)
         written.remarks = list(dict.fromkeys([*earlier.remarks, *written.remarks]))

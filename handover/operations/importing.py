@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from handover.author import record
-from handover.author.changes import Changes
+from handover.author.changes import Requested
 from handover.author.new import next_handover, upcoming_for_new
 from handover.base import shell
 from handover.base.errors import CannotJudge, Malformed
@@ -106,11 +106,11 @@ def import_file(
             rules.pin(draft, heading)
         Plan(draft, JsonInput(*plan, EXAMPLE)).follow(parts) if plan else guess(draft, parts, ticks or {})
         changes = draft.finished(path)
-        result = _listed(draft, parts)._replace(plan=_as_plan(changes or Changes()) if dry_run else None)
+        result = _listed(draft, parts)._replace(plan=_as_plan(changes or Requested()) if dry_run else None)
         if preview:
             return result
         upcoming = upcoming_for_new(reader, without=replaced)
-        warnings = _screened(reader, upcoming, draft, changes or Changes(), path)
+        warnings = _screened(reader, upcoming, draft, changes or Requested(), path)
         written = changes and next_handover(reader, upcoming, receipts.settled(changes))
         if written:
             _require_other_file(reader, written, path)
@@ -152,7 +152,9 @@ def _read(path: str) -> Source:
     return source
 
 
-def _screened(reader: Reader, upcoming: Upcoming, draft: Draft, changes: Changes, path: str) -> list[Finding]:
+def _screened(
+    reader: Reader, upcoming: Upcoming, draft: Draft, changes: Requested, path: str
+) -> list[Finding]:
     """A secret counts only in what is taken, and is named by its line in the file."""
     texts = [(note.type, f"{note.description}\n{note.text}") for note in draft.notes]
     shared = [*changes.every_text, *(text for kind, text in texts if kind != "user")]
@@ -235,6 +237,6 @@ def _advice(reader: Reader, draft: Draft, path: str) -> list[str]:
     return advice
 
 
-def _as_plan(changes: Changes) -> ImportPlan:
+def _as_plan(changes: Requested) -> ImportPlan:
     threads = changes.texts
     return ImportPlan(changes.title, threads, "\n\n".join(changes.notes))

@@ -12,7 +12,7 @@ from handover.logbook.orphans import Orphan
 from handover.logbook.upcoming import Upcoming
 from handover.snapshot.reader import open_project
 from handover.stories.elsewhere import look_elsewhere
-from handover.stories.elsewhere.idle import Unmerged, on_idle_branches
+from handover.stories.elsewhere.idle import IdleThread, on_idle_branches
 from handover.stories.elsewhere.work import KeyedWork
 from handover.stories.summary import Summary, summaries
 
@@ -35,7 +35,7 @@ class Status(NamedTuple):
     pending: list[LiveThread]
     # The work on threads that are unknown or closed here.
     elsewhere: list[KeyedWork]
-    unmerged: list[Unmerged]
+    unmerged: list[IdleThread]
     # What deleted branches and removed worktrees left.
     orphaned: list[Orphan]
     commits_since_head: int

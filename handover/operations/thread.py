@@ -17,7 +17,7 @@ from handover.stories.elsewhere.work import Elsewhere
 from handover.stories.gather import gather
 from handover.stories.leftovers import Leftover, as_it_was_left, leftovers
 from handover.stories.summary import Summary
-from handover.stories.telling import Event
+from handover.stories.telling import StoryEvent
 
 
 class ChangedFile(NamedTuple):
@@ -36,7 +36,7 @@ class Thread(NamedTuple):
     # The threads that it was ever folded into, and those that were folded into it.
     folded_into: list[Key]
     folded_from: list[Key]
-    events: list[Event]
+    events: list[StoryEvent]
     notes: list[NamedIn]
     files: list[ChangedFile]
     commits_unread: int

@@ -22,7 +22,7 @@ from handover.system.progress import progress
 from handover.transcripts import index
 from handover.transcripts.archive import MAIN, Archive, Saved, Session
 from handover.transcripts.finding import identify, main_transcript, sweep
-from handover.transcripts.messages import Message, masked_messages, messages
+from handover.transcripts.messages import TranscriptMessage, masked_messages, messages
 from handover.transcripts.traces import behind_thread
 
 
@@ -50,7 +50,7 @@ class Transcript(NamedTuple):
     """A session may not fit in memory, so each of the three forms is read as it is used."""
 
     session: Inline[SessionSummary]
-    messages: Iterable[Message]
+    messages: Iterable[TranscriptMessage]
     raw_chunks: TextOnly[Iterable[bytes]]
     raw_lines: TextOnly[Iterable[bytes]]
 

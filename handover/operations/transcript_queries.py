@@ -14,7 +14,7 @@ from handover.transcripts.stats import Week, weekly
 DEFAULT_LIMIT = 200
 
 
-class Found(NamedTuple):
+class MessagesFound(NamedTuple):
     total: int
     matches: list[Match]
     # Given in place of the matches, for a labelled sample.
@@ -35,19 +35,19 @@ def search(
     sample: int | None = None,
     seed: int = 0,
     labels: tuple[bytes, str] | None = None,
-) -> Found:
+) -> MessagesFound:
     """`labels` is a labelled sample, and the name to give it in a message."""
     query = Query.of(pattern, tuple(roles), ignore_case=ignore_case)
     found = matches(Archive(Repository()), query)
     if labels is None:
         shown, total = pick(found, sample or limit, seed if sample else None)
-        return Found(total, [excerpt(match, query) for match in shown])
+        return MessagesFound(total, [excerpt(match, query) for match in shown])
     sheet, source = labels
     try:
         precision, total = measure(read_labels(sheet), found)
     except Malformed as fault:
         raise fault.in_file(source) from None
-    return Found(total, [], precision)
+    return MessagesFound(total, [], precision)
 
 
 @progress("counting")

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from handover.author import record
-from handover.author.changes import Changes
+from handover.author.changes import Requested
 from handover.author.new import next_handover, upcoming_for_new
 from handover.base.results import Inline, Key
 from handover.git.repository import Whereabouts
@@ -31,7 +31,7 @@ def undo() -> Undone:
         remarks = [f"took back {describe(one.change)}" for one in typed] or ["there is nothing to undo"]
         ended = undone(typed)
         if upcoming.record and not set(ended.ids).isdisjoint(upcoming.record.took):
-            written = next_handover(reader, upcoming_for_new(reader, unrecorded=[ended]), Changes())
+            written = next_handover(reader, upcoming_for_new(reader, unrecorded=[ended]), Requested())
             record.save(reader, written)
             record.restage(reader, written)
             remarks.append(f"the draft {written.id} is without it now")

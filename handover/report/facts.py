@@ -23,7 +23,7 @@ from handover.stories.elsewhere import survey_for_others
 from handover.stories.elsewhere.work import KeyedWork
 from handover.stories.gather import Counts, gather
 from handover.stories.summary import Summary
-from handover.stories.telling import Event, day_of, is_draft
+from handover.stories.telling import StoryEvent, day_of, is_draft
 
 # How far ahead a due date is soon, and how far back a change is recent.
 WEEK = datetime.timedelta(days=7)
@@ -32,7 +32,7 @@ WEEK = datetime.timedelta(days=7)
 class Thread(NamedTuple):
     summary: Summary
     counts: Counts
-    events: list[Event]
+    events: list[StoryEvent]
     # Its state, and then each word of the page's glossary that is true of it.
     tags: list[str]
     owners: list[str]
@@ -92,27 +92,29 @@ def project_of(reader: Reader) -> Project:
     return Project(top.name, now, view.config.stale_after_days, drafts, threads, forge, only_there)
 
 
-def _finishes(event: Event, summary: Summary) -> bool:
+def _finishes(event: StoryEvent, summary: Summary) -> bool:
     """A thread that is closing is finished, though no handover says so yet."""
     if summary.closing:
         return event["kind"] == COMMIT and event["commit"] == summary.closing
     return event["kind"] == CLOSED == summary.state
 
 
-def _credited(summary: Summary, events: list[Event], now: float) -> tuple[Summary, list[Event]]:
+def _credited(summary: Summary, events: list[StoryEvent], now: float) -> tuple[Summary, list[StoryEvent]]:
     """A handover that only lists what a commit named has neither opened the thread nor advanced it."""
     for place, (commit, entry) in enumerate(pairwise(events), 1):
         if commit["kind"] == COMMIT and entry["kind"] == OPENED and "handover" in entry:
             said = Message(f"{commit['text']}\n\n{commit.get('body', '')}").summary()
             if reads_alike(entry["text"], said) and not entry.get("items"):
-                listed = cast(Event, {**entry, "author": commit.get("author", ""), "date": commit["date"]})
+                listed = cast(
+                    StoryEvent, {**entry, "author": commit.get("author", ""), "date": commit["date"]}
+                )
                 events = [*events[:place], listed, *events[place + 1 :]]
                 last = max(seconds_of(event) for event in events if event["kind"] != CARRIED)
                 return summary._replace(idle_days=max(0, int(now - last) // DAY)), events
     return summary, events
 
 
-def _tags(summary: Summary, changes: list[Event], today: datetime.date) -> list[str]:
+def _tags(summary: Summary, changes: list[StoryEvent], today: datetime.date) -> list[str]:
     items, is_unfinished = summary.items, summary.state != CLOSED
     facts = {
         "overdue": summary.overdue,

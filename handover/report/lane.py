@@ -18,7 +18,15 @@ from handover.report.facts import Thread
 from handover.report.timeline import Axis, seconds_of
 from handover.stories.elsewhere.work import KeyedWork
 from handover.stories.summary import Summary
-from handover.stories.telling import Event, collapsed, day_of, is_draft, item_changes, label_of, text_changes
+from handover.stories.telling import (
+    StoryEvent,
+    collapsed,
+    day_of,
+    is_draft,
+    item_changes,
+    label_of,
+    text_changes,
+)
 
 # Of a text in a row. The story has all of it.
 _LONGEST = 300
@@ -147,7 +155,7 @@ def _facts(thread: Thread) -> str:
     return f'<p class="facts">{" ".join(f"<span>{fact}</span>" for fact in facts)}</p>'
 
 
-def _events(events: list[Event], links: Links | None) -> str:
+def _events(events: list[StoryEvent], links: Links | None) -> str:
     told = []
     for event in collapsed(events):
         changes = item_changes(event)
@@ -167,7 +175,7 @@ def _events(events: list[Event], links: Links | None) -> str:
     return "".join(told)
 
 
-def _source(event: Event, links: Links | None) -> str:
+def _source(event: StoryEvent, links: Links | None) -> str:
     if "unwritten" in event:
         return _badge("unwritten")
     author = f"{_said(event['author'])}, " if event.get("author") else ""

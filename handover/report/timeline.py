@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from handover.chain.steps import CARRIED
 from handover.chain.timeline import COMMIT
-from handover.stories.telling import Event
+from handover.stories.telling import StoryEvent
 
 _HOUR = 3600
 _DAY = 24 * _HOUR
@@ -17,7 +17,7 @@ _FIRST_TICK, _LAST_TICK = 3, 90
 _STROKES = {CARRIED: "7.5v5", COMMIT: "10h.001", "entry": "10h.001", "closed": "6v8"}
 
 
-def seconds_of(event: Event) -> float:
+def seconds_of(event: StoryEvent) -> float:
     return datetime.datetime.fromisoformat(event["date"]).timestamp()
 
 
@@ -37,7 +37,7 @@ class Axis:
     def labels(self) -> str:
         return "".join(f'<text x="{place}%" y="70%">{label}</text>' for place, label in self.ticks)
 
-    def track(self, events: list[Event], is_closed: bool) -> str:
+    def track(self, events: list[StoryEvent], is_closed: bool) -> str:
         # Marks that would fall on one spot are drawn once.
         marks: dict[str, set[float]] = defaultdict(set)
         for event in events:

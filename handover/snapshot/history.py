@@ -129,7 +129,7 @@ def _parents_first(commits: list[Commit]) -> list[Commit]:
     return ordered
 
 
-def _set_configs(history: History, changes: walk.Changes, store: Store) -> list[Commit]:
+def _set_configs(history: History, changes: walk.FileChanges, store: Store) -> list[Commit]:
     """Returns the commits whose folders are not those of every parent."""
     edits = {
         sha: blob for sha, changed in changes.items() for path, blob, _ in changed if path == CONFIG_FILE

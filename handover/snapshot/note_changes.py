@@ -6,7 +6,7 @@ from handover.base.errors import Malformed
 from handover.chain.notes.history import NoteChanges
 from handover.chain.notes.log import LOG, is_kept
 from handover.git.files import Files
-from handover.git.walk import Change
+from handover.git.walk import FileChange
 from handover.snapshot.store import Store
 
 # A store's folder and the files under it, or None where notes are off.
@@ -23,7 +23,7 @@ class NoteChangeReader:
         # A version of the log is read again as its child's parent.
         self._lines = lru_cache(maxsize=8)(self._readable_lines)
 
-    def in_place(self, folder: str, changed: list[Change]) -> NoteChanges | None:
+    def in_place(self, folder: str, changed: list[FileChange]) -> NoteChanges | None:
         """From git's diff, for a commit whose parents have the same folder."""
         prefix = f"{folder}/"
         inside = [
@@ -44,7 +44,7 @@ class NoteChangeReader:
         ]
         return self._changes(own[0], changed)
 
-    def _changes(self, folder: str, changed: list[Change]) -> NoteChanges | None:
+    def _changes(self, folder: str, changed: list[FileChange]) -> NoteChanges | None:
         written: dict[str, str | None] = {}
         created: list[str] = []
         logged: list[str] = []

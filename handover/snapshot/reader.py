@@ -11,7 +11,7 @@ from handover.base.errors import CannotJudge
 from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.ledger import Ledger
 from handover.chain.notes.history import SharedNotes
-from handover.chain.state import Place, Snapshot
+from handover.chain.state import Snapshot, SnapshotKind
 from handover.chain.threads import Threads
 from handover.chain.view import View
 from handover.git import files
@@ -126,14 +126,14 @@ class Reader:
 
     def revision(self, sha: str, config: Config) -> Snapshot:
         return self._snapshot(
-            Place.REVISION, config, [sha], partial(files.in_commit, self.repository, sha), None
+            SnapshotKind.REVISION, config, [sha], partial(files.in_commit, self.repository, sha), None
         )
 
     def squashed(self, tip: str, parent: str, config: Config, message: Message) -> Snapshot:
         """As if `tip` were one commit on `parent`, made now."""
         commit = Commit(tip, [parent], message="\n".join(message.lines), keys=tuple(message.keys))
         return self._snapshot(
-            Place.REVISION, config, [parent], partial(files.in_commit, self.repository, tip), commit
+            SnapshotKind.REVISION, config, [parent], partial(files.in_commit, self.repository, tip), commit
         )
 
     def index(self, config: Config, keys: list[str], only: list[str] | None = None) -> Snapshot:
@@ -142,7 +142,7 @@ class Reader:
         listing = partial(files.in_index, self.repository)
         if only is not None:
             listing = partial(files.in_partial_commit, self.repository, self.parents[:1], only)
-        return self._snapshot(Place.INDEX, config, self.parents, listing, commit)
+        return self._snapshot(SnapshotKind.INDEX, config, self.parents, listing, commit)
 
     def work_tree(self, keys: list[str] | None = None, *, whole: bool = False) -> Snapshot:
         """`whole` reads every commit, whatever is cached."""
@@ -150,7 +150,9 @@ class Reader:
         disk.inside(self.repository.top, self.config.directory)
         self.store.forget_the_disk()
         commit = Commit(UNCOMMITTED, self.parents, keys=tuple(keys or ()))
-        return self._snapshot(Place.WORK_TREE, self.config, self.parents, self._on_disk, commit, whole=whole)
+        return self._snapshot(
+            SnapshotKind.WORK_TREE, self.config, self.parents, self._on_disk, commit, whole=whole
+        )
 
     def _on_disk(self, folder: str) -> Callable[[], files.Files]:
         """A teammate's configuration could name any folder of yours, so what git ignores is left out.
@@ -179,7 +181,7 @@ class Reader:
     @progress("reading history")
     def _snapshot(
         self,
-        place: Place,
+        place: SnapshotKind,
         config: Config,
         tips: list[str],
         start_listing: Callable[[str], Callable[[], files.Files]],
@@ -200,7 +202,7 @@ class Reader:
                 recent.commits,
                 handovers(),
                 self.store,
-                self.store.kin,
+                self.store.relations,
                 checkpoint=recent.checkpoint,
             )
 

@@ -8,7 +8,7 @@ from handover.base.config import Config
 from handover.chain.checkpoint import NO_CHECKPOINT, Checkpoint
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
-from handover.chain.state import Place, Snapshot
+from handover.chain.state import Snapshot, SnapshotKind
 from handover.git import files, walk
 from handover.git.objects import Objects
 from handover.git.repository import Repository
@@ -134,7 +134,9 @@ class HistoryReader:
         own = self._store.old_config(blob)
         listed = files.in_commit(self._repository, sha, own.directory)() if blob else {}
         handovers, store = own.handovers_among(listed), self._store
-        return Snapshot(Place.REVISION, own, commits, handovers, store, store.kin, checkpoint=checkpoint)
+        return Snapshot(
+            SnapshotKind.REVISION, own, commits, handovers, store, store.relations, checkpoint=checkpoint
+        )
 
     def _whole_ledger_at(self, sha: str, since: str | None) -> Ledger:
         config = Config(vars(self._store.old_config(self._store.config_blob(sha))) | {"since": since})

@@ -12,7 +12,7 @@ from handover.git.files import LINK, ON_DISK
 from handover.git.objects import Objects
 from handover.git.repository import Repository
 from handover.snapshot.cache.for_hooks import config_from
-from handover.snapshot.kin import Kin
+from handover.snapshot.relations import GitRelations
 from handover.system import disk
 
 
@@ -20,7 +20,7 @@ class Store:
     def __init__(self, repository: Repository, objects: Objects) -> None:
         self._repository = repository
         self._objects = objects
-        self.kin = Kin(repository, objects)
+        self.relations = GitRelations(repository, objects)
         self._documents: dict[str, Document] = {}
         self._configs: dict[str | None, Config] = {None: Config()}
 

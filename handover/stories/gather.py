@@ -28,7 +28,7 @@ class Counts(NamedTuple):
 class Story(NamedTuple):
     thread: Summary
     counts: Counts
-    events: list[telling.Event]
+    events: list[telling.StoryEvent]
 
 
 @progress("gathering stories")
@@ -75,7 +75,7 @@ def _dated(events: list[Event]) -> Iterator[Event]:
         yield event
 
 
-def _as_value(event: Event, messages: dict[str, dict[str, str]]) -> telling.Event:
+def _as_value(event: Event, messages: dict[str, dict[str, str]]) -> telling.StoryEvent:
     value: dict[str, object] = {"kind": event.kind, "date": iso_date(event.time), "text": event.text}
     if not (event.commit or event.handover):
         value["unwritten"] = True
@@ -93,7 +93,7 @@ def _as_value(event: Event, messages: dict[str, dict[str, str]]) -> telling.Even
     if event.kind == "updated" and event.items != event.items_before:
         value["items_before"] = list(event.items_before)
     return cast(
-        telling.Event, value | messages.get(event.commit or "", {}) if event.kind == COMMIT else value
+        telling.StoryEvent, value | messages.get(event.commit or "", {}) if event.kind == COMMIT else value
     )
 
 

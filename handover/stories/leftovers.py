@@ -13,7 +13,7 @@ from handover.document.prose import DEFAULT_TITLE
 from handover.logbook.lookup import words_of
 from handover.logbook.orphans import Orphan
 from handover.logbook.records import Typed, Written
-from handover.stories.telling import Event
+from handover.stories.telling import StoryEvent
 
 
 class Leftover(NamedTuple):
@@ -25,7 +25,7 @@ class Leftover(NamedTuple):
     items: tuple[str, ...] = ()
 
 
-def leftovers(view: View, events: list[Event], records: list[Typed | Written]) -> Iterator[Leftover]:
+def leftovers(view: View, events: list[StoryEvent], records: list[Typed | Written]) -> Iterator[Leftover]:
     texts = dict.fromkeys(text for event in events for text in (event["text"], event.get("about", "")))
     lines = {_plain(line) for text in texts for line in text.split("\n")}
     story, items = (

@@ -17,12 +17,12 @@ from handover.logbook.upcoming import current
 from handover.snapshot.reader import Reader, open_project
 from handover.stories.elsewhere.work import Work
 from handover.stories.gather import Story
-from handover.stories.telling import Event
+from handover.stories.telling import StoryEvent
 from handover.system import portable
 from handover.system.progress import progress
 
 
-def between(reader: Reader, view: View, events: list[Event], first: str, last: str) -> list[Event]:
+def between(reader: Reader, view: View, events: list[StoryEvent], first: str, last: str) -> list[StoryEvent]:
     """What happened after one handover, up to and including another."""
     chain = view.handovers.chain
     if chain.leads_to(last, first):

@@ -12,7 +12,7 @@ from handover.chain.timeline import COMMIT, KINDS
 from handover.document.items import name_of
 
 
-class Event(TypedDict):
+class StoryEvent(TypedDict):
     kind: Annotated[str, Schema(enum=KINDS)]
     date: str
     text: str
@@ -41,7 +41,7 @@ def day_of(date: str) -> str:
         return date[:10]
 
 
-def collapsed(events: list[Event]) -> list[Event]:
+def collapsed(events: list[StoryEvent]) -> list[StoryEvent]:
     """Each run of `carried` as one event."""
     told = []
     for carried, group in groupby(events, key=lambda event: event["kind"] == CARRIED):
@@ -57,11 +57,11 @@ def collapsed(events: list[Event]) -> list[Event]:
     return told
 
 
-def label_of(event: Event) -> str:
+def label_of(event: StoryEvent) -> str:
     return "revert" if "reverts" in event else str(event["kind"])
 
 
-def text_changes(event: Event) -> str:
+def text_changes(event: StoryEvent) -> str:
     """The lines that an update added or removed, with a sign. A text that is all new is given whole."""
     if "_text_before" not in event:
         return event["text"].strip()
@@ -84,7 +84,7 @@ def text_changes(event: Event) -> str:
     return "\n".join(told)
 
 
-def item_changes(event: Event) -> list[str]:
+def item_changes(event: StoryEvent) -> list[str]:
     """What the event did to the entry's items, such as `due 2027-02-01 (was 2027-01-15)`."""
     now = event.get("items", [])
     before = event.get("items_before", now if event["kind"] == "updated" else [])
@@ -97,11 +97,11 @@ def item_changes(event: Event) -> list[str]:
     return told + [f"no longer {item}" for item in gone]
 
 
-def is_draft(event: Event) -> bool:
+def is_draft(event: StoryEvent) -> bool:
     return "handover" in event and "commit" not in event
 
 
-def source_of(event: Event) -> str:
+def source_of(event: StoryEvent) -> str:
     if "unwritten" in event:
         return "unwritten"
     if event["kind"] == CARRIED:

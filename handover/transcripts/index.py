@@ -23,11 +23,11 @@ import handover
 from handover.snapshot import private
 from handover.system import portable
 from handover.transcripts.archive import Archive, Saved, file_name
-from handover.transcripts.messages import Message, messages
+from handover.transcripts.messages import TranscriptMessage, messages
 from handover.transcripts.vocabulary import Sieve, vocabulary
 
 # A message, and which of its line's messages it is, from 1.
-Numbered = tuple[Message, int]
+Numbered = tuple[TranscriptMessage, int]
 
 # In characters. Smaller blocks repeat more words, and larger ones cost more for each match.
 _BLOCK_SIZE = 1 << 18
@@ -71,7 +71,9 @@ def _messages(archive: Archive, saved: Saved, sieve: Sieve) -> Iterator[Numbered
         with open(_made(archive, saved), "rb") as file:
             for count, body in _blocks(file, sieve):
                 if body:
-                    yield from ((Message(*row), nth) for row, nth in marshal.loads(zlib.decompress(body)))
+                    yield from (
+                        (TranscriptMessage(*row), nth) for row, nth in marshal.loads(zlib.decompress(body))
+                    )
                 passed += count
     except _UNUSABLE:  # it is damaged, or can't be written
         shutil.rmtree(archive.index_folder / file_name(saved.session.id), ignore_errors=True)

@@ -10,7 +10,7 @@ from handover.base.secrets import masked
 from handover.git.repository import Repository
 from handover.transcripts.archive import MAIN, Archive
 from handover.transcripts.finding import located
-from handover.transcripts.messages import Message, messages, messages_in
+from handover.transcripts.messages import TranscriptMessage, messages, messages_in
 
 # How much of a file's end is read, until the last prompt is in it.
 _TAILS = (1 << 18, 1 << 22, 1 << 26)
@@ -39,7 +39,7 @@ def _in_file(path: Path) -> tuple[str, str]:
     return words
 
 
-def _last(said: Iterable[Message]) -> tuple[str, str]:
+def _last(said: Iterable[TranscriptMessage]) -> tuple[str, str]:
     last = {one.role: one.text for one in said if not one.by_subagent and one.text.strip()}
     return last.get(PERSON, ""), last.get(AGENT, "")
 

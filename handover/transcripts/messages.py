@@ -28,7 +28,7 @@ Role = Annotated[str, Schema(enum=list(ROLES))]
 _OWN_WORDS = ("A handover is due:", "handover: ")
 
 
-class Message(NamedTuple):
+class TranscriptMessage(NamedTuple):
     role: Role
     text: str
     file: str
@@ -38,19 +38,19 @@ class Message(NamedTuple):
     by_subagent: bool
 
 
-def messages(saved: Saved, only: str | None = None) -> Iterator[Message]:
+def messages(saved: Saved, only: str | None = None) -> Iterator[TranscriptMessage]:
     """The session's own file, then its subagents' and tools'."""
     for name in [only] if only else saved.session.files:
         if name != MAIN and not name.endswith((".jsonl", ".json")):
             for line, data in enumerate(saved.lines(name), 1):
-                yield Message(
+                yield TranscriptMessage(
                     TOOL_RESULT, data.decode(errors="replace"), name, line, saved.session.updated, False
                 )
             continue
         yield from messages_in(saved.lines(name), name, saved.session.updated)
 
 
-def masked_messages(said: Iterable[Message]) -> Iterator[Message]:
+def masked_messages(said: Iterable[TranscriptMessage]) -> Iterator[TranscriptMessage]:
     masker, previous = Masker(), None
     for message in said:
         # In a file of plain text each line is a message, so a key goes on through several.
@@ -59,7 +59,7 @@ def masked_messages(said: Iterable[Message]) -> Iterator[Message]:
         yield message._replace(text=masker.mask(message.text))
 
 
-def messages_in(lines: Iterator[bytes], name: str, updated: str) -> Iterator[Message]:
+def messages_in(lines: Iterator[bytes], name: str, updated: str) -> Iterator[TranscriptMessage]:
     """Those of one file, which was last written at `updated`."""
     time = ""
     # Every agent is asked, since a session may be saved under one agent's name in another's format.
@@ -70,7 +70,7 @@ def messages_in(lines: Iterator[bytes], name: str, updated: str) -> Iterator[Mes
         for role, text in _spoken_together(parts):
             # What a subagent takes for the person is the agent that started it.
             speaker = AGENT if by_subagent and role == PERSON else role
-            yield Message(speaker, text, name, line, time or updated, by_subagent)
+            yield TranscriptMessage(speaker, text, name, line, time or updated, by_subagent)
 
 
 def _spoken_together(parts: list[Part]) -> list[Part]:

@@ -11,7 +11,7 @@ from handover.base.errors import CannotJudge
 from handover.base.secrets import MASK, masked
 from handover.transcripts import index
 from handover.transcripts.archive import Archive
-from handover.transcripts.messages import Message, Role
+from handover.transcripts.messages import Role, TranscriptMessage
 from handover.transcripts.vocabulary import sieve
 
 _CONTEXT = 100
@@ -44,7 +44,7 @@ class Query(NamedTuple):
                 f"to find it as typed: {shell.command(re.escape(text))}",
             ) from None
 
-    def search(self, message: Message) -> re.Match[str] | None:
+    def search(self, message: TranscriptMessage) -> re.Match[str] | None:
         return self.pattern.search(message.text) if not self.roles or message.role in self.roles else None
 
 

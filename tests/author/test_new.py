@@ -8,7 +8,7 @@ from harness import message, slow
 from model.views import in_process
 
 from handover.author import new
-from handover.author.changes import Changes
+from handover.author.changes import Requested
 from handover.base.errors import CannotJudge
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
@@ -91,7 +91,7 @@ def test_a_bad_change_writes_nothing(repo, flags, code, said):
     ],
 )
 def test_a_malformed_change_names_its_cause(change, said):
-    changes = Changes()
+    changes = Requested()
     changes.add("open", "a", "x")
 
     with pytest.raises(CannotJudge) as raised:
@@ -132,7 +132,7 @@ def test_changes_as_json(repo):
 )
 def test_bad_json_names_its_cause(text, said):
     with pytest.raises(CannotJudge) as raised:
-        Changes().add_json(text.encode(), "changes.json")
+        Requested().add_json(text.encode(), "changes.json")
 
     assert said in raised.value.message
 

@@ -6,7 +6,7 @@ from handover.base.findings import WARNING, Finding
 from handover.base.keys import did_you_mean
 from handover.chain import mends
 from handover.chain.ledger import Ledger
-from handover.chain.state import Place
+from handover.chain.state import SnapshotKind
 
 
 def broken_link(ledger: Ledger) -> Iterator[Finding]:
@@ -22,7 +22,11 @@ def broken_link(ledger: Ledger) -> Iterator[Finding]:
     # Those that were taken along by a switch. `new` removes them, and until then no commit may take them.
     left_over: dict[str, Finding] = {}
     for name, other in handovers.missing_links:
-        if ledger.place is Place.WORK_TREE and handovers[name].is_join and handovers.is_uncommitted(name):
+        if (
+            ledger.kind is SnapshotKind.WORK_TREE
+            and handovers[name].is_join
+            and handovers.is_uncommitted(name)
+        ):
             left_over[name] = finding(name, other, "it joins handovers of another branch", mends.new(ledger))
             left_over[name].severity = WARNING
         else:

@@ -16,7 +16,7 @@ def deleted_note(ledger: Ledger) -> Iterator[Finding]:
         return
     for name, last in notes.lost_notes.items():
         path = f"{notes.folder}/{name}"
-        restore = mends.restore(ledger.place, "a note", last.commit, f"{last.folder}/{name}", path)
+        restore = mends.restore(ledger.kind, "a note", last.commit, f"{last.folder}/{name}", path)
         retire = command("handover", "note", "archive", *operands(name.removesuffix(".md")))
         cause = "this note is gone, and no archive, merge or purge accounts for it"
         labelled_mends = (("restore it", restore), ("then, to retire it", retire))
@@ -41,7 +41,7 @@ def rewritten_log(ledger: Ledger) -> Iterator[Finding]:
             f"printf '\\n%s\\n' \"$lost\" >> {command(here)}",
             command("git", "--literal-pathspecs", "add", here),
         )
-        mend = chained(append, mends.commit(ledger.place, "restore the log", path))
+        mend = chained(append, mends.commit(ledger.kind, "restore the log", path))
         cause = f"the log only grows, and {len(notes.lost_lines)} of its lines are gone"
         yield Finding("rewritten-log", cause, mend, path=path, identity=frozenset(notes.lost_lines))
 
@@ -53,7 +53,7 @@ def flattened_note(ledger: Ledger) -> Iterator[Finding]:
         path = f"{notes.folder}/{name}"
         finding = Finding("flattened-note", FLATTENED, UNFLATTEN, path=path, line=1, identity=name)
         if last:
-            finding.mend = mends.restore(ledger.place, "a note", last.commit, f"{last.folder}/{name}", path)
+            finding.mend = mends.restore(ledger.kind, "a note", last.commit, f"{last.folder}/{name}", path)
             finding.labelled_mends = (("restore it", finding.mend), ("or to keep later edits", UNFLATTEN))
         yield finding
 

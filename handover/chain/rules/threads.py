@@ -8,8 +8,8 @@ from handover.chain import mends
 from handover.chain.change import between
 from handover.chain.commit import UNCOMMITTED
 from handover.chain.ledger import Ledger
+from handover.chain.missed_edits import late_edits
 from handover.chain.threads import CLOSED
-from handover.chain.unheard import late_edits
 from handover.chain.waits import cycles, describe_cycle
 from handover.document.items import REOPENED, ItemChange, values_of
 

@@ -31,7 +31,7 @@ class Push(NamedTuple):
     target: str = ""
 
 
-class Request(NamedTuple):
+class PullRequest(NamedTuple):
     target: str
     base: str
     tip: str
@@ -48,7 +48,7 @@ class Merged(NamedTuple):
     wording: Wording
 
 
-Event = Push | Request | Merged
+CiEvent = Push | PullRequest | Merged
 
 
 class Clone(Protocol):

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from handover.base.findings import Finding
-from handover.forges.shared.events import Clone, Event
+from handover.forges.shared.events import CiEvent, Clone
 
 # A file in `hooks/`, and the values for its own placeholders.
 Template = tuple[str, dict[str, str]]
@@ -36,7 +36,7 @@ class Forge:
     def is_running(self) -> bool:
         return os.environ.get(self.variable, "") not in ("", "false")
 
-    def event(self, clone: Clone) -> Event | None:
+    def event(self, clone: Clone) -> CiEvent | None:
         """None if there is nothing to judge, as for a tag."""
         raise NotImplementedError
 

@@ -7,7 +7,7 @@ from handover.base.formatting import reads_alike
 from handover.base.text import today
 from handover.importer.draft import NewNote
 from handover.notes import editing
-from handover.notes.note import TEXT, Change, as_line, as_text
+from handover.notes.note import TEXT, FieldValues, as_line, as_text
 from handover.notes.notebook import Notebook, Placed
 from handover.operations.notes.setup import turned_on
 from handover.snapshot.reader import Reader
@@ -33,7 +33,7 @@ def keep_notes(reader: Reader, notes: list[NewNote], source: str, *, dry_run: bo
 def _keep(book: Notebook, new: NewNote, source: str) -> Placed:
     """A note that an earlier import made of the same file is brought up to date."""
     text = as_text(new.text)
-    change: Change = {"description": as_line(new.description), TEXT: text, "source": source}
+    change: FieldValues = {"description": as_line(new.description), TEXT: text, "source": source}
     change |= {"pinned": today()} if new.pin else {}
     for placed in book.notes():
         note = placed.note

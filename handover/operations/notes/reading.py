@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from handover.base.findings import Finding
 from handover.base.results import Date, Inline, TextOnly
-from handover.notes.history import Event, events_of
+from handover.notes.history import NoteEvent, events_of
 from handover.notes.note import Claim, as_line
 from handover.notes.notebook import Placed, opened
 from handover.notes.record import Record
@@ -52,11 +52,11 @@ class WholeNote(NamedTuple):
     markdown: str
 
 
-class History(NamedTuple):
+class NoteHistory(NamedTuple):
     path: str
     revision: int
     # Oldest first.
-    events: list[Event]
+    events: list[NoteEvent]
 
 
 def list_notes(
@@ -83,11 +83,11 @@ def show(name: str) -> WholeNote:
         return WholeNote(_shown(placed, store.record()), "\n".join(texts))
 
 
-def history(name: str) -> History:
+def history(name: str) -> NoteHistory:
     with opened() as book:
         placed = book.find(name, everything=True)
         record = placed.store.record()
-        return History(placed.shown, record.revision(placed.note), events_of(book, placed, record))
+        return NoteHistory(placed.shown, record.revision(placed.note), events_of(book, placed, record))
 
 
 def shown_claim(claim: Claim) -> ShownClaim:

@@ -10,13 +10,13 @@ from handover.notes.notebook import opened
 from handover.search import history
 
 
-class Found(NamedTuple):
+class NotesFound(NamedTuple):
     results: list[ranked.Hit]
     # A line for each file that could not be read.
     unread: TextOnly[list[str]]
 
 
-def search(query: str, *, limit: int = 10, everything: bool = False) -> Found:
+def search(query: str, *, limit: int = 10, everything: bool = False) -> NotesFound:
     with opened() as book:
         notes, unread = ranked.search(book, tidy(query), limit, everything=everything)
         view = current(book.reader)
@@ -25,4 +25,4 @@ def search(query: str, *, limit: int = 10, everything: bool = False) -> Found:
             for name, title, snippet, closeness in history.in_handovers(book.reader, view, tidy(query), limit)
         ]
         # Handovers repeat each other, so among equals a note comes first.
-        return Found(sorted(notes + handovers, key=lambda hit: hit.closeness)[:limit], unread)
+        return NotesFound(sorted(notes + handovers, key=lambda hit: hit.closeness)[:limit], unread)

@@ -13,7 +13,7 @@ from handover.git.repository import Whereabouts
 from handover.notes import editing
 from handover.notes.commands import note_command
 from handover.notes.journal import write_entry
-from handover.notes.note import TEXT, Change, as_line, as_text
+from handover.notes.note import TEXT, FieldValues, as_line, as_text
 from handover.notes.notebook import Notebook, Placed, opened
 from handover.operations.notes.reading import ShownClaim, shown_claim
 from handover.operations.screening import screen
@@ -160,9 +160,9 @@ def _decide(name: str, claim_id: str | None, *, accept: bool, force: bool) -> De
         return Decided(True, placed.shown, shown_claim(claim))
 
 
-def _change(content: Content, verb: str) -> Change:
+def _change(content: Content, verb: str) -> FieldValues:
     lines = {"description": content.description, "source": content.source}
-    change: Change = {name: as_line(line) for name, line in lines.items() if line is not None}
+    change: FieldValues = {name: as_line(line) for name, line in lines.items() if line is not None}
     if change.get("description") == "":
         raise _misused(verb, "the description is empty")
     if content.text is not None:
@@ -183,7 +183,7 @@ def _change(content: Content, verb: str) -> Change:
     return change
 
 
-def _with_more(change: Change, content: Content, text: str) -> Change:
+def _with_more(change: FieldValues, content: Content, text: str) -> FieldValues:
     if not content.more:
         return change
     return change | {TEXT: as_text("\n\n".join([str(change.get(TEXT, text)), *content.more]))}

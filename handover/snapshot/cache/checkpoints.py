@@ -15,7 +15,7 @@ from handover.message.reading import Message
 def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
     """For the ledger of one commit. None while it has a fault that only the whole history explains."""
     from handover.chain.activity import last_advanced
-    from handover.chain.unheard import late_edits, reworded_ids
+    from handover.chain.missed_edits import late_edits, reworded_ids
 
     handovers = ledger.handovers
     if not handovers.is_sound or handovers.deleted or ledger.erased or late_edits(ledger):

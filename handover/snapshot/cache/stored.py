@@ -9,7 +9,7 @@ from dataclasses import fields
 from functools import cache, partial
 
 from handover.chain.checkpoint import Checkpoint
-from handover.chain.closing import Request
+from handover.chain.closing import CloseRequest
 from handover.chain.commit import Commit
 from handover.chain.ledger import Ledger
 from handover.snapshot.cache import values
@@ -36,7 +36,7 @@ def recall(
         if isinstance(stored, tuple):
             since, parts = stored
             parts["commits"] = [Commit(*commit) for commit in parts["commits"]]
-            parts["requests"] = {key: Request(*request) for key, request in parts["requests"].items()}
+            parts["requests"] = {key: CloseRequest(*request) for key, request in parts["requests"].items()}
             parts["follows"] = cache(partial(marshal.loads, parts["follows"]))
             parts["ranks"] = _part(git_dir, _RANKS + name, rebuilt(ranks_of, parts["tip"], since))
             parts["timeline"] = _part(git_dir, _TIMELINE + name, rebuilt(timeline_of, parts["tip"], since))

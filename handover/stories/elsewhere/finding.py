@@ -20,7 +20,7 @@ from handover.logbook.records import Typed
 from handover.logbook.upcoming import Upcoming
 from handover.snapshot.reader import Reader
 from handover.stories.elsewhere import worktrees
-from handover.stories.elsewhere.work import Place, Work
+from handover.stories.elsewhere.work import Checkout, Work
 from handover.stories.elsewhere.worktrees import Uncommitted
 
 
@@ -70,7 +70,7 @@ class Finder:
         if not found:
             return []
         is_stale, is_local = self._branches.is_stale(time), name in self._branches.local
-        place = Place(name, shown, tip, time, None, is_stale, is_local, name in self._deserted)
+        place = Checkout(name, shown, tip, time, None, is_stale, is_local, name in self._deserted)
         return [self._work(one, place) for one in found]
 
     def _in_worktree(self, tree: Worktree, drafted: Uncommitted) -> list[Work]:
@@ -79,7 +79,7 @@ class Finder:
         typed = [one for one in own if not self._places.is_drafted(one, path)]
         typed += self._unwritten.get(Away(None, refs.Branch(name, name, tip)), [])
         found, time = self._work_at(tip, typed, drafted, is_remote=False)
-        place = Place(name, name, tip, time, path, self._branches.is_stale(time), True)
+        place = Checkout(name, name, tip, time, path, self._branches.is_stale(time), True)
         return [self._work(one, place) for one in found]
 
     def _work_at(
@@ -156,7 +156,7 @@ class Finder:
         is_plain = closed_on or set(items) <= set(here.items if here else ())
         return bool(is_plain) and any(reads_alike(text, other) for other in texts)
 
-    def _work(self, work: ThreadWork, place: Place) -> Work:
+    def _work(self, work: ThreadWork, place: Checkout) -> Work:
         here = self._view.written.open.get(work.key)
         said = work.entry or (here and (None, here.text, here.items))
         if said is None or (said[0] and work.subject):

@@ -15,14 +15,14 @@ from handover.stories.elsewhere.work import Elsewhere
 _SHOWN = 5
 
 
-class Unmerged(NamedTuple):
+class IdleThread(NamedTuple):
     key: Key
     # Of the idle branches that know it, the one that was worked on last.
     branch: str
     idle_days: int
 
 
-def on_idle_branches(reader: Reader, elsewhere: Elsewhere, known: Set[str]) -> list[Unmerged]:
+def on_idle_branches(reader: Reader, elsewhere: Elsewhere, known: Set[str]) -> list[IdleThread]:
     """The most recently abandoned first."""
     works = [work for work in elsewhere.everything if work.key not in known and work.shas[0] != UNCOMMITTED]
     # An old `origin/topic` is not idle while work goes on in `topic`.
@@ -35,10 +35,10 @@ def on_idle_branches(reader: Reader, elsewhere: Elsewhere, known: Set[str]) -> l
         return []
     now = int(time.time())
     latest = {work.key: work for work in reversed(idle)}
-    return [Unmerged(w.key, w.branch, (now - w.place.time) // DAY) for w in idle if latest[w.key] is w]
+    return [IdleThread(w.key, w.branch, (now - w.place.time) // DAY) for w in idle if latest[w.key] is w]
 
 
-def remarks(threads: list[Unmerged]) -> list[str]:
+def remarks(threads: list[IdleThread]) -> list[str]:
     lines = [
         f"`{key}` is only on {branch}, idle for {count(days, 'day')}: merge it, or run "
         + shell.command("handover", "new", "--open", f"{key}=Begun on {branch}.")

@@ -17,7 +17,7 @@ from handover.document.next_step import step_of
 from handover.logbook.orphans import Orphan
 
 
-class Place(NamedTuple):
+class Checkout(NamedTuple):
     """A branch, or the commit at which a worktree is detached."""
 
     # Without a remote's name, and then with it.
@@ -51,7 +51,7 @@ class Work(NamedTuple):
     text: str
     owner: str | None
     key: TextOnly[str]
-    place: TextOnly[Place]
+    place: TextOnly[Checkout]
     time: TextOnly[int]
     is_own: TextOnly[bool]
     # The commits that did it, oldest first.

@@ -3,14 +3,14 @@
 import datetime
 
 from handover.chain.change import Change
-from handover.chain.closing import Request, asks_to_close
+from handover.chain.closing import CloseRequest, asks_to_close
 from handover.chain.commit import Commit
 from handover.chain.reverts import Reverts
 from handover.git import refs, walk
 from handover.snapshot.reader import Reader
 
 
-class Hindsight:
+class LaterCommits:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self._named_by_others: dict[tuple[str | None, int], set[str]] = {}
@@ -28,10 +28,10 @@ class Hindsight:
         base = self._reader.objects.commit(change.base) if change.base else None
         if base is None:
             return False
-        reverts = Reverts(self._apart_from(base)[0], self._reader.store.kin)
+        reverts = Reverts(self._apart_from(base)[0], self._reader.store.relations)
         return any(change.key in keys for keys in reverts.undoing.values())
 
-    def had_seen(self, change: Change, request: Request) -> bool:
+    def had_seen(self, change: Change, request: CloseRequest) -> bool:
         """Whether its author knew of the request, which an amend, a rebase or a squash may have rewritten."""
         base = self._reader.objects.commit(change.base) if change.base else None
         if base is None:
@@ -43,7 +43,7 @@ class Hindsight:
             if change.key in asks_to_close(commit)
         )
 
-    def day_of(self, request: Request) -> str:
+    def day_of(self, request: CloseRequest) -> str:
         """As its author's calendar had it."""
         seconds = request.time + self._reader.objects.authors_offset(request.commit)
         return str(datetime.date(1970, 1, 1) + datetime.timedelta(seconds=seconds))

@@ -3,34 +3,34 @@
 from handover.base.formatting import reads_alike
 from handover.chain.applying import Applied
 from handover.chain.change import UPDATE, Change, between, holds
-from handover.chain.unheard import Unheard
+from handover.chain.missed_edits import MissedEdit
 from handover.document.entry import Entry
 from handover.document.items import ItemChange
 
 
-def hear(unheard: Unheard, applied: Applied) -> None:
+def apply_missed(missed: MissedEdit, applied: Applied) -> None:
     """Whatever doesn't fit is told, and stays in the thread's story."""
-    key, source = unheard.after.key, f"handover {unheard.handover}"
-    what = f"the {unheard.how} {source}"
+    key, source = missed.after.key, f"handover {missed.handover}"
+    what = f"the {missed.how} {source}"
     origin, now = Change(UPDATE, key, source=source), applied.entry_of(key)
-    if not unheard.after.is_open:
+    if not missed.after.is_open:
         request = applied.ledger.closing.get(key)
-        if now and now.is_open and not (request and reads_alike(unheard.after.text, request.subject)):
+        if now and now.is_open and not (request and reads_alike(missed.after.text, request.subject)):
             applied.remark(
-                origin, f"withdrew the closing of `{key}` ({unheard.after.text}): it is only in {what}"
+                origin, f"withdrew the closing of `{key}` ({missed.after.text}): it is only in {what}"
             )
-        if (last := _before_closing(unheard.after, unheard.before)) is None:
+        if (last := _before_closing(missed.after, missed.before)) is None:
             return
-        unheard = unheard._replace(after=last)
-    if now and now.is_open and unheard.was_current and (entry := unheard.merged_into(now)) != now:
+        missed = missed._replace(after=last)
+    if now and now.is_open and missed.was_current and (entry := missed.merged_into(now)) != now:
         applied.apply([between(now, entry)._replace(source=source, is_fresh=True)])
-        text = f"took over for `{key}` what {what} says: {unheard.after.told}"
+        text = f"took over for `{key}` what {what} says: {missed.after.told}"
         applied.remark(
             origin, text, unless=lambda last: last.is_open and not holds(last.markdown, entry.markdown)
         )
         now = entry
-    if not (now and unheard.is_in(now)):
-        applied.remark(origin, f"left out for `{key}` what {what} says: {unheard.after.told}")
+    if not (now and missed.is_in(now)):
+        applied.remark(origin, f"left out for `{key}` what {what} says: {missed.after.told}")
 
 
 def _before_closing(closing: Entry, before: Entry | None) -> Entry | None:

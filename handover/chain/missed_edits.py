@@ -1,4 +1,4 @@
-"""What a handover said of a thread, and no later one has heard: it was edited too late, or it was removed."""
+"""Changes to an entry that no later handover has: they were made too late, or their handover was removed."""
 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from handover.document.items import merged
 from handover.document.next_step import NEXT, appended, step_of, without_steps
 
 
-class Unheard(NamedTuple):
+class MissedEdit(NamedTuple):
     handover: str
     # Either `edited` or `removed`.
     how: str
@@ -49,7 +49,7 @@ class Unheard(NamedTuple):
         return has_text and set(self.merged_into(now).items) == set(now.carried().items)
 
 
-def late_edits(ledger: Ledger) -> list[Unheard]:
+def late_edits(ledger: Ledger) -> list[MissedEdit]:
     """The edits to a handover that the one after it didn't see, until another is written after both."""
     handovers, ancestry = ledger.handovers, ledger.ancestry
     edited = {
@@ -58,31 +58,29 @@ def late_edits(ledger: Ledger) -> list[Unheard]:
     if not edited:
         return []
     writers = sum(
-        {ancestry.bit[adder.sha] for name, adder in ledger.added if _could_hear(ledger, name, adder)}
+        {ancestry.bit[adder.sha] for name, adder in ledger.added if _could_take_edits(ledger, name, adder)}
     )
-    found: dict[tuple[str, str], Unheard] = {}
+    found: dict[tuple[str, str], MissedEdit] = {}
     for follower, adder in ledger.added:
         own = ancestry.bit[adder.sha]
-        hearers = ancestry.after[adder.sha] & writers & ~own | (
-            0 if ledger.is_moved(follower, adder) else own
-        )
+        takers = ancestry.after[adder.sha] & writers & ~own | (0 if ledger.is_moved(follower, adder) else own)
         for name in sorted(edited.intersection(handovers[follower].front.follows)):
             first, *edits = ancestry.versions[name]
-            heard = (
+            taken = (
                 version
                 for version in reversed(edits)
                 if version.commit.sha != UNCOMMITTED
-                and (ancestry.after[version.commit.sha] & hearers or version.commit is adder)
+                and (ancestry.after[version.commit.sha] & takers or version.commit is adder)
             )
             last = edits[-1].commit
             was_current = not ancestry.after[adder.sha] & ancestry.bit[last.sha]
-            for before, after in _differences(ledger, name, next(heard, first)):
-                found[name, after.key] = Unheard(name, "edited", last, before, after, was_current)
+            for before, after in _differences(ledger, name, next(taken, first)):
+                found[name, after.key] = MissedEdit(name, "edited", last, before, after, was_current)
     return list(found.values())
 
 
-def _could_hear(ledger: Ledger, name: str, adder: Commit) -> bool:
-    """A join weighs no edit, and neither does a draft until it is brought up to date."""
+def _could_take_edits(ledger: Ledger, name: str, adder: Commit) -> bool:
+    """A join takes in no edit, and neither does a draft until it is brought up to date."""
     is_stale = adder.sha == UNCOMMITTED and ledger.is_moved(name, adder)
     return not (is_stale or ledger.handovers[name].is_join)
 
@@ -104,7 +102,7 @@ def reworded_ids(ledger: Ledger) -> set[str]:
     }
 
 
-def removed_updates(ledger: Ledger, keys: Collection[str]) -> Iterator[Unheard]:
+def removed_updates(ledger: Ledger, keys: Collection[str]) -> Iterator[MissedEdit]:
     """What each erased entry for these keys had changed, oldest first. A join changes nothing by itself."""
     documents, versions = ledger.snapshot.documents, ledger.ancestry.versions
     for name, entry, version, appeared in ledger.erased:
@@ -119,4 +117,4 @@ def removed_updates(ledger: Ledger, keys: Collection[str]) -> Iterator[Unheard]:
                 before = documents[versions[other][-1].blob].entries.get(entry.key)
         before = before.carried() if before and before.is_open else None
         if not (before and before.reads_as(entry.carried())):
-            yield Unheard(name, "removed", appeared, before, entry.carried())
+            yield MissedEdit(name, "removed", appeared, before, entry.carried())

@@ -1,4 +1,4 @@
-"""What only git can tell of how commits bear on each other, since a checkpoint may hide the other one."""
+"""Asking git which commits revert or copy which. A checkpoint may hide one of the two."""
 
 import re
 from collections import defaultdict
@@ -11,7 +11,7 @@ from handover.git.repository import Repository
 from handover.snapshot.reverted import reverted_commits
 
 
-class Kin:
+class GitRelations:
     def __init__(self, repository: Repository, objects: Objects) -> None:
         self._repository, self._objects = repository, objects
         self._reverted: dict[str, list[Commit]] = {}
