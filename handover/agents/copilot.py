@@ -54,9 +54,10 @@ class _Reader(TranscriptReader):
             if text := text_at(data, "content"):
                 yield records.AGENT, text
             calls = data.get("toolRequests")
-            for call in calls if isinstance(calls, list) else ():
-                if isinstance(call, dict):
-                    yield records.TOOL_CALL, f"{text_at(call, 'name')}\n{flat(call.get('arguments'))}"
+            if isinstance(calls, list):
+                for call in calls:
+                    if isinstance(call, dict):
+                        yield records.TOOL_CALL, f"{text_at(call, 'name')}\n{flat(call.get('arguments'))}"
         elif kind == "tool.execution_complete":
             yield records.TOOL_RESULT, text_at(data, "result", "content") or flat(data.get("error"))
 

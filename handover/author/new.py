@@ -125,15 +125,16 @@ def _home_of(name: str, whole: Ledger) -> str:
 def _withdrawn(draft: Document | None, applied: Applied, told: list[str]) -> list[str]:
     """A remark on each closing that the draft had, and that no longer holds here."""
     found = []
-    for key, closing in draft.entries.items() if draft else ():
-        now, start = applied.entry_of(key), f" the closing of `{key}` "
-        is_open = now is None or now.is_open
-        if (
-            is_open
-            and not closing.is_open
-            and not any(start in remark for remark in (*told, *applied.remarks))
-        ):
-            found.append(f"withdrew{start}({closing.told}): what it rests on is not here")
+    if draft:
+        for key, closing in draft.entries.items():
+            now, start = applied.entry_of(key), f" the closing of `{key}` "
+            is_open = now is None or now.is_open
+            if (
+                is_open
+                and not closing.is_open
+                and not any(start in remark for remark in (*told, *applied.remarks))
+            ):
+                found.append(f"withdrew{start}({closing.told}): what it rests on is not here")
     return found
 
 

@@ -51,7 +51,7 @@ def _one_change(text: str, start: int, new: Any, indent: str, depth: int) -> str
     for name in (name for name in new if name not in old):
         label, value = (f"{json.dumps(name)}: ", new[name]) if isinstance(new, dict) else ("", name)
         lines = f"\n{label}{as_json(value, indent).strip()}".replace("\n", "\n" + indent * depth)
-        return text[: start + 1] + lines + "," * bool(members) + text[start + 1 :]
+        return text[: start + 1] + lines + ("," if members else "") + text[start + 1 :]
     return None
 
 

@@ -54,7 +54,7 @@ def handovers_section(told: list[Told], limit: int, paths: int) -> Section:
         return section("Last handover", ["None yet."] if limit else [])
     if not limit:
         return Section("", ("the last handover (`handover show`)",))
-    return _section("Last handover" + "s" * (len(told) > 1), told, limit, paths)
+    return _section("Last handover" + ("s" if len(told) > 1 else ""), told, limit, paths)
 
 
 def old_prose_section(told: list[Told], limit: int) -> Section:
@@ -80,8 +80,8 @@ def _label(handovers: Handovers, one: str, back: int) -> str:
     moment = document.front.moment
     facts = [
         f"{moment:%Y-%m-%d %H:%M}, {ago(moment.timestamp())}" if moment else "no date",
-        *["not committed"] * handovers.is_uncommitted(one),
-        *[f"{count(back, 'handover')} back" if back else "earlier"] * (one not in handovers.heads),
+        *(["not committed"] if handovers.is_uncommitted(one) else []),
+        *([f"{count(back, 'handover')} back" if back else "earlier"] if one not in handovers.heads else []),
     ]
     return f"{one_line(document.title)} ({', '.join(facts)})"
 

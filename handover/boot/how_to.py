@@ -43,13 +43,13 @@ def _rules(config: Config) -> list[str]:
 
     pattern = config.subject_pattern if is_on("subject-shape") else None
     subject = [
-        *["is `lane: act`"] * (is_on("subject-shape") and not pattern),
-        *["matches the pattern below"] * bool(pattern),
-        *[f"has at most {config.subject_max} characters"] * is_on("subject-length"),
+        *(["is `lane: act`"] if is_on("subject-shape") and not pattern else []),
+        *(["matches the pattern below"] if pattern else []),
+        *([f"has at most {config.subject_max} characters"] if is_on("subject-length") else []),
     ]
     sentences = [
-        *[f"A commit's subject {' and '.join(subject)}."] * bool(subject),
-        *["A commit needs a body that says why."] * is_on("missing-body"),
+        *([f"A commit's subject {' and '.join(subject)}."] if subject else []),
+        *(["A commit needs a body that says why."] if is_on("missing-body") else []),
         "End a commit's message with `Thread: KEY` (or `Thread: none`)."
         if is_on("missing-thread")
         else "A commit may name its thread with `Thread: KEY`.",

@@ -92,7 +92,9 @@ class ThreadList:
 
     def _brief_marks(self, n: int) -> str:
         thread = self._threads[n]
-        return " (overdue)" * thread.overdue if thread.stale else self._marks[n]
+        if not thread.stale:
+            return self._marks[n]
+        return " (overdue)" if thread.overdue else ""
 
 
 def last_touched(reader: Reader, view: View) -> set[str]:
@@ -117,7 +119,7 @@ def _marks(thread: Summary) -> str:
     parked = [work.where for work in thread.elsewhere[:1] if not work.holds]
     marks = [
         *held,
-        *[PENDING] * (thread.state == PENDING),
+        *([PENDING] if thread.state == PENDING else []),
         *thread.marks_beside_hold,
         *thread.blocking,
         *parked,

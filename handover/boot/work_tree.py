@@ -75,9 +75,10 @@ def _branch(reader: Reader, status: work_tree.Status) -> str:
     branch = status.branch or work_tree.left_for_now(repository.git_dir)[0]
     distances = [status.upstream] if status.upstream else []
     default = reader.default_branch
-    for _, shown, tip in default.everywhere[:1] if branch != default.name and reader.parents else ():
-        if not (status.upstream and status.upstream.branch == shown):
-            distances.append(work_tree.distance(repository, shown, tip))
+    if branch != default.name and reader.parents:
+        for _, shown, tip in default.everywhere[:1]:
+            if not (status.upstream and status.upstream.branch == shown):
+                distances.append(work_tree.distance(repository, shown, tip))
     place = f"On branch {branch}" if branch else f"On no branch, at {''.join(reader.parents[:1])[:7]}"
     return "; ".join([place, *map(_apart, distances)])
 

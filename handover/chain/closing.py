@@ -89,7 +89,9 @@ class Requests:
         for commit in [commit for commit in self.commits if not live.isdisjoint(commit.keys)]:
             for key, subjects in asks_to_close(commit).items():
                 if key in live and not (key in found and found[key].rank > commit.rank):
-                    lapses = [(commit.rank, LATER, commit.sha)] * (self._advanced.get(key, 0) > commit.time)
+                    lapses = (
+                        [(commit.rank, LATER, commit.sha)] if self._advanced.get(key, 0) > commit.time else []
+                    )
                     reason = commit.reason_to_close(key)
                     found[key] = CloseRequest(
                         commit.sha, reason, commit.time, commit.rank, subjects, lapses, []

@@ -218,10 +218,11 @@ class Handovers:
         """
         last, names = self._last_open(key), self.closings.get(key, ())
         closers = self.chain.last_of(name for name in names if not self[name].is_join) if names[1:] else []
-        for name in closers if closers[1:] else ():
-            last = last and last._replace(
-                markdown=with_lessons_of(self[name].entries[key].markdown, last.markdown)
-            )
+        if closers[1:]:
+            for name in closers:
+                last = last and last._replace(
+                    markdown=with_lessons_of(self[name].entries[key].markdown, last.markdown)
+                )
         return last
 
     def _last_open(self, key: str) -> Entry | None:

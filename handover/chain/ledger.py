@@ -255,9 +255,10 @@ class Ledger(Threads):
                 if not (first and first.covers(commit, key)):
                     doubtful.append((commit, key))
         listing: dict[str, list[_AddedHandover]] = {key: [] for commit, key in doubtful if after[commit.sha]}
-        for one in reversed(lists) if listing else ():
-            for key in one.document.entries.keys() & listing.keys():
-                listing[key].append(one)
+        if listing:
+            for one in reversed(lists):
+                for key in one.document.entries.keys() & listing.keys():
+                    listing[key].append(one)
         uncovered: dict[str, list[Commit]] = {}
         for commit, key in doubtful:
             later = after[commit.sha]
@@ -273,11 +274,12 @@ class Ledger(Threads):
         committing = self.kind is SnapshotKind.INDEX
         bound: dict[str, str] = {}
         mask = 0
-        for name, adder in self.added if self.uncovered else ():
-            is_new = committing and adder.sha == UNCOMMITTED and not self.handovers[name].is_join
-            if is_new or self.saw_what_it_follows(name, adder):
-                bound[adder.sha] = name
-                mask |= self.ancestry.bit[adder.sha]
+        if self.uncovered:
+            for name, adder in self.added:
+                is_new = committing and adder.sha == UNCOMMITTED and not self.handovers[name].is_join
+                if is_new or self.saw_what_it_follows(name, adder):
+                    bound[adder.sha] = name
+                    mask |= self.ancestry.bit[adder.sha]
         found = {}
         for key, commits in self.uncovered.items():
             for commit in commits:

@@ -33,9 +33,10 @@ class PullRequests:
             self._seconds.append(second)
             self._numbers.append(-1 if number is None else number)
             # A commit belongs to the first request that took it, not to a later one that took that branch.
-            for row in self._only_behind(second, first) if number is not None and second >= 0 else ():
-                if number is not None and self._numbers[row] < 0:
-                    self._numbers[row] = number
+            if number is not None and second >= 0:
+                for row in self._only_behind(second, first):
+                    if self._numbers[row] < 0:
+                        self._numbers[row] = number
 
     def _only_behind(self, tip: int, other: int) -> Iterator[int]:
         is_own, waiting, own = {tip: True, other: False}, sorted([-tip, -other]), int(tip != other)

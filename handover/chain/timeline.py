@@ -139,10 +139,11 @@ class Timeline:
 
     def _add_work(self, work: SessionWork, keys: list[str], handovers_order: Order) -> None:
         just_before = (*handovers_order[:2], handovers_order[2] - 1)
-        for key in keys if work.commits else ():
-            rows = [((*just_before, f"~{number:06}"), *one) for number, one in enumerate(work.commits)]
-            self.recorded.setdefault(key, []).extend(rows)
-            self.files.setdefault(key, set()).update(work.files)
+        if work.commits:
+            for key in keys:
+                rows = [((*just_before, f"~{number:06}"), *one) for number, one in enumerate(work.commits)]
+                self.recorded.setdefault(key, []).extend(rows)
+                self.files.setdefault(key, set()).update(work.files)
 
     def keys_of(self, commit: Commit) -> list[str]:
         """Those that it names, and those for which it is recorded, perhaps as it was before a rebase."""
@@ -183,9 +184,10 @@ class Timeline:
         listing: dict[str, list[str]] = {key: [] for key in keys}
         sought = f" {keys[0]} " if len(keys) == 1 else " "
         for name, record in self.records.items():
-            for key in record[3].split() if sought in record[3] else ():
-                if key in listing:
-                    listing[key].append(name)
+            if sought in record[3]:
+                for key in record[3].split():
+                    if key in listing:
+                        listing[key].append(name)
         found = {key: self._entry_events(view.written, key, names) for key, names in listing.items()}
         for key in found.keys() & self._gone.keys():
             for words, trace in sorted(self._gone[key].items(), key=lambda item: item[1]):
@@ -208,10 +210,13 @@ class Timeline:
 
     def texts(self) -> Iterator[tuple[str, str]]:
         """Each key with each text and owner that a handover gave it, and each of its pull requests."""
-        for key, rows in self.named.items() if self._pulls.any else ():
-            yield from (
-                (key, f"#{number}") for number in dict.fromkeys(map(self._pulls.number_of, rows)) if number
-            )
+        if self._pulls.any:
+            for key, rows in self.named.items():
+                yield from (
+                    (key, f"#{number}")
+                    for number in dict.fromkeys(map(self._pulls.number_of, rows))
+                    if number
+                )
         given = [(key, words) for record in self.records.values() for key, (_, words) in record[4].items()]
         for key, (text, _, items, about) in given + [
             (k, words) for k, gone in self._gone.items() for words in gone

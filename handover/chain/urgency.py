@@ -47,7 +47,7 @@ class Waits:
         if key not in self._dues:
             return []
         (due, soonest), (priority, highest) = self._dues[key], self._priorities[key]
-        urgent = [soonest] * (due != NEVER) + [highest] * (priority == _PLACE_OF["high"])
+        urgent = ([soonest] if due != NEVER else []) + ([highest] if priority == _PLACE_OF["high"] else [])
         return [other for other in dict.fromkeys([*urgent, *self._waiters[key]]) if other != key]
 
     def _passed_down(self, measures: dict[str, _Measure]) -> dict[str, tuple[_Measure, str]]:

@@ -24,7 +24,9 @@ def _show(found: Found) -> None:
 
 
 def _heading(hit: Hit) -> str:
-    return _HEADINGS.get(hit.kind, "Notes") + " with some of the words" * (hit.closeness >= Closeness.SOME)
+    return _HEADINGS.get(hit.kind, "Notes") + (
+        " with some of the words" if hit.closeness >= Closeness.SOME else ""
+    )
 
 
 def _show_hit(hit: Hit) -> None:

@@ -37,7 +37,7 @@ def _cells(row: Row) -> list[tuple[str, str]]:
     marks = [item for item in thread.items.still_true(thread.blocked_by) if name_of(item) != "due"]
     marks += [
         *(work.where for work in thread.elsewhere[:1]),
-        *["unwritten"] * thread.unwritten,
+        *(["unwritten"] if thread.unwritten else []),
         *thread.surprises,
     ]
     step = f" Next: {one_line(thread.next, 60)}" if thread.next else ""

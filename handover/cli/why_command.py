@@ -23,7 +23,7 @@ def _show(result: Why) -> None:
             f" {one.subject}  ",
             (f"({one.author}, {one.date[:10]}{request})", "dim"),
         )
-        say(indent(one.body, "  "), "\n" * bool(one.body))
+        say(indent(one.body, "  "), ("\n" if one.body else ""))
     for thread in result.threads:
         say((thread.key, "cyan"), f" is {thread.state}: {abridged(plain_lines_of(thread.text), 200)}")
         if thread.about:

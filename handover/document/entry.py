@@ -103,11 +103,12 @@ def closing_entry(key: str, disposition: str, day: str, items: ItemTexts, was: s
 
 
 def _split_at_was(markdown: str) -> tuple[str, str | None]:
-    for found in re.finditer(_WAS, markdown) if "Was:" in markdown else ():
-        disposition, indent = markdown[: found.start()].rstrip(), " " * len(found[1])
-        first, *rest = markdown[found.end() :].split("\n")
-        if disposition and all(line.startswith(indent) for line in rest if line):
-            return disposition, "\n".join([first, *(line.removeprefix(indent) for line in rest)])
+    if "Was:" in markdown:
+        for found in re.finditer(_WAS, markdown):
+            disposition, indent = markdown[: found.start()].rstrip(), " " * len(found[1])
+            first, *rest = markdown[found.end() :].split("\n")
+            if disposition and all(line.startswith(indent) for line in rest if line):
+                return disposition, "\n".join([first, *(line.removeprefix(indent) for line in rest)])
     return markdown, None
 
 
@@ -134,9 +135,10 @@ def read_entry(item: str, closed: bool) -> Entry:
             found = f", not `{items[0]}`" if items else ""
             raise Malformed(0, f"closing `{key}` needs a real date as YYYY-MM-DD{found}", example)
         return Entry(key, markdown, items[0], tuple(items[1:]))
-    for name, kind in KINDS.items() if items else ():
-        values = texts_of(name, items) if kind.is_strict else []
-        if len(values) > 1 or not all(map(kind.read, values)):
-            cause = f"the {name} date of `{key}` must be one {kind.expected}, not `{', '.join(values)}`"
-            raise Malformed(0, cause, f"write it as - `{key}` ({name} {kind.example}): its state")
+    if items:
+        for name, kind in KINDS.items():
+            values = texts_of(name, items) if kind.is_strict else []
+            if len(values) > 1 or not all(map(kind.read, values)):
+                cause = f"the {name} date of `{key}` must be one {kind.expected}, not `{', '.join(values)}`"
+                raise Malformed(0, cause, f"write it as - `{key}` ({name} {kind.example}): its state")
     return Entry(key, markdown, None, tuple(items))

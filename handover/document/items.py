@@ -170,14 +170,15 @@ def values_of(name: str, written: Iterable[str]) -> list[str]:
 
 def known_in(written: ItemTexts, is_a_thread: Callable[[str], object]) -> Items:
     found: dict[str, Any] = {}
-    for name, kind in KINDS.items() if written else ():
-        values = values_of(name, written)
-        if kind.read is as_wait:
-            values = [wait for wait in values if is_in_another_project(wait) or is_a_thread(wait)]
-        if values:
-            found[name] = (
-                tuple(dict.fromkeys(values)) if kind.repeats else values[0] if kind.metavar else True
-            )
+    if written:
+        for name, kind in KINDS.items():
+            values = values_of(name, written)
+            if kind.read is as_wait:
+                values = [wait for wait in values if is_in_another_project(wait) or is_a_thread(wait)]
+            if values:
+                found[name] = (
+                    tuple(dict.fromkeys(values)) if kind.repeats else values[0] if kind.metavar else True
+                )
     return Items(**found, items=written)
 
 

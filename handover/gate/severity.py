@@ -55,7 +55,8 @@ def decide(findings: list[Finding], config: Config, facts: Mapping[Fact, Holds])
     """Returns the same findings."""
     for fact, holds in facts.items():
         rules, setting = EXCUSES[fact]
-        for finding in findings if setting is None or getattr(config, setting) else ():
-            if finding.severity == ERROR and finding.rule in rules:
-                finding.severity = WARNING if (holds(finding) if callable(holds) else holds) else ERROR
+        if setting is None or getattr(config, setting):
+            for finding in findings:
+                if finding.severity == ERROR and finding.rule in rules:
+                    finding.severity = WARNING if (holds(finding) if callable(holds) else holds) else ERROR
     return findings

@@ -70,7 +70,7 @@ def thread_picture(graph: Graph, key: str, last: int) -> Picture:
         for index, event in enumerate(events[-last:])
     ]
     left_out = len(events) - len(boxes)
-    ids = ["thread", *["earlier"] * bool(left_out), *(box.id for box in boxes)]
+    ids = ["thread", *(["earlier"] if left_out else []), *(box.id for box in boxes)]
     thread = graph.nodes[f"thread:{key}"]
     items = Items(*(thread[name] for name in Items._fields))
     marks = [

@@ -45,7 +45,7 @@ class Removed(NamedTuple):
 def mend_command(repository: Repository, name: str) -> str:
     """What writes this hook afresh."""
     is_shared = reach_of(repository, hooks_folder(repository)) in _WHOSE
-    return install_command(name) + " --shared" * is_shared
+    return install_command(name) + (" --shared" if is_shared else "")
 
 
 def install_hooks(repository: Repository, names: tuple[str, ...], *, shared: bool) -> list[str]:
@@ -104,7 +104,7 @@ def _name_to_keep(
     taken = {hook.kept for hook in present}
     stem = name if place.parent == folder else place.name
     for number in count(1):
-        kept = folder / (stem + f".{number}" * (number > 1) + KEPT)
+        kept = folder / (stem + (f".{number}" if number > 1 else "") + KEPT)
         if os.path.lexists(place) and os.path.lexists(kept) and content_of(kept) == content_of(place):
             break
         if kept.name in taken:

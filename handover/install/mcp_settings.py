@@ -55,7 +55,9 @@ def file_with_server(files: SettingsFiles, agent: Agent) -> str | None:
 
 def _require_hiding_nothing(files: SettingsFiles, name: str, agent: Agent) -> None:
     """An agent may read only the first of its files that is there."""
-    for other in every_agent().values() if files.read(name) is None else ():
+    if files.read(name) is not None:
+        return
+    for other in every_agent().values():
         in_use, *unread = files.server_files(other) or [""]
         if name in unread and files.read(in_use) is not None:
             again = shell.command("handover", "install", "--agent", agent.name, "--mcp")

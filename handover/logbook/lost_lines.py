@@ -104,17 +104,19 @@ class LostLines:
         """Those of commits that were made in another clone, for as long as their branch is here."""
         branches, live = self._branches, self._live
         wanted: dict[tuple[str, str], tuple[str, bool]] = {}
-        for name, shown, tip in branches.chained if not branches.is_alone else ():
-            one = branches.by_tip.get(tip)
-            if not (one and one.landed) or (name != shown and branches.is_stale(one.time)):
-                continue
-            for key, sha, closes in one.last_lines:
-                closes = closes and not branches.is_stale(one.time) and self._may_close(key)
-                is_new = (
-                    id_of_line(sha, key) not in live.named and id_of_line(sha, key) not in live.ended_lines
-                )
-                if is_new and (closes or key not in self._ledger.known):
-                    wanted.setdefault((sha, key), (shown, closes))
+        if not branches.is_alone:
+            for name, shown, tip in branches.chained:
+                one = branches.by_tip.get(tip)
+                if not (one and one.landed) or (name != shown and branches.is_stale(one.time)):
+                    continue
+                for key, sha, closes in one.last_lines:
+                    closes = closes and not branches.is_stale(one.time) and self._may_close(key)
+                    is_new = (
+                        id_of_line(sha, key) not in live.named
+                        and id_of_line(sha, key) not in live.ended_lines
+                    )
+                    if is_new and (closes or key not in self._ledger.known):
+                        wanted.setdefault((sha, key), (shown, closes))
         commits = {c.sha: c for c in walk.messages_of(self._reader.repository, {sha for sha, _ in wanted})}
         for (sha, key), (branch, closes) in wanted.items():
             said = (commits[sha].time, commits[sha].author, commits[sha].message)

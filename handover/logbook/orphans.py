@@ -74,7 +74,9 @@ class Orphan(NamedTuple):
             text=" ".join(filter(None, parts)), next=self.next and one_line(self.next, limit)
         )
         said = brief._replace(closed=self.closed and one_line(self.closed, limit)).said
-        return f"{self.origin}: {said}" + " It may have been merged: git fetch" * (self.cause == PUSHED)
+        return f"{self.origin}: {said}" + (
+            " It may have been merged: git fetch" if self.cause == PUSHED else ""
+        )
 
     def items_for(self, now: ItemTexts) -> ItemChange:
         """Those that nobody has changed since. A claim ends with its worktree."""

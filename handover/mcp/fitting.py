@@ -29,7 +29,8 @@ def fitted(result: dict[str, Any], way_to_all: str) -> dict[str, Any]:
             shorter[name] = _shortened(value, letters * room, rows * room, keeps_its_end=name == "events")
             if isinstance(value, list) and len(shorter[name]) < len(value):
                 cut.append(f"{len(value) - len(shorter[name])} of the {len(value)} `{name}`")
-        cut += ["the middle of long texts"] * (_GAP in as_text(shorter))
+        if _GAP in as_text(shorter):
+            cut.append("the middle of long texts")
         shorter["cut"] = f"Left out: {', '.join(cut or ['parts of long lists'])}. {way_to_all}"
     return shorter
 

@@ -125,10 +125,11 @@ class Message:
     def part_for(self, key: str, *, closing: bool = False) -> Message:
         """Itself or, if it is only git's list of squashed commits, the last of those to name the key."""
         listed = re.split(r"(?m)^commit [0-9a-f]+.*(?:\n.+)*", "\n".join(self.lines))[1:]
-        for text in listed if self.subject == SQUASH_LINE else ():
-            part = Message(re.sub(r"(?m)^ {4}|^\S.*", "", text))
-            if key in (part.closings() if closing else part.keys):
-                return part.part_for(key, closing=closing)
+        if self.subject == SQUASH_LINE:
+            for text in listed:
+                part = Message(re.sub(r"(?m)^ {4}|^\S.*", "", text))
+                if key in (part.closings() if closing else part.keys):
+                    return part.part_for(key, closing=closing)
         return self
 
     def summary(self) -> str:
@@ -148,10 +149,9 @@ class Message:
         for number, keys in self.closing_lines.items():
             own = without_request_number(self.subject)
             squashed = self._squashed_subjects(number) or {own}
-            for key in (
-                keys if squashed.isdisjoint(reverted) and not any(map(is_any_revert, squashed)) else ()
-            ):
-                found.setdefault(key, {own}).update(squashed)
+            if squashed.isdisjoint(reverted) and not any(map(is_any_revert, squashed)):
+                for key in keys:
+                    found.setdefault(key, {own}).update(squashed)
         found.pop(NONE, None)
         return found
 

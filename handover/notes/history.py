@@ -65,7 +65,7 @@ def events_of(book: Notebook, placed: Placed, record: Record) -> list[NoteEvent]
             elif len(authors) == 1:
                 known.setdefault(authors[0], []).append(change)
         if unlogged:
-            summary = "edit with no line in the log" + ", not committed" * (not version.commit)
+            summary = "edit with no line in the log" + (", not committed" if not version.commit else "")
             edits.append(
                 NoteEvent("edit", version.time, version.who, None, version.commit, unlogged, summary)
             )

@@ -78,7 +78,7 @@ def _split_at_top(above: list[str], below: list[str]) -> tuple[list[str], list[s
 
 def _spaced(above: list[str], below: list[str]) -> tuple[list[str], list[str]]:
     """With a blank line next to each mark, as formatters want."""
-    return above + [""] * any(above[-1:]), [""] * any(below[:1]) + below
+    return above + ([""] if any(above[-1:]) else []), ([""] if any(below[:1]) else []) + below
 
 
 def _own_lines(text: str) -> tuple[list[str], list[str]]:

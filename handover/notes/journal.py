@@ -64,5 +64,5 @@ def gather(store: NoteStore, roll: Roll) -> str:
         store.append(archived, [text])
     if text and text not in (gathered := store.text_of(roll.into)):
         heading = f"## [{roll.source.removeprefix(JOURNAL + '/')[:-3]}](../{archived})"
-        store.append(roll.into, [*[""] * bool(gathered), heading, "", text.replace("## [", "### [")])
+        store.append(roll.into, [*([""] if gathered else []), heading, "", text.replace("## [", "### [")])
     return archived

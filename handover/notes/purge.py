@@ -160,7 +160,7 @@ def in_other_files(book: Notebook, term: Term) -> OutOfReach:
         ]
     found = _searched(others, term)
     return found._replace(
-        paths=found.paths + [book.private.shown(SEALED)] * bool(book.private.files.why_locked)
+        paths=found.paths + ([book.private.shown(SEALED)] if book.private.files.why_locked else [])
     )
 
 

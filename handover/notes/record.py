@@ -61,7 +61,7 @@ def read_act(line: str) -> Act | None:
 def revision_mark(number: int, note: Note, changed: list[str]) -> str:
     """What ends the log's line for a change. It also tells apart two changes in one second."""
     return f", revision {number}, text {note.fingerprint}" + (
-        f", changed {' '.join(changed)}" * bool(changed)
+        f", changed {' '.join(changed)}" if changed else ""
     )
 
 

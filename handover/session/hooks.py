@@ -114,10 +114,11 @@ class _Session:
     def _top(self) -> str:
         """A session stays with the project where it began, in whichever of its work trees it is now."""
         projects = projects_around(self._event, thoroughly=self._hook == "session-start")
-        for project in projects if projects[1:] and self._id else ():
-            with suppress(CannotJudge):
-                if has_state(private.folder(Repository(project)), self._id):
-                    return project
+        if projects[1:] and self._id:
+            for project in projects:
+                with suppress(CannotJudge):
+                    if has_state(private.folder(Repository(project)), self._id):
+                        return project
         return projects[0] if projects else "."
 
     def _is_spare(self, agent: Agent, *, is_own: bool, is_users: bool) -> bool:

@@ -17,8 +17,9 @@ def without_restored(reader: Reader, ledger: Ledger) -> Ledger:
     """They count as deleted until they are committed, or writing a draft twice would undo its reopenings."""
     handovers, snapshot = ledger.handovers, ledger.snapshot
     names = handovers.paths.keys() - {*handovers.uncommitted, *handovers.deleted}
-    for parent in reader.parents if names else ():
-        names -= ids_in(reader, parent)
+    if names:
+        for parent in reader.parents:
+            names -= ids_in(reader, parent)
     if not names:
         return ledger
     whole = snapshot.in_full() if snapshot.in_full else snapshot

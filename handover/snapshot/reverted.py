@@ -43,16 +43,17 @@ def _search(repository: Repository, reverts: list[Commit]) -> dict[str, list[str
             seekers[name][revert.sha] = 1 << index
         for parent in revert.parents:
             below[parent] |= 1 << index
-    for commit in walk.children_first(repository, list(below)) if seekers and below else ():
-        mask = below.pop(commit.sha, 0)
-        for parent in commit.parents:
-            below[parent] |= mask
-        for name in seekers.keys() & names_of(commit.message, is_merge=bool(commit.parents[1:])):
-            for sha in [sha for sha, bit in seekers[name].items() if mask & bit]:
-                found[sha].append(commit.sha)
-                del seekers[name][sha]
-            if not seekers[name]:
-                del seekers[name]
-        if not seekers:
-            break
+    if seekers and below:
+        for commit in walk.children_first(repository, list(below)):
+            mask = below.pop(commit.sha, 0)
+            for parent in commit.parents:
+                below[parent] |= mask
+            for name in seekers.keys() & names_of(commit.message, is_merge=bool(commit.parents[1:])):
+                for sha in [sha for sha, bit in seekers[name].items() if mask & bit]:
+                    found[sha].append(commit.sha)
+                    del seekers[name][sha]
+                if not seekers[name]:
+                    del seekers[name]
+            if not seekers:
+                break
     return found

@@ -119,8 +119,9 @@ def _advanced(reader: Reader, after: View, commits: list[Commit]) -> list[Advanc
     bare = walk.changing_only(reader.repository, handing_over, after.config.is_handover)
     named = defaultdict(list)
     for commit in commits:
-        for key in commit.keys if commit.sha not in bare else ():
-            named[key].append(commit.sha)
+        if commit.sha not in bare:
+            for key in commit.keys:
+                named[key].append(commit.sha)
     if reader.project.is_private:
         shas = {commit.sha for commit in commits}
         for key, rows in Timeline.of(after.written).recorded.items():

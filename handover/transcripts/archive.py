@@ -242,7 +242,7 @@ def _store_files(
             changed[name], size, rewritten = store.store_file(
                 file, previous.chunks(name) if previous else [], known[0], only_the_ends=in_passing
             )
-        session.files[name] = [size, *stamp[1:], *[_UNCOMPARED] * (in_passing and known[0] > 0)]
+        session.files[name] = [size, *stamp[1:], *([_UNCOMPARED] if in_passing and known[0] > 0 else [])]
         rewrites |= rewritten
         written = datetime.datetime.fromtimestamp(status.st_mtime, datetime.UTC).isoformat(timespec="seconds")
         session.updated = max(session.updated, written)

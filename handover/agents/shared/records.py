@@ -115,8 +115,8 @@ def lines_with(path: os.PathLike[str], words: tuple[bytes, ...], bookmark: Recor
             if last := block[whole:]:  # it may still be being written
                 break
         bookmark.update(end=end, starts=starts, seal=seal(end))
-        return [file.readline() for _ in map(file.seek, starts)] + [last] * any(
-            word in last for word in words
+        return [file.readline() for _ in map(file.seek, starts)] + (
+            [last] if any(word in last for word in words) else []
         )
 
 

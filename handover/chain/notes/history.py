@@ -99,11 +99,17 @@ class NoteHistory:
         notes = {path: blob for path, blob in sorted(self._notes.files.items()) if is_kept(path)}
         flat = {blob for blob, data in self._notes.contents(notes.values()) if is_flattened(data)}
         found: dict[str, LastVersion | None] = {path: None for path, blob in notes.items() if blob in flat}
-        for _, sha, (folder, written, _, _) in reversed(self._steps) if found else ():
-            for path in found.keys() & written.keys():
-                blob = written[path]
-                if folder and blob and not found[path] and not is_flattened(self._readable(blob).encode()):
-                    found[path] = LastVersion(sha, folder, blob)
+        if found:
+            for _, sha, (folder, written, _, _) in reversed(self._steps):
+                for path in found.keys() & written.keys():
+                    blob = written[path]
+                    if (
+                        folder
+                        and blob
+                        and not found[path]
+                        and not is_flattened(self._readable(blob).encode())
+                    ):
+                        found[path] = LastVersion(sha, folder, blob)
         return found
 
     def purged_terms(self) -> list[str]:

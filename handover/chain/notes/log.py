@@ -103,8 +103,9 @@ def renamed_by_purge(gone: Iterable[str], created: Iterable[str], lines: Iterabl
 def not_blanked(missing: set[str], lines: set[str]) -> set[str]:
     """Those of a log's missing lines that no purge explains. Order never counts: merges change it."""
     by_time: dict[str, list[str]] = {}
-    for line in filter(_BLANK.search, lines) if missing else ():
-        by_time.setdefault("" if line.find("purged") <= _TIME else line[:_TIME], []).append(line)
+    if missing:
+        for line in filter(_BLANK.search, lines):
+            by_time.setdefault("" if line.find("purged") <= _TIME else line[:_TIME], []).append(line)
     return {
         line
         for line in missing

@@ -24,8 +24,8 @@ def keep_notes(reader: Reader, notes: list[NewNote], source: str, *, dry_run: bo
             book.done(book.shared, "turn notes on")
         kept = [_keep(book, note, as_line(source)) for note in notes]
     return [
-        *[f"turned notes on in {CONFIG_FILE}"] * bool(config),
-        *(f"kept the {'pinned ' * one.note.is_pinned}note {one.shown}" for one in kept),
+        *([f"turned notes on in {CONFIG_FILE}"] if config else []),
+        *(f"kept the {'pinned ' if one.note.is_pinned else ''}note {one.shown}" for one in kept),
         "to commit the notes with the draft: handover new --commit",
     ]
 

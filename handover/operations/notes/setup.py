@@ -39,7 +39,7 @@ def init(
             if config:
                 book.also_write(Path(reader.repository.top), {CONFIG_FILE: config})
             if config or encrypt is None:
-                book.done(book.shared, *["turn notes on"] * bool(config))
+                book.done(book.shared, *(["turn notes on"] if config else []))
             if encrypt:
                 converting.encrypt(book, None if identity is None else converting.key_at(book, identity))
             elif encrypt is False:
