@@ -71,7 +71,7 @@ class NextEntries:
             elif entry and entry.is_open and key in applied.overruled:
                 carried = key in self._ledger.open and applied.carried(key) == entry
                 change = shell.command("handover", "update", key, "--append", "why it stays open")
-                still = f"; the request stands until the entry changes: {change}" if carried else ""
+                still = f"; a later handover will close it, unless you change it: {change}" if carried else ""
                 self._told.append(f"kept `{key}` open, though {asker} asks to close it{still}")
             elif entry and entry.is_open:
                 applied.apply([applied.closing_for(key, request)])

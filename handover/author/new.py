@@ -92,7 +92,10 @@ def next_handover(
         whole,
         [*uncommitted_paths(ledger), *(_home_of(name, whole) for name in ledger.handovers.deleted)],
         remarks=[
-            *(f"restored {handover_id(path)}, which was deleted but is still a link" for path in restored),
+            *(
+                f"restored {handover_id(path)}, which was deleted but is part of the chain"
+                for path in restored
+            ),
             *(gone(one) for one in lost if has_words(one)),
             *(join.remarks if join else ()),
             *entries.remarks,
@@ -134,7 +137,9 @@ def _withdrawn(draft: Document | None, applied: Applied, told: list[str]) -> lis
                 and not closing.is_open
                 and not any(start in remark for remark in (*told, *applied.remarks))
             ):
-                found.append(f"withdrew{start}({closing.told}): what it rests on is not here")
+                found.append(
+                    f"withdrew{start}({closing.told}): the work that closed it is not on this branch"
+                )
     return found
 
 

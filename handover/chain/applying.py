@@ -214,7 +214,7 @@ class Applied:
             )
         elif now and now.is_open and self._is_reworded(change, now):
             whose = "your" if change.source == UNWRITTEN else f"{change.source}'s"
-            self.remark(change, f"kept {whose} text for `{key}`; other work has it as: {old.text}")
+            self.remark(change, f"kept {whose} text for `{key}`; someone else changed it to: {old.text}")
 
     def _tell_of_steps(self, change: Change, earlier: list[str]) -> None:
         key, committed = change.key, self._committed(change.key)
@@ -224,7 +224,9 @@ class Applied:
         theirs = step_of(committed.markdown) if committed and not change.is_fresh else None
         unseen = {theirs} - {change.seen_step, step_of(self.entries[key].markdown)}
         if theirs and unseen and theirs in earlier:
-            self.remark(change, f"kept your next step for `{key}`; other work has it as: {as_text(theirs)}")
+            self.remark(
+                change, f"kept your next step for `{key}`; someone else changed it to: {as_text(theirs)}"
+            )
 
     def _tell_of_items(self, change: Change, old: Entry, done: str) -> None:
         committed = self._committed(change.key)

@@ -24,13 +24,13 @@ def apply_missed(missed: MissedEdit, applied: Applied) -> None:
         missed = missed._replace(after=last)
     if now and now.is_open and missed.was_current and (entry := missed.merged_into(now)) != now:
         applied.apply([between(now, entry)._replace(source=source, is_fresh=True)])
-        text = f"took over for `{key}` what {what} says: {missed.after.told}"
+        text = f"copied into `{key}`, from {what}: {missed.after.told}"
         applied.remark(
             origin, text, unless=lambda last: last.is_open and not holds(last.markdown, entry.markdown)
         )
         now = entry
     if not (now and missed.is_in(now)):
-        applied.remark(origin, f"left out for `{key}` what {what} says: {missed.after.told}")
+        applied.remark(origin, f"did not copy into `{key}`, from {what}: {missed.after.told}")
 
 
 def _before_closing(closing: Entry, before: Entry | None) -> Entry | None:

@@ -13,7 +13,7 @@ from handover.message.forge_shapes import may_land_a_request, pull_request_in
 from handover.message.reading import Message
 
 REVERTED = "it was reverted"
-UNSEEN = "other work on the thread came later, or is not among its ancestors"
+UNSEEN = "that commit doesn't include all the work on the thread"
 LATER = "other work on the thread was authored after it"
 
 # A rank, why, and a commit's or handover's id.

@@ -16,10 +16,10 @@ _FORMATS = {"mermaid": drawing.as_mermaid, "dot": drawing.as_dot}
     "language",
     type=click.Choice(list(_FORMATS)),
     default="mermaid",
-    help="The language; mermaid unless told.",
+    help="The language. By default, mermaid.",
 )
 @click.option(
-    "--last", type=click.IntRange(min=1), default=100, metavar="N", help="Boxes to draw; 100 unless told."
+    "--last", type=click.IntRange(min=1), default=100, metavar="N", help="Boxes to draw. By default, 100."
 )
 def run(key: str | None, language: str, last: int) -> drawing.Picture:
     """Draw the chain or, with KEY, one thread.

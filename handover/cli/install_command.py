@@ -13,7 +13,7 @@ agent_option = click.option(
     "agents",
     multiple=True,
     type=click.Choice([*every_agent(), ANY]),
-    help="Also add this agent's hooks or, for `any`, a pointer in AGENTS.md.",
+    help="Also add this agent's hooks or, for `any`, two lines in AGENTS.md.",
 )
 mcp_option = click.option("--mcp", is_flag=True, help="Also register the MCP server with each --agent.")
 
@@ -41,7 +41,9 @@ def show_installation(installation: Installation) -> None:
 
 @command("install", show_installation)
 @click.option("--server", is_flag=True, help="Install pre-receive, in a bare repository.")
-@click.option("--shared", is_flag=True, help="Also change hooks that are tracked, or used elsewhere.")
+@click.option(
+    "--shared", is_flag=True, help="Also change hooks that git tracks, or that other repositories use."
+)
 @agent_option
 @mcp_option
 @click.option("--user", is_flag=True, help="Put each --agent's hooks in your own settings, for all projects.")

@@ -36,7 +36,7 @@ _FILE = click.Path(allow_dash=True)
 @click.option(
     "--discard",
     is_flag=True,
-    help="Take back all that it would write, with any draft. Alone, it writes no handover.",
+    help="Discard the unwritten changes and any draft. With no other option, write nothing.",
 )
 @commit_option
 @dry_run_option

@@ -28,7 +28,7 @@ def _show(found: NotesFound) -> None:
 @click.argument("words", nargs=-1, required=True)
 @all_option
 @click.option(
-    "--limit", type=click.IntRange(1, 10**6), default=10, metavar="N", help="Show the best N; 10 unless told."
+    "--limit", type=click.IntRange(1, 10**6), default=10, metavar="N", help="Show the best N. By default, 10."
 )
 def search(words: tuple[str, ...], everything: bool, limit: int) -> NotesFound:
     """Search the notes, the journal and the handovers. Any text is a valid query.

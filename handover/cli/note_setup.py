@@ -22,7 +22,7 @@ def _show(result: TurnedOn) -> None:
 
 
 @command("init", _show)
-@click.option("--directory", metavar="PATH", help="The shared folder, which may exist; memory unless told.")
+@click.option("--directory", metavar="PATH", help="The shared folder, which may exist. By default, memory.")
 @click.option("--encrypt/--decrypt", default=None, help="Encrypt your private notes, or undo that.")
 @click.option("--identity", type=click.Path(), metavar="FILE", help="The age or SSH key to encrypt with.")
 def init(directory: str | None, encrypt: bool | None, identity: str | None) -> TurnedOn:

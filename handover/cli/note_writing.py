@@ -24,7 +24,7 @@ _CONTENT = [
         "--description",
         multiple=True,
         metavar="DESCRIPTION",
-        help="One line, for the index. Each further one adds a paragraph to its text.",
+        help="A one-line summary. Each further one is a paragraph of text.",
     ),
     click.option("--text", multiple=True, help="The note's text, or a paragraph of it."),
     click.option("--file", type=click.Path(allow_dash=True), metavar="FILE|-", help="The same, from a file."),
@@ -55,8 +55,8 @@ def show_path(written: Saved) -> None:
 
 @command("add", show_path)
 @_slug
-@click.option("--type", "kind", default="fact", type=click.Choice(TYPES), help="It is fact unless told.")
-@click.option("--private/--shared", default=None, help="Which store. Only type user is private unless told.")
+@click.option("--type", "kind", default="fact", type=click.Choice(TYPES), help="By default, fact.")
+@click.option("--private/--shared", default=None, help="By default, only a note of type user is private.")
 @_content_options
 def add(name: str, kind: str, private: bool | None, yes: bool, **given: Any) -> Saved:
     """Write a new note.
@@ -77,7 +77,9 @@ def _show_updated(updated: Updated) -> None:
     show_findings(updated.findings, to=sys.stderr)
     say(updated.path)
     if updated.claim:
-        say(f"recorded as an unconfirmed claim. {updated.owner} can run:")
+        say(
+            f"saved as a claim, which is a proposed change. The note's owner, {updated.owner}, can accept it:"
+        )
         say(f"  {updated.how_to_confirm}")
 
 
@@ -108,7 +110,7 @@ def _show_decided(verb: str) -> Callable[[Decided], None]:
 @command("confirm", _show_decided("confirmed"))
 @_slug
 @_claim
-@click.option("--force", is_flag=True, help="Although the note has changed since the claim.")
+@click.option("--force", is_flag=True, help="Accept it even if the note has changed since.")
 def confirm(name: str, claim_id: str | None, force: bool) -> Decided:
     """Accept a claim on your note.
 
@@ -134,7 +136,7 @@ def reject(name: str, claim_id: str | None) -> Decided:
 
 @command("journal", show_path)
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
-@click.option("--source", help="Who or what said it; the session or you, unless told.")
+@click.option("--source", help="Who or what said it. By default, the session or you.")
 @click.option("--private", is_flag=True, help="In the private journal.")
 def journal(words: tuple[str, ...], source: str | None, private: bool) -> Saved:
     """Add a time-stamped line to today's journal.

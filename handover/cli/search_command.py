@@ -47,7 +47,7 @@ def _show_hit(hit: Hit) -> None:
     type=click.IntRange(1, 10**6),
     default=5,
     metavar="N",
-    help="Show the best N of each kind; 5 unless told.",
+    help="Show the best N of each kind. By default, 5.",
 )
 @all_projects_option
 def run(words: tuple[str, ...], limit: int, all_projects: bool) -> Found:

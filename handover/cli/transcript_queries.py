@@ -45,7 +45,7 @@ def _show_found(found: MessagesFound) -> None:
     type=click.IntRange(min=0),
     default=DEFAULT_LIMIT,
     metavar="N",
-    help=f"Show the last N; {DEFAULT_LIMIT} unless told.",
+    help=f"Show the last N. By default, {DEFAULT_LIMIT}.",
 )
 @click.option("--sample", type=click.IntRange(min=1), metavar="N", help="Print N at random, as CSV to label.")
 @click.option("--seed", type=int, default=0, help="Draw another sample.")

@@ -64,7 +64,7 @@ def _cells(session: SessionSummary, prompt: str) -> list[tuple[str, str]]:
     "--thread",
     metavar="KEY",
     shell_complete=key_completion(OPEN, PENDING, CLOSED),
-    help="Only the sessions behind it.",
+    help="Only the sessions that worked on it.",
 )
 def list_sessions(thread: str | None) -> SessionList:
     """List the saved sessions, oldest first.
@@ -94,7 +94,7 @@ def _show_transcript(transcript: Transcript) -> None:
 @click.argument("part", metavar="ID")
 @click.option("--raw", is_flag=True, help="The bytes as the agent wrote them, secrets and all.")
 @click.option("--file", "name", metavar="NAME", help="Only this file, such as a subagent's.")
-@click.option("--version", type=click.IntRange(min=1), metavar="N", help="As it was before a rewrite.")
+@click.option("--version", type=click.IntRange(min=1), metavar="N", help="An earlier version of it.")
 def show(part: str, raw: bool, name: str | None, version: int | None) -> Transcript:
     """Print one session, with its likely secrets masked. A unique part of its id will do.
 

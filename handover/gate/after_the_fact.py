@@ -36,7 +36,9 @@ def judge_made(reader: Reader, commits: list[Commit]) -> list[Finding]:
             [commit for commit in commits if commit.sha in faulty and commit.sha in local], tip, config
         )
         for finding in findings:
-            finding.mend = mend if finding.commit in local else "it is pushed, so leave it, and tell the user"
+            finding.mend = (
+                mend if finding.commit in local else "it is pushed, so don't rewrite it; tell the user"
+            )
             finding.labelled_mends = ()
     return findings + [
         f for f in verdict.judge(reader, ledger, earlier=lambda: before) if f.severity == ERROR

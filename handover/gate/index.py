@@ -52,7 +52,7 @@ def _deleted_by_hand(reader: Reader, ledger: Ledger) -> Iterator[Finding]:
     if not deleted or work_tree.operation(repository, reader.objects) or repository.has_state("SQUASH_MSG"):
         return
     for name in sorted(deleted.keys() & ids_in(reader, reader.parents[0])):
-        cause = "this handover is a link of the chain, and the commit would delete it"
+        cause = "this handover is part of the chain, and the commit would delete it"
         mend = mends.restore_handover(ledger, deleted[name])
         yield Finding("deleted-handover", cause, mend, path=deleted[name].path)
 

@@ -72,7 +72,7 @@ def lines_at_risk(wording: Wording, commits: list[Commit], ledger: Ledger) -> It
         is_closing = key in closings and ledger.state(key) != CLOSED and key not in ledger.closing
         if is_closing or key not in ledger.known:
             line = f"{'Closes-Thread' if is_closing else 'Thread'}: {key}"
-            cause = f"only the description says `{line}`, and most buttons throw that away"
+            cause = f"only the description says `{line}`, and most ways of merging discard that"
             mend = _empty_commit(wording.title, "It names the thread.", line)
             yield Finding("lost-line", cause, mend, severity=WARNING, key=key)
 
@@ -83,7 +83,7 @@ def closings_at_risk(commits: list[Commit], ledger: Ledger) -> Iterator[Finding]
     for key, request in ledger.requests.items():
         later = [sha for _, why, sha in (*request.lapses, *request.reviews) if sha in own and why != REVERTED]
         if request.commit in own and later and later[0] != request.commit:
-            cause = f"it names `{key}` after {request.asker} asked to close that, so a rebase leaves it open"
+            cause = f"this names `{key}` after {request.asker} closes it, so a rebase leaves the thread open"
             mend = _empty_commit(request.subject, "The review is done.", f"Closes-Thread: {key}")
             yield Finding("late-commit", cause, mend, severity=WARNING, key=key, commit=later[0])
 

@@ -164,5 +164,5 @@ def _rewritten_chain(earlier: Ledger, ledger: Ledger) -> Iterator[Finding]:
                 mend.removesuffix(" --commit"),
                 shell.command("handover", "new", "--close", change, "--commit"),
             )
-        cause = f"this forced push would forget `{key}`, which is {earlier.state(key)} on the branch now"
+        cause = f"this forced push would erase `{key}`, which is {earlier.state(key)} on the remote branch"
         yield Finding("rewritten-chain", cause, mend, key=key)

@@ -112,7 +112,7 @@ def _name_to_keep(
         if os.path.lexists(place) and os.path.lexists(kept):
             cause = f"{place} has replaced handover's hook, and {kept.name} beside it is an older one"
             afterwards = shell.chained(shell.command("rm", kept), mend_command(repository, name))
-            raise CannotJudge(cause, f"fold the two into {place.name}, then: {afterwards}")
+            raise CannotJudge(cause, f"merge the two by hand into {place.name}, then: {afterwards}")
         break
     return kept.name
 

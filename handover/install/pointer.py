@@ -27,7 +27,7 @@ def add(files: SettingsFiles) -> str:
         )
     old = files.read(FILE)
     if old and re.search(_OURS, old, re.DOTALL):
-        return f"{FILE} has the pointer"
+        return f"{FILE} has the lines about the tool"
     try:
         decode(old or b"")
     except Malformed as fault:
@@ -39,7 +39,7 @@ def add(files: SettingsFiles) -> str:
         files.put(FILE, end.join([old, *_LINES, b""]))
     else:
         files.put(FILE, end.join([old, b"", *_LINES]))
-    return f"added a pointer to {FILE}"
+    return f"added two lines about the tool to {FILE}"
 
 
 def remove(files: SettingsFiles) -> bool:

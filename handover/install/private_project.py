@@ -35,7 +35,8 @@ def make_private(code: Repository) -> Project:
     if project := private_project(code):
         return project
     raise ReadOnly(
-        "a clone with no origin finds its records by a setting, which can't be written", code.common_dir
+        "this clone has no origin, so .git/config must say where its handovers are, and is read-only",
+        code.common_dir,
     )
 
 

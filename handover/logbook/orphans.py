@@ -21,8 +21,8 @@ from handover.logbook.places import PUSHED, Orphaned
 
 WHAT_TO_DO = (
     "`handover new` adds these to the threads that are open here. "
-    "For another key, `handover update KEY --append WHY` takes it in, "
-    "and `handover close KEY WHY` dismisses it."
+    "If KEY is not open here, keep it with `handover update KEY --append WHY`, "
+    "or dismiss it with `handover close KEY WHY`."
 )
 
 

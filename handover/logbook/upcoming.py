@@ -305,4 +305,4 @@ def has_words(written: Written) -> bool:
 
 
 def gone(written: Written) -> str:
-    return f"the file of {handover_id(written.path)} is gone, so the next handover takes over what it said"
+    return f"the file of {handover_id(written.path)} is gone, so its changes will go into the next handover"

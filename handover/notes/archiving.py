@@ -22,7 +22,7 @@ class Move(NamedTuple):
 def archive(book: Notebook, named: list[Placed], *, dry_run: bool) -> list[Move]:
     """The notes named or, with none, the cold ones and the old journal."""
     for placed in named:
-        book.require_right(placed, "archive it before its time")
+        book.require_right(placed, "archive it early")
     chosen = named or _cold(book)
     moves = []
     for store in book.stores:

@@ -126,7 +126,7 @@ def _unlogged(book: Notebook, notes: list[Note], record: Record) -> Iterator[Fin
         cause = f"its text has changed with no line in {LOG}, and {note.owner} owns it"
         finding = _warning("unlogged-change", book.shared, note.path, cause, accept)
         finding.labelled_mends = (
-            ("its owner accepts it", accept),
+            ("accept it, as its owner", accept),
             ("see who changed it", note_command("history", name)),
         )
         yield finding
@@ -146,7 +146,7 @@ def _limits(store: NoteStore, notes: list[Note], texts: dict[str, str]) -> Itera
     for path, text in texts.items():
         period, entries = journal.period_of(path), len(journal.entries_in(text))
         if period and entries > _MOST_ENTRIES[period]:
-            cause = f"too many entries for one {period}: {entries}>{_MOST_ENTRIES[period]}"
+            cause = f"too many journal entries for one {period}: {entries}>{_MOST_ENTRIES[period]}"
             yield _warning("note-limit", store, path, cause, "condense them in an editor")
     for kind, number in Counter(note.type for note in notes).items():
         if number > _MOST_OF_A_TYPE:
@@ -160,5 +160,9 @@ def _limits(store: NoteStore, notes: list[Note], texts: dict[str, str]) -> Itera
         if size > most:
             cause = f"agents won't load all its {unit}: {size}>{most}"
             yield _warning(
-                "note-limit", store, INDEX, cause, "handover note index  # then shorten your own lines"
+                "note-limit",
+                store,
+                INDEX,
+                cause,
+                "handover note index  # then shorten any lines that you added by hand",
             )

@@ -21,11 +21,11 @@ def resolved(reader: Reader, remarks: list[str], conflict: Conflict) -> bytes | 
         return theirs if ours is None else ours
     config, shown = reader.config, reader.repository.shown(path)
     if path == CONFIG_FILE:
-        remarks.append(f"two machines changed {shown}. Where both set a field, this one's value stays")
+        remarks.append(f"two machines changed {shown}. Where both set a field, this machine's value stays")
         settings = (yaml.load(data or b"", yaml.BaseLoader) for data in (base, ours, theirs))
         return yaml.safe_dump(_merged_settings(*settings), sort_keys=False, allow_unicode=True).encode()
     if config.is_handover(path):
-        remarks.append(f"two machines edited {shown}. It is as this one had it, and history has the other")
+        remarks.append(f"two machines edited {shown}. Kept this machine's version; git's log has the other")
         return ours
     if config.memory and is_note(path.removeprefix(f"{config.memory['directory']}/")):
         with suppress(Malformed):

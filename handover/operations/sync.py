@@ -111,7 +111,9 @@ def _branch_for(code: Repository) -> str:
         return f"{keys.slug(origin[-80:], 80) or 'origin'}-{digest}"
     if root := clones.first_commit(code.common_dir):
         return f"commit-{root[:16]}"
-    raise CannotJudge("with no origin and no commit, no other machine could tell this project", "git commit")
+    raise CannotJudge(
+        "with no origin and no commit, no other machine could identify this project", "git commit"
+    )
 
 
 def _commit_changes(project: Project) -> None:

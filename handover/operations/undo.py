@@ -34,7 +34,7 @@ def undo() -> Undone:
             written = next_handover(reader, upcoming_for_new(reader, unrecorded=[ended]), Requested())
             record.save(reader, written)
             record.restage(reader, written)
-            remarks.append(f"the draft {written.id} is without it now")
+            remarks.append(f"also removed that change from the draft {written.id}")
         elif typed:
             upcoming.book.append([ended])
         keys, unwritten = dict.fromkeys(one.change.key for one in typed), current(reader).unwritten_times

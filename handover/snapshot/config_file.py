@@ -153,7 +153,7 @@ def _rules(name: str, node: Node) -> dict[str, str]:
     levels = {}
     for rule, child in _mapping(name, node).items():
         if rule in CHAIN_RULES and rule not in _SETTABLE:
-            cause = f"`{rule}` is a chain rule, and those cannot be set"
+            cause = f"`{rule}` protects the chain of handovers, so it can't be changed"
             raise Malformed(child.line, cause, "delete it from `rules`")
         levels[rule] = level.read(rule, child).lower()
     return levels

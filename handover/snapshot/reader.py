@@ -99,7 +99,7 @@ class Reader:
         config = self.config_on_disk() if self.repository.has_work_tree else self.config_at("HEAD")
         if config is None:
             raise CannotJudge(
-                f"this repository has no {CONFIG_FILE}; `init` writes it, or commits nothing with --private",
+                f"this repository has no {CONFIG_FILE}. To use the tool without one, give `init` --private",
                 "handover init",
             )
         return config

@@ -282,7 +282,7 @@ def test_a_draft_takes_anothers_text_where_it_has_typed_none_and_says_where_it_h
     said = repo.handover("new").ok().stderr
 
     assert repo.texts() == {"dated": "Theirs.", "named": "Theirs.", "typed": "Mine."}
-    assert said == "kept your text for `typed`; other work has it as: Theirs.\n"
+    assert said == "kept your text for `typed`; someone else changed it to: Theirs.\n"
     assert "(due 2099-01-01)" in repo.handover("show").stdout
 
 

@@ -93,8 +93,8 @@ def reverted_merge(repo):
 @pytest.mark.parametrize(
     ("event", "why"),
     [
-        (parallel_work, "not among its ancestors"),
-        (parallel_rewording, "not among its ancestors"),
+        (parallel_work, "doesn't include all the work"),
+        (parallel_rewording, "doesn't include all the work"),
         (later_work_beneath, "authored after"),
         (
             lambda repo: repo.commit(f'Revert "{SUBJECT}"\n\nThis reverts commit {"f" * 40}.', verify=False),

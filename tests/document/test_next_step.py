@@ -191,7 +191,7 @@ def test_a_step_that_arrives_from_another_branch_is_told_and_so_is_the_other_sid
     repo.handover("update", "job", "--next", "Mine.").ok()
     repo.git("merge", "-q", "one")
 
-    assert "other work has it as: Step one." in repo.handover("new", "--commit").ok().output
+    assert "someone else changed it to: Step one." in repo.handover("new", "--commit").ok().output
 
     repo.git("merge", "-q", "--no-edit", "--no-verify", "two")
     repo.handover("merge", "--commit").ok()

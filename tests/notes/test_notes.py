@@ -182,7 +182,7 @@ def test_old_text_stays_struck_through(notes):
 @pytest.fixture
 def claimed(notes):
     notes.add_note("port", "Port 1")
-    assert "unconfirmed claim" in notes.note("update", "port", "-m", "Port 2 --> x", env=OTHER)
+    assert "saved as a claim" in notes.note("update", "port", "-m", "Port 2 --> x", env=OTHER)
     notes.commit_all().ok()
     return notes
 

@@ -50,9 +50,7 @@ def two_heads(ledger: Ledger) -> Iterator[Finding]:
         return
     if ledger.config.joins_automatically:
         for head in ledger.avoidable_heads:
-            cause = (
-                f"it was written when {', '.join(h for h in ledger.heads if h != head)} was there to follow"
-            )
+            cause = f"its `follows` leaves out {', '.join(h for h in ledger.heads if h != head)}"
             yield Finding("two-heads", cause, mends.join(ledger), path=handovers.paths[head], identity=head)
     else:
         cause = f"the chain has {len(ledger.heads)} heads: {', '.join(ledger.heads)}"

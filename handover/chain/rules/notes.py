@@ -42,7 +42,7 @@ def rewritten_log(ledger: Ledger) -> Iterator[Finding]:
             command("git", "--literal-pathspecs", "add", here),
         )
         mend = chained(append, mends.commit(ledger.kind, "restore the log", path))
-        cause = f"the log only grows, and {len(notes.lost_lines)} of its lines are gone"
+        cause = f"the notes' log may only grow, and {len(notes.lost_lines)} of its lines are gone"
         yield Finding("rewritten-log", cause, mend, path=path, identity=frozenset(notes.lost_lines))
 
 

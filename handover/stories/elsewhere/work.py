@@ -72,7 +72,7 @@ class Work(NamedTuple):
 
     @property
     def where(self) -> str:
-        return f"in hand in {self.worktree}" if self.worktree else f"on {self.branch}"
+        return f"in progress in {self.worktree}" if self.worktree else f"on {self.branch}"
 
     @property
     def told(self) -> str:
