@@ -13,7 +13,7 @@ from handover.document.entry import Entry
 from handover.document.front_matter import FrontMatter
 from handover.git.repository import Repository
 from handover.logbook import records
-from handover.logbook.records import Record, Typed, Written, front_of
+from handover.logbook.records import ChangeRecord, HandoverRecord, Record, front_of
 from handover.logbook.worktrees import KnownWorktree
 from handover.system import disk, local_state
 
@@ -49,7 +49,9 @@ def logbook_lines(data: bytes, tree: KnownWorktree) -> list[bytes]:
         try:
             if "changes" in stored:
                 told = tuple(stored.get("told", ())) if number == 0 else ()
-                found: list[Record] = [Typed(f"{name}.0", name, "", branch, _change(row, entries), told=told)]
+                found: list[Record] = [
+                    ChangeRecord(f"{name}.0", name, "", branch, _change(row, entries), told=told)
+                ]
             else:
                 found = list(_draft(row, name, branch))
             lines.append(records.as_line(found))
@@ -73,8 +75,10 @@ def _draft(row: dict[str, Any], name: str, branch: str | None) -> Iterator[Recor
     front = FrontMatter(tuple(follows), date, author, base)
     entries: dict[str, Entry] = {}
     made = (_change(one, entries) for one in row["changes"])
-    changes = [Typed(f"{name}.{number}", name, "", branch, change) for number, change in enumerate(made)]
+    changes = [
+        ChangeRecord(f"{name}.{number}", name, "", branch, change) for number, change in enumerate(made)
+    ]
     yield from changes
     took, keys = tuple(one.id for one in changes), tuple({one.change.key: None for one in changes})
     texts = (row["path"], row["title"], row["prose"], "", front_of(front))
-    yield Written(name, "", branch, front.time or 0, *texts, took, keys)
+    yield HandoverRecord(name, "", branch, front.time or 0, *texts, took, keys)

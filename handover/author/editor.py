@@ -17,7 +17,7 @@ from handover.document.entry import Entry, as_markdown, as_text
 from handover.document.items import INTO, ItemChange, values_of
 from handover.logbook.orphans import Orphan
 from handover.logbook.places import PUSHED
-from handover.logbook.records import DISMISSAL, TAKING_IN, Typed, new_id
+from handover.logbook.records import DISMISSAL, TAKING_IN, ChangeRecord, new_id
 from handover.logbook.upcoming import Upcoming
 
 _NO_ITEMS = ItemChange()
@@ -35,7 +35,7 @@ class Editor:
     ) -> None:
         self._upcoming, self._applied, self._ledger = upcoming, applied, applied.ledger
         self._head, self._refuse_if_elsewhere, self._command = head, refuse_if_elsewhere, new_id()
-        self.typed: list[Typed] = []
+        self.typed: list[ChangeRecord] = []
         self.warnings: list[Finding] = []
         self.remarks: list[str] = []
         # The remarks of `applied` that one of those says better.
@@ -205,7 +205,7 @@ class Editor:
         if (
             now
             and not change.is_empty
-            and key in upcoming.lines.pending
+            and key in upcoming.lost_trailers.pending
             and key not in applied.entries
             and change.verb != OPEN
         ):
@@ -223,7 +223,7 @@ class Editor:
             (upcoming.book.worktree, upcoming.branches.checked_out),
         )
         ids = tuple(one for orphan in orphans or () for one in orphan.ids)
-        typed = upcoming.with_work(Typed(name, self._command, *place, change, role=role, orphans=ids))
+        typed = upcoming.with_work(ChangeRecord(name, self._command, *place, change, role=role, orphans=ids))
         self.typed.append(typed)
         upcoming.add(typed, applied)
 

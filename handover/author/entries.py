@@ -88,7 +88,13 @@ class NextEntries:
     def entries(self) -> list[Entry]:
         ledger, was_closed = self._ledger, self._ledger.handovers.has_closed
         keys = dict.fromkeys(
-            [*ledger.open, *ledger.pending, *ledger.repeated, *self._recovered, *self._applied.entries]
+            [
+                *ledger.open,
+                *ledger.pending,
+                *ledger.closed_and_named_again,
+                *self._recovered,
+                *self._applied.entries,
+            ]
         )
         return [
             entry._replace(items=(*entry.items, REOPENED))
@@ -114,6 +120,6 @@ class NextEntries:
         for key, pending in self._recovered.items():
             text = pending.commits[-1].summary_for(key)
             added.append(f"added `{key}` {pending.origin}: {text}")
-        repeated = (key for key in self._ledger.repeated if key not in self._applied.entries)
+        repeated = (key for key in self._ledger.closed_and_named_again if key not in self._applied.entries)
         added += [f"`{key}` stays closed: commits name it again, but bring no new work" for key in repeated]
         return [*added, *self._editor.remarks, *self._told]

@@ -14,7 +14,7 @@ def join_heads(reader: Reader) -> NewHandover | None:
     ledger = Ledger(reader.work_tree())
     if draft := ledger.handovers.draft:
         ledger = Ledger(ledger.snapshot.without(ledger.handovers.paths[draft]))
-    whole, ledger = ledger, without_disposable_joins(reader.store, ledger, sound_too=False)
+    whole, ledger = ledger, without_disposable_joins(reader.store, ledger, even_unbroken=False)
     require_sound(ledger, ledger)
     if len(ledger.heads) < 2:
         return _written_earlier(reader, ledger)

@@ -41,7 +41,7 @@ def upcoming_for_new(
         state = reader.work_tree(squashed(reader.repository.git_dir).keys)
         return Ledger(state.without(*without) if without else state)
 
-    return Upcoming(reader, read, unrecorded, stale_too=True)
+    return Upcoming(reader, read, unrecorded, stale_keys=True)
 
 
 def next_handover(
@@ -57,7 +57,7 @@ def next_handover(
     applied = upcoming.applied(ledger, squashed_summaries(git_dir))
     editor = Editor(upcoming, applied, next(iter(reader.parents), None), refuse_if_elsewhere)
     holds_earlier_changes = bool(upcoming.record or upcoming.undrafted or upcoming.lost_drafts)
-    entries = NextEntries(applied, editor, changes, upcoming.lines.pending)
+    entries = NextEntries(applied, editor, changes, upcoming.lost_trailers.pending)
     handovers, lost = whole.handovers, upcoming.lost_drafts
     front = FrontMatter(
         follows=tuple(ledger.heads),
@@ -83,7 +83,7 @@ def next_handover(
         changed=entries.changed,
     )
     path = handovers.paths[draft] if draft else _unused_path(whole, now, title)
-    untold = [remark for remark in upcoming.untold(applied) if remark not in editor.untellable]
+    untold = [remark for remark in upcoming.unshown_remarks(applied) if remark not in editor.untellable]
     untold += _withdrawn(handovers[draft] if draft else None, applied, untold)
     restored = _restored(reader, ledger, whole)
     return NewHandover(
@@ -156,7 +156,7 @@ def _with_one_head(
     reader: Reader, whole: Ledger, ledger: Ledger
 ) -> tuple[Ledger, NewHandover | None, list[str]]:
     """The state to follow, the join that makes it so, and the uncommitted joins that are out of date."""
-    ledger = without_disposable_joins(reader.store, ledger, sound_too=ledger.config.joins_automatically)
+    ledger = without_disposable_joins(reader.store, ledger, even_unbroken=ledger.config.joins_automatically)
     obsolete = disposed_of(whole, ledger)
     require_sound(whole, ledger)
     if len(ledger.heads) < 2:

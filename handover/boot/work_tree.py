@@ -72,7 +72,7 @@ def _from_git(reader: Reader, status: work_tree.Status) -> tuple[str, list[Listi
 
 def _branch(reader: Reader, status: work_tree.Status) -> str:
     repository = reader.repository
-    branch = status.branch or work_tree.left_for_now(repository.git_dir)[0]
+    branch = status.branch or work_tree.start_of_rebase_or_bisect(repository.git_dir)[0]
     distances = [status.upstream] if status.upstream else []
     default = reader.default_branch
     if branch != default.name and reader.parents:

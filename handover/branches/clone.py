@@ -29,7 +29,7 @@ _NEWEST = 20
 class Branches:
     """`listing` is the wait for git's list. `wanted` has any other commits to be asked about, newest first.
 
-    Of a stale branch on a remote, nothing is tested for a landing unless `stale_too`, for keys that are
+    Of a stale branch on a remote, nothing is tested for a landing unless `stale_keys`, for keys that are
     unknown here, or `stale_work`, for any.
     """
 
@@ -40,11 +40,11 @@ class Branches:
         listing: Callable[[], list[refs.Branch]],
         wanted: Iterable[str] = (),
         *,
-        stale_too: bool = False,
+        stale_keys: bool = False,
         stale_work: bool = False,
     ) -> None:
         self._reader, self._repository, self._ledger = reader, reader.repository, ledger
-        self._listing, self._wanted, self.stale_too = listing, dict.fromkeys(wanted), stale_too
+        self._listing, self._wanted, self.stale_keys = listing, dict.fromkeys(wanted), stale_keys
         self.stale_work = stale_work
         self._stale_before = int(time.time()) - reader.config.stale_after_days * DAY
         self._recent = {commit.sha for commit in ledger.snapshot.commits}
@@ -100,7 +100,7 @@ class Branches:
     @cached_property
     def _interrupted(self) -> tuple[str | None, str | None]:
         """The branch and the commit that a rebase or a bisect began on."""
-        branch, sha = work_tree.left_for_now(self._repository.git_dir)
+        branch, sha = work_tree.start_of_rebase_or_bisect(self._repository.git_dir)
         return branch, self.local.get(branch, sha) if branch else sha
 
     @property
@@ -143,7 +143,7 @@ class Branches:
                 return True
             if tip in local or self.stale_work or not self.is_stale(one.time):
                 return bool(one.plain_work)
-            return self.stale_too and any(work.key not in known for work in one.work)
+            return self.stale_keys and any(work.key not in known for work in one.work)
 
         tips.test(matters)
         names = {tip: shown for _, shown, tip in self.listed} if tips.unreadable else {}

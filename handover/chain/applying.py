@@ -1,4 +1,4 @@
-"""The one place where changes are applied to threads. No words leave an entry here without a remark."""
+"""The one place where changes are applied to threads. Any text that is discarded gets a remark."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Protocol
@@ -12,10 +12,10 @@ from handover.chain.change import (
     WAS,
     Change,
     as_one,
-    copies_of,
     holds,
     in_runs,
     lines_in,
+    occurrences,
     own_lines,
 )
 from handover.chain.closing import CloseRequest
@@ -50,7 +50,7 @@ class Remark(NamedTuple):
 class Applied:
     """`ledger` is the state without the draft. Applying a change twice is the same as once.
 
-    `named` has a text for each key that only a squash names, whether that is in progress or has dropped it.
+    `named` has a text for each key that is named only by commits that are being squashed, or were.
     """
 
     def __init__(self, ledger: Ledger, later: LaterHistory, named: Mapping[str, str]) -> None:
@@ -108,14 +108,14 @@ class Applied:
         key = run[0].key
         entry = now if now and now.is_open else self._brought_back(run[0], now)
         change = as_one(_without_repeats(run, entry.markdown))
-        if change.source == DRAFT and _only_lays_out(change) and self._is_reworded(change, now):
+        if change.source == DRAFT and _only_reformats(change) and self._is_reworded(change, now):
             change = change._replace(text=None)
         if change.text:
-            self._tell_of_replacing(change, entry, now)
+            self._remark_on_replacing(change, entry, now)
         changed = change.applied_to(entry)
         self.entries[key] = changed._replace(markdown=changed.markdown or "Named by a commit.")
-        self._tell_of_steps(change, every_step(change.text or entry.markdown))
-        self._tell_of_items(change, entry, "replaced")
+        self._remark_on_steps(change, every_step(change.text or entry.markdown))
+        self._remark_on_items(change, entry, "replaced")
         if (request := self.ledger.closing.get(key)) and self._overrules(change, request):
             self.overruled.add(key)
 
@@ -152,9 +152,9 @@ class Applied:
                 self.remark(change, f"dropped the closing of `{key}` ({why}): it is {cause}")
             return
         self.entries[key], self.closed_by[key] = self._closing_entry(change), change
-        # A fold puts them in the other thread's text, and a draft's closing was told when it was made.
+        # No remark on the items if a fold keeps them, or the draft has made that remark already.
         if now and now.is_open and not (self.entries[key].folded_into or change.source == DRAFT):
-            self._tell_of_items(change, now, "dropped")
+            self._remark_on_items(change, now, "dropped")
 
     def _closing_entry(self, change: Change) -> Entry:
         key, day = change.key, change.closing_day
@@ -175,9 +175,8 @@ class Applied:
     def _must_keep_text(self, change: Change, last: Entry) -> bool:
         """A reader takes a closing without `Was:` to leave both the text and the owner as they were."""
         carried, request = self.carried(last.key), self.ledger.closing.get(last.key)
-        if Entry(
-            last.key, change.text or "", "closed"
-        ).was:  # or the reason's own last item would pass for it
+        reason = Entry(last.key, change.text or "", change.closing_day)
+        if reason.was:  # its own `Was:` item would be read as the earlier text
             return True
         if lessons_in(last.markdown):
             return True
@@ -202,7 +201,7 @@ class Applied:
     def _drop(self, change: Change, closing: Entry, cause: str) -> None:
         self.remark(change, f"dropped the closing of `{closing.key}` ({closing.text}): {cause}")
 
-    def _tell_of_replacing(self, change: Change, old: Entry, now: Entry | None) -> None:
+    def _remark_on_replacing(self, change: Change, old: Entry, now: Entry | None) -> None:
         key, committed = change.key, self._committed(change.key)
         if not old.markdown or reads_alike(old.markdown, change.text or ""):
             return
@@ -216,7 +215,7 @@ class Applied:
             whose = "your" if change.source == UNWRITTEN else f"{change.source}'s"
             self.remark(change, f"kept {whose} text for `{key}`; someone else changed it to: {old.text}")
 
-    def _tell_of_steps(self, change: Change, earlier: list[str]) -> None:
+    def _remark_on_steps(self, change: Change, earlier: list[str]) -> None:
         key, committed = change.key, self._committed(change.key)
         kept = {*every_step(self.entries[key].markdown), *every_step(committed.markdown if committed else "")}
         for step in (step for step in earlier if step not in kept):
@@ -228,7 +227,7 @@ class Applied:
                 change, f"kept your next step for `{key}`; someone else changed it to: {as_text(theirs)}"
             )
 
-    def _tell_of_items(self, change: Change, old: Entry, done: str) -> None:
+    def _remark_on_items(self, change: Change, old: Entry, done: str) -> None:
         committed = self._committed(change.key)
         kept = (*self.entries[change.key].items, *(committed.items if committed else ()))
         if lost := [
@@ -259,12 +258,12 @@ class Applied:
             return False
         if change.seen is None:
             return key in self.ledger.open and key not in self.entries
-        # A pending thread's text follows its commits, and those are weighed apart.
+        # A pending thread's text follows its commits, and those are checked separately.
         return key in self.ledger.open and not reads_alike(now.markdown, change.seen)
 
 
-def _only_lays_out(change: Change) -> bool:
-    """As a formatter does, which must give way to what other work has done."""
+def _only_reformats(change: Change) -> bool:
+    """Such a change must not overwrite someone else's edit."""
     return bool(change.text and change.seen and reads_alike(change.text, change.seen))
 
 
@@ -273,7 +272,7 @@ def _without_repeats(run: list[Change], text: str) -> list[Change]:
     lines, kept = lines_in(text), []
     for change in run:
         added = change.append or ""
-        if change.text or change.is_fresh or copies_of(added, lines) <= change.seen_copies:
+        if change.text or change.is_fresh or occurrences(added, lines) <= change.seen_copies:
             lines.update(own_lines(added))
             kept.append(change)
         else:

@@ -68,7 +68,7 @@ class Change(NamedTuple):
             seen=entry.markdown if self.text else None,
             seen_step=step_of(entry.markdown),
             seen_items=entry.items,
-            seen_copies=copies_of(self.append or "", lines_in(entry.markdown)),
+            seen_copies=occurrences(self.append or "", lines_in(entry.markdown)),
         )
 
     def applied_to(self, entry: Entry) -> Entry:
@@ -131,12 +131,12 @@ def own_lines(added: str) -> list[str]:
     return list(filter(None, map(bare, without_steps(f"\n{added}").split("\n"))))
 
 
-def copies_of(added: str, lines: Counter[str]) -> int:
+def occurrences(added: str, lines: Counter[str]) -> int:
     """How often a text with these lines has the added ones."""
     return min((lines[line] for line in own_lines(added)), default=0)
 
 
 def holds(text: str | None, added: str) -> bool:
     """Whether a text has all that appending these lines would give it."""
-    has_lines = not own_lines(added) or copies_of(added, lines_in(text or "")) > 0
+    has_lines = not own_lines(added) or occurrences(added, lines_in(text or "")) > 0
     return has_lines and step_of(f"\n{added}") in (None, step_of(text or ""))

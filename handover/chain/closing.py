@@ -31,9 +31,9 @@ class CloseRequest(NamedTuple):
     subjects: set[str]
     # The first thing that made it lapse, if any.
     lapses: list[Lapse]
-    # Likewise the first later commit of its own branch, if the merge names no pull request.
-    reviews: list[Lapse]
-    # Whether a handover that didn't come before it has closed the key.
+    # The first later commit of its own branch. That makes it lapse unless a pull request brought both.
+    own_branch_lapses: list[Lapse]
+    # Whether a later or a parallel handover has closed the key.
     is_met: bool = False
 
     @property
@@ -50,9 +50,9 @@ def asks_to_close(commit: Commit) -> dict[str, set[str]]:
 
 
 class Requests:
-    """`commits` came after `base`, where a checkpoint weighed the `earlier` requests.
+    """`commits` came after `base`, the checkpoint's commit.
 
-    Of the work before that, there is only when each key `advanced`.
+    Of older commits, only the `earlier` requests and the time of each key's last work are kept.
     """
 
     def __init__(
@@ -60,11 +60,16 @@ class Requests:
         commits: list[Commit],
         base: str,
         earlier: dict[str, CloseRequest],
-        advanced: dict[str, int],
+        last_work_times: dict[str, int],
         default_names: tuple[str, ...],
     ) -> None:
         self.commits = [one for one in commits if one.sha != UNCOMMITTED and not one.is_checkpointed]
-        self.base, self._earlier, self._advanced, self._default_names = base, earlier, advanced, default_names
+        self.base, self._earlier, self._last_work_times, self._default_names = (
+            base,
+            earlier,
+            last_work_times,
+            default_names,
+        )
 
     @cached_property
     def landings(self) -> list[Commit]:
@@ -74,7 +79,7 @@ class Requests:
 
     @property
     def need_the_whole_history(self) -> bool:
-        """A request from an older fork may have seen work behind `base`, and a merge there may land one."""
+        """True if a request or a merge is on a branch that forked before the checkpoint."""
         if not self.base:
             return False
         lineage = Lineage(self.commits, [self.base], self.base)
@@ -90,7 +95,9 @@ class Requests:
             for key, subjects in asks_to_close(commit).items():
                 if key in live and not (key in found and found[key].rank > commit.rank):
                     lapses = (
-                        [(commit.rank, LATER, commit.sha)] if self._advanced.get(key, 0) > commit.time else []
+                        [(commit.rank, LATER, commit.sha)]
+                        if self._last_work_times.get(key, 0) > commit.time
+                        else []
                     )
                     reason = commit.reason_to_close(key)
                     found[key] = CloseRequest(
@@ -108,7 +115,7 @@ class _Work(NamedTuple):
     closes: bool = False
 
 
-class Weighing:
+class LapseFinder:
     """`copies` has each commit's backports. `reverts` has the ids of all that each revert takes out."""
 
     def __init__(
@@ -141,23 +148,28 @@ class Weighing:
             for _, entry in step.changes:
                 self._work[entry.key].append(_Work(step.handover, step.time, step.adder, not entry.is_open))
 
-    def weighed(self) -> dict[str, CloseRequest]:
-        return {key: self._weighed(request, self._work[key]) for key, request in self._requests.items()}
+    def with_lapses(self) -> dict[str, CloseRequest]:
+        return {key: self._with_lapses(request, self._work[key]) for key, request in self._requests.items()}
 
-    def _weighed(self, request: CloseRequest, work: list[_Work]) -> CloseRequest:
-        lapses, reviews = [*request.lapses, *self._reverted(request)], list(request.reviews)
+    def _with_lapses(self, request: CloseRequest, work: list[_Work]) -> CloseRequest:
+        lapses, own_branch_lapses = (
+            [*request.lapses, *self._reverted(request)],
+            list(request.own_branch_lapses),
+        )
         for one in work:
             if any(self._saw(request, sha) for sha in self._holders.get(one.name, [one.name])):
                 lapses += [(request.rank, LATER, request.commit)] if one.time > request.time else []
             elif not (landing := self._landed_together(request, one.name)):
                 lapses.append((one.commit.rank, UNSEEN, one.name))
             elif pull_request_in(landing.message, is_merge=True) is None:
-                reviews.append((one.commit.rank, UNSEEN, one.name))
+                own_branch_lapses.append((one.commit.rank, UNSEEN, one.name))
         closers = (one.commit.sha for one in work if one.closes)
         is_met = request.is_met or any(
             sha == request.commit or not self._saw(request, sha) for sha in closers
         )
-        return request._replace(lapses=sorted(lapses)[:1], reviews=reviews[:1], is_met=is_met)
+        return request._replace(
+            lapses=sorted(lapses)[:1], own_branch_lapses=own_branch_lapses[:1], is_met=is_met
+        )
 
     def _reverted(self, request: CloseRequest) -> Iterator[Lapse]:
         for revert, targets, subjects in self._reverts:

@@ -39,6 +39,8 @@ def starting_point(draft: Document, ledger: Ledger) -> dict[str, Entry]:
         request = ledger.requests.get(key)
         if request and not entry.is_open and not entry.was and reads_alike(entry.text, request.subject):
             start[key] = entry
-        elif (key in ledger.pending or key in ledger.repeated) and (carried := ledger.next_entry_of(key)):
+        elif (key in ledger.pending or key in ledger.closed_and_named_again) and (
+            carried := ledger.next_entry_of(key)
+        ):
             start[key] = carried
     return start

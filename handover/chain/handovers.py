@@ -147,7 +147,8 @@ class Handovers:
         ]
 
     @cached_property
-    def _ends(self) -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]]:
+    def _open_and_closed(self) -> tuple[dict[str, tuple[str, ...]], dict[str, tuple[str, ...]]]:
+        """For each key, the handovers with a latest entry that is open, and those that closed it."""
         # Only an entry that no direct follower repeats can be a latest one, and those are few.
         unrepeated = {name: set(self[name].entries) for name in self.recent}
         for key, names in self._checkpoint.latest_open.items():
@@ -179,12 +180,12 @@ class Handovers:
     @property
     def latest_open(self) -> dict[str, tuple[str, ...]]:
         """For each key with a latest entry that is open, the handovers of those entries."""
-        return self._ends[0]
+        return self._open_and_closed[0]
 
     @property
     def closings(self) -> dict[str, tuple[str, ...]]:
         """For each key, every handover that closes it."""
-        return self._ends[1]
+        return self._open_and_closed[1]
 
     @cached_property
     def folds(self) -> frozenset[tuple[str, str]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from handover.base.config import handover_id
 from handover.chain import joins
 from handover.chain.ancestry import Ancestry, Version
-from handover.chain.closing import CloseRequest, Weighing
+from handover.chain.closing import CloseRequest, LapseFinder
 from handover.chain.commit import UNCOMMITTED, Commit
 from handover.chain.copies import copies_of
 from handover.chain.deletions import is_moved
@@ -38,7 +38,7 @@ class _AddedHandover(NamedTuple):
     is_moved: bool
 
     def covers(self, commit: Commit, key: str) -> bool:
-        """For a commit that it came after."""
+        """Whether it accounts for that commit's work on the key. The commit must be its ancestor."""
         entry = self.document.entries.get(key)
         if entry is None or entry.closed_on is None:
             return entry is not None
@@ -49,7 +49,7 @@ class _AddedHandover(NamedTuple):
 
 
 class Ledger(Threads):
-    """As it is written. A `View` adds what is not, and is no ledger, so no rule can be given one."""
+    """Each thread's state, from commits and handovers alone. Rules never see unwritten changes."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
@@ -94,15 +94,15 @@ class Ledger(Threads):
 
     @cached_property
     def pending(self) -> dict[str, Pending]:
-        lost, reverted = self._lost, self._reverted
+        lost, reverted = self._entries_to_restore, self._reverted
         return {
             key: Pending(self.uncovered.get(key, []), self._brought_back(key), reverted.get(key))
             for key in sorted(lost.keys() | self.uncovered.keys() | reverted.keys())
-            if key not in self.open and key not in self.repeated
+            if key not in self.open and key not in self.closed_and_named_again
         }
 
     def _brought_back(self, key: str) -> Entry | None:
-        lost, revert = self._lost.get(key), self._reverted.get(key)
+        lost, revert = self._entries_to_restore.get(key), self._reverted.get(key)
         if revert is None:
             return lost
         closing, last = lost or self.handovers.latest_closing(key)[1], self.handovers.last_open(key)
@@ -125,24 +125,29 @@ class Ledger(Threads):
         return {
             key: reverts[-1]
             for key, reverts in self.unanswered_reverts.items()
-            if (not self._lost[key].is_open if key in self._lost else key in self.handovers.closings)
+            if (
+                not self._entries_to_restore[key].is_open
+                if key in self._entries_to_restore
+                else key in self.handovers.closings
+            )
         }
 
     @cached_property
-    def repeated(self) -> list[str]:
-        """The closed keys that commits name again with no new work. A rule wants their closings anew."""
+    def closed_and_named_again(self) -> list[str]:
+        """The closed keys that commits name with no new work. The next handover must close them again."""
         keys = self.uncovered.keys() & self.handovers.closings.keys()
-        keys -= {*self.open, *self._lost, *self._reverted}
+        keys -= {*self.open, *self._entries_to_restore, *self._reverted}
         copies = copies_of(self.snapshot, keys)
         named = {key: {commit.sha for commit in self.uncovered[key]} for key in sorted(keys)}
-        return [
-            key
-            for key, shas in named.items()
-            if all(sha in self._reverts.idle or not copies.get(sha, shas) <= shas for sha in shas)
-        ]
+
+        def is_old_work(sha: str, uncovered: set[str]) -> bool:
+            is_copy_of_covered = bool(copies.get(sha, set()) - uncovered)
+            return is_copy_of_covered or sha in self._reverts.idle
+
+        return [key for key, shas in named.items() if all(is_old_work(sha, shas) for sha in shas)]
 
     @cached_property
-    def _lost(self) -> dict[str, Entry]:
+    def _entries_to_restore(self) -> dict[str, Entry]:
         lost = {key: self.handovers[names[-1]].entries[key] for key, names in self.dropped.items()}
         for erased in self.erased:
             key, seen_by = erased.entry.key, self.ancestry.bit[erased.appeared.sha]
@@ -156,7 +161,7 @@ class Ledger(Threads):
 
     @cached_property
     def withdrawn(self) -> set[str]:
-        """The keys that would be closed, but for a deleted handover. One whose work went too is reverted."""
+        """The keys that only a deleted handover closed, less those whose work was reverted too."""
         return self.handovers.withdrawn - self.open.keys() - self.unanswered_reverts.keys()
 
     def _before_closing(self, key: str) -> Entry:
@@ -174,8 +179,8 @@ class Ledger(Threads):
     def is_moved(self, name: str, adder: Commit) -> bool:
         return is_moved(self.handovers[name], adder)
 
-    def saw_what_it_follows(self, name: str, adder: Commit) -> bool:
-        """Whether a handover's writer answers for all that came before the commit that added it."""
+    def saw_all_ancestors(self, name: str, adder: Commit) -> bool:
+        """Whether a handover's writer could see every ancestor of the commit that added it."""
         document = self.handovers[name]
         may_be_moved = (
             self.config.joins_automatically and document.front.base is None and adder.sha != UNCOMMITTED
@@ -191,7 +196,7 @@ class Ledger(Threads):
             {
                 head
                 for head, adder in adders
-                if self.saw_what_it_follows(head, adder)
+                if self.saw_all_ancestors(head, adder)
                 and any(other != head and after[earlier.sha] & bit[adder.sha] for other, earlier in adders)
             }
         )
@@ -202,10 +207,10 @@ class Ledger(Threads):
         found = {}
         for key, request in self.weighed_requests.items():
             revert = self._reverted.get(key)
-            if key not in self.repeated and not (
+            if key not in self.closed_and_named_again and not (
                 revert and key in self.pending and revert.rank > request.rank
             ):
-                reviews = [] if self.config.pull_requests else request.reviews
+                reviews = [] if self.config.pull_requests else request.own_branch_lapses
                 found[key] = request._replace(lapses=sorted([*request.lapses, *reviews])[:1])
         return found
 
@@ -213,7 +218,7 @@ class Ledger(Threads):
     def weighed_requests(self) -> dict[str, CloseRequest]:
         """The same, as far as history alone decides."""
         history = self.snapshot.requests()
-        latest = history.latest({*self.open, *self._lost, *self.uncovered, *self._reverted})
+        latest = history.latest({*self.open, *self._entries_to_restore, *self.uncovered, *self._reverted})
         if not latest:
             return {}
         # A draft counts once it is up to date, since `new` has then weighed the requests.
@@ -225,7 +230,7 @@ class Ledger(Threads):
             and not self.handovers[s.handover].is_join
         ]
         copies = copies_of(self.snapshot, latest)
-        return Weighing(history, latest, steps, copies, self._reverts.taken_out).weighed()
+        return LapseFinder(history, latest, steps, copies, self._reverts.taken_out).with_lapses()
 
     @cached_property
     def closing(self) -> dict[str, CloseRequest]:
@@ -248,9 +253,10 @@ class Ledger(Threads):
         doubtful = []
         later, first = 0, None
         for commit, mask in zip(self.snapshot.commits, self.ancestry.masks, strict=True):
-            if mask is not later:
+            if mask is not later:  # neighbours share one object, and comparing long masks is slow
                 later = mask
-                first = by_place.get((later & -later).bit_length())
+                lowest_bit = later & -later
+                first = by_place.get(lowest_bit.bit_length())
             for key in commit.keys if keys is None else keys.get(commit, ()):
                 if not (first and first.covers(commit, key)):
                     doubtful.append((commit, key))
@@ -277,7 +283,7 @@ class Ledger(Threads):
         if self.uncovered:
             for name, adder in self.added:
                 is_new = committing and adder.sha == UNCOMMITTED and not self.handovers[name].is_join
-                if is_new or self.saw_what_it_follows(name, adder):
+                if is_new or self.saw_all_ancestors(name, adder):
                     bound[adder.sha] = name
                     mask |= self.ancestry.bit[adder.sha]
         found = {}

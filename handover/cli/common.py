@@ -92,10 +92,10 @@ class Command(click.Command):
         rest = super().parse_args(ctx, args)
         for option in () if ctx.resilient_parsing else self.params:
             if isinstance(option, click.Option) and not (option.multiple or option.is_flag):
-                self._tell_of_repeats(ctx, option, typed)
+                self._remark_on_repeats(ctx, option, typed)
         return rest
 
-    def _tell_of_repeats(self, ctx: click.Context, option: click.Option, typed: list[str]) -> None:
+    def _remark_on_repeats(self, ctx: click.Context, option: click.Option, typed: list[str]) -> None:
         """Click keeps the last value in silence."""
         if sum(word.startswith(tuple(option.opts)) for word in typed) < 2:
             return

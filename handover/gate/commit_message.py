@@ -123,7 +123,7 @@ def _excuse_if_squashed(findings: list[Finding], config: Config) -> None:
     from handover.git.refs import CHECKED_OUT
     from handover.git.repository import Repository
 
-    squashing.weigh_messages(findings, Repository(), config, CHECKED_OUT)
+    squashing.set_severities(findings, Repository(), config, CHECKED_OUT)
 
 
 def _only_names_what_it_closes(gathered: str, typed: str) -> bool:

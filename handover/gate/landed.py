@@ -29,7 +29,7 @@ def landed_among(reader: Reader, config: Config, findings: list[Finding], tip: s
     return {finding.commit for finding in findings}.difference(unlanded) if tips else set()
 
 
-def weigh_messages(
+def set_severities(
     findings: list[Finding],
     commits: list[Commit],
     config: Config,

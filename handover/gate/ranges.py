@@ -44,7 +44,7 @@ def judge_range(reader: Reader, text: str) -> Judged:
         raise history_is_cut()
     findings = judge_messages(reader, commits, tip, ledger)
     settings = config or Config()
-    landed.weigh_messages(findings, commits, settings, landed.landed_among(reader, settings, findings, tip))
+    landed.set_severities(findings, commits, settings, landed.landed_among(reader, settings, findings, tip))
     if ledger is None:
         forks = reader.repository.merge_bases(old, tip) if old else []
         return Judged(
@@ -52,7 +52,7 @@ def judge_range(reader: Reader, text: str) -> Judged:
         )
     by_branch = ledger.config.squash_merges or ledger.config.unchained_branches
     branch = refs.branch_named(reader.repository, end or "HEAD") if by_branch else None
-    squashing.weigh_messages(findings, reader.repository, ledger.config, branch)
+    squashing.set_severities(findings, reader.repository, ledger.config, branch)
     findings += verdict.judge(reader, ledger, branch)
     # These are committed already, and may be pushed too.
     findings += secrets.judge_commits(reader, ledger.config, commits if old else [], are_public=True)

@@ -29,7 +29,7 @@ def described(wording: Wording, number: int = 0) -> Message:
     return Message(f"{wording.title} (#{number})\n\n{description}")
 
 
-def judge_lines(wording: Wording, commits: list[Commit], config: Config, base: Config) -> list[Finding]:
+def judge_trailers(wording: Wording, commits: list[Commit], config: Config, base: Config) -> list[Finding]:
     description = described(wording)
     slips = judge_message(description, config, shaped=False)
     for slip in slips:
@@ -64,7 +64,7 @@ def links_at_risk(commits: list[Commit], ledger: Ledger) -> Iterator[Finding]:
             yield Finding("deleted-handover", cause, mends.new(ledger), path=version.path)
 
 
-def lines_at_risk(wording: Wording, commits: list[Commit], ledger: Ledger) -> Iterator[Finding]:
+def trailers_at_risk(wording: Wording, commits: list[Commit], ledger: Ledger) -> Iterator[Finding]:
     """Those that only the description has, and that would say something new."""
     description = described(wording)
     closings = description.closings().keys() - {key for commit in commits for key in asks_to_close(commit)}
@@ -81,7 +81,11 @@ def closings_at_risk(commits: list[Commit], ledger: Ledger) -> Iterator[Finding]
     """After a rebase, history can't show that the later commit belonged to the same request."""
     own = {commit.sha for commit in commits}
     for key, request in ledger.requests.items():
-        later = [sha for _, why, sha in (*request.lapses, *request.reviews) if sha in own and why != REVERTED]
+        later = [
+            sha
+            for _, why, sha in (*request.lapses, *request.own_branch_lapses)
+            if sha in own and why != REVERTED
+        ]
         if request.commit in own and later and later[0] != request.commit:
             cause = f"this names `{key}` after {request.asker} closes it, so a rebase leaves the thread open"
             mend = _empty_commit(request.subject, "The review is done.", f"Closes-Thread: {key}")

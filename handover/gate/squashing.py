@@ -26,7 +26,7 @@ def will_be_squashed(repository: Repository, config: Config, branch: str | None)
     return name != DefaultBranch(repository, config.default_branch).name and not config.is_unchained(name)
 
 
-def weigh_messages(
+def set_severities(
     findings: list[Finding], repository: Repository, config: Config, branch: str | None
 ) -> None:
     is_squashed = bool(findings) and will_be_squashed(repository, config, branch)

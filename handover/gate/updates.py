@@ -108,14 +108,16 @@ def _judge_messages(
     findings = judge_messages(reader, commits, update.tip, ledger)
     if update.kind is BranchKind.TOPIC:
         findings = [finding for finding in findings if finding.rule != "unsquashed"]
-        squashing.weigh_messages(findings, reader.repository, config, update.branch)
+        squashing.set_severities(findings, reader.repository, config, update.branch)
     severity.decide(findings, config, {Fact.WILL_BE_SQUASHED: update.wording is not None})
     if update.is_landing and update.gate is Stage.JOB:
-        there = {finding.commit for finding in findings}
+        on_default = {finding.commit for finding in findings}
     else:
-        there = landed.landed_among(reader, config, findings, update.tip)
+        on_default = landed.landed_among(reader, config, findings, update.tip)
     is_pushed = update.gate is not Stage.CLONE
-    landed.weigh_messages(findings, commits, config, there, is_landing=update.is_landing, is_pushed=is_pushed)
+    landed.set_severities(
+        findings, commits, config, on_default, is_landing=update.is_landing, is_pushed=is_pushed
+    )
     return findings
 
 
@@ -127,16 +129,16 @@ def _judge_request(
     config: Config,
     ledger: Ledger | None,
 ) -> Iterator[Finding]:
-    """Its own words, and what its button may make of them."""
+    """Its title and description, and the message that merging it would make."""
     if config.squash_merges:
         yield from squashing.judge_request(wording, commits, config)
     if config.pull_requests and wording is not UNSEEN:
         base = reader.store.old_config(reader.store.config_blob(update.base or update.tip))
-        yield from requests.judge_lines(wording, commits, config, base)
+        yield from requests.judge_trailers(wording, commits, config, base)
     if ledger:
         yield from requests.links_at_risk(commits, ledger)
     if ledger and not (config.squash_merges and config.squash_message == "description"):
-        yield from requests.lines_at_risk(wording, commits, ledger)
+        yield from requests.trailers_at_risk(wording, commits, ledger)
     if ledger and not config.squash_merges:
         yield from requests.closings_at_risk(commits, ledger)
 

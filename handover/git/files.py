@@ -123,7 +123,7 @@ def ignored_in(repository: Repository, folder: str) -> list[str]:
     return list(_rows(process.run(repository, *words)))
 
 
-def is_left_out(repository: Repository, path: str) -> bool:
+def is_outside_sparse_checkout(repository: Repository, path: str) -> bool:
     """Whether a sparse checkout keeps a tracked file off the disk."""
     return process.run(repository, "ls-files", "-t", "--", path).startswith(b"S")
 

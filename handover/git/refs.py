@@ -88,7 +88,7 @@ def made_here(repository: process.GitFolder, since: int = 0) -> set[str] | None:
     return made if moves else None
 
 
-def made_in(worktree: str, since: int) -> set[str] | None:
+def commits_made_in(worktree: str, since: int) -> set[str] | None:
     """The same for any worktree."""
     return made_here(process.Folder(worktree), since)
 

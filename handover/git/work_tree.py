@@ -98,7 +98,7 @@ def operation(repository: Repository, objects: Objects) -> str | None:
     return None
 
 
-def left_for_now(git_dir: str) -> tuple[str | None, str | None]:
+def start_of_rebase_or_bisect(git_dir: str) -> tuple[str | None, str | None]:
     """The branch, and the commit, that a rebase or a bisect began on. Either may be unknown."""
 
     def state(name: str) -> str:

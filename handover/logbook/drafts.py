@@ -9,39 +9,50 @@ from handover.chain.ledger import Ledger
 from handover.document.prose import prose_of
 from handover.document.reading import Document, read_document
 from handover.logbook.book import Logbook
-from handover.logbook.records import DELETED, EDIT, Ended, Record, Typed, Written, front_of, new_id
+from handover.logbook.records import (
+    DELETED,
+    EDIT,
+    ChangeRecord,
+    Ended,
+    HandoverRecord,
+    Record,
+    front_of,
+    new_id,
+)
 
 
-def is_record_of(written: Written, name: str, document: Document) -> bool:
+def is_record_of(written: HandoverRecord, name: str, document: Document) -> bool:
     """Its user may have renamed it. One from the same second ends in four random digits of its own."""
     own = handover_id(written.path)
     is_renamed = own[-5:] == name[-5:] or not re.search("-[0-9a-f]{4}$", name)
     return own == name or (is_renamed and written.front == front_of(document.front))
 
 
-def name_of(written: Written, handovers: Handovers) -> str | None:
+def name_of(written: HandoverRecord, handovers: Handovers) -> str | None:
     """Its id among these handovers."""
     if (name := handover_id(written.path)) in handovers.paths:
         return name
     return next((one for one in handovers.recent if is_record_of(written, one, handovers[one])), None)
 
 
-def record_of(book: Logbook, name: str, document: Document) -> Written | None:
+def record_of(book: Logbook, name: str, document: Document) -> HandoverRecord | None:
     """The latest for that handover."""
     return next(
         (one for one in reversed(book.live.written.values()) if is_record_of(one, name, document)), None
     )
 
 
-def new_record(branch: str | None, path: str, data: bytes, took: list[str], keys: list[str]) -> Written:
+def new_record(
+    branch: str | None, path: str, data: bytes, took: list[str], keys: list[str]
+) -> HandoverRecord:
     texts = (path, *prose_of(data), data.decode(), front_of(read_document(data).front))
     lists = (tuple(dict.fromkeys(took)), tuple(dict.fromkeys(keys)))
-    return Written(new_id(), "", branch, int(time.time()), *texts, *lists)
+    return HandoverRecord(new_id(), "", branch, int(time.time()), *texts, *lists)
 
 
 def read_back(
     book: Logbook,
-    written: Written | None,
+    written: HandoverRecord | None,
     document: Document,
     ledger: Ledger,
     branch: str | None,
@@ -59,7 +70,7 @@ def read_back(
     command, branch = new_id(), written.branch if written else branch
     seconds, base = document.front.time or int(time.time()), document.front.base or head
     found: list[Record] = [
-        Typed(
+        ChangeRecord(
             f"{command}.{number}",
             command,
             book.worktree,
@@ -77,10 +88,10 @@ def read_back(
 
 
 def with_edits(
-    written: Written | None, edits: list[Record], branch: str | None, path: str, data: bytes
-) -> Written:
+    written: HandoverRecord | None, edits: list[Record], branch: str | None, path: str, data: bytes
+) -> HandoverRecord:
     """The record of a handover that now holds these edits too."""
-    typed = [one for one in edits if isinstance(one, Typed)]
+    typed = [one for one in edits if isinstance(one, ChangeRecord)]
     took = [*((written.id, *written.took) if written else ()), *(one.id for one in typed)]
     keys = [*(written.keys if written else ()), *(one.change.key for one in typed)]
     record = new_record(branch, path, data, took, keys)

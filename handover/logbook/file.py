@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 
 from handover.logbook import records
-from handover.logbook.records import Committed, Record, Typed, Written
+from handover.logbook.records import ChangeRecord, Committed, HandoverRecord, Record
 from handover.logbook.worktrees import KnownWorktree, every_worktree, own_worktree
 from handover.snapshot.cache import values
 from handover.snapshot.project import Project
@@ -131,7 +131,10 @@ def _lines_in(paths: list[str], tree: KnownWorktree, worktree: str) -> Iterator[
 
 
 def _stamped(added: list[Record], worktree: str) -> list[Record]:
-    return [one._replace(worktree=worktree) if isinstance(one, Typed | Written) else one for one in added]
+    return [
+        one._replace(worktree=worktree) if isinstance(one, ChangeRecord | HandoverRecord) else one
+        for one in added
+    ]
 
 
 def _locked(project: Project) -> AbstractContextManager[None]:

@@ -6,14 +6,23 @@ from handover.chain.change import Change
 from handover.chain.closing import asks_to_close
 from handover.chain.commit import Commit
 from handover.document.items import ItemChange
-from handover.logbook.records import EDIT, FINAL, Committed, Ended, Pushed, Record, Typed, Written
+from handover.logbook.records import (
+    EDIT,
+    FINAL,
+    ChangeRecord,
+    Committed,
+    Ended,
+    HandoverRecord,
+    Pushed,
+    Record,
+)
 from handover.message.forge_shapes import reverted_ids
 
 # Of one branch in one worktree. It has several only after a reset or a merge.
 _MOST_TIPS = 4
 
 
-class Named(NamedTuple):
+class NamedKey(NamedTuple):
     """One key that a commit named."""
 
     id: str
@@ -50,9 +59,9 @@ def id_of_line(sha: str, key: str) -> str:
 class Live:
     def __init__(self) -> None:
         # By id, oldest first.
-        self.typed: dict[str, Typed] = {}
-        self.written: dict[str, Written] = {}
-        self.named: dict[str, Named] = {}
+        self.typed: dict[str, ChangeRecord] = {}
+        self.written: dict[str, HandoverRecord] = {}
+        self.named: dict[str, NamedKey] = {}
         # Where each of those stands in the logbook.
         self.position: dict[str, int] = {}
         # For a handover that was written again after a commit: the only blobs that hold the earlier record.
@@ -70,9 +79,9 @@ class Live:
         self.last_written: dict[str, int] = {}
 
     def add(self, record: Record, position: int) -> None:
-        if isinstance(record, Typed):
+        if isinstance(record, ChangeRecord):
             self._add_typed(record, position)
-        elif isinstance(record, Written):
+        elif isinstance(record, HandoverRecord):
             self._add_written(record, position)
         elif isinstance(record, Committed):
             self._add_commits(record, position)
@@ -83,7 +92,7 @@ class Live:
         else:
             self.pushed.pop(record.branch, None)
 
-    def _add_typed(self, typed: Typed, position: int) -> None:
+    def _add_typed(self, typed: ChangeRecord, position: int) -> None:
         self.typed[typed.id] = typed
         # An edit was made in the draft, which lacks any change that was typed since.
         self.position[typed.id] = self.position.get(typed.draft or "", 0) if typed.role == EDIT else position
@@ -93,7 +102,7 @@ class Live:
                 [one for one in self._closings(typed.change.key) if one.worktree == typed.worktree]
             )
 
-    def _add_written(self, written: Written, position: int) -> None:
+    def _add_written(self, written: HandoverRecord, position: int) -> None:
         for old in [
             one for one in self.written.values() if one.path == written.path and one.id != written.id
         ]:
@@ -121,7 +130,7 @@ class Live:
             closes = asks_to_close(commit)
             for key in commit.keys:
                 name, said = id_of_line(commit.sha, key), (commit.time, commit.author, commit.message)
-                line = Named(
+                line = NamedKey(
                     name, record.worktree, record.branch, key, commit.sha, content, *said, key in closes
                 )
                 self.named.setdefault(name, line)
@@ -172,10 +181,10 @@ class Live:
         for place, tips in self.tips.items():
             self.tips[place] = list(dict.fromkeys(became.get(sha, sha) for sha in tips))
 
-    def _closings(self, key: str) -> list[Named]:
+    def _closings(self, key: str) -> list[NamedKey]:
         return [one for one in self.named.values() if one.closes and one.key == key]
 
-    def _overrule(self, lines: list[Named]) -> None:
+    def _overrule(self, lines: list[NamedKey]) -> None:
         self.named.update((one.id, one._replace(is_overruled=True)) for one in lines if one.closes)
 
     def commits(self) -> list[str]:
@@ -190,7 +199,7 @@ class Live:
         return {branch for _, branch in self._places() if branch}
 
     def _places(self) -> set[tuple[str, str | None]]:
-        records: list[Typed | Named] = [*self.typed.values(), *self.named.values()]
+        records: list[ChangeRecord | NamedKey] = [*self.typed.values(), *self.named.values()]
         return {(one.worktree, one.branch) for one in records}
 
     def frozen(self) -> tuple[Any, ...]:
@@ -219,9 +228,9 @@ class Live:
         live, (typed, written, named, *plain) = cls(), frozen
         for row in typed:
             change = Change._make((*row[4][:4], ItemChange(*row[4][4]), *row[4][5:]))
-            live.typed[row[0]] = Typed._make((*row[:4], change, *row[5:]))
-        live.written = {row[0]: Written._make(row) for row in written}
-        live.named = {row[0]: Named._make(row) for row in named}
+            live.typed[row[0]] = ChangeRecord._make((*row[:4], change, *row[5:]))
+        live.written = {row[0]: HandoverRecord._make(row) for row in written}
+        live.named = {row[0]: NamedKey._make(row) for row in named}
         live.position, live.only_in, live.earlier, live.tips, live.pushed, *plain = plain
         live.ended_lines, live.last_command, live.last_written = plain
         return live

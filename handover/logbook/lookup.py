@@ -10,7 +10,7 @@ from handover.document.entry import as_text
 from handover.git.repository import Repository
 from handover.logbook import file, records
 from handover.logbook.book import Logbook, bookmark, has_only_grown
-from handover.logbook.records import Ended, Record, Typed, Written
+from handover.logbook.records import ChangeRecord, Ended, HandoverRecord, Record
 from handover.snapshot.cache import values
 
 # Fewer bytes than this are quicker to read again than the index is to write.
@@ -49,18 +49,19 @@ class Lookup:
         """Each changes whenever what is found under that name does."""
         return {name: f"{len(offsets)} {offsets[-8:].hex()}" for name, offsets in self._offsets.items()}
 
-    def about(self, name: str) -> list[Typed | Written]:
+    def about(self, name: str) -> list[ChangeRecord | HandoverRecord]:
         """Oldest first. A thread's changes come with each handover that took one."""
-        found: dict[str, Typed | Written] = {}
+        found: dict[str, ChangeRecord | HandoverRecord] = {}
         for record in (record for line in self._lines(name) for record in records.readable(line)):
-            if isinstance(record, Typed | Written) and name in names_of(record):
+            if isinstance(record, ChangeRecord | HandoverRecord) and name in names_of(record):
                 found[record.id] = record
             elif isinstance(record, Ended) and name in record.names:
-                paths = {one.path for one in map(found.get, record.ids) if isinstance(one, Written)}
+                paths = {one.path for one in map(found.get, record.ids) if isinstance(one, HandoverRecord)}
                 found = {
                     one.id: one
                     for one in found.values()
-                    if one.id not in record.ids and not (isinstance(one, Written) and one.path in paths)
+                    if one.id not in record.ids
+                    and not (isinstance(one, HandoverRecord) and one.path in paths)
                 }
         return list(found.values())
 
@@ -74,12 +75,12 @@ class Lookup:
 
 
 def names_of(record: Record) -> tuple[str, ...]:
-    if isinstance(record, Typed):
+    if isinstance(record, ChangeRecord):
         return (record.change.key,)
-    if isinstance(record, Written):
+    if isinstance(record, HandoverRecord):
         return HANDOVER + handover_id(record.path), *record.keys
     return record.names if isinstance(record, Ended) else ()
 
 
-def words_of(typed: Typed) -> str:
+def words_of(typed: ChangeRecord) -> str:
     return "\n".join(as_text(text) for text in (typed.change.text, typed.change.append) if text)

@@ -8,20 +8,20 @@ from handover.chain.ledger import Ledger
 from handover.chain.threads import CLOSED, Pending
 from handover.document.entry import as_markdown
 from handover.git import walk
-from handover.logbook.live import Live, Named, id_of_line
+from handover.logbook.live import Live, NamedKey, id_of_line
 from handover.message.forge_shapes import pull_request_in
 from handover.message.reading import Message, without_request_number
 from handover.snapshot.reader import Reader
 
 
-class LostLines:
+class LostTrailers:
     def __init__(self, reader: Reader, ledger: Ledger, live: Live, branches: Branches) -> None:
         self._reader, self._ledger, self._live, self._branches = reader, ledger, live, branches
         # Those whose work HEAD has. Each comes back by itself.
-        self.recovered: list[Named] = []
-        self.closings: list[Named] = []
+        self.recovered: list[NamedKey] = []
+        self.closings: list[NamedKey] = []
         # Those whose work is gone too.
-        self.orphaned: list[Named] = []
+        self.orphaned: list[NamedKey] = []
         for line in (*live.named.values(), *self._on_landed_branches()):
             closes = line.closes and self._may_close(line.key) and not self._has_lapsed(line)
             if line.key in ledger.known and not closes:
@@ -67,7 +67,7 @@ class LostLines:
     def changes(self) -> list[Change]:
         return list({line.key: _closing(line) for line in self.closings}.values())
 
-    def _has_lapsed(self, line: Named) -> bool:
+    def _has_lapsed(self, line: NamedKey) -> bool:
         """As for a request that was kept: a review's fixes in the same squashed pull request don't count."""
         if line.is_overruled or not line.followed_by:
             return line.is_overruled
@@ -82,7 +82,7 @@ class LostLines:
     def _may_close(self, key: str) -> bool:
         return self._ledger.state(key) != CLOSED and key not in self._ledger.closing
 
-    def _is_last_word(self, line: Named, landing: str) -> bool:
+    def _is_last_word(self, line: NamedKey, landing: str) -> bool:
         """Whether nothing has named the thread, changed its entry or reverted the work since that landed."""
         from handover.branches.commits import CommitReader
 
@@ -100,7 +100,7 @@ class LostLines:
             for commit in since.commits_of(tip)
         )
 
-    def _on_landed_branches(self) -> Iterator[Named]:
+    def _on_landed_branches(self) -> Iterator[NamedKey]:
         """Those of commits that were made in another clone, for as long as their branch is here."""
         branches, live = self._branches, self._live
         wanted: dict[tuple[str, str], tuple[str, bool]] = {}
@@ -120,9 +120,9 @@ class LostLines:
         commits = {c.sha: c for c in walk.messages_of(self._reader.repository, {sha for sha, _ in wanted})}
         for (sha, key), (branch, closes) in wanted.items():
             said = (commits[sha].time, commits[sha].author, commits[sha].message)
-            yield Named(id_of_line(sha, key), "", branch, key, sha, "", *said, closes)
+            yield NamedKey(id_of_line(sha, key), "", branch, key, sha, "", *said, closes)
 
 
-def _closing(line: Named) -> Change:
+def _closing(line: NamedKey) -> Change:
     why = as_markdown(line.commit.reason_to_close(line.key)) or "Closed by a commit."
     return Change(CLOSE, line.key, why, time=line.time, source=f"commit {line.id[:7]}", is_fresh=True)

@@ -16,7 +16,7 @@ from handover.document.entry import Entry, as_markdown, as_text
 from handover.document.items import ItemChange, ItemTexts, name_of
 from handover.document.lessons import as_items, lessons_in, without_lessons
 from handover.document.next_step import NEXT, bare, step_of, without_any_steps
-from handover.logbook.live import Named
+from handover.logbook.live import NamedKey
 from handover.logbook.places import PUSHED, Orphaned
 
 WHAT_TO_DO = (
@@ -135,14 +135,14 @@ class Orphan(NamedTuple):
 def by_thread(orphaned: Iterable[Orphaned]) -> Iterator[Orphan]:
     groups: dict[tuple[str, str | None], list[Orphaned]] = defaultdict(list)
     for one in orphaned:
-        if not isinstance(one.record, Named) and one.record.change.is_empty:
+        if not isinstance(one.record, NamedKey) and one.record.change.is_empty:
             continue
-        key = one.record.key if isinstance(one.record, Named) else one.record.change.key
+        key = one.record.key if isinstance(one.record, NamedKey) else one.record.change.key
         groups[key, one.branch].append(one)
     for (key, branch), group in groups.items():
         records = [one.record for one in group]
-        lines = [record for record in records if isinstance(record, Named)]
-        changes = [record.change for record in records if not isinstance(record, Named)]
+        lines = [record for record in records if isinstance(record, NamedKey)]
+        changes = [record.change for record in records if not isinstance(record, NamedKey)]
         entry, closed = Entry(key, ""), None
         for change in map(as_one, in_runs(changes)):
             closed = change.text if change.verb == CLOSE else None

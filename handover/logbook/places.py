@@ -13,8 +13,8 @@ from handover.chain.ledger import Ledger
 from handover.git import refs, walk, work_tree
 from handover.logbook.book import Logbook
 from handover.logbook.drafts import name_of
-from handover.logbook.live import Named
-from handover.logbook.records import DISMISSAL, Typed, Written
+from handover.logbook.live import NamedKey
+from handover.logbook.records import DISMISSAL, ChangeRecord, HandoverRecord
 from handover.logbook.worktrees import KnownWorktree
 from handover.snapshot.reader import Reader
 
@@ -27,7 +27,7 @@ class Away(NamedTuple):
 
 
 class Orphaned(NamedTuple):
-    record: Typed | Named
+    record: ChangeRecord | NamedKey
     branch: str | None
     # What became of that branch, in a few words.
     cause: str
@@ -42,28 +42,32 @@ class Places:
     """`draft` is the record of this worktree's draft."""
 
     def __init__(
-        self, reader: Reader, ledger: Ledger, book: Logbook, branches: Branches, draft: Written | None
+        self, reader: Reader, ledger: Ledger, book: Logbook, branches: Branches, draft: HandoverRecord | None
     ) -> None:
         self._reader, self._ledger, self._book, self._branches = reader, ledger, book, branches
         self._live = live = book.live
         self._draft = draft
-        # The handovers that a commit holds, and the ids of all that they took.
-        self.held = {name for name, one in live.written.items() if self._is_held(one)}
-        self.written = {name for held in self.held for name in live.written[held].took}
+        # The ids of the handovers that a commit holds, and of the changes in them.
+        self.committed_handovers = {name for name, one in live.written.items() if self._is_committed(one)}
+        self.committed_changes = {
+            name for held in self.committed_handovers for name in live.written[held].took
+        }
         # A draft whose commit was undone has its changes again, though another branch still has that commit.
-        self._redrafted = {name for one in self._drafts() for name in self._held_only_as(one)}
-        self.written -= self._redrafted
-        self.written.update(*(live.typed[name].orphans for name in self.written & live.typed.keys()))
+        self._redrafted = {name for one in self._drafts() for name in self._committed_only_in(one)}
+        self.committed_changes -= self._redrafted
+        self.committed_changes.update(
+            *(live.typed[name].orphans for name in self.committed_changes & live.typed.keys())
+        )
         self.dismissals = {one.id for one in live.typed.values() if one.role == DISMISSAL}
         # For each other record, the last handover to take it.
         self._taken_by = {name: one for one in live.written.values() for name in one.took}
         self._deleted: dict[str, bool] = {}
         # Oldest first.
-        self.unwritten: dict[Away, list[Typed]] = defaultdict(list)
+        self.unwritten: dict[Away, list[ChangeRecord]] = defaultdict(list)
         self.orphaned: list[Orphaned] = []
         known: dict[object, Away | None] = {}
         for typed in sorted(live.typed.values(), key=lambda one: live.position[one.id]):
-            if typed.id in self.written or typed.role == DISMISSAL:
+            if typed.id in self.committed_changes or typed.role == DISMISSAL:
                 continue
             taker = self._taken_by.get(typed.id)
             facts = (
@@ -82,17 +86,17 @@ class Places:
                 self.orphaned.append(self.as_orphan(typed, taker.branch if taker else typed.branch))
 
     @property
-    def here(self) -> list[Typed]:
+    def here(self) -> list[ChangeRecord]:
         return self.unwritten.get(HERE, [])
 
     @property
-    def away(self) -> dict[Away, list[Typed]]:
+    def away(self) -> dict[Away, list[ChangeRecord]]:
         return {place: some for place, some in self.unwritten.items() if place != HERE}
 
-    def is_drafted(self, typed: Typed, top: str) -> bool:
+    def is_drafted(self, typed: ChangeRecord, top: str) -> bool:
         """Whether a draft in that worktree has the change."""
         taker = self._taken_by.get(typed.id)
-        if taker is None or taker.id in self._live.only_in:  # which has been written again since
+        if taker is None or taker.id in self._live.only_in:  # the draft has been rewritten since
             return False
         return os.path.exists(os.path.join(top, taker.path))
 
@@ -100,44 +104,54 @@ class Places:
         """Those that no handover has come after. Once one has, `undo` leaves them alone."""
         typed, own = self._live.typed, self._book.worktree
         return [
-            name for name in self.dismissals - self.written if name in typed and typed[name].worktree == own
+            name
+            for name in self.dismissals - self.committed_changes
+            if name in typed and typed[name].worktree == own
         ]
 
-    def lost_drafts(self) -> list[Written]:
+    def lost_drafts(self) -> list[HandoverRecord]:
         """The handovers of this worktree that are gone, though their changes are still here."""
         here, handovers = {one.id for one in self.here}, self._ledger.handovers
-        return [
-            one
-            for one in self._live.written.values()
-            if one.worktree == self._book.worktree
-            and not (one.id in self.held or one.id in self._taken_by or one.id in self._live.only_in)
-            and name_of(one, handovers) in (None, *handovers.deleted)
-            and (not here.isdisjoint(one.took) or self._live.typed.keys().isdisjoint(one.took))
-            and not self.was_deleted(one)
-        ]
 
-    def _drafts(self) -> Iterator[Written]:
+        def is_lost(one: HandoverRecord) -> bool:
+            if one.id in self.committed_handovers or one.id in self._taken_by or one.id in self._live.only_in:
+                return False
+            is_gone = name_of(one, handovers) in (None, *handovers.deleted)
+            has_changes_here = not here.isdisjoint(one.took)
+            has_no_changes = self._live.typed.keys().isdisjoint(one.took)
+            return is_gone and (has_changes_here or has_no_changes) and not self.was_deleted(one)
+
+        own = self._book.worktree
+        return [one for one in self._live.written.values() if one.worktree == own and is_lost(one)]
+
+    def _drafts(self) -> Iterator[HandoverRecord]:
         """This worktree's draft, and any of this branch that was written after a reset and then lost."""
         place = (self._book.worktree, self._branches.checked_out)
         for one in self._live.written.values():
-            is_lost = one.older and one.id not in self.held and not name_of(one, self._ledger.handovers)
+            is_lost = (
+                one.older
+                and one.id not in self.committed_handovers
+                and not name_of(one, self._ledger.handovers)
+            )
             if one is self._draft or (is_lost and (one.worktree, one.branch) == place):
                 yield one
 
-    def _held_only_as(self, draft: Written) -> set[str]:
+    def _committed_only_in(self, draft: HandoverRecord) -> set[str]:
         """Those of its changes that a commit holds in that same handover, and in no other."""
-        held = (self._live.written[name] for name in self.held)
+        held = (self._live.written[name] for name in self.committed_handovers)
         others = {name for one in held if one.path != draft.path for name in one.took}
-        return self.written.intersection(draft.took) - others
+        return self.committed_changes.intersection(draft.took) - others
 
-    def _is_held(self, written: Written) -> bool:
+    def _is_committed(self, written: HandoverRecord) -> bool:
         only, handovers = self._live.only_in.get(written.id), self._ledger.handovers
-        # One beneath the draft, whose commit was undone, is not written again, and so still has its changes.
+        # `new` rewrites only the draft. An older uncommitted handover keeps its changes, as if committed.
         if not only and name_of(written, handovers) in set(handovers.uncommitted) - {handovers.draft}:
             return True
-        return any(blob in only if only else blob not in written.older for blob in self.blobs_of(written))
+        if only:  # it has been rewritten, so only those versions of its file have these changes
+            return any(blob in only for blob in self.blobs_of(written))
+        return any(blob not in written.older for blob in self.blobs_of(written))
 
-    def blobs_of(self, written: Written) -> Iterator[str]:
+    def blobs_of(self, written: HandoverRecord) -> Iterator[str]:
         """Those of its file on any branch, the likeliest first."""
         ledger, branches = self._ledger, self._branches
         name, checkpoint = (
@@ -148,7 +162,7 @@ class Places:
         if name in checkpoint.paths:
             yield checkpoint.files[checkpoint.paths[name]]
         if name in checkpoint.retired:
-            yield ""
+            yield ""  # it was committed once, and its blob is not known
         for tip in {*branches.bases, *(one.tip for one in branches.listed if one.name == written.branch)}:
             if found := self._reader.objects.get(f"{tip}:{written.path}"):
                 yield found.id
@@ -163,13 +177,13 @@ class Places:
             found[name].append(blob)
         return found
 
-    def was_deleted(self, written: Written) -> bool:
+    def was_deleted(self, written: HandoverRecord) -> bool:
         """Whether a handover that no commit holds went with its branch, and wasn't just reset or removed."""
         if written.id not in self._deleted:
             self._deleted[written.id] = self._went_with_its_branch(written)
         return self._deleted[written.id]
 
-    def _went_with_its_branch(self, written: Written) -> bool:
+    def _went_with_its_branch(self, written: HandoverRecord) -> bool:
         tree = self._book.worktrees.get(written.worktree)
         if tree is None:
             return True
@@ -183,18 +197,18 @@ class Places:
             return True
         # A branch of that name may be a new one. A reflog goes with its branch, and HEAD's stays.
         repository = self._reader.repository
-        made = refs.made_in(tree.top or tree.git_dir, written.time - 1) or set()
+        made = refs.commits_made_in(tree.top or tree.git_dir, written.time - 1) or set()
         adders = {sha for sha, changed in walk.changes_of(repository, made).items() if _has(changed, written)}
         return bool(adders) and adders.isdisjoint(refs.former_tips(repository, names))
 
     @cached_property
-    def _named_by_key(self) -> dict[tuple[str, str], list[Named]]:
+    def _named_by_key(self) -> dict[tuple[str, str], list[NamedKey]]:
         found = defaultdict(list)
         for one in self._live.named.values():
             found[one.worktree, one.key].append(one)
         return found
 
-    def _work_of(self, typed: Typed) -> frozenset[str]:
+    def _work_of(self, typed: ChangeRecord) -> frozenset[str]:
         """The commits of its branch that are about its thread, from before it was typed and after."""
         key, position, branches = typed.change.key, self._live.position, self._branches
         later = [
@@ -205,7 +219,7 @@ class Places:
         names = [typed.branch, *branches.names_of(typed.branch)]
         work = {*typed.work, *(one.sha for one in later if one.branch in names)}
         tip = branches.local.get(names[-1] or "")
-        if typed.id in self._redrafted:  # whose own commit is no work that it could wait for
+        if typed.id in self._redrafted:  # it must not wait for the commit that was undone
             return frozenset(work)
         # No hook has recorded a commit that came from another clone.
         unmerged = branches.by_tip.get(tip) if tip and tip not in branches.bases else None
@@ -213,7 +227,9 @@ class Places:
             work.update(sha for one in unmerged.work if one.key == key for sha in one.shas)
         return frozenset(work)
 
-    def _place_of(self, typed: Typed, work: frozenset[str], taker: Written | None) -> Away | None:
+    def _place_of(
+        self, typed: ChangeRecord, work: frozenset[str], taker: HandoverRecord | None
+    ) -> Away | None:
         branches, tree = self._branches, self._book.worktrees.get(typed.worktree)
         if taker and self.was_deleted(taker):
             tree = None
@@ -222,7 +238,7 @@ class Places:
             return Away(tree.top or tree.git_dir, None)
         if (is_own or work) and all(map(self.in_head, work)):
             return HERE
-        # A reset is no switch of branch, but a closing must not outlive its work.
+        # After a reset, an opening or an update stays here. A closing stays only with its commits.
         is_uncommitted = is_own and taker in (None, self._draft)
         if (
             is_uncommitted
@@ -239,13 +255,14 @@ class Places:
             {one for form in self._forms_of(sha) for one in branches.holders(form)} for sha in unlanded
         ]
         if holding := set.intersection(*holders) if holders else None:
+            # The change's own branch is preferred, and then a local one.
             names = branches.names_of(typed.branch)
             return Away(
                 None, min(holding, key=lambda one: (one.name not in names, one.name != one.shown, one))
             )
         return None
 
-    def _stays_in(self, tree: KnownWorktree, typed: Typed, work: frozenset[str]) -> bool:
+    def _stays_in(self, tree: KnownWorktree, typed: ChangeRecord, work: frozenset[str]) -> bool:
         branches = self._branches
         listed = (
             one for one in branches.worktrees if os.path.realpath(one.path) == (tree.top or tree.git_dir)
@@ -253,7 +270,7 @@ class Places:
         there = next(listed, None)
         if (
             there is None
-            or any(work_tree.left_for_now(tree.git_dir))
+            or any(work_tree.start_of_rebase_or_bisect(tree.git_dir))
             or self._is_on_its_branch(typed, there.branch)
         ):
             return True
@@ -261,7 +278,7 @@ class Places:
             any(branches.holds(there.head or "", form) for form in self._forms_of(sha)) for sha in work
         )
 
-    def _is_on_its_branch(self, typed: Typed, branch: str | None) -> bool:
+    def _is_on_its_branch(self, typed: ChangeRecord, branch: str | None) -> bool:
         return branch is not None and (
             branch == typed.branch or branch in self._branches.names_of(typed.branch)
         )
@@ -273,7 +290,7 @@ class Places:
     def in_head(self, sha: str) -> bool:
         return any(map(self._branches.in_head, self._forms_of(sha)))
 
-    def as_orphan(self, record: Typed | Named, branch: str | None) -> Orphaned:
+    def as_orphan(self, record: ChangeRecord | NamedKey, branch: str | None) -> Orphaned:
         names = self._branches.names_of(branch)
         if not names:
             return Orphaned(record, None, "left behind")
@@ -285,5 +302,5 @@ class Places:
         return Orphaned(record, names[-1], "in a worktree that was removed" if is_gone else "reset away")
 
 
-def _has(changed: list[walk.FileChange], written: Written) -> bool:
+def _has(changed: list[walk.FileChange], written: HandoverRecord) -> bool:
     return any(path == written.path and blob not in written.older for path, blob, _ in changed)

@@ -2,20 +2,20 @@
 
 from handover.document.reading import read_document
 from handover.logbook import drafts
-from handover.logbook.records import Record, Typed
-from handover.logbook.upcoming import Upcoming, mark_of
+from handover.logbook.records import ChangeRecord, Record
+from handover.logbook.upcoming import Upcoming, checksum_of
 from handover.snapshot.reader import Reader
 
 
-def record_changes(upcoming: Upcoming, typed: list[Typed], told: list[str]) -> None:
+def record_changes(upcoming: Upcoming, typed: list[ChangeRecord], told: list[str]) -> None:
     """`told` are the remarks that the command prints, which `new` then need not repeat."""
-    upcoming.book.append([*typed[:-1], typed[-1]._replace(told=tuple(map(mark_of, told)))])
+    upcoming.book.append([*typed[:-1], typed[-1]._replace(told=tuple(map(checksum_of, told)))])
 
 
 def record_handover(
     reader: Reader,
     upcoming: Upcoming,
-    typed: list[Typed],
+    typed: list[ChangeRecord],
     told: list[str],
     path: str,
     data: bytes,
@@ -27,12 +27,12 @@ def record_handover(
     took += [name for one in earlier for name in (one.id, *one.took) if name in upcoming.book.live.written]
     written = drafts.new_record(branch, path, data, took, [one.change.key for one in upcoming.here])
     written = written._replace(
-        told=tuple(map(mark_of, told)), older=_committed_versions(reader, upcoming, data)
+        told=tuple(map(checksum_of, told)), older=_committed_versions(reader, upcoming, data)
     )
     added: list[Record] = [*upcoming.unrecorded, *typed, written]
     if edited != data and not (document := read_document(edited)).faults:
         edits = drafts.read_back(upcoming.book, written, document, upcoming.without_draft, branch, None)
-        edits = [upcoming.with_work(one) if isinstance(one, Typed) else one for one in edits]
+        edits = [upcoming.with_work(one) if isinstance(one, ChangeRecord) else one for one in edits]
         added += [*edits, drafts.with_edits(written, edits, branch, path, edited)]
     upcoming.book.append(added)
 

@@ -24,7 +24,7 @@ UNDONE, DELETED, ANSWERED, FINAL = "undone", "deleted", "answered", "final"
 _NEWLINE, _NEXT_COMMIT = "\x1f", "\x1e(?=[0-9a-f]{40,64}\x1f)"
 
 
-class Typed(NamedTuple):
+class ChangeRecord(NamedTuple):
     """One change to one thread, and where it was typed."""
 
     id: str
@@ -43,7 +43,7 @@ class Typed(NamedTuple):
     told: tuple[int, ...] = ()
 
 
-class Written(NamedTuple):
+class HandoverRecord(NamedTuple):
     """A handover as it was last written here, and the records that it took."""
 
     id: str
@@ -87,9 +87,9 @@ class Committed(NamedTuple):
     rewritten: dict[str, str] | None
 
 
-Record = Typed | Written | Ended | Pushed | Committed
+Record = ChangeRecord | HandoverRecord | Ended | Pushed | Committed
 
-_KINDS: dict[str, Any] = {"typed": Typed, "written": Written, "ended": Ended, "pushed": Pushed}
+_KINDS: dict[str, Any] = {"typed": ChangeRecord, "written": HandoverRecord, "ended": Ended, "pushed": Pushed}
 _NAMES = {kind: name for name, kind in _KINDS.items()}
 
 
@@ -115,7 +115,7 @@ def _fields(value: Record | Change) -> dict[str, object]:
     fields = {
         name: part for name, part in value._asdict().items() if name not in usual or part != usual[name]
     }
-    if isinstance(value, Typed):
+    if isinstance(value, ChangeRecord):
         fields["change"] = _fields(value.change._replace(is_fresh=False))
     return fields
 
@@ -204,10 +204,10 @@ def _without_term(record: Record, term: re.Pattern[str], instead: str) -> Record
     def clean_key(key: str) -> str:
         return term.sub("purged", key)
 
-    if isinstance(record, Written):
+    if isinstance(record, HandoverRecord):
         texts = {name: clean(getattr(record, name)) for name in ("title", "prose", "markdown", "front")}
         return record._replace(keys=tuple(map(clean_key, record.keys)), **texts)
-    if isinstance(record, Typed):
+    if isinstance(record, ChangeRecord):
         change = record.change
         texts = {n: clean(getattr(change, n)) for n in ("text", "append", "seen", "seen_step", "seen_items")}
         change = change._replace(key=clean_key(change.key), items=ItemChange(*clean(change.items)), **texts)

@@ -8,14 +8,23 @@ from handover.document.entry import as_text
 from handover.document.prose import DEFAULT_TITLE, prose_of
 from handover.logbook.lookup import HANDOVER, Lookup, names_of
 from handover.logbook.places import PUSHED
-from handover.logbook.records import ANSWERED, EDIT, TAKING_IN, UNDONE, Ended, Record, Typed, Written
+from handover.logbook.records import (
+    ANSWERED,
+    EDIT,
+    TAKING_IN,
+    UNDONE,
+    ChangeRecord,
+    Ended,
+    HandoverRecord,
+    Record,
+)
 from handover.logbook.upcoming import Upcoming
 from handover.snapshot.reader import Reader
 
 
-def newest_command(upcoming: Upcoming) -> list[Typed]:
+def newest_command(upcoming: Upcoming) -> list[ChangeRecord]:
     """Its changes that are not written yet."""
-    book, written = upcoming.book, upcoming.places.written
+    book, written = upcoming.book, upcoming.places.committed_changes
     own = [
         one
         for one in book.live.typed.values()
@@ -26,9 +35,9 @@ def newest_command(upcoming: Upcoming) -> list[Typed]:
 
 def everything(reader: Reader, upcoming: Upcoming) -> tuple[list[Record], list[str]]:
     """All that the next `new` would write: the records that end it, and a line for each part."""
-    view, lines, handovers = upcoming.view, upcoming.lines, upcoming.written.handovers
+    view, lines, handovers = upcoming.view, upcoming.lost_trailers, upcoming.written.handovers
     orphans = [one for one in upcoming.orphans(view) if view.state(one.key) and one.cause != PUSHED]
-    drafts: list[Written] = [*upcoming.lost_drafts, *filter(None, [upcoming.record])]
+    drafts: list[HandoverRecord] = [*upcoming.lost_drafts, *filter(None, [upcoming.record])]
     told = [describe(one.change) for one in upcoming.here if not one.change.is_empty]
     told += [f"`{key}`, {one.origin}" for key, one in lines.pending.items()]
     told += [*map(describe, lines.changes), *(orphan.told for orphan in orphans)]
@@ -37,11 +46,13 @@ def everything(reader: Reader, upcoming: Upcoming) -> tuple[list[Record], list[s
         told.append(_describe_draft(draft, *prose_of(reader.store.bytes_of(handovers.blob(draft)))))
     # Another worktree's words stay in the logbook's stories.
     book = upcoming.book
-    own: list[Typed | Written] = [one for one in upcoming.here if one.worktree == book.worktree]
+    own: list[ChangeRecord | HandoverRecord] = [one for one in upcoming.here if one.worktree == book.worktree]
     own += [
         book.live.written[name] for one in drafts for name in (one.id, *one.took) if name in book.live.written
     ]
-    titles = _titles_of([one for one in own if isinstance(one, Written)], Lookup(reader.repository, book))
+    titles = _titles_of(
+        [one for one in own if isinstance(one, HandoverRecord)], Lookup(reader.repository, book)
+    )
     told += [f"the earlier title: {title}" for title in titles if title not in "\n".join(told)]
     others = [one.id for one in upcoming.here if one.worktree != book.worktree]
     others += [
@@ -52,14 +63,14 @@ def everything(reader: Reader, upcoming: Upcoming) -> tuple[list[Record], list[s
     return ended, [f"discarded {line}" for line in told] or ["there are no unwritten changes"]
 
 
-def _titles_of(drafts: list[Written], lookup: Lookup) -> list[str]:
+def _titles_of(drafts: list[HandoverRecord], lookup: Lookup) -> list[str]:
     """Every one that they have had."""
     records = (one for draft in drafts for one in lookup.about(HANDOVER + handover_id(draft.path)))
-    titles = dict.fromkeys(one.title for one in records if isinstance(one, Written))
+    titles = dict.fromkeys(one.title for one in records if isinstance(one, HandoverRecord))
     return [title for title in titles if title != DEFAULT_TITLE]
 
 
-def undone(records: Sequence[Typed | Written]) -> Ended:
+def undone(records: Sequence[ChangeRecord | HandoverRecord]) -> Ended:
     names = dict.fromkeys(name for record in records for name in names_of(record))
     return Ended(UNDONE, tuple(record.id for record in records), tuple(names))
 

@@ -23,11 +23,11 @@ from handover.logbook import drafts
 from handover.logbook.book import Logbook
 from handover.logbook.fetching import awaiting_fetch
 from handover.logbook.finishing import finish
-from handover.logbook.lost_lines import LostLines
+from handover.logbook.lost_lines import LostTrailers
 from handover.logbook.orphans import Orphan, by_thread
 from handover.logbook.other_projects import OtherProjects
 from handover.logbook.places import PUSHED, Orphaned, Places
-from handover.logbook.records import DISMISSAL, TAKING_IN, Record, Typed, Written, is_a_change
+from handover.logbook.records import DISMISSAL, TAKING_IN, ChangeRecord, HandoverRecord, Record, is_a_change
 from handover.logbook.restacked import amendments
 from handover.snapshot.disposable import without_disposable_joins
 from handover.snapshot.reader import Reader
@@ -54,7 +54,7 @@ class Upcoming:
         read: Callable[[], Ledger] | None = None,
         unrecorded: Sequence[Record] = (),
         *,
-        stale_too: bool = False,
+        stale_keys: bool = False,
         stale_work: bool = False,
     ) -> None:
         self._reader, listing = (
@@ -66,7 +66,7 @@ class Upcoming:
         self.book = book = Logbook(reader.project)
         self.branches: Branches = (
             Branches(
-                reader, written, listing, book.live.commits(), stale_too=stale_too, stale_work=stale_work
+                reader, written, listing, book.live.commits(), stale_keys=stale_keys, stale_work=stale_work
             )
             if listing
             else OneChain(reader, written)
@@ -78,7 +78,7 @@ class Upcoming:
         for record in self.unrecorded:
             book.live.add(record, 0)
         self.places = Places(reader, written, book, self.branches, self.record)
-        self.lines = LostLines(reader, self.without_draft, book.live, self.branches)
+        self.lost_trailers = LostTrailers(reader, self.without_draft, book.live, self.branches)
         self.here, self.lost_drafts = list(self.places.here), self.places.lost_drafts()
         self._awaiting_fetch = awaiting_fetch(book, self.branches)
         finish(reader, book, self.branches, self.places, self._spent)
@@ -92,7 +92,8 @@ class Upcoming:
         place = (self.branches.checked_out, next(iter(reader.parents), None))
         found = drafts.read_back(self.book, self.record, handovers[draft], self.without_draft, *place)
         return [
-            self.with_work(one) if isinstance(one, Typed) and one.branch == place[0] else one for one in found
+            self.with_work(one) if isinstance(one, ChangeRecord) and one.branch == place[0] else one
+            for one in found
         ]
 
     @cached_property
@@ -104,7 +105,7 @@ class Upcoming:
             ledger = Ledger(written.snapshot.without(written.handovers.paths[draft]))
         if UNCOMMITTED in written.ancestry.bit:
             ledger = without_restored(self._reader, ledger)
-        return without_disposable_joins(self._reader.store, ledger, sound_too=False)
+        return without_disposable_joins(self._reader.store, ledger, even_unbroken=False)
 
     @property
     def drafted_paths(self) -> list[str]:
@@ -133,8 +134,12 @@ class Upcoming:
 
     @cached_property
     def _orphaned(self) -> dict[str, Orphaned]:
-        lines = [self.places.as_orphan(line, line.branch) for line in self.lines.orphaned]
-        found = [one for one in (*self.places.orphaned, *lines) if one.record.id not in self.places.written]
+        lines = [self.places.as_orphan(line, line.branch) for line in self.lost_trailers.orphaned]
+        found = [
+            one
+            for one in (*self.places.orphaned, *lines)
+            if one.record.id not in self.places.committed_changes
+        ]
         return {
             one.record.id: one._replace(cause=PUSHED) if one.branch in self._awaiting_fetch else one
             for one in found
@@ -160,15 +165,15 @@ class Upcoming:
         return [orphan for orphan in unanswered if not orphan.is_spent(view)]
 
     def _spent(self) -> list[str]:
-        """The orphans and the lost lines that have nothing more to say to the default branch."""
+        """The ids of the orphans and lost trailers that the default branch has made obsolete."""
         branches, ledger = self.branches, self.without_draft
         orphans = [orphan for orphan in self._orphans_among(self._orphaned) if orphan.is_spent(ledger)]
-        keys = {name: orphan.key for orphan in orphans for name in orphan.ids} | self.lines.spent
+        keys = {name: orphan.key for orphan in orphans for name in orphan.ids} | self.lost_trailers.spent
         is_default = branches.checked_out == branches.default
         empty = [
             one.record.id
             for one in self.places.orphaned
-            if isinstance(one.record, Typed) and one.record.change.is_empty
+            if isinstance(one.record, ChangeRecord) and one.record.change.is_empty
         ]
         return [*empty, *(name for name, key in keys.items() if is_default or not branches.work_on(key))]
 
@@ -179,7 +184,7 @@ class Upcoming:
         from handover.logbook.later_commits import LaterCommits
 
         ledger = self.without_draft
-        named = {key: one.commits[-1].summary_for(key) for key, one in self.lines.pending.items()}
+        named = {key: one.commits[-1].summary_for(key) for key, one in self.lost_trailers.pending.items()}
         applied = Applied(joined or ledger, LaterCommits(self._reader), {**named, **(squashed or {})})
         edits = [edit for edit in late_edits(ledger) if edit.commit.sha != UNCOMMITTED]
         for missed in (*self._amendments, *edits, *removed_updates(ledger, ledger.open)):
@@ -198,12 +203,12 @@ class Upcoming:
         last = {one.change.key: one.change for one in self.here if not one.change.is_empty}
         return [
             change
-            for change in self.lines.changes
+            for change in self.lost_trailers.changes
             if change.key not in last
             or (last[change.key].time <= change.time and last[change.key].verb != CLOSE)
         ]
 
-    def add(self, typed: Typed, applied: Applied) -> None:
+    def add(self, typed: ChangeRecord, applied: Applied) -> None:
         """For a change that is made just now. The caller is to record it."""
         self.book.live.add(typed, 0)
         if typed.role == DISMISSAL:
@@ -212,16 +217,16 @@ class Upcoming:
             self.here.append(typed)
             self._apply([typed], applied)
 
-    def _apply(self, changes: list[Typed], applied: Applied) -> None:
+    def _apply(self, changes: list[ChangeRecord], applied: Applied) -> None:
         for takes_in, some in groupby(changes, key=lambda typed: bool(typed.orphans)):
             if not takes_in:
                 applied.apply(typed.change for typed in some)
                 continue
             for typed in some:
-                self._take_in(typed, applied)
+                self._apply_with_orphans(typed, applied)
 
-    def _take_in(self, typed: Typed, applied: Applied) -> None:
-        """After a new text, which would otherwise replace what the orphan says."""
+    def _apply_with_orphans(self, typed: ChangeRecord, applied: Applied) -> None:
+        """A new text goes first, so that it doesn't overwrite the orphans' words."""
         change = typed.change
         if change.text:
             applied.apply([change])
@@ -234,43 +239,45 @@ class Upcoming:
         if not (change.text or change.is_empty):
             applied.apply([change])
 
-    def with_work(self, typed: Typed) -> Typed:
+    def with_work(self, typed: ChangeRecord) -> ChangeRecord:
         """For any change but a closing, the newest commit stands for those before it."""
         work = self.branches.work_on(typed.change.key)
         return typed._replace(work=tuple(work if typed.change.verb == CLOSE else work[-1:]))
 
-    def untold(self, applied: Applied) -> list[str]:
-        records: list[Typed | Written] = [*self.here, *filter(None, [self.record])]
+    def unshown_remarks(self, applied: Applied) -> list[str]:
+        records: list[ChangeRecord | HandoverRecord] = [*self.here, *filter(None, [self.record])]
         told = {mark for one in records for mark in one.told}
-        return [text for text in applied.remarks if mark_of(text) not in told]
+        return [text for text in applied.remarks if checksum_of(text) not in told]
 
     @cached_property
     def view(self) -> View:
-        is_plain = not (self.undrafted or self._is_draft_outdated or self.lines.closings or self._amendments)
+        is_plain = not (
+            self.undrafted or self._is_draft_outdated or self.lost_trailers.closings or self._amendments
+        )
         view = self.view_of(None if is_plain else self.applied())
         if self._reader.repository.has_work_tree:
             self._reader.remember_keys(view)
         return view
 
     @property
-    def undrafted(self) -> list[Typed]:
+    def undrafted(self) -> list[ChangeRecord]:
         drafted = {
             *(self.record.took if self.record else ()),
-            *(one.id for one in self.unrecorded if isinstance(one, Typed)),
+            *(one.id for one in self.unrecorded if isinstance(one, ChangeRecord)),
         }
         return [one for one in self.here if one.id not in drafted and one.role != TAKING_IN]
 
     @cached_property
     def _is_draft_outdated(self) -> bool:
         """Whether it has a change that was undone, or that waits on another branch."""
-        here = {one.id for one in self.here} | self.places.written | self.places.dismissals
+        here = {one.id for one in self.here} | self.places.committed_changes | self.places.dismissals
         return any(
             name not in here for name in (self.record.took if self.record else ()) if is_a_change(name)
         )
 
     def view_of(self, applied: Applied | None) -> View:
         written = self.written
-        recovered = {key: one for key, one in self.lines.pending.items() if key not in written.known}
+        recovered = {key: one for key, one in self.lost_trailers.pending.items() if key not in written.known}
         remarks = [
             f"{gone(one)}. To drop that: handover new --discard" for one in self.lost_drafts if has_words(one)
         ]
@@ -278,6 +285,7 @@ class Upcoming:
             return View(
                 written, Overlay(recovered=recovered, remarks=tuple(remarks)), self.other_projects.thread
             )
+        # When each thread was last changed by something that no handover has yet.
         times = {one.change.key: one.change.time for one in self.undrafted}
         others = {one.after.key: one.commit.time for one in self._amendments}
         for key, seconds in (others | {change.key: change.time for change in self._lost_closings}).items():
@@ -285,24 +293,23 @@ class Upcoming:
             if entry and not (now and entry.reads_as(now.carried())):
                 times.setdefault(key, seconds)
         times = {key: seconds for key, seconds in times.items() if key in applied.entries}
-        redone = self.record.keys if self.record and self._is_draft_outdated else ()
-        entries = {key: applied.entry_of(key) for key in (*times, *redone)}
-        keys = {text: change.key for text, change in applied.remarks.items()}
+        outdated = self.record.keys if self.record and self._is_draft_outdated else ()
+        entries = {key: applied.entry_of(key) for key in (*times, *outdated)}
         changed = {*times, *(one.change.key for one in self.undrafted)}
-        remarks += [text for text in self.untold(applied) if keys[text] in changed]
+        remarks += [text for text in self.unshown_remarks(applied) if applied.remarks[text].key in changed]
         overruled = frozenset(applied.overruled & entries.keys())
         return View(
             written, Overlay(entries, times, recovered, overruled, tuple(remarks)), self.other_projects.thread
         )
 
 
-def mark_of(remark: str) -> int:
+def checksum_of(remark: str) -> int:
     return zlib.crc32(remark.encode())
 
 
-def has_words(written: Written) -> bool:
+def has_words(written: HandoverRecord) -> bool:
     return bool(written.took or written.prose or written.title != DEFAULT_TITLE)
 
 
-def gone(written: Written) -> str:
+def gone(written: HandoverRecord) -> str:
     return f"the file of {handover_id(written.path)} is gone, so its changes will go into the next handover"

@@ -12,7 +12,7 @@ from handover.document.lessons import Lesson, lessons_in
 from handover.document.next_step import step_of
 from handover.document.reading import Document, read_document
 from handover.logbook.lookup import HANDOVER, Lookup
-from handover.logbook.records import Written
+from handover.logbook.records import HandoverRecord
 from handover.logbook.upcoming import Upcoming, current
 from handover.operations.lookup import find_handover
 from handover.snapshot.reader import Reader, open_project
@@ -109,12 +109,12 @@ def show(part: str | None = None, *, even_if_faulty: bool = False) -> Shown:
     )
 
 
-def _only_in_logbook(reader: Reader, upcoming: Upcoming, name: str | None) -> Written | None:
+def _only_in_logbook(reader: Reader, upcoming: Upcoming, name: str | None) -> HandoverRecord | None:
     """By the whole id, as `search` prints it."""
     if name is None or any(name.lower() in other.lower() for other in upcoming.view.handovers.paths):
         return None
     records = Lookup(reader.repository, upcoming.book).about(HANDOVER + name)
-    return next((one for one in reversed(records) if isinstance(one, Written) and one.markdown), None)
+    return next((one for one in reversed(records) if isinstance(one, HandoverRecord) and one.markdown), None)
 
 
 def _handover(reader: Reader, path: str, document: Document) -> Handover:

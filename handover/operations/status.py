@@ -49,7 +49,7 @@ class Status(NamedTuple):
 
 def status() -> Status:
     with open_project() as reader:
-        upcoming = Upcoming(reader, stale_too=True)
+        upcoming = Upcoming(reader, stale_keys=True)
         view, elsewhere = upcoming.view, look_elsewhere(reader, upcoming, upcoming.view)
         handovers, commits = view.handovers, upcoming.commits_to_record
         if commits is None:

@@ -50,7 +50,7 @@ class Thread(NamedTuple):
 
 def thread(key: str, between: tuple[str, str] | None = None) -> Thread:
     with open_project() as reader:
-        upcoming, wanted = Upcoming(reader, stale_too=True), key.strip().lower()
+        upcoming, wanted = Upcoming(reader, stale_keys=True), key.strip().lower()
         elsewhere = look_elsewhere(reader, upcoming, view := upcoming.view)
         works = elsewhere.of(wanted) or [work for work in elsewhere.everything if work.key == wanted]
         records = Lookup(reader.repository, upcoming.book).about(wanted)

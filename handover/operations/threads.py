@@ -42,7 +42,7 @@ def threads(
 ) -> Threads:
     """`only` has any of closed, stale and overdue."""
     with open_project() as reader:
-        view, elsewhere = survey(reader, stale_too=branches)
+        view, elsewhere = survey(reader, stale_keys=branches)
         closed_too = 0
         if branches:
             rows = _known_only_elsewhere(reader, view, elsewhere, match)

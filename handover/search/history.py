@@ -19,7 +19,7 @@ from handover.document.items import values_of
 from handover.document.prose import prose_of
 from handover.git import walk
 from handover.logbook.lookup import HANDOVER, Lookup, words_of
-from handover.logbook.records import Typed, Written
+from handover.logbook.records import ChangeRecord, HandoverRecord
 from handover.message.reading import Message
 from handover.search.engine import Closeness, Corpus, Match, Text, with_index
 from handover.snapshot.cache import values
@@ -73,14 +73,14 @@ def _in_logbook(
     """The threads, and the handovers."""
 
     def thread(key: str) -> Text:
-        changes = [record for record in lookup.about(key) if isinstance(record, Typed)]
+        changes = [record for record in lookup.about(key) if isinstance(record, ChangeRecord)]
         texts = (
             text for one in changes for text in (words_of(one), *values_of("owner", one.change.items.add))
         )
         return Text(key if changes else "", "\n".join(dict.fromkeys(texts)))
 
     def prose(name: str) -> Text:
-        forms = [record for record in lookup.about(HANDOVER + name) if isinstance(record, Written)]
+        forms = [record for record in lookup.about(HANDOVER + name) if isinstance(record, HandoverRecord)]
         texts = dict.fromkeys(text for form in forms for text in (form.title, form.prose))
         return (
             Text(forms[-1].title, "\n".join(text for text in texts if text != forms[-1].title))

@@ -11,9 +11,9 @@ def name_of_join(data: bytes) -> str:
     return f"join-{hashlib.sha256(data).hexdigest()[:8]}"
 
 
-def without_disposable_joins(store: Store, ledger: Ledger, *, sound_too: bool) -> Ledger:
-    """Unless `sound_too`, only those that were taken along to a branch without their heads."""
-    while (sound_too or ledger.handovers.missing_links) and (
+def without_disposable_joins(store: Store, ledger: Ledger, *, even_unbroken: bool) -> Ledger:
+    """Unless `even_unbroken`, only those that were taken along to a branch without their heads."""
+    while (even_unbroken or ledger.handovers.missing_links) and (
         heads := [head for head in ledger.heads if _is_disposable(store, ledger.handovers, head)]
     ):
         ledger = Ledger(ledger.snapshot.without(*(ledger.handovers.paths[head] for head in heads)))

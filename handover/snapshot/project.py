@@ -75,7 +75,7 @@ def has_config(repository: Repository) -> bool:
 
 def _is_left_out(repository: Repository) -> bool:
     may_be = repository.has_work_tree and sparse.may_be_sparse(repository)
-    return may_be and files.is_left_out(repository, CONFIG_FILE)
+    return may_be and files.is_outside_sparse_checkout(repository, CONFIG_FILE)
 
 
 def private_project(code: Repository) -> Project | None:

@@ -91,8 +91,8 @@ class Reader:
     def config_on_disk(self) -> Config | None:
         if os.path.lexists(os.path.join(self.repository.top, CONFIG_FILE)):
             return self.store.config(files.ON_DISK + CONFIG_FILE)
-        left_out = files.is_left_out(self.repository, CONFIG_FILE)
-        return self.config_at("") if left_out else None
+        left_out = files.is_outside_sparse_checkout(self.repository, CONFIG_FILE)
+        return self.config_at("") if left_out else None  # no revision means the index
 
     @cached_property
     def config(self) -> Config:
@@ -119,7 +119,7 @@ class Reader:
         return Ledger(self.work_tree())
 
     def remember_keys(self, threads: Threads) -> None:
-        """A commit may still do the work of a closing that is unwritten."""
+        """For the commit hook. An unwritten closing doesn't count, since a commit may still name that key."""
         unwritten = threads.unwritten if isinstance(threads, View) else {}
         closed = [key for key in threads.closed if key not in unwritten]
         KnownKeys(self.repository.git_dir).replace(list(threads.open), list(threads.pending), closed)

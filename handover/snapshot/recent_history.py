@@ -188,18 +188,18 @@ def _lagging(commits: list[Commit], tip: str) -> str:
 
 
 def _split(commits: list[Commit], tips: list[str], point: str) -> tuple[list[Commit], list[Commit]]:
-    """What a checkpoint keeps or what leads to `point`, and the rest."""
-    wanted, unwanted = {point}, set(tips)
+    """The ancestors of `point` with the checkpoint's own commits, and then the rest."""
+    ancestors, frontier = {point}, set(tips)
     before, after, rest = [], [], list(commits)
-    # Every commit leads to a tip, so once all paths down have met `point`'s, the rest is before it.
-    while rest and not unwanted <= wanted:
+    # Once the walk from the tips has only ancestors of `point` left, all older commits are such.
+    while rest and not frontier <= ancestors:
         commit = rest.pop()
-        unwanted.discard(commit.sha)
-        if commit.sha in wanted or commit.is_checkpointed:
-            wanted.update(commit.parents)
+        frontier.discard(commit.sha)
+        if commit.sha in ancestors or commit.is_checkpointed:
+            ancestors.update(commit.parents)
             before.append(commit)
         else:
-            unwanted.update(commit.parents)
+            frontier.update(commit.parents)
             after.append(commit)
     return rest + before[::-1], after[::-1]
 

@@ -12,7 +12,7 @@ from handover.document.entry import Entry, as_markdown
 from handover.document.prose import DEFAULT_TITLE
 from handover.logbook.lookup import words_of
 from handover.logbook.orphans import Orphan
-from handover.logbook.records import Typed, Written
+from handover.logbook.records import ChangeRecord, HandoverRecord
 from handover.stories.telling import StoryEvent
 
 
@@ -25,17 +25,19 @@ class Leftover(NamedTuple):
     items: tuple[str, ...] = ()
 
 
-def leftovers(view: View, events: list[StoryEvent], records: list[Typed | Written]) -> Iterator[Leftover]:
+def leftovers(
+    view: View, events: list[StoryEvent], records: list[ChangeRecord | HandoverRecord]
+) -> Iterator[Leftover]:
     texts = dict.fromkeys(text for event in events for text in (event["text"], event.get("about", "")))
     lines = {_plain(line) for text in texts for line in text.split("\n")}
     story, items = (
         " ".join(" ".join(texts).split()),
         {item for event in events for item in event.get("items", ())},
     )
-    written = {record.path: record for record in records if isinstance(record, Written)}
+    written = {record.path: record for record in records if isinstance(record, HandoverRecord)}
     carried = {name for record in written.values() for name in record.took}
     for record in records:
-        if isinstance(record, Typed):
+        if isinstance(record, ChangeRecord):
             change, words = record.change, words_of(record)
             is_told = all(line in lines or line in story for line in map(_plain, words.split("\n")))
             untold = tuple(item for item in change.items.add if item not in items)
@@ -48,9 +50,11 @@ def leftovers(view: View, events: list[StoryEvent], records: list[Typed | Writte
                 yield Leftover("prose", iso_date(record.time), record.branch, "\n".join(filter(None, parts)))
 
 
-def as_it_was_left(view: View, key: str, orphans: list[Orphan], records: list[Typed | Written]) -> View:
+def as_it_was_left(
+    view: View, key: str, orphans: list[Orphan], records: list[ChangeRecord | HandoverRecord]
+) -> View:
     """With a thread that only the logbook knows. It is closed, unless it is still shown as an orphan."""
-    typed = [record for record in records if isinstance(record, Typed)]
+    typed = [record for record in records if isinstance(record, ChangeRecord)]
     if orphans:
         entry, seconds = Entry(key, orphans[0].as_change(None).text or ""), orphans[0].time
     else:

@@ -6,12 +6,12 @@ from handover.snapshot.reader import Reader
 from handover.stories.elsewhere.work import Elsewhere
 
 
-def survey(reader: Reader, *, stale_too: bool = False) -> tuple[View, Elsewhere]:
+def survey(reader: Reader, *, stale_keys: bool = False) -> tuple[View, Elsewhere]:
     """The threads as every view shows them, and the work on them elsewhere.
 
-    `stale_too` also finds the keys that only stale branches on a remote know.
+    `stale_keys` also finds the keys that only stale branches on a remote know.
     """
-    upcoming = Upcoming(reader, stale_too=stale_too)
+    upcoming = Upcoming(reader, stale_keys=stale_keys)
     return upcoming.view, look_elsewhere(reader, upcoming, upcoming.view)
 
 
@@ -21,7 +21,7 @@ def survey_for_others(reader: Reader) -> tuple[View, Elsewhere]:
 
     upcoming = Upcoming(reader, stale_work=True)
     works = Finder(reader, upcoming, upcoming.view).committed_works()
-    return upcoming.view, Elsewhere(upcoming.view, works, _closed_ahead(upcoming), stale_too=True)
+    return upcoming.view, Elsewhere(upcoming.view, works, _closed_ahead(upcoming), stale_keys=True)
 
 
 def look_elsewhere(reader: Reader, upcoming: Upcoming, view: View) -> Elsewhere:

@@ -16,7 +16,7 @@ from handover.document.items import values_of
 from handover.git import refs
 from handover.git.repository import Worktree
 from handover.logbook.places import Away
-from handover.logbook.records import Typed
+from handover.logbook.records import ChangeRecord
 from handover.logbook.upcoming import Upcoming
 from handover.snapshot.reader import Reader
 from handover.stories.elsewhere import worktrees
@@ -64,7 +64,7 @@ class Finder:
         # Not the first: that is the main one, which git may list by its git folder.
         return {tree.branch for tree in self._branches.worktrees[1:] if not tree.exists}
 
-    def _on_branch(self, branch: refs.Branch, typed: list[Typed]) -> list[Work]:
+    def _on_branch(self, branch: refs.Branch, typed: list[ChangeRecord]) -> list[Work]:
         name, shown, tip = branch
         found, time = self._work_at(tip, typed, {}, is_remote=name != shown)
         if not found:
@@ -83,7 +83,7 @@ class Finder:
         return [self._work(one, place) for one in found]
 
     def _work_at(
-        self, tip: str, typed: list[Typed], drafted: Uncommitted, *, is_remote: bool
+        self, tip: str, typed: list[ChangeRecord], drafted: Uncommitted, *, is_remote: bool
     ) -> tuple[list[ThreadWork], int]:
         """What is news there, and when that place was last worked in."""
         unmerged = None if self._branches.is_alone else self._branches.by_tip.get(tip)
@@ -113,7 +113,7 @@ class Finder:
         """Of a stale branch on a remote, only the keys that would be lost with it count."""
         branches, known = self._branches, self._view.known
         is_forgotten = is_remote and branches.is_stale(unmerged.time) and not branches.stale_work
-        if not unmerged.plain_work or (is_forgotten and not branches.stale_too):
+        if not unmerged.plain_work or (is_forgotten and not branches.stale_keys):
             return
         if branches.landed_in_head:
             unmerged = unmerged.with_landings(branches.landed_in_head)

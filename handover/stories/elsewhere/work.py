@@ -131,9 +131,9 @@ class Elsewhere:
         orphans: Sequence[Orphan] = (),
         warnings: Sequence[Finding] = (),
         *,
-        stale_too: bool = False,
+        stale_keys: bool = False,
     ) -> None:
-        self._view, self._stale_too = view, stale_too
+        self._view, self._stale_too = view, stale_keys
         # Once for each place that has it, stale or not.
         self.everything = everything
         # The default branch, by each key that it has closed since HEAD left it.

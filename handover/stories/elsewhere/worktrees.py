@@ -10,7 +10,7 @@ from handover.chain.change import CLOSE, Change, as_one, in_runs
 from handover.chain.commit import UNCOMMITTED
 from handover.document.entry import Entry, as_markdown
 from handover.git import files
-from handover.logbook.records import Typed
+from handover.logbook.records import ChangeRecord
 from handover.snapshot.reader import Reader, open_project
 
 # By key, when it was changed and how it then stood.
@@ -44,7 +44,7 @@ def plain(entry: Entry) -> PlainEntry:
     return entry.closed_on, entry.text, entry.carried().items
 
 
-def with_changes(typed: list[Typed], start: Callable[[str], PlainEntry | None]) -> Uncommitted:
+def with_changes(typed: list[ChangeRecord], start: Callable[[str], PlainEntry | None]) -> Uncommitted:
     """`start` gives each thread as it stood there before them."""
     by_key: dict[str, list[Change]] = defaultdict(list)
     for one in typed:
