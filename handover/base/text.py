@@ -14,6 +14,11 @@ _UNSAFE = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\u
 
 def decode(data: bytes) -> str:
     """A user's file as text, with plain newlines."""
+    return decode_exactly(data).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode_exactly(data: bytes) -> str:
+    """With its carriage returns."""
     if len(data) > SIZE_LIMIT:
         raise Malformed(1, f"the file {OVER_LIMIT}", "move the bulk of it to another file")
     try:
@@ -24,7 +29,7 @@ def decode(data: bytes) -> str:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise Malformed(line, "the file holds a NUL byte, so it is not UTF-8 text", "save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text
 
 
 def require_utf8(text: str, what: str, mend: str) -> str:

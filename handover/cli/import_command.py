@@ -1,90 +1,60 @@
 import sys
-from itertools import compress
 
 import click
 
+from handover.base import shell
 from handover.base.text import count, one_line
 from handover.cli.authoring import dry_run_option, show_written
 from handover.cli.common import command, given, read_input
-from handover.cli.ticking import can_ask, tick
 from handover.operations.importing import Candidate, Imported, Section, import_file
 from handover.system.terminal import tell
 
 
 def _show(result: Imported) -> None:
-    _show_plan(result) if given("plan") else _show_guess(result)
-    if result.file is None:
-        tell("nothing new to import, so no handover is written")
-    else:
-        keys = {key for section in result.sections for key in section.keys}
-        known = f", {before} imported before" if (before := len(keys) - len(result.taken)) > 0 else ""
-        tell(f"{count(len(result.taken), 'new thread')}{known}; the rest is kept as prose")
-    show_written(result.file, result.remarks, result.findings)
-    if not given("plan") and (result.file or result.doubtful):
-        sys.stdout.flush()
-        request = f"Import {given('file')} into handover with a plan, as `handover import --help` says."
-        tell(f"This is only a guess. To get it right, tell your coding agent:\n  {request}")
-
-
-def _show_plan(result: Imported) -> None:
     for candidate in result.taken:
         tell(f"taken  {candidate.key}, {_described(candidate)}")
     for candidate in result.doubtful:
-        tell(f"left   {_described(candidate)}")
-    more = "if any that is left is open work, add it to the plan and run this again"
-    tell(more if result.doubtful else "nothing that reads as open work is left")
-
-
-def _show_guess(result: Imported) -> None:
-    for section in result.sections:
-        if section.taken:
-            tell(f"taken  {one_line(section.heading, 70)}: {', '.join(section.keys) or 'no open item'}")
-        elif _asks() or not section.unjudged:
-            tell(f"left   {one_line(section.heading, 70)}")
-    if not _asks():
-        for candidate in _singly_doubtful(result):
-            tell(f"doubt  {_described(candidate)}")
-        for section in result.sections:
-            if section.unjudged:
-                tell(f"doubt  {_summed_up(section)}")
-
-
-def _singly_doubtful(result: Imported) -> list[Candidate]:
-    grouped = {candidate for section in result.sections for candidate in section.unjudged}
-    return [candidate for candidate in result.doubtful if candidate not in grouped]
-
-
-def _lines(first: int, last: int) -> str:
-    return f"line {first}" if first == last else f"lines {first}-{last}"
-
-
-def _summed_up(section: Section) -> str:
-    items = section.unjudged
-    lines = _lines(items[0].line, items[-1].last_line)
-    return f'{lines}: {count(len(items), "other item")} under "{one_line(section.heading, 60)}"'
+        tell(f"left   {_described(candidate)} ({candidate.reason})")
+    if given("plan"):
+        more = "if any that is left is open work, add it to the plan and run this again"
+        tell(more if result.doubtful else "no unticked box is left")
+    if result.file is None:
+        tell("nothing new to import, so no handover is written")
+    else:
+        known = f", {result.imported_before} imported before" if result.imported_before else ""
+        tell(f"{count(len(result.taken), 'new thread')}{known}; the rest is kept as prose")
+    show_written(result.file, result.remarks, result.findings)
+    if not given("plan"):
+        sys.stdout.flush()
+        _show_how_to_go_on(result.sections)
 
 
 def _described(candidate: Candidate) -> str:
-    lines = (
-        f"lines {candidate.ranges}"
-        if "," in candidate.ranges
-        else _lines(candidate.line, candidate.last_line)
-    )
-    return f"{lines}: {one_line(candidate.text, 60)}{candidate.reason and f' ({candidate.reason})'}"
+    lines = "line" if candidate.ranges.isdigit() else "lines"
+    return f"{lines} {candidate.ranges}: {one_line(candidate.text, 60)}"
 
 
-def _asks() -> bool:
-    return not (given("dry_run") or given("as_json")) and can_ask()
+def _show_how_to_go_on(sections: list[Section]) -> None:
+    file = given("file")
+    if sections:
+        tell("\nHeadings:")
+    for section in sections:
+        taken = f", {section.items_taken} taken" if section.items_taken else ""
+        indent = "  " * (section.depth + 1)
+        tell(f"{indent}{one_line(section.heading, 70)}: {count(section.items, 'item')}{taken}")
+    if any(section.items > section.items_taken for section in sections):
+        again = shell.command("handover", "import", "--section", "HEADING", *shell.operands(file))
+        tell(f"To take a heading's items (or with --pin, to keep it as standing rules):\n  {again}")
+    request = f"Import {file} into handover with a plan, as `handover import --help` says."
+    tell(f"To find all the open work, tell your coding agent:\n  {request}")
 
 
 @command("import", _show)
 @click.argument("file", type=click.Path())
-@click.option(
-    "--plan", type=click.Path(allow_dash=True), metavar="PLAN|-", help="Follow this plan, and don't guess."
-)
+@click.option("--plan", type=click.Path(allow_dash=True), metavar="PLAN|-", help="Follow this plan.")
 @click.option("--pin", "pins", multiple=True, metavar="HEADING", help="Keep this section as a pinned note.")
 @click.option(
-    "--section", "sections", multiple=True, metavar="HEADING", help="Take this section, and guess no others."
+    "--section", "sections", multiple=True, metavar="HEADING", help="Take this heading's items too."
 )
 @dry_run_option
 def run(
@@ -92,7 +62,7 @@ def run(
 ) -> Imported:
     """Turn a file such as HANDOFF.md into a draft handover.
 
-    Without a plan, import guesses which items are open, and often guesses wrong. To get it right:
+    Without a plan, it takes only unticked boxes and the items under each --section. To find all open work:
 
     \b
     1. Read all of FILE with its line numbers: cat -n FILE
@@ -120,27 +90,5 @@ def run(
     Every other line is kept as prose. FILE is not changed, and importing it again adds only what is new.
     """
     if plan and sections:
-        raise click.UsageError("--section steers the guess, so it can't go with --plan")
-    if plan:
-        return import_file(file, plan=read_input(plan), pins=pins, dry_run=dry_run)
-    ticks = _ask(import_file(file, sections, pins=pins, preview=True)) if _asks() else {}
-    return import_file(file, sections, pins=pins, dry_run=dry_run, ticks=ticks)
-
-
-def _ask(preview: Imported) -> dict[tuple[int, str], bool]:
-    """Between two imports, so that no other writer waits for the answer."""
-    if not preview.doubtful:
-        return {}
-    listed = [*preview.taken, *_singly_doubtful(preview)]
-    sections = [section for section in preview.sections if section.unjudged]
-    tell("Ticked items become threads. The others are kept as prose.")
-    entries = [(_described(candidate), not candidate.reason) for candidate in listed]
-    ticked = tick([*entries, *((_summed_up(section), False) for section in sections)])
-    answers, wanted = ticked[: len(listed)], ticked[len(listed) :]
-    if inner := [candidate for section in compress(sections, wanted) for candidate in section.unjudged]:
-        tell("These stand under the headings that you ticked. Untick any that are not open work.")
-        listed += inner
-        answers += tick([(_described(candidate._replace(reason="")), True) for candidate in inner])
-    return {
-        (candidate.line, candidate.text): answer for candidate, answer in zip(listed, answers, strict=True)
-    }
+        raise click.UsageError("a plan says what to take, so --section can't go with --plan")
+    return import_file(file, sections, plan=read_input(plan) if plan else None, pins=pins, dry_run=dry_run)

@@ -1,16 +1,27 @@
-"""What one import asks of the next handover and of the notes. A guess, a plan and pins all add to it."""
+"""What one import asks of the next handover and of the notes. Items, a plan and pins all add to it."""
 
-import os
-from bisect import bisect
 from typing import NamedTuple
 
 from handover.author.changes import Requested
-from handover.base.text import safe
-from handover.importer import receipts
+from handover.document.receipts import THREAD, Receipt
 from handover.importer.earlier import Earlier
-from handover.importer.parts import Item, Part, Taken
-from handover.importer.prose import prose
+from handover.importer.outline import Node
 from handover.importer.source import Source
+
+
+class Item(NamedTuple):
+    # Empty for lines that a plan or a pin chose.
+    text: str
+    lines: range
+    # Whether its thread has other words, so that the lines stay in the prose.
+    stays: bool = False
+
+
+class Taken(NamedTuple):
+    """An item that is, or is to be, in a thread or a note."""
+
+    item: Item
+    receipt: Receipt
 
 
 class NewNote(NamedTuple):
@@ -22,14 +33,14 @@ class NewNote(NamedTuple):
 
 
 class Draft:
-    def __init__(self, source: Source, earlier: Earlier) -> None:
-        self.source, self.earlier = source, earlier
+    def __init__(self, source: Source, root: Node, earlier: Earlier) -> None:
+        self.source, self.root, self.earlier = source, root, earlier
         self.changes = Requested()
         self.notes: list[NewNote] = []
-        self.taken = earlier.planned(source)
-        # The items that are no threads yet, each with its key. Those with a doubt are not taken.
-        self.listed: list[tuple[Item, str]] = []
-        # The marks of the sure items that are left out now, and the items that were left out before.
+        self.taken = [Taken(Item("", lines), receipt) for lines, receipt in earlier.planned(source)]
+        # The items that are not taken though they look open, each with a free key and the reason.
+        self.left: list[tuple[Item, str, str]] = []
+        # The marks of the boxes that are left out now, and the items that were left out before.
         self.refused: list[str] = []
         self.refused_before: list[Item] = []
         self.remarks: list[str] = []
@@ -38,26 +49,23 @@ class Draft:
     def covered(self) -> set[int]:
         return {line for one in self.taken for line in one.item.lines}
 
-    def take(self, lead: str, name: str, places: list[range], *, leaves_lines: bool = False) -> None:
+    def open(self, item: Item, key: str, mark: str) -> None:
+        self.changes.add("open", key, item.text)
+        self.taken.append(Taken(item, (THREAD, key, mark)))
+
+    def take(self, lead: str, name: str, places: list[range], *, stays: bool = False) -> None:
         for lines in places:
-            self.taken.append(
-                Taken(Item("", lines, None, leaves_lines), (lead, name, self.source.mark_of(lines)))
-            )
+            self.taken.append(Taken(Item("", lines, stays), (lead, name, self.source.mark_of(lines))))
 
-    def keys_by_part(self, parts: list[Part]) -> dict[Part, list[str]]:
-        """What is no item of the guess goes with the last part above it."""
-        keys: dict[Part, list[str]] = {part: [] for part in parts}
-        homes = {(item.text, item.lines): part for part in parts for item in part.items}
-        for item, (lead, key, _) in self.taken if parts else ():
-            above = parts[max(bisect(parts, item.lines.start + 1, key=lambda part: part.line) - 1, 0)]
-            keys[homes.get((item.text, item.lines), above)] += [key] * (lead == receipts.THREAD)
-        return keys
-
-    def finished(self, path: str) -> Requested | None:
-        """None if the chain holds it all already."""
-        changes, title = self.changes, self.source.title
-        left = prose(self.source, list(dict.fromkeys(self.taken)), self.refused_before, self.earlier)
-        changes.notes += filter(None, [left, receipts.refusal(self.refused)])
-        if not self.earlier.has_draft:
-            changes.title = title.heading if title else f"Imported from {safe(os.path.basename(path))}"
-        return changes if changes.texts or changes.notes else None
+    def redone(self, earlier: Earlier) -> "Draft | None":
+        """As one import, for a chain without the last import's draft. None if that would lose a thread."""
+        draft = Draft(self.source, self.root, earlier)
+        draft.notes, draft.left, draft.remarks = self.notes, self.left, self.remarks
+        draft.refused_before = self.refused_before
+        for item, (lead, key, mark) in self.taken:
+            if item.text and mark not in earlier.names:
+                draft.open(item, key, mark)
+            else:
+                draft.taken.append(Taken(item, (lead, key, mark)))
+        is_whole = self.earlier.used - earlier.used <= draft.changes.texts.keys()
+        return draft if is_whole and self.earlier.refused == earlier.refused else None

@@ -7,9 +7,8 @@ from contextlib import suppress
 from handover.base.errors import Malformed
 from handover.base.text import decode
 from handover.chain.ledger import Ledger
-from handover.importer import receipts
+from handover.document import receipts
 from handover.importer.naming import fingerprint
-from handover.importer.parts import Item, Taken
 from handover.importer.source import Source
 from handover.snapshot.store import Store
 
@@ -21,7 +20,7 @@ class Earlier:
         self.used = set(ledger.known)
         # By mark, the key or slug of each thing that is a thread or a note already.
         self.names: dict[str, str] = {}
-        # The marks of those that were unticked, or taken out of a plan or a draft.
+        # The marks of those that were left out of a plan or a draft.
         self.refused: set[str] = set()
         self._receipts: list[receipts.Receipt] = []
         self._placed: set[tuple[str, str]] = set()
@@ -34,6 +33,7 @@ class Earlier:
             with suppress(Malformed):  # writing the handover refuses, and names the file
                 self._read(decode(store.bytes_of(handovers.blob(name))))
         self.refused -= self.names.keys()
+        self.imported = {mark for _, _, mark in self._receipts}
         self._lines = {line for _, line in self._placed}
 
     def _read(self, text: str) -> None:
@@ -45,13 +45,9 @@ class Earlier:
             self.refused.add(mark)
         self.refused.update(" ".join(receipts.REFUSAL.findall(text)).split())
 
-    def planned(self, source: Source) -> list[Taken]:
+    def planned(self, source: Source) -> list[tuple[range, receipts.Receipt]]:
         """The lines that a plan or a pin took, wherever they stand now."""
-        return [
-            Taken(Item("", lines), (lead, name, mark))
-            for lead, name, mark in dict.fromkeys(self._receipts)
-            for lines in source.marked(mark)
-        ]
+        return [(lines, one) for one in dict.fromkeys(self._receipts) for lines in source.marked(one[2])]
 
     def holds(self, lines: list[str]) -> bool:
         """Whether each of these lines is in a handover, under the same heading if it has one."""

@@ -8,21 +8,24 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.tree import SyntaxTreeNode as Block
 
 # Markers that a reader takes for a list's, and CommonMark doesn't.
-_LOOSE_MARKER = (
-    r"(?:[\u2022\u25e6\u25aa\u2013\u30fb\u2192]\s*|[-*+]\xa0|\d{1,3}[\u3001\uff09]\s*|-?(?=\[[ xX~]\]\s))"
-)
+_LOOSE_MARKER = r"(?:[\u2022\u25e6\u25aa\u2013\u30fb\u2192]\s*|\d{1,3}[\u3001\uff09]\s*|-?(?=\[[ xX~]\]\s))"
 _STATE_SIGN = r"[\u2705\u2713\u2714\u2717\u274c\u23f3\u2b1c\u2610\u2611\u25a1\u26a0\U0001f504\U0001f6a7]"
 _LOOSE_BULLET = re.compile(rf"^([ \t]*+)(?:{_LOOSE_MARKER}|(?={_STATE_SIGN}.*[^:*]$))")
-_LOOSE_HEADING = re.compile(r"^(#{2,6}+|#(?=\xa0))\xa0?(?=\S)")
+_LOOSE_HEADING = re.compile(r"^(#{2,6}+)(?=\S)")
 _RULED_HEADING = re.compile(r"^(?:={2,}+|-{3,}+|\u2550{2,}+) (?=.*\w)([^=|]{1,200}) [-=\u2550]{2,}$")
 _DOUBLE_RULE = re.compile(r"[=\u2550\u2501]{4,}")
 _DASHES = re.compile("-{3,}")
 _SINGLE_RULE = re.compile(r"\u2500{4,}")
 MARKER = re.compile(rf"\s*+(?:(?:[-*+]|\d{{1,9}}[.)])(?:[ \t]+|$)|{_LOOSE_MARKER})")
+UNTICKED = re.compile(r"\[[\s~/]?\]\s+|\[ \]$|\u2610\s*")
+TICKED = re.compile(r"\[[xX\u2713\u2714]\](?![(\[])|[\u2705\u2713\u2714\u2611]")
+# Editors and chat programs put these where a space was typed, and Markdown takes them for letters.
+NO_BREAK = str.maketrans("\xa0\u2007\u202f", "   ")
 
-_LABEL = re.compile(
-    r"[^\w*`\[]{0,4}(?:\*\*|__)(.{1,120}?)(?:\*\*|__)[:\uff1a]?\s*|([^:\uff1a\n]{1,60})(?::\s+|:$|\uff1a\s*)"
+_NUMBERING = re.compile(
+    r"^\W*?(?:\d+(?:\.\d+)+[.)]?|\d+[.)\u3001]|\d+(?= [-\u2013\u2014]))[\s\u2013\u2014-]*"
 )
+ONLY_BOLD = re.compile(r"[^\w*`\[]{0,4}(\*\*|__)(?:(?!\1).){1,120}\1")
 _FIELD = re.compile(
     r"[^\w\s]{0,2} ?(?:\*\*[^*]{1,60}(?::\*\*|\*\*:|\*\*$)|\[.*\]$"
     r"|[^\W\da-z_][^\s:.,]*(?: [^\s:.,]+){0,5}(?::\s|:$|\uff1a))"
@@ -46,7 +49,7 @@ _BLOCKS.block.ruler.before("lheading", "field", _starts_a_block, {"alt": ["parag
 
 
 def blocks_of(lines: list[str]) -> list[Block]:
-    regular = [_regular(line) for line in lines]
+    regular = [_regular(line.translate(NO_BREAK)) for line in lines]
     for number, line in enumerate(regular):
         if _DOUBLE_RULE.fullmatch(line):
             is_banner = number + 2 < len(lines) and lines[number + 1] and lines[number + 2] == lines[number]
@@ -91,9 +94,5 @@ def plain(markdown: str) -> str:
     return " ".join("".join(words).split())
 
 
-def label_of(markdown: str) -> tuple[str, str]:
-    """The words in bold or before a colon that start the text, if any, and the rest."""
-    match = _LABEL.match(markdown)
-    if not match:
-        return "", markdown
-    return plain(match[1] or match[2]).rstrip(":\uff1a"), markdown[match.end() :]
+def unnumbered(heading: str) -> str:
+    return _NUMBERING.sub("", heading)

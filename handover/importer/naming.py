@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 
 from handover.base import keys
-from handover.importer import headings, marks
 from handover.importer.markup import plain
 
 # Standards are written like tickets, but name no work.
@@ -20,14 +19,12 @@ _SMALL_WORDS = re.compile(
     r"a|an|the|and|or|but|of|to|in|on|at|for|from|by|with|as|is|are|was|were|be|been|it|its|this|that|these"
     r"|we|i|you|our|should|still|also|when|so|if|has|have|into|then|s"
 )
-_COUNTER = re.compile(
-    r"(?i)^\W*(?:task|step|phase|story|session|module|item|issue|bug|feature|option|sprint|milestone|part"
-    r"|fase|paso|passo|tarea|tarefa|étape|schritt|шаг|этап|görev|ad\u0131m) #?(?:\d+(?:\.\d+)*[a-z]?"
-    r"|[a-z])\b\W*"
+# Openings such as `TODO:` and `Task 3.3` say nothing of the work.
+_OPENING = re.compile(
+    r"(?i)^\W*(?:(?:todo|next|w\.?i\.?p\.?)(?=[:\]])|(?:task|step|phase|item|issue|bug) #?\d[\d.]*+)\W+(?=\w)"
 )
 # Signs would be spelt by their names, and how Han characters sound depends on the language.
 _UNSPELT = re.compile(r"[^\w\x00-\x7f\u0900-\u0e7f]|[\u3040-\u30ff\u3400-\u9fff]")
-_STATE_TAG = re.compile(r"(?i)^\[(?:todo|w\.?i\.?p\.?|pending|in progress)\] (?=\w)")
 _WORDS = 4
 _LENGTH = 32
 
@@ -39,7 +36,7 @@ def fingerprint(text: str, repeat: int) -> str:
 
 def id_of(text: str) -> str | None:
     """An id further into the text is usually a reference to other work."""
-    line = subject_of(text)
+    line = _subject_of(text)
     if found := ID.search(_LEAD_END.split(line)[0].partition(" (")[0]):
         return found[0].lower()
     bracketed = _BRACKETED_ID.search(line.partition(". ")[0])
@@ -61,13 +58,13 @@ class Keys:
 
 
 def _candidates(text: str, mark: str) -> Iterator[str]:
-    line = _STATE_TAG.sub("", subject_of(text))
-    lead = telling_words(_LEAD_END.split(line)[0].partition(" (")[0])
-    words = (lead if len(lead) > 1 else telling_words(line))[:_WORDS]
+    line = _subject_of(text)
+    lead = _telling_words(_LEAD_END.split(line)[0].partition(" (")[0])
+    words = (lead if len(lead) > 1 else _telling_words(line))[:_WORDS]
     stem = keys.slug(" ".join(words), _LENGTH)
     if ticket := id_of(text):
         yield ticket
-        stem = keys.slug(" ".join([ticket, *telling_words(ID.sub("", line))[:2]]), _LENGTH)
+        stem = keys.slug(" ".join([ticket, *_telling_words(ID.sub("", line))[:2]]), _LENGTH)
         yield stem
     elif re.search("[a-z]{2}", stem) and (len(words) > 1 or line.isascii()):
         yield stem
@@ -77,23 +74,12 @@ def _candidates(text: str, mark: str) -> Iterator[str]:
     yield from (f"{stem}-{number}" for number in count(2))
 
 
-def subject_of(text: str) -> str:
-    """The first paragraph, less openings such as `TODO:` and `Task 3.3`, which say nothing of the work."""
-    first, *others = re.split(r"\n\s*(?:\n|[-*+] )", text, maxsplit=2)
-    line = plain(first)
-    if others and not _LEAD_END.search(line.rstrip(":")) and headings.says_only_open(line):
-        line = plain(others[0])
-    for _ in range(3):
-        opening, *rest = _LEAD_END.split(line, maxsplit=1)
-        is_empty = (
-            headings.says_only_open(opening) or headings.only_ranks(opening) or marks.says_nothing(opening)
-        )
-        shorter = rest[0].strip() if rest and is_empty and not ID.search(opening) else _COUNTER.sub("", line)
-        line = shorter if re.search(r"[^\W\d]{2}", _COUNTER.sub("", shorter)) else line
-    return line
+def _subject_of(text: str) -> str:
+    first_paragraph = re.split(r"\n\s*(?:\n|[-*+] )", text, maxsplit=1)[0]
+    return _OPENING.sub("", plain(first_paragraph))
 
 
-def telling_words(text: str) -> list[str]:
+def _telling_words(text: str) -> list[str]:
     from anyascii import anyascii
 
     spelt = anyascii(

@@ -1,20 +1,36 @@
 """What is left of a document once its items are taken."""
 
 import re
+from dataclasses import replace
 
+from handover.author.changes import Requested
+from handover.base.text import safe
+from handover.document import receipts
 from handover.document.sections import section_named
 from handover.document.writing import as_prose
-from handover.importer import receipts
+from handover.importer.draft import Draft, Item, Taken
 from handover.importer.earlier import Earlier
-from handover.importer.parts import Item, Taken
+from handover.importer.originals import original
 from handover.importer.source import Section, Source
 
 
-def prose(source: Source, taken: list[Taken], refused: list[Item], earlier: Earlier) -> str:
+def with_prose(draft: Draft, name: str) -> Requested | None:
+    """The draft's changes, with their title and prose. None if the chain holds it all already."""
+    changes, title = draft.changes, draft.source.title
+    notes = [text for text in (_prose(draft), receipts.refusal(draft.refused)) if text]
+    if not (changes.texts or notes):
+        return None
+    if draft.earlier.has_draft:
+        return replace(changes, notes=notes)
+    return replace(changes, notes=notes, title=title.heading if title else f"Imported from {safe(name)}")
+
+
+def _prose(draft: Draft) -> str:
     """The sections that no handover holds yet, with a receipt for what is taken from each."""
+    source, earlier, refused = draft.source, draft.earlier, draft.refused_before
     edited: list[str | None] = list(source.lines)
     starting: dict[int, list[Taken]] = {}
-    for one in taken:
+    for one in dict.fromkeys(draft.taken):
         _take_out(edited, one.item)
         starting.setdefault(one.item.lines.start, []).append(one)
     # What was taken out of a plan is in no handover, and doesn't make its section new.
@@ -30,7 +46,9 @@ def prose(source: Source, taken: list[Taken], refused: list[Item], earlier: Earl
             kept += [text, receipts.written(one.receipt for one in here)]
         elif new:
             kept += [heading, receipts.written(one.receipt for one in new)]
-        kept += [_original(source, one) for one in new if one.item.text]
+        for item, (_, key, mark) in new:
+            if item.text:
+                kept.append(original(key, mark, item.text, source.text_of(item.lines)))
     if kept and source.title and _needs_heading(source.title, earlier):
         kept.insert(0, _safe(_heading(source.title), ""))
     return "\n\n".join(filter(None, kept))
@@ -42,13 +60,8 @@ def _needs_heading(title: Section, earlier: Earlier) -> bool:
     return bool(earlier.has_draft or has_more) and not earlier.holds([_heading(title)])
 
 
-def _original(source: Source, taken: Taken) -> str:
-    item, (_, key, mark) = taken
-    return receipts.original(key, mark, item.text, "" if item.shares_lines else source.text_of(item.lines))
-
-
 def _take_out(lines: list[str | None], item: Item) -> None:
-    if not item.shares_lines:
+    if not item.stays:
         last = "" if lines[item.lines[-1]] == "" else None
         lines[item.lines.start : item.lines.stop] = [*[None] * (len(item.lines) - 1), last]
 

@@ -1,43 +1,43 @@
-"""The parts that an import works on, or a refusal that names one to ask for."""
+"""The headings of a document, and which of them a flag names."""
 
-import os
-from itertools import islice
+import re
+import unicodedata
 
-from handover.base import shell
-from handover.base.errors import CannotJudge
-from handover.base.keys import nearest
 from handover.base.text import safe
-from handover.importer.choice import choose, names
-from handover.importer.markup import is_list
-from handover.importer.parts import Part
-from handover.importer.source import Source
+from handover.importer.markup import unnumbered
+from handover.importer.outline import Kind, Node
 
-# Each heading that a mend might name is tried first, and each try reads the whole document.
-_TRIED = 8
+_ASIDE = re.compile(r"\s[-\u2013\u2014]+\s|[\u2014:;(\[]")
 
 
-def parts_of(source: Source, path: str, asked: tuple[str, ...], *, dry_run: bool) -> list[Part]:
-    name = os.path.basename(path)
-    parts = choose(source, name, asked)
-    missing = [wanted for wanted in asked if not any(names(wanted, part.heading) for part in parts)]
-    if not missing and any(part.is_open or part.items for part in parts):
-        return parts
-    every = [part for part in (choose(source, name, ()) if asked else parts) if part.heading]
-    headings = [part.heading for part in every]
-    lists = {section.start + 1 for section in source.root.family if any(map(is_list, section.blocks))}
-    likely = sorted(every, key=lambda part: (not part.items, part.line not in lists, -part.line))
-    close = filter(None, (nearest(wanted, headings) for wanted in missing))
-    # As it is shown, since that is what will be pasted.
-    tried = islice(map(safe, [*close, *(part.heading for part in likely)]), _TRIED)
-    found = next((one for one in tried if any(part.items for part in choose(source, name, (one,)))), None)
-    file = os.path.join(".", path) if path.startswith("-") else path
-    wanted = dict.fromkeys([*(one for one in asked if one not in missing), found])
-    words = ["import", file, *(word for one in wanted for word in ("--section", one))]
-    mend = shell.command(
-        "handover", *(words if found else ["new", "--notes", file]), *["--dry-run"] * dry_run
-    )
-    cause = (
-        f"{path} has no section `{missing[0]}`" if missing else f"no section of {path} looks like open work"
-    )
-    listed = "".join(f"\n  {heading}" for heading in headings)
-    raise CannotJudge(f"{cause}. Its headings are:{listed}" if listed else cause, mend)
+def headings(root: Node) -> list[Node]:
+    """With the labels that hold a list or a table, and the file itself if it starts with one."""
+
+    def holds_items(node: Node) -> bool:
+        return any(child.kind in (Kind.ITEM, Kind.ROW) for child in node.children)
+
+    below = [node for node in root.below() if node.section or (node.kind is Kind.LABEL and holds_items(node))]
+    return [root, *below] if holds_items(root) else below
+
+
+def named(root: Node, name: str) -> list[Node]:
+    """Unless a heading has just this name, its number and what follows a dash may be left out."""
+    wanted = _as_name(name)
+    if not wanted:
+        return []
+    nodes = [node for node in (root, *root.below()) if node.section or node.children]
+    if exact := [node for node in nodes if _as_name(node.words) == wanted]:
+        return exact
+    return [node for node in nodes if wanted in _short_names(node.words)]
+
+
+def _short_names(heading: str) -> tuple[str, str]:
+    words = unnumbered(heading)
+    return _as_name(words), _as_name(_ASIDE.split(words)[0])
+
+
+def _as_name(text: str) -> str:
+    """Less its accents and the signs around it, which are hard to type."""
+    letters = re.sub("[\u0300-\u036f\ufe0f`]", "", unicodedata.normalize("NFKD", safe(text).casefold()))
+    name = " ".join(letters.replace("\u2019", "'").split())
+    return re.sub(r"^\W+|[^\w+#)]+$", "", name) or name

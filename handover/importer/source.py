@@ -7,9 +7,10 @@ from functools import cached_property
 
 from markdown_it.tree import SyntaxTreeNode as Block
 
-from handover.importer.markup import MARKER, blocks_of, lines_of, plain, text_of
+from handover.importer.markup import MARKER, NO_BREAK, blocks_of, lines_of, plain, text_of
 
 _FRONT_MATTER = re.compile(r"---\n[\w-]+:.*\n(?:.*\n){0,200}?(?:---|\.\.\.)$", re.MULTILINE)
+_QUOTE = re.compile(r"^\s*> ?")
 
 
 @dataclass(eq=False)
@@ -35,13 +36,19 @@ class Section:
 
 
 class Source:
-    def __init__(self, text: str) -> None:
-        text = "\n".join(line.rstrip() for line in text.split("\n"))
-        self.lines = text.split("\n")
-        if front := _FRONT_MATTER.match(text):
+    def __init__(self, text: str, name: str) -> None:
+        """What is above the first heading goes by `name`."""
+        self.lines: list[str] = []
+        # Each line's number in `cat -n`. A lone carriage return ends a line in Markdown, but not there.
+        self.numbers: list[int] = []
+        for number, line in enumerate(text.split("\n"), 1):
+            for part in line.removesuffix("\r").split("\r"):
+                self.lines.append(part.rstrip())
+                self.numbers.append(number)
+        if front := _FRONT_MATTER.match("\n".join(self.lines)):
             # Fenced, since Markdown reads the last field as a heading.
             self.lines[0], self.lines[front[0].count("\n")] = "```yaml", "```"
-        self.root = Section("", 0, 0, 0, len(self.lines))
+        self.root = Section(name, 0, 0, 0, len(self.lines))
         path = [self.root]
         for block in blocks_of(self.lines):
             if block.type != "heading":
@@ -57,14 +64,10 @@ class Source:
         top = self.root.children
         self.title = top[0] if top and top[0].level == 1 else None
 
-    def last_line(self, lines: range) -> int:
-        """Of those that are not blank, counted from 1."""
-        return next((number for number in reversed(lines) if self.lines[number]), lines.start) + 1
-
     def trimmed(self, lines: range) -> range:
-        return range(
-            next((number for number in lines if self.lines[number]), lines.stop), self.last_line(lines)
-        )
+        """Without blank lines at its ends."""
+        start = next((at for at in lines if self.lines[at]), lines.stop)
+        return range(start, next((at + 1 for at in reversed(lines) if self.lines[at]), start))
 
     def text_of(self, lines: range) -> str:
         return "\n".join(self.lines[lines.start : lines.stop])
@@ -86,9 +89,11 @@ class Source:
         return places
 
     def item_text(self, lines: range) -> str:
-        """A list item as it was typed, without its marker and indent."""
+        """A list item as it was typed, without its marker, its indent and the signs that quote it."""
         first, *rest = self.lines[lines.start : lines.stop]
-        marker = MARKER.match(first)
+        while quote := _QUOTE.match(first):
+            first, rest = first[quote.end() :], [_QUOTE.sub("", line) for line in rest]
+        marker = MARKER.match(first.translate(NO_BREAK))
         start = marker.end() if marker else 0
         width = len(first[:start].expandtabs(4))
         return "\n".join([first[start:], *(_dedent(line, width) for line in rest)]).strip()

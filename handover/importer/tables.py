@@ -3,35 +3,28 @@
 import re
 from collections.abc import Iterator
 
-from handover.importer import words
 from handover.importer.markup import plain
 from handover.importer.naming import ID
 
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
-_STATE_COLUMN = re.compile(rf"{words.STATE.pattern}|done|progress|^$")
 
 
 def rows_of(lines: list[str], table: range) -> Iterator[tuple[int, str, tuple[str, ...]]]:
-    """Each row's line, its text, and the cells that give its state."""
+    """Each row's line, its text, and its cells."""
     headers = _cells(lines[table.start])
     for number in table[2:]:
         cells = _cells(lines[number])
         named = [(h, c) for h, c in zip(headers + [""] * len(cells), cells, strict=False) if c]
-        states = tuple(
-            "done" if "done" in header.lower() and cell.lower() in ("x", "y", "yes") else cell
-            for header, cell in named
-            if _STATE_COLUMN.search(words.caseless(header)) or cell.startswith("~~")
-        )
         # A row is led by the first cell that has words, and by any number or id before it.
         lead = next((n for n, (_, c) in enumerate(named) if _has_words(c)), 0) + 1
         details = [f"{header}: {cell}" if header else cell for header, cell in named[lead:]]
         if named:
-            yield number, "; ".join([" ".join(cell for _, cell in named[:lead]), *details]), states
+            yield number, "; ".join([" ".join(cell for _, cell in named[:lead]), *details]), tuple(cells)
 
 
 def _cells(row: str) -> list[str]:
     """From the line itself: the parser drops cells that have no header."""
-    inner = row.strip().removeprefix("|").removesuffix("|")
+    inner = row.lstrip("> \t").removeprefix("|").removesuffix("|")
     return [cell.strip().replace("\\|", "|") for cell in _CELL_EDGE.split(inner)]
 
 

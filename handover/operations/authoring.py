@@ -21,7 +21,7 @@ from handover.gate.locating import located
 from handover.git import recording
 from handover.git.own_repository import SYNCED
 from handover.git.repository import Whereabouts
-from handover.importer import receipts
+from handover.importer import originals
 from handover.logbook import taking_back
 from handover.operations.screening import screen
 from handover.snapshot import todos
@@ -56,7 +56,7 @@ def new(
     from_todos: bool = False,
     discard: bool = False,
 ) -> Authored:
-    changes = receipts.settled(changes)
+    changes = originals.settled(changes)
     with writing(commit=commit) as reader:
         is_alone = changes == Requested() and not (edit or commit or from_todos)
         commit = commit or reader.project.is_private

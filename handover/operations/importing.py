@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from handover.author import record
@@ -12,19 +12,22 @@ from handover.base import shell
 from handover.base.errors import CannotJudge, Malformed
 from handover.base.findings import Finding
 from handover.base.json_input import JsonInput
+from handover.base.keys import nearest
 from handover.base.results import Key, Nullable, TextOnly
-from handover.base.text import decode
+from handover.base.text import decode_exactly, safe
 from handover.chain.ledger import Ledger
+from handover.document.receipts import THREAD
 from handover.gate import secrets
 from handover.git import files
-from handover.importer import receipts, rules
-from handover.importer.choice import choose
 from handover.importer.draft import Draft
 from handover.importer.earlier import Earlier
-from handover.importer.guess import Ticks, guess
-from handover.importer.parts import UNJUDGED, Item, Part
+from handover.importer.items import items_under, take_items
+from handover.importer.originals import settled
+from handover.importer.outline import Node, outline
+from handover.importer.pins import pin
 from handover.importer.plan import EXAMPLE, Plan
-from handover.importer.sections import parts_of
+from handover.importer.prose import with_prose
+from handover.importer.sections import headings, named
 from handover.importer.source import Source
 from handover.logbook.upcoming import Upcoming
 from handover.operations.authoring import HandoverFile, as_file, findings_after, open_texts, writing
@@ -44,7 +47,7 @@ class Candidate(NamedTuple):
     text: str
     # Why it was not taken, in words for a reader.
     reason: str
-    # Every range that a plan gave it, as in `3-4, 9`.
+    # All its lines, as in `3-4, 9`.
     ranges: TextOnly[str] = ""
 
 
@@ -53,8 +56,11 @@ class Section(NamedTuple):
     line: int
     taken: bool
     keys: list[Key]
-    # Its doubtful items with no sign either way. They are many, so a reader is shown them as one.
-    unjudged: TextOnly[tuple[Candidate, ...]] = ()
+    # How many items `--section` would take from it and its subsections, and how many of them are taken.
+    items: int
+    items_taken: int
+    # How many headings it stands under.
+    depth: TextOnly[int] = 0
 
 
 class ImportPlan(NamedTuple):
@@ -79,6 +85,7 @@ class Imported(NamedTuple):
     plan: ImportPlan | None = None
     file: TextOnly[HandoverFile | None] = None
     taken: TextOnly[tuple[Candidate, ...]] = ()
+    imported_before: TextOnly[int] = 0
 
 
 def import_file(
@@ -88,37 +95,43 @@ def import_file(
     plan: tuple[bytes, str] | None = None,
     pins: Sequence[str] = (),
     dry_run: bool = False,
-    preview: bool = False,
-    ticks: Ticks | None = None,
 ) -> Imported:
-    """`plan` is JSON, with its name for messages. A `preview` only lists the items, for the user to tick."""
+    """`plan` is JSON, with its name for messages."""
+    name = os.path.basename(path)
     source = _read(path)
-    if (plan or pins) and not sections:
-        parts = choose(source, os.path.basename(path), ())
-    else:
-        parts = parts_of(source, path, sections, dry_run=dry_run)
+    root = outline(source, source.root)
+    root.words = name  # which is no Markdown
+    chosen = _chosen(root, path, sections, pins, dry_run=dry_run)
     with writing() as reader:
         state = Ledger(reader.work_tree(squashed(reader.repository.git_dir).keys, whole=True))
         untouched = _untouched_draft(reader, state, source)
         replaced = untouched if plan else []
-        draft = Draft(source, Earlier(reader.store, Ledger(state.snapshot.without(*replaced))))
+        draft = Draft(source, root, _earlier(reader, state, without=replaced))
         for heading in pins:
-            rules.pin(draft, heading)
-        Plan(draft, JsonInput(*plan, EXAMPLE)).follow(parts) if plan else guess(draft, parts, ticks or {})
-        changes = draft.finished(path)
-        result = _listed(draft, parts)._replace(plan=_as_plan(changes or Requested()) if dry_run else None)
-        if preview:
-            return result
+            pin(draft, heading)
+        if plan:
+            Plan(draft, JsonInput(*plan, EXAMPLE)).follow()
+        else:
+            take_items(draft, chosen)
+        result = _listed(draft, chosen)
+        changes = with_prose(draft, name)
+        if dry_run:
+            result = result._replace(plan=_as_plan(changes or Requested()))
+        # What is taken now should leave the last import's prose, but unwritten changes may need that draft.
+        if changes and untouched and not plan and not upcoming_for_new(reader).undrafted:
+            redone = draft.redone(_earlier(reader, state, without=untouched))
+            if redone:
+                changes, replaced = with_prose(redone, name), untouched
         upcoming = upcoming_for_new(reader, without=replaced)
         warnings = _screened(reader, upcoming, draft, changes or Requested(), path)
-        written = changes and next_handover(reader, upcoming, receipts.settled(changes))
+        written = changes and next_handover(reader, upcoming, settled(changes))
         if written:
             _require_other_file(reader, written, path)
         remarks = [
             *(written.remarks if written else ()),
             *draft.remarks,
-            *keep_notes(reader, draft.notes, os.path.basename(path), dry_run=dry_run),
-            *_advice(reader, draft, path),
+            *keep_notes(reader, draft.notes, name, dry_run=dry_run),
+            *_advice(reader, path),
         ]
         if not written:
             return result._replace(remarks=remarks, findings=warnings)
@@ -127,7 +140,9 @@ def import_file(
             if untouched or not state.handovers.draft:
                 written.path = f"{written.path.rpartition('-')[0]}{_seal(written.data, source)}"
         written.obsolete += [old for old in untouched if old != written.path]
-        written.remarks = [*remarks, *["this takes the place of the earlier import's draft"] * bool(replaced)]
+        if replaced:
+            remarks.append("this takes the place of the earlier import's draft")
+        written.remarks = remarks
         if not dry_run:
             record.save(reader, written)
             record.restage(reader, written)
@@ -144,12 +159,36 @@ def import_file(
 
 def _read(path: str) -> Source:
     try:
-        source = Source(decode(disk.read_file(path)))
+        source = Source(decode_exactly(disk.read_file(path)), os.path.basename(path))
     except Malformed as fault:
         raise fault.in_file(path) from None
     if not any(source.lines):
         raise CannotJudge(f"{path} is empty", "handover new")
     return source
+
+
+def _chosen(
+    root: Node, path: str, sections: Sequence[str], pins: Sequence[str], *, dry_run: bool
+) -> set[Node]:
+    """What `--section` names, or a refusal that lists what it could."""
+    found = {name: named(root, name) for name in sections}
+    missing = [name for name, nodes in found.items() if not nodes]
+    if not missing:
+        return {node for nodes in found.values() for node in nodes}
+    known = [node.words for node in headings(root) if node.words]
+    # As they are shown, since that is what will be pasted.
+    mended = [nearest(name, map(safe, known)) if name in missing else name for name in found]
+    flags = [f"--section={name}" for name in mended if name] + [f"--pin={name}" for name in pins]
+    if dry_run or None in mended:
+        flags.append("--dry-run")
+    cause = f"{path} has no section `{missing[0]}`"
+    if known:
+        cause += ". Its headings are:" + "".join(f"\n  {heading}" for heading in known)
+    raise CannotJudge(cause, shell.command("handover", "import", *flags, *shell.operands(path)))
+
+
+def _earlier(reader: Reader, state: Ledger, without: list[str]) -> Earlier:
+    return Earlier(reader.store, Ledger(state.snapshot.without(*without)))
 
 
 def _screened(
@@ -159,11 +198,11 @@ def _screened(
     texts = [(note.type, f"{note.description}\n{note.text}") for note in draft.notes]
     shared = [*changes.every_text, *(text for kind, text in texts if kind != "user")]
     taken = "\n".join([*changes.every_text, *(text for _, text in texts)])
-    lines = (
-        line if all(one.needle in taken for one in secrets.found_in(line)) else ""
-        for line in draft.source.lines
-    )
-    findings = secrets.judge_texts(reader, ["\n".join(lines)], path)
+    numbered = [""] * draft.source.numbers[-1]
+    for number, line in zip(draft.source.numbers, draft.source.lines, strict=True):
+        if all(one.needle in taken for one in secrets.found_in(line)):
+            numbered[number - 1] += f"{line} "
+    findings = secrets.judge_texts(reader, ["\n".join(line.rstrip() for line in numbered)], path)
     return unless_refused([*findings, *private_text(reader, shared, open_texts(upcoming.without_draft))])
 
 
@@ -188,53 +227,59 @@ def _untouched_draft(reader: Reader, state: Ledger, source: Source) -> list[str]
     ]
 
 
-def _listed(draft: Draft, parts: list[Part]) -> Imported:
-    ranges: dict[str, list[str]] = {}
+def _listed(draft: Draft, chosen: Collection[Node]) -> Imported:
+    places: dict[str, list[range]] = {}
     for item, (lead, key, _) in draft.taken:
-        if lead == receipts.THREAD and not item.text:
-            ranges.setdefault(key, []).append(
-                "-".join(map(str, sorted({item.lines.start + 1, item.lines.stop})))
+        if lead == THREAD:
+            places.setdefault(key, []).append(item.lines)
+    source = draft.source
+    taken = [_candidate(source, places[key], key, text, "") for key, text in draft.changes.texts.items()]
+    left = [_candidate(source, [item.lines], key, item.text, why) for item, key, why in draft.left]
+    taken.sort(key=lambda one: one.line)
+    known = len(places) - len(taken)
+    return Imported(True, _sections(draft, chosen), left, [], [], taken=tuple(taken), imported_before=known)
+
+
+def _candidate(source: Source, places: list[range], key: str, text: str, reason: str) -> Candidate:
+    spans = [(source.numbers[lines[0]], source.numbers[lines[-1]]) for lines in map(source.trimmed, places)]
+    ranges = ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in spans)
+    return Candidate(*spans[0], key, text, reason, ranges)
+
+
+def _sections(draft: Draft, chosen: Collection[Node]) -> list[Section]:
+    """A key is listed by the innermost heading above its lines."""
+    nodes, covered = headings(draft.root), draft.covered
+    innermost = {line: node for node in nodes for line in node.lines}
+    keys: dict[Node, list[str]] = {node: [] for node in nodes}
+    for item, (lead, key, _) in sorted(draft.taken, key=lambda one: one.item.lines.start):
+        if lead == THREAD and item.lines.start in innermost:
+            keys[innermost[item.lines.start]].append(key)
+    sections: list[Section] = []
+    above: list[Node] = []
+    for node in nodes:
+        above = [outer for outer in above if node.lines.start in outer.lines]
+        items = list(items_under(node, [node]))
+        sections.append(
+            Section(
+                heading=node.words,
+                line=draft.source.numbers[node.lines.start],
+                taken=node in chosen or bool(keys[node]),
+                keys=list(dict.fromkeys(keys[node])),
+                items=len(items),
+                items_taken=sum(item.lines.start in covered for item in items),
+                depth=len(above),
             )
-
-    def candidate(item: Item, key: str) -> Candidate:
-        return Candidate(
-            item.lines.start + 1,
-            draft.source.last_line(item.lines),
-            key,
-            item.text,
-            item.doubt or "",
-            ", ".join(ranges.get(key, ())),
         )
-
-    new = {item: candidate(item, key) for item, key in draft.listed}
-    every = sorted((candidate(*pair) for pair in draft.listed), key=lambda one: one.line)
-    sections = [
-        Section(
-            part.heading,
-            part.line,
-            part.is_open or bool(keys),
-            keys,
-            tuple(new[item] for item in part.items if item.doubt == UNJUDGED and item in new),
-        )
-        for part, keys in draft.keys_by_part(parts).items()
-    ]
-    doubtful, taken = [one for one in every if one.reason], tuple(one for one in every if not one.reason)
-    return Imported(True, sections, doubtful, [], [], taken=taken)
+        above.append(node)
+    return sections
 
 
-def _advice(reader: Reader, draft: Draft, path: str) -> list[str]:
+def _advice(reader: Reader, path: str) -> list[str]:
     repository, name = reader.code.repository, os.path.basename(path)
-    advice = [
-        f'"{heading}" reads as standing rules, and prose gives way at the next handover. To keep it in every '
-        f"boot load: {shell.command('handover', 'import', f'--pin={heading}', *shell.operands(path))}"
-        for heading in rules.unpinned(draft)
-    ]
     own = portable.path_from(repository.top, path)
     if pointing := files.mentioning(repository, name, but=[own, *reader.config.folders]):
-        advice.append(
-            f"these still point to {name}, where `handover boot` now tells more: {', '.join(pointing)}"
-        )
-    return advice
+        return [f"these still point to {name}, where `handover boot` now tells more: {', '.join(pointing)}"]
+    return []
 
 
 def _as_plan(changes: Requested) -> ImportPlan:

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 
 from handover.base.errors import CannotJudge
 from handover.base.json_input import JsonInput
-from handover.importer import receipts
-from handover.importer.choice import choose
 from handover.importer.draft import Draft
-from handover.importer.guess import guess
+from handover.importer.items import take_items
+from handover.importer.originals import settled
+from handover.importer.outline import outline
 from handover.importer.plan import Plan
+from handover.importer.prose import with_prose
 from handover.importer.source import Source
 
 pytestmark = pytest.mark.usefixtures("quick_setup")
@@ -82,10 +83,7 @@ def test_a_plan_makes_threads_and_notes_and_lists_what_it_left(yard):
         "2099-11-01",
         ["roof"],
     ]
-    assert [(item["line"], item["text"]) for item in data["doubtful"]] == [
-        (10, "Dig hole"),
-        (17, "Sweep floor"),
-    ]
+    assert [(item["line"], item["text"]) for item in data["doubtful"]] == [(17, "Sweep floor")]
     assert [data["markdown"].count(words) for words in ("before winter", "Lift it", "NEVER")] == [1, 1, 0]
     assert "- NEVER hand-edit the ledger." in yard.read("memory/fact_rules.md")
 
@@ -97,6 +95,51 @@ def test_a_range_of_several_items_gives_each_a_paragraph_and_the_summary_names_e
 
     assert yard.texts() == {"all": "Mend gate\n- Lift it first.\n\nDig hole\n\nPaint fence\n\nSweep floor"}
     assert "taken  all, lines 8-11, 17: Mend gate" in said
+
+
+@pytest.mark.parametrize(
+    ("text", "lines", "thread"),
+    [
+        ("## Gate\n\n- [ ] Lift\n- [x] Oil\n\n---\n\n## Log\n", "1-4", "Gate\n\n- [ ] Lift\n- [x] Oil"),
+        ("## Gate\n\n- [ ] Lift\n- [ ] Oil\n\nIt rained.\n", "1-3", "Gate\n\n- [ ] Lift"),
+        ("The gate sags.\n\n- [ ] Lift\n---\n", "1-3", "The gate sags.\n\n- [ ] Lift"),
+        ("- [ ] Lift\n- [ ] Oil\n---\n", "1-2", "- [ ] Lift\n- [ ] Oil"),
+    ],
+)
+def test_a_checklist_keeps_its_boxes_wherever_its_range_ends(repo, text, lines, thread):
+    repo.write("HANDOFF.md", text)
+
+    follow(repo, {"threads": {"gate": {"lines": lines}}})
+
+    assert repo.texts() == {"gate": thread}
+
+
+@pytest.mark.parametrize("first", [b"10%\r90%\n", b"Rain.\r\r\n", b"Rain.\x0cSun.\xe2\x80\xa8Fog.\r\n"])
+def test_lines_are_numbered_as_cat_numbers_them(repo, first):
+    repo.write("HANDOFF.md", first + b"## Next\n- Mend gate\n- [ ] Dig hole\n")
+
+    data = follow(repo, {"threads": {"gate": {"lines": 3}}})
+
+    assert repo.texts() == {"gate": "Mend gate"}
+    assert [(item["line"], item["last_line"]) for item in data["doubtful"]] == [(4, 4)]
+    assert data["sections"][0]["line"] == 2
+    assert "from 1 to 4" in follow(repo, {"threads": {"a": {"lines": 9}}})["error"]["message"]
+
+
+@pytest.mark.parametrize(("line", "left"), [(1, [2, 3]), (2, [1, 3])])
+def test_the_boxes_of_an_item_that_a_plan_takes_in_part_are_listed(repo, line, left):
+    repo.write("HANDOFF.md", "- [ ] Gate\n  - [ ] Lift\n  - [ ] Oil\n")
+
+    assert [item["line"] for item in follow(repo, {"threads": {"a": {"lines": line}}})["doubtful"]] == left
+    assert repo.json("import", "HANDOFF.md")["path"] is None
+
+
+def test_a_section_after_a_plan_keeps_the_plans_threads(yard):
+    follow(yard, {"threads": {"roof": {"lines": "3-4"}, "gate": {"lines": "8-9"}, "floor": {"lines": 17}}})
+
+    yard.handover("import", "HANDOFF.md", "--section", "Next steps").ok()
+
+    assert set(yard.texts()) == {"roof", "gate", "floor", "dig-hole", "paint-fence"}
 
 
 @pytest.mark.slow
@@ -117,12 +160,12 @@ def test_importing_again_proposes_nothing_that_the_plan_took(yard, above):
     again = yard.json("import", "HANDOFF.md")
 
     assert (again["path"], again["remarks"]) == (None, [])
-    assert [item["text"] for item in again["doubtful"]] == ["Dig hole", "Sweep floor"]
+    assert [item["text"] for item in again["doubtful"]] == ["Sweep floor"]
     assert above or follow(yard)["path"] is None
 
 
 @pytest.mark.slow
-def test_a_plan_takes_the_place_of_a_guess_and_of_an_earlier_plan(yard):
+def test_a_plan_takes_the_place_of_a_plain_import_and_of_an_earlier_plan(yard):
     yard.handover("import", "HANDOFF.md").ok()
     yard.handover("import", "HANDOFF.md", "--pin", "House rules").ok()
     follow(yard)
@@ -138,10 +181,10 @@ def test_a_plan_takes_the_place_of_a_guess_and_of_an_earlier_plan(yard):
 
 @pytest.mark.parametrize("how", ["edited", "another file"])
 def test_a_plan_keeps_a_draft_that_holds_anything_else(yard, how):
-    yard.write("TODO.md", "- Oil hinge\n")
+    yard.write("TODO.md", "- [ ] Oil hinge\n")
     path = yard.json("import", "HANDOFF.md" if how == "edited" else "TODO.md")["path"]
     if how == "edited":
-        yard.edit(path, "Dig hole", "Oil hinge")
+        yard.edit(path, "Sweep floor", "Oil hinge")
 
     follow(yard, {"threads": {"roof": {"lines": "3-4"}}})
 
@@ -186,17 +229,14 @@ def test_a_dry_run_of_a_plan_writes_no_note(yard):
     assert yard.git("status", "--short") == "?? HANDOFF.md"
 
 
-def test_a_guess_offers_to_pin_rules_names_what_points_to_the_file_and_ends_with_the_request(yard):
+def test_it_pins_a_section_and_names_what_points_to_the_file(yard):
     yard.write("AGENTS.md", "Read HANDOFF.md first.\n")
     yard.write("docs/other.md", "See OLD_HANDOFF.md.\n")
     yard.commit_all().ok()
 
-    said = yard.handover("import", "HANDOFF.md").ok().stderr
-    pinned = yard.paste(re.search("every boot load: (.*)", said)[1]).stderr
+    said = yard.handover("import", "HANDOFF.md", "--pin", "House rules").ok().stderr
 
     assert re.search("point to HANDOFF.md.*: AGENTS.md\n", said)
-    assert said.endswith("Import HANDOFF.md into handover with a plan, as `handover import --help` says.\n")
-    assert "standing rules" not in pinned
     assert "### house-rules: House rules\n| - NEVER hand-edit" in yard.json("boot")["text"]
 
 
@@ -205,7 +245,7 @@ def test_pinning_a_section_that_is_not_there_names_the_nearest(yard):
 
 
 def test_an_edited_dry_run_keeps_the_lines_of_what_it_drops_or_rewords(yard):
-    plan = yard.json("import", "HANDOFF.md", "--dry-run")["plan"]
+    plan = yard.json("import", "HANDOFF.md", "--dry-run", "--section", "Next steps")["plan"]
     plan["open"] = {"mend-gate": "See to the gate.", "hole": "Dig hole"}
 
     draft = yard.json("new", "--changes", "-", stdin=json.dumps(plan))["markdown"]
@@ -218,8 +258,8 @@ def test_an_edited_dry_run_keeps_the_lines_of_what_it_drops_or_rewords(yard):
 
 
 SHAPES = """## Next|### W|#### W|# W|# [W](W)|## Done W|- W|  - W|- [ ] W|- [x] W|1. W|W|NEXT: W|**W**
-|**W**: W|W:|Next:|> Next: W|---|=====|```|⏳ W|W · W · W|## W (pending)|<!-- W -->|[W]: W|## Open threads
-|W · W · ~~W~~|## Testing checklist W|||"""
+|**W**: W|W:|Next:|> Next: W|---|=====|```|⏳ W|> - [ ] W|  - [ ] W|## [ ] W|<!-- W -->|[W]: W|## Open threads
+|- ~~W~~|- - [ ] W|||"""
 _files = st.lists(
     st.sampled_from([*SHAPES.replace("\n", "").split("|"), "|W|Status|\n|-|-|\n|W|pending|W|"]), max_size=12
 )
@@ -228,13 +268,17 @@ _places = st.lists(st.tuples(st.integers(0, 30), st.integers(0, 4)), min_size=1,
 
 def drafted(shapes):
     first, *rest = "\n".join(shapes).split("W")
-    source = Source(first + "".join(f"w{number}x{after}" for number, after in enumerate(rest)))
-    nothing = {"has_draft": False, "used": set(), "names": {}, "refused": set()}
-    return Draft(source, SimpleNamespace(**nothing, holds=lambda _: False, planned=lambda _: []))
+    source = Source(first + "".join(f"w{number}x{after}" for number, after in enumerate(rest)), "a.md")
+    nothing = {"has_draft": False, "used": set(), "names": {}, "imported": set(), "refused": set()}
+    return Draft(
+        source,
+        outline(source, source.root),
+        SimpleNamespace(**nothing, holds=lambda _: False, planned=lambda _: []),
+    )
 
 
 def lost(draft, changes):
-    changes = receipts.settled(changes)
+    changes = settled(changes)
     texts = [changes.title, *changes.notes, *(text for _, text in changes.openings.values())]
     kept = " ".join([*texts, *(note.text for note in draft.notes)])
     return [word for word in re.findall(r"w\d+x", "\n".join(draft.source.lines)) if word not in kept]
@@ -253,24 +297,22 @@ def test_no_word_is_lost_whatever_the_plan_says(shapes, takings):
         more = {"thread": {}, "reworded": {"text": "Else."}, "note": {"description": "A note."}}[kind]
         plan["notes" if kind == "note" else "threads"][f"k{number}"] = {"lines": lines, **more}
     try:
-        Plan(draft, JsonInput(json.dumps(plan).encode(), "plan", "")).follow(choose(draft.source, "a.md", ()))
+        Plan(draft, JsonInput(json.dumps(plan).encode(), "plan", "")).follow()
     except CannotJudge as error:
         assert re.search("only blank lines|has no text", error.message)
         return
 
-    changes = draft.finished("a.md")
+    changes = with_prose(draft, "a.md")
 
     assert not changes or lost(draft, changes) == []
 
 
 @pytest.mark.any_git
 @given(_files, st.lists(st.sampled_from(["keep", "drop", "reword", "rename"]), min_size=12, max_size=12))
-@example(["## Next", "W · W · ~~W~~"], ["keep"] * 12)
-def test_no_word_is_lost_whatever_is_ticked_and_then_edited(shapes, edits):
+def test_no_word_is_lost_whatever_is_taken_and_then_edited(shapes, edits):
     draft = drafted(["W", "", *shapes][2 * bool(shapes) :])
-    parts = choose(draft.source, "a.md", ())
-    guess(draft, parts, {(item.lines.start + 1, item.text): True for part in parts for item in part.items})
-    changes = draft.finished("a.md")
+    take_items(draft, [draft.root])
+    changes = with_prose(draft, "a.md")
     for key, edit in zip(list(draft.changes.openings), edits, strict=False):
         state = changes.openings.pop(key)
         changes.openings |= {

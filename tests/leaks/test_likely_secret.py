@@ -102,3 +102,9 @@ def test_one_in_a_message_that_was_thrown_away_does_not_come_back(job):
     shown = job.handover("boot").stdout
 
     assert ("stray" in shown, TOKEN[4:] in shown) == (True, False)
+
+
+def test_import_names_a_secrets_line_as_cat_numbers_it(repo):
+    repo.write("HANDOFF.md", f"10%\r90%\n- [ ] Rotate {TOKEN}\n".encode())
+
+    assert "HANDOFF.md:2:" in repo.handover("import", "HANDOFF.md").stderr
