@@ -6,7 +6,8 @@ from handover.base.errors import Malformed
 from handover.base.text import ago, count, one_line
 from handover.boot.section import Section, name, record, section, start_of, word
 from handover.chain.handovers import Handovers
-from handover.document.prose import prose_of
+from handover.document.prose import is_only_headings, prose_of
+from handover.document.receipts import without_receipts
 from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
 
@@ -124,6 +125,7 @@ def _last_prose(reader: Reader, handovers: Handovers) -> dict[str, tuple[str, in
 def _prose(reader: Reader, blob: str) -> str:
     stored = None if ":" in blob else reader.objects.get(blob)
     try:
-        return prose_of(stored.data if stored else reader.store.bytes_of(blob)).text
+        text = without_receipts(prose_of(stored.data if stored else reader.store.bytes_of(blob)).text)
     except Malformed:  # a link, which is among the faults
         return ""
+    return "" if is_only_headings(text.split("\n")) else text

@@ -23,8 +23,12 @@ def prose_of(data: bytes) -> Prose:
     return Prose(outline.title or "", _text(outline, start))
 
 
-def _text(outline: Outline, start: int) -> str:
+def is_only_headings(lines: list[str]) -> bool:
     """Headings alone are no prose."""
+    return all(line.startswith("#") for line in lines if line)
+
+
+def _text(outline: Outline, start: int) -> str:
     lines = outline.lines
     taken = {*range(start), *outline.title_lines}
     taken.update(number for _, first, end, _ in outline.items for number in range(first, end))
@@ -33,6 +37,6 @@ def _text(outline: Outline, start: int) -> str:
         if lines[heading + 1 : heading + 3] == ["", "None."]:
             taken.add(heading + 2)
     kept = [line for number, line in enumerate(lines) if number not in taken]
-    if all(line.startswith("#") for line in kept if line):
+    if is_only_headings(kept):
         return ""
     return "\n".join(line for before, line in zip(["", *kept], kept, strict=False) if line or before).rstrip()
