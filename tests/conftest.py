@@ -146,3 +146,8 @@ def notes(repo):
     repo.note("init")
     repo.commit_all(verify=False).ok()
     return repo
+
+
+@pytest.fixture
+def trusted_by_gemini(monkeypatch):
+    monkeypatch.setenv("GEMINI_CLI_TRUST_WORKSPACE", "true")

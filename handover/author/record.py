@@ -183,6 +183,8 @@ def commit(
     if notes and not _are_notes_on_in_head(reader):
         notes = [*notes, CONFIG_FILE]
     paths = [written.path, *written.needs, *notes, *_hidden_from_search(reader)]
+    if reader.project.is_private:  # its user makes no commits there, so edits by hand go along
+        paths = list(dict.fromkeys([*paths, *files.uncommitted(repository, reader.config.directory)]))
     recording.stage(repository, paths)
     if operation := in_the_middle_of(reader):
         written.remarks.append(f"staged, not committed: finish the {operation} to commit it")

@@ -39,9 +39,8 @@ class Project(NamedTuple):
     def require_writable(self) -> None:
         """A sandbox that is given a repository still guards its `.git`, so it needs the folder above."""
         top = self.records.top
-        if disk.is_read_only(top):
-            folder = os.path.dirname(top) if self.is_private else top
-            raise ReadOnly(f"nothing was written, since {top} is read-only", folder)
+        if self.is_private and disk.is_read_only(self.records.git_dir):
+            raise ReadOnly(f"nothing was written, since {top} is read-only", os.path.dirname(top))
 
     def require_ordinary(self, what: str) -> None:
         if self.is_private:

@@ -37,7 +37,7 @@ def test_killed_at_each_step(repo, with_draft):
     for step in range(50):
         result = repo.run(sys.executable, "-c", DIE_AT, str(step), "new", "--open", "a=New.")
         assert repo.errors() == []
-        assert all(path.endswith(".md") for path in repo.git("ls-files", "--others").split())
+        assert [path for path in repo.git("ls-files", "--others").split() if not path.endswith(".md")] == []
         outcomes.append(repo.texts()["a"])
         if result.code != -signal.SIGKILL:
             break

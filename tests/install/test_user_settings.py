@@ -77,6 +77,7 @@ def test_a_load_is_fitted_to_what_the_agent_shows(repo):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("trusted_by_gemini")
 def test_comments_stay_through_install_doctor_and_uninstall(repo):
     repo.write(GEMINI, COMMENTED)
     repo.write("opencode.jsonc", COMMENTED)
@@ -109,6 +110,7 @@ def test_any_change_to_commented_json_reads_back(old, new, indent, comment):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("is_inside", [True, False])
+@pytest.mark.usefixtures("trusted_by_gemini")
 def test_a_linked_file_counts_and_never_keeps_gits_hooks_in_place(repo, tmp_path, is_inside):
     repo.handover("install", "--agent", "gemini").ok()
     real = shutil.move(repo.path / GEMINI, (repo.path if is_inside else tmp_path) / "shared.json")

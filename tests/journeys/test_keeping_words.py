@@ -49,10 +49,16 @@ def close_in_the_editor(repo):
     path.write_text(path.read_text().partition("## Open")[0] + closing)
 
 
+# A private project has no drafts, and reads no commit's message.
 @pytest.mark.parametrize(
-    "close", [close_by_command, *slow(close_by_commit, close_in_a_draft, close_in_the_editor)]
+    ("repo", "close"),
+    [
+        ("ordinary", close_by_command),
+        *slow(("private", close_by_command)),
+        *slow(*(("ordinary", close) for close in (close_by_commit, close_in_a_draft, close_in_the_editor))),
+    ],
+    indirect=["repo"],
 )
-@pytest.mark.both_kinds
 def test_a_closing_keeps_the_owner_and_the_text_that_no_handover_held(repo, close):
     do(repo, "open", "fix", TEXT, "--owner", "kim")
     close(repo)
@@ -174,10 +180,14 @@ REOPENINGS = {"verb": ("open", "--reopen", "fix"), "flag": ("new", "--reopen", f
 
 
 @pytest.mark.parametrize(
-    ("closing", "reopening"),
-    [("verb", "verb"), *slow(("flag", "flag"), ("draft", "verb"), ("verb", "flag"), ("flag", "verb"))],
+    ("repo", "closing", "reopening"),
+    [
+        ("ordinary", "verb", "verb"),
+        *slow(("ordinary", "flag", "flag"), ("ordinary", "draft", "verb"), ("ordinary", "flag", "verb")),
+        *slow(("ordinary", "verb", "flag"), ("private", "verb", "verb"), ("private", "verb", "flag")),
+    ],
+    indirect=["repo"],
 )
-@pytest.mark.both_kinds
 def test_to_undo_a_closing_restores_the_whole_entry_and_prints_the_reason(repo, closing, reopening):
     do(repo, "open", "fix", TEXT, "--due", "2099-01-01", "--owner", "kim")
     for words in CLOSINGS[closing]:

@@ -30,6 +30,7 @@ ALLOWED = {
     NOTE: {
         f"{_BOOTS}|note (list|show|search)|(mcp )?search|mcp note_show": "its owner asked, and it is marked"
     },
+    PROJECT: {"(next|search) --all-projects": "the user asked for every project"},
     UNWRITTEN: {_THREADS: "the worktrees of one clone must know of each other's work"},
     ORPHAN: {_THREADS: "what a deleted branch left must stay in sight"},
     TOKEN[4:16]: {"transcript show --raw": "the user asked for the very bytes"},
@@ -80,6 +81,10 @@ transcript search 'ghp|token|zq'
 transcript search . --sample 5
 transcript stats
 transcript rm absent
+projects
+next --all-projects
+search --all-projects zqignored zqnote zqproject zqunwritten zqorphan Zq9token7Kd2
+sync
 merge --commit
 new -m Title --commit
 check
@@ -114,6 +119,7 @@ def planted(tmp_path):
         clone.git("remote", "set-url", "origin", f"https://example.invalid/{clone.path.name}.git")
     other.add_note("theirs", f"The other project says {PROJECT} here", "--private", "--pin")
     other.handover("open", "theirs", PROJECT).ok()
+    other.handover("boot").ok()  # which adds it to the list of projects
     repo.add_note("mine", f"The job is private, {NOTE} says", "--private", "--pin")
     for name in (".env", "scratch/plan.md", "memory/fact_mine.local.md", "handovers/notes.local.md.txt"):
         repo.write(name, f"The job has {IGNORED} in it\n")

@@ -327,3 +327,14 @@ def test_someones_own_fields_of_the_same_names_still_open(repo):
     repo.commit_all().ok()
 
     assert [event["kind"] for event in repo.json("thread", "a")["events"]] == ["opened"]
+
+
+def test_a_handover_that_was_edited_by_hand_is_committed_with_the_next(private):
+    path = private.file_of(private.hand_over(open={"a": "Begun.", "b": "Begun."}))
+    text = path.read_text().replace("- `a`: Begun.\n", "")
+    path.write_text(f"{text}\n## Closed threads\n\n- `a` (2026-01-05): Done.\n")
+
+    private.hand_over()
+
+    assert private.states() == {"a": "closed", "b": "open"}
+    assert private.records.git("status", "--porcelain") == ""

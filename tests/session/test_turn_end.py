@@ -128,6 +128,7 @@ def gates(repo, **options):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("trusted_by_gemini")
 def test_doctor_and_install_inside_a_shell_that_turns_hooks_off(repo):
     inside = gates(repo, env=BLANKED)
     assert [name for name, gate in inside.items() if not gate["fires"]] == ["gemini"]
