@@ -126,7 +126,7 @@ def _unlogged(book: Notebook, notes: list[Note], record: Record) -> Iterator[Fin
         cause = f"its text has changed with no line in {LOG}, and {note.owner} owns it"
         finding = _warning("unlogged-change", book.shared, note.path, cause, accept)
         finding.labelled_mends = (
-            ("accept it, as its owner", accept),
+            ("accept it as its owner", accept),
             ("see who changed it", note_command("history", name)),
         )
         yield finding

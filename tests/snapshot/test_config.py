@@ -28,7 +28,7 @@ def test_scalars_stay_text():
         ("\ndirectory: /tmp", "inside the repository"),
         ("\ndirectory: .git/x", "inside the repository"),
         ("\nformat: 2", "newer"),
-        ("rules:\n  dropped-thread: off", "chain rule"),
+        ("rules:\n  dropped-thread: off", "protects the chain"),
         ("rules:\n  missing-body: quiet", "error, warning or off"),
         ("rules:\n\tmissing-body: off", "not valid YAML"),
         ("rules:\n\xa0\xa0missing-body: off", "no-break space"),
