@@ -38,8 +38,8 @@ class Editor:
         self.typed: list[ChangeRecord] = []
         self.warnings: list[Finding] = []
         self.remarks: list[str] = []
-        # The remarks of `applied` that one of those says better.
-        self.untellable: list[str] = []
+        # Remarks of `applied` that are not printed, since `remarks` has a clearer one.
+        self.superseded_remarks: list[str] = []
 
     def open(self, change: Change, *, reopen: bool = False, may_reword: bool = False) -> None:
         """Without a text, a thread that is reopened has its last one again."""
@@ -102,7 +102,9 @@ class Editor:
         if other and other.is_open and folded and (told := f"\n{_as_folded(folded)}") in other.markdown:
             told_already = self._applied.remarks
             self._add(between(other, other._replace(markdown=other.markdown.replace(told, "", 1).rstrip())))
-            self.untellable = [remark for remark in self._applied.remarks if remark not in told_already]
+            self.superseded_remarks = [
+                remark for remark in self._applied.remarks if remark not in told_already
+            ]
             self.remarks.append(f"took the text of `{key}` back out of `{into}`")
 
     def update(self, change: Change) -> None:
@@ -124,12 +126,16 @@ class Editor:
             self._add(closing, orphans=orphans, role=DISMISSAL)
             self.remarks += [f"dismissed, in this clone only: {orphan.told}" for orphan in orphans]
             return
-        if not (self.is_closed_for(key, why) or key in self._applied.entries or key in self._ledger.pending):
+        if not (
+            self.is_closed_with_reason(key, why)
+            or key in self._applied.entries
+            or key in self._ledger.pending
+        ):
             self._require_live(Change(CLOSE, key))
         self._add(closing)
 
-    def is_closed_for(self, key: str, why: str) -> bool:
-        """As when a hint is pasted after the logbook has brought the same closing back."""
+    def is_closed_with_reason(self, key: str, why: str) -> bool:
+        """Repeating a closing is no error: a hint may be pasted after the logbook has restored it."""
         now = self._applied.entry_of(key)
         return bool(now and not now.is_open and reads_alike(now.disposition, why))
 
@@ -201,7 +207,7 @@ class Editor:
     def _add(self, change: Change, *, orphans: list[Orphan] | None = None, role: str | None = None) -> None:
         key, applied, upcoming = change.key, self._applied, self._upcoming
         now, handovers = applied.entry_of(key), self._ledger.handovers
-        # The branch that such a key is known by may be deleted before the next handover.
+        # If a squash dropped the key's trailer, open it now, since its branch may soon be deleted.
         if (
             now
             and not change.is_empty

@@ -35,7 +35,8 @@ class NextEntries:
         editor = self._editor
         for key, (verb, text) in changes.openings.items():
             if not (
-                key in changes.closings and editor.is_closed_for(key, as_markdown(changes.closings[key]))
+                key in changes.closings
+                and editor.is_closed_with_reason(key, as_markdown(changes.closings[key]))
             ):
                 opening = Change(OPEN, key, as_markdown(text))
                 editor.open(opening, reopen=verb == "reopen", may_reword=verb == "open")

@@ -50,15 +50,15 @@ def next_handover(
     changes: Requested,
     refuse_if_elsewhere: Callable[[str], None] = lambda _: None,
 ) -> NewHandover:
-    git_dir, whole, draft = reader.repository.git_dir, upcoming.written, upcoming.draft
+    git_dir, with_draft, draft = reader.repository.git_dir, upcoming.written, upcoming.draft
     author = reader.code.repository.author_later()
-    ledger, join, obsolete = _with_one_head(reader, whole, upcoming.without_draft)
+    ledger, join, obsolete = _with_one_head(reader, with_draft, upcoming.without_draft)
     now = datetime.datetime.now().astimezone()
     applied = upcoming.applied(ledger, squashed_summaries(git_dir))
     editor = Editor(upcoming, applied, next(iter(reader.parents), None), refuse_if_elsewhere)
     holds_earlier_changes = bool(upcoming.record or upcoming.undrafted or upcoming.lost_drafts)
     entries = NextEntries(applied, editor, changes, upcoming.lost_trailers.pending)
-    handovers, lost = whole.handovers, upcoming.lost_drafts
+    handovers, lost = with_draft.handovers, upcoming.lost_drafts
     front = FrontMatter(
         follows=tuple(ledger.heads),
         date=now.isoformat(timespec="seconds"),
@@ -82,15 +82,17 @@ def next_handover(
         draft=reader.store.bytes_of(handovers.blob(draft)) if draft else b"",
         changed=entries.changed,
     )
-    path = handovers.paths[draft] if draft else _unused_path(whole, now, title)
-    untold = [remark for remark in upcoming.unshown_remarks(applied) if remark not in editor.untellable]
+    path = handovers.paths[draft] if draft else _unused_path(with_draft, now, title)
+    untold = [
+        remark for remark in upcoming.unshown_remarks(applied) if remark not in editor.superseded_remarks
+    ]
     untold += _withdrawn(handovers[draft] if draft else None, applied, untold)
-    restored = _restored(reader, ledger, whole)
+    restored = _restored(reader, ledger, with_draft)
     return NewHandover(
         path,
         data,
-        whole,
-        [*uncommitted_paths(ledger), *(_home_of(name, whole) for name in ledger.handovers.deleted)],
+        with_draft,
+        [*uncommitted_paths(ledger), *(_home_of(name, with_draft) for name in ledger.handovers.deleted)],
         remarks=[
             *(
                 f"restored {handover_id(path)}, which was deleted but is part of the chain"
@@ -112,17 +114,17 @@ def next_handover(
     )
 
 
-def _restored(reader: Reader, ledger: Ledger, whole: Ledger) -> dict[str, bytes]:
+def _restored(reader: Reader, ledger: Ledger, with_draft: Ledger) -> dict[str, bytes]:
     """By its path, each deleted handover that is not back yet."""
     return {
-        _home_of(name, whole): reader.store.bytes_of(version.blob)
+        _home_of(name, with_draft): reader.store.bytes_of(version.blob)
         for name, version in ledger.handovers.deleted.items()
-        if whole.handovers.paths.get(name) not in whole.snapshot.files
+        if with_draft.handovers.paths.get(name) not in with_draft.snapshot.files
     }
 
 
-def _home_of(name: str, whole: Ledger) -> str:
-    return whole.config.handover_path(whole.handovers.paths.get(name, f"{name}.md"))
+def _home_of(name: str, with_draft: Ledger) -> str:
+    return with_draft.config.handover_path(with_draft.handovers.paths.get(name, f"{name}.md"))
 
 
 def _withdrawn(draft: Document | None, applied: Applied, told: list[str]) -> list[str]:
@@ -153,12 +155,12 @@ def _unused_path(ledger: Ledger, now: datetime.datetime, title: str | None) -> s
 
 
 def _with_one_head(
-    reader: Reader, whole: Ledger, ledger: Ledger
+    reader: Reader, with_draft: Ledger, ledger: Ledger
 ) -> tuple[Ledger, NewHandover | None, list[str]]:
     """The state to follow, the join that makes it so, and the uncommitted joins that are out of date."""
     ledger = without_disposable_joins(reader.store, ledger, even_unbroken=ledger.config.joins_automatically)
-    obsolete = disposed_of(whole, ledger)
-    require_sound(whole, ledger)
+    obsolete = disposed_of(with_draft, ledger)
+    require_sound(with_draft, ledger)
     if len(ledger.heads) < 2:
         return ledger, None, obsolete
     for fault in () if ledger.config.joins_automatically else two_heads(ledger):
@@ -174,10 +176,9 @@ def _title(changes: Requested, drafted: str | None, upcoming: Upcoming) -> tuple
     """None to leave the draft's own; and a remark on each title that gives way."""
     earlier = [*(copy.title for copy in upcoming.lost_drafts), drafted]
     given = map(tidy, [*changes.unused_titles, changes.title or ""])
-    *replaced, title = [
-        DEFAULT_TITLE,
-        *(one for one in earlier if one and one != DEFAULT_TITLE),
-        *filter(None, given),
-    ]
-    remarks = [f"replaced the title: {old}" for old in replaced[1:] if not reads_alike(old, title)]
-    return None if drafted is not None and (title == drafted or not replaced) else title, remarks
+    titles = [*(one for one in earlier if one and one != DEFAULT_TITLE), *filter(None, given)]
+    title = titles[-1] if titles else DEFAULT_TITLE
+    remarks = [f"replaced the title: {old}" for old in titles[:-1] if not reads_alike(old, title)]
+    if drafted is not None and (title == drafted or not titles):
+        return None, remarks
+    return title, remarks

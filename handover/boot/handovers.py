@@ -8,15 +8,11 @@ from handover.boot.section import Section, name, record, section, start_of, word
 from handover.chain.handovers import Handovers
 from handover.document.prose import is_only_headings, prose_of
 from handover.document.receipts import without_receipts
-from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
 
 _MOST_SHOWN = 8
 # As many handovers back.
 _OLD = 2
-_CACHE = "without-prose"
-# Fewer are read sooner than the cache is written.
-_WORTH_CACHING = 10
 
 
 class Told(NamedTuple):
@@ -89,20 +85,13 @@ def _label(handovers: Handovers, one: str, back: int) -> str:
 
 def _last_prose(reader: Reader, handovers: Handovers) -> dict[str, tuple[str, int]]:
     """Back from each head to the first prose, and how far that is. A draft or a join counts for neither."""
-    git_dir = reader.repository.git_dir
-    cached = values.recall(git_dir, _CACHE)
-    without: set[str] = cached if isinstance(cached, set) else set()
-    known = len(without)
     found: dict[str, tuple[str, int]] = {}
     ends: list[str] = []
     back, waiting = dict.fromkeys(handovers.heads, 0), list(handovers.heads)
     while waiting:
         one = waiting.pop()
-        blob = handovers.blob(one)
-        if prose := "" if blob in without else _prose(reader, blob):
+        if prose := _prose(reader, handovers.blob(one)):
             found[one] = prose, back[one]
-        elif ":" not in blob:  # what is only on disk has no id
-            without.add(blob)
         # Loading the whole chain is far quicker than reading a long run of handovers without prose.
         follows = handovers[one].front.follows if prose else handovers.chain.follows[one]
         counts = len(follows) < 2 and not handovers.is_uncommitted(one)
@@ -112,8 +101,6 @@ def _last_prose(reader: Reader, handovers: Handovers) -> dict[str, tuple[str, in
             earlier = [other for other in follows if other in handovers.paths and other not in back]
             back |= dict.fromkeys(earlier, back[one] + counts)
             waiting += earlier
-    if len(without) >= known + _WORTH_CACHING:
-        values.keep(git_dir, _CACHE, without)
     # A side with no prose of its own leads back to what another side has since replaced.
     return {
         one: prose

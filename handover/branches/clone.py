@@ -14,7 +14,6 @@ from handover.chain.ledger import Ledger
 from handover.git import refs, work_tree
 from handover.git.default_branch import DefaultBranch
 from handover.git.repository import Worktree
-from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
 from handover.snapshot.squash import squashed_commits
 
@@ -27,7 +26,7 @@ _NEWEST = 20
 
 
 class Branches:
-    """`listing` is the wait for git's list. `wanted` has any other commits to be asked about, newest first.
+    """`listing` waits for git to list them. `wanted` has any other commits to be asked about, newest first.
 
     Of a stale branch on a remote, nothing is tested for a landing unless `stale_keys`, for keys that are
     unknown here, or `stale_work`, for any.
@@ -81,7 +80,7 @@ class Branches:
         others = [branch for branch in self.listed if branch.name != default]
         if not config.unchained_branches:
             return others
-        return [one for one in others if one.name == one.shown or not config.is_unchained(one.name)]
+        return [one for one in others if one.is_local or not config.is_unchained(one.name)]
 
     @cached_property
     def chained(self) -> list[refs.Branch]:
@@ -266,12 +265,7 @@ class Branches:
 
     @cached_property
     def _renames(self) -> dict[str, str]:
-        stored = values.recall(self._repository.common_dir, "renames")
-        if isinstance(stored, tuple) and stored[0] == list(self.local):
-            return dict(stored[1])
-        renames = refs.renames(self._repository)
-        values.keep(self._repository.common_dir, "renames", (list(self.local), renames))
-        return renames
+        return refs.renames(self._repository)
 
     def work_on(self, key: str) -> list[str]:
         """The commits of this branch that name the key or change its entry, oldest first.

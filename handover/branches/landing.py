@@ -20,7 +20,7 @@ _TRIES = 4
 class BranchCommits(NamedTuple):
     # Parents first.
     commits: list[BranchCommit]
-    # Whether the other side has touched each file that the branch changes. Until then, a merge changes that.
+    # A squash is possible only if the target has changed every file that the branch changes.
     may_be_squashed: bool
 
 
@@ -48,7 +48,7 @@ class Target:
     ) -> None:
         self._reader, self._tips, self._changes = reader, tips, changes
         self._commits = {commit.sha: commit for commit in commits}
-        self._age = {commit.sha: number for number, commit in enumerate(commits)}
+        self._index = {commit.sha: number for number, commit in enumerate(commits)}
         self._by_path: dict[str, list[str]] = defaultdict(list)
         self._by_paths: dict[frozenset[str], list[str]] = defaultdict(list)
         self._by_version: dict[tuple[str, str | None], str] = {}
@@ -65,27 +65,29 @@ class Target:
         """Each commit that has landed, with the commit that brought it. `changes` are the branches' own."""
         found = self._copies([branch.commits for branch in branches], changes)
         # The commits that have landed with all that is below them.
-        wholes: dict[str, str] = {}
+        with_ancestors: dict[str, str] = {}
         pairs: dict[tuple[str, str], None] = {}
         for branch in branches:
-            wholes.update(self._with_handovers(branch.commits))
+            with_ancestors.update(self._landed_by_handover(branch.commits))
             if any(commit.sha not in found for commit in branch.commits):
                 pairs.update(dict.fromkeys(self._merges_to_try(branch, changes)))
-        idle = patches.idle_merges(self._reader.repository, self._reader.objects, list(pairs))
+        noops = patches.noop_merges(self._reader.repository, self._reader.objects, list(pairs))
         for landing, sha in pairs:
-            if (landing, sha) in idle:
-                wholes.setdefault(sha, landing)
+            if (landing, sha) in noops:
+                with_ancestors.setdefault(sha, landing)
         for branch in branches:
             for commit in reversed(branch.commits):
-                if commit.sha in wholes:
-                    found.setdefault(commit.sha, wholes[commit.sha])
+                if commit.sha in with_ancestors:
+                    found.setdefault(commit.sha, with_ancestors[commit.sha])
                     for parent in commit.parents:
-                        wholes.setdefault(parent, wholes[commit.sha])
+                        with_ancestors.setdefault(parent, with_ancestors[commit.sha])
         return found
 
-    def _fork_age(self, commits: list[BranchCommit]) -> int:
-        """What a branch forked from can't have come from it."""
-        return max((self._age.get(sha, len(self._age)) for sha in forks_of(commits)), default=len(self._age))
+    def _fork_index(self, commits: list[BranchCommit]) -> int:
+        """Only commits that are newer than the fork point can be copies of the branch."""
+        return max(
+            (self._index.get(sha, len(self._index)) for sha in forks_of(commits)), default=len(self._index)
+        )
 
     def _copies(self, branches: list[list[BranchCommit]], changes: walk.FileChanges) -> dict[str, str]:
         own = {commit.sha for commits in branches for commit in commits if commit.sha in changes}
@@ -98,21 +100,21 @@ class Target:
         by_patch = {ids.get(sha) or str(self._changes[sha]): sha for sha in reversed(theirs)}
         found = {}
         for commits in branches:
-            fork_age = self._fork_age(commits)
+            fork_age = self._fork_index(commits)
             for commit in commits:
                 if commit.sha in changes:
                     copy = by_patch.get(ids.get(commit.sha) or str(changes[commit.sha]))
                 else:  # an empty commit has no patch to go by
                     copy = self._by_authorship.get(_authorship(commit))
-                if copy and self._age[copy] < fork_age:
+                if copy and self._index[copy] < fork_age:
                     found[commit.sha] = copy
         return found
 
-    def _with_handovers(self, commits: list[BranchCommit]) -> Iterator[tuple[str, str]]:
+    def _landed_by_handover(self, commits: list[BranchCommit]) -> Iterator[tuple[str, str]]:
         """Only those that the branch wrote, and not those that it took from the default one."""
         own = {None, *(commit.sha for commit in commits)}
         for commit in commits:
-            # A rebase has left its base behind, but the commit is still the one that `new` made.
+            # A rebased commit of `new` names an old base. It is the branch's own, unless the target has it.
             is_moved = (
                 commit.subject.startswith(f"{OWN_LANE}: ") and _authorship(commit) not in self._by_authorship
             )
@@ -142,14 +144,14 @@ class Target:
         return [(landing, sha) for landing, sha in pairs if tree_of(sha) not in unchanged]
 
     def _likely_squashes(self, commits: list[BranchCommit], paths: set[str]) -> list[str]:
-        fork_age, keys = self._fork_age(commits), {key for commit in commits for key in commit.keys}
+        fork_age, keys = self._fork_index(commits), {key for commit in commits for key in commit.keys}
         overlap = Counter(sha for path in paths & self.paths for sha in self._by_path[path])
 
         def unlikeness(sha: str) -> tuple[int, bool, int]:
             commit = self._commits[sha]
             return -overlap[sha], keys.isdisjoint(commit.keys), abs(commit.time - commits[-1].time)
 
-        return sorted((sha for sha in overlap if self._age[sha] < fork_age), key=unlikeness)[:_TRIES]
+        return sorted((sha for sha in overlap if self._index[sha] < fork_age), key=unlikeness)[:_TRIES]
 
 
 def _paths(changes: walk.FileChanges, sha: str) -> frozenset[str]:

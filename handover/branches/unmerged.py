@@ -35,7 +35,7 @@ class Unmerged(NamedTuple):
     # Each of its commits that has landed under another id, with the commit that brought it.
     landed: dict[str, str]
     # For each key whose last commit is one of those: that commit, and whether its request to close stands.
-    last_lines: tuple[tuple[str, str, bool], ...]
+    last_trailers: tuple[tuple[str, str, bool], ...]
     # Its files, and the times of its empty commits. None until it has been tested for a landing.
     marks: tuple[str | int, ...] | None = None
     # The files that it changes, and that the default branch has not touched since.
@@ -60,7 +60,7 @@ class Unmerged(NamedTuple):
             return self
         landed, commits = self.landed | fresh, self.commits
         return self._replace(
-            plain_work=_plain_work(commits, landed), landed=landed, last_lines=_last_lines(commits, landed)
+            plain_work=_plain_work(commits, landed), landed=landed, last_trailers=_last_lines(commits, landed)
         )
 
 
@@ -82,10 +82,10 @@ class UnmergedTips:
 
     def __init__(self, reader: Reader, here: Handovers, bases: list[str]) -> None:
         self._reader, self._repository, self._here, self._bases = reader, reader.repository, here, bases
-        self._terms = (reader.config.directory, reader.config.since, self._repository.shallow_boundary)
+        self._cache_key = (reader.config.directory, reader.config.since, self._repository.shallow_boundary)
         stored = values.recall(self._repository.common_dir, _CACHE)
-        terms, old_bases, known = stored if isinstance(stored, tuple) else (None, [], {})
-        is_usable = terms == self._terms and (
+        cache_key, old_bases, known = stored if isinstance(stored, tuple) else (None, [], {})
+        is_usable = cache_key == self._cache_key and (
             old_bases == bases or all(map(reader.objects.commit, old_bases))
         )
         self._known = {tip: Unmerged._make(row) for tip, row in known.items()} if is_usable else {}
@@ -155,21 +155,21 @@ class UnmergedTips:
         """Finds what has landed of each tip that matters, which is the costly part."""
         untested = ((tip, one) for tip, one in self.by_tip.items() if one.marks is None)
         if tips := [tip for tip, one in untested if not one.has_landed and matters(tip, one)]:
-            self._test_or_tell(tips)
+            self._test_each_apart(tips)
         if self._is_changed or self._known:
             plain = {tip: tuple(one) for tip, one in self.by_tip.items()}
-            values.keep(self._repository.common_dir, _CACHE, (self._terms, self._bases, plain))
+            values.keep(self._repository.common_dir, _CACHE, (self._cache_key, self._bases, plain))
             self._is_changed, self._known = False, {}
 
-    def _test_or_tell(self, tips: list[str]) -> None:
+    def _test_each_apart(self, tips: list[str]) -> None:
         try:
             self._test(tips)
         except CannotJudge as error:
             if len(tips) == 1:
                 self.unreadable[tips[0]] = error.message
             else:
-                self._test_or_tell(tips[: len(tips) // 2])
-                self._test_or_tell(tips[len(tips) // 2 :])
+                self._test_each_apart(tips[: len(tips) // 2])
+                self._test_each_apart(tips[len(tips) // 2 :])
 
     def _test(self, tips: list[str]) -> None:
         repository, by_tip = self._repository, self.by_tip
@@ -205,14 +205,14 @@ class UnmergedTips:
         }
         if not (found and others):
             return found
-        terms, stored = (
+        cache_key, stored = (
             (head, self._bases, list(others)),
             values.recall(self._repository.git_dir, _CACHE_FOR_HEAD),
         )
-        if not (isinstance(stored, tuple) and stored[0] == terms):
+        if not (isinstance(stored, tuple) and stored[0] == cache_key):
             self._land(others, list(others), self._target([head], [f"^{sha}" for sha in self._bases], []))
             landings = (item for one in others.values() for item in one.landed.items())
-            stored = terms, {sha: landing for sha, landing in landings if landing in found}
+            stored = cache_key, {sha: landing for sha, landing in landings if landing in found}
             values.keep(self._repository.git_dir, _CACHE_FOR_HEAD, stored)
         return dict(stored[1]) | found
 

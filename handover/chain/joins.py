@@ -94,11 +94,11 @@ class _Sides:
             return True
         # Their closing stands only if it had seen all the work that this side's handovers cover.
         unseen = self._uncovered(other).get(entry.key, set())
-        return not unseen - self._uncovered(head).get(entry.key, set())
+        return unseen <= self._uncovered(head).get(entry.key, set())
 
 
 def _merged_text(base: Entry | None, entries: list[Entry]) -> tuple[str, bool]:
-    """The step is merged apart, as an item is. With whether more than one side's words had to be kept."""
+    """The text, and whether it had to keep both sides' words. The next step is merged separately."""
     still_open = [entry for entry in entries if entry.is_open]
     old, old_step = (without_steps(base.markdown), step_of(base.markdown)) if base else (None, None)
     steps = {entry: step_of(entry.markdown) for entry in still_open}

@@ -82,14 +82,14 @@ class Threads:
         return self.pending[key].lost if key in self.pending else self.closing_of(key)
 
     def last_entry_of(self, key: str) -> Entry | None:
-        """The same, but a key that commits have named since it was closed has that closing."""
+        """Like `entry_of`, but a key that commits have named since it was closed has that closing."""
         pending = self.pending.get(key)
         return (
             self.closing_of(key) if pending and (pending.revert or not pending.lost) else self.entry_of(key)
         )
 
     def next_entry_of(self, key: str) -> Entry | None:
-        """The same, but a pending key has the entry that `new` would write."""
+        """The entry that `new` would write, which a pending key has too."""
         if key not in self.pending:
             return self.entry_of(key)
         commits, lost, *_ = self.pending[key]
@@ -100,7 +100,7 @@ class Threads:
         return last._replace(markdown=next_step.with_lessons_of(last.markdown, markdown))
 
     def awaited_entry_of(self, key: str) -> Entry | None:
-        """The same, but a thread that is closing counts as closed, so that a wait for it is met."""
+        """For a thread that others wait for: its next entry, or a closed one if it is closing."""
         entry = self.next_entry_of(key)
         return Entry(key, "", today()) if entry and key in self.closing else entry
 

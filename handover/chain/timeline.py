@@ -199,7 +199,7 @@ class Timeline:
         for key, events in found.items():
             found[key] = sorted([*events, *self._commit_events(key, events)], key=lambda event: event.order)
             if key in self._asks:
-                found[key] = list(self._with_askers_credited(key, found[key]))
+                found[key] = list(self._credited_to_trailers(key, found[key]))
             if key in view.pending and view.pending[key].branch:
                 found[key] += [
                     Event((0, "", 0, ""), COMMIT, c.time, c.sha) for c in view.pending[key].commits
@@ -241,8 +241,8 @@ class Timeline:
         sha, number = self.sha(index), self._pulls.number_of(index)
         return Event((self.ranks[index], sha, 0, ""), COMMIT, self.times[index], sha, pull_request=number)
 
-    def _with_askers_credited(self, key: str, events: list[Event]) -> Iterator[Event]:
-        """A closing that only met a `Closes-Thread:` is that commit's doing."""
+    def _credited_to_trailers(self, key: str, events: list[Event]) -> Iterator[Event]:
+        """A closing that a `Closes-Thread:` caused is credited to that commit."""
         asks = {self.sha(index): (reason, author) for index, reason, author in self._asks[key]}
         asking: Event | None = None
         for event in events:

@@ -30,7 +30,7 @@ class DefaultBranch:
     def name(self) -> str:
         """The configuration's, unless that branch has been renamed since."""
         configured = self.configured
-        if configured and any(one.name == one.shown for one in self._named(configured)):
+        if configured and any(one.is_local for one in self._named(configured)):
             return configured
         head = self._announced or self._head_elsewhere()
         # After a rename from master to main, the old name stays among the remote's until a prune.
@@ -57,12 +57,12 @@ class DefaultBranch:
 
     @cached_property
     def local(self) -> Branch | None:
-        return next((one for one in self._named(self.name) if one.name == one.shown), None)
+        return next((one for one in self._named(self.name) if one.is_local), None)
 
     @cached_property
     def remote(self) -> list[Branch]:
         """The likeliest to be up to date comes first."""
-        found = [one for one in self._named(self.name) if one.name != one.shown]
+        found = [one for one in self._named(self.name) if not one.is_local]
         return sorted(found, key=lambda one: _preference(one.shown.partition("/")[0]))
 
     @property

@@ -41,7 +41,7 @@ def _normalised(patch: bytes) -> bytes:
     return b"\0".join(kept)
 
 
-def idle_merges(
+def noop_merges(
     repository: Repository, objects: Objects, pairs: list[tuple[str, str]]
 ) -> set[tuple[str, str]]:
     """Those pairs in which merging the second commit into the first would change nothing."""

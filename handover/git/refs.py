@@ -21,6 +21,10 @@ class Branch(NamedTuple):
     shown: str
     tip: str
 
+    @property
+    def is_local(self) -> bool:
+        return self.name == self.shown
+
 
 def has_remote(repository: Repository) -> bool:
     return bool(process.text(repository, "remote"))

@@ -20,7 +20,7 @@ def awaiting_fetch(book: Logbook, branches: Branches) -> set[str]:
     now = {old: branches.names_of(old)[-1] for old in book.live.branches() - {branches.default}}
     if not now:
         return set()
-    on_a_remote = {one.name for one in branches.listed if one.name != one.shown}
+    on_a_remote = {one.name for one in branches.listed if not one.is_local}
     unnoted = {name for old, name in now.items() if old not in book.live.pushed}
     note_pushed(book, on_a_remote & unnoted, lambda old: now.get(old, old))
     listed = {one.name for one in branches.listed}

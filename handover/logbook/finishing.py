@@ -48,7 +48,9 @@ def _done(reader: Reader, live: Live, branches: Branches, places: Places, spent:
         one for one in live.typed.values() if one.id not in places.committed_changes and one.id not in done
     ]
     done.update(
-        one.id for one in live.named.values() if not one.is_folded and branches.in_default(one.sha) == one.sha
+        one.id
+        for one in live.named.values()
+        if not one.is_squashed and branches.in_default(one.sha) == one.sha
     )
     # Such a commit may be the work of a change that is still unwritten.
     needed = {(one.worktree, one.change.key) for one in unfinished}

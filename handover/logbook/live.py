@@ -22,7 +22,7 @@ from handover.message.forge_shapes import reverted_ids
 _MOST_TIPS = 4
 
 
-class NamedKey(NamedTuple):
+class ThreadTrailer(NamedTuple):
     """One key that a commit named."""
 
     id: str
@@ -41,7 +41,7 @@ class NamedKey(NamedTuple):
     # For such a request, the last commit that went on with the thread on the same branch.
     followed_by: str = ""
     # Whether `sha` is another commit, which this one was folded into.
-    is_folded: bool = False
+    is_squashed: bool = False
 
     @property
     def commit(self) -> Commit:
@@ -52,7 +52,7 @@ class NamedKey(NamedTuple):
         return Commit(sha, [], self.time, self.author, "", message, (self.key,))
 
 
-def id_of_line(sha: str, key: str) -> str:
+def trailer_id(sha: str, key: str) -> str:
     return f"{sha}:{key}"
 
 
@@ -61,10 +61,10 @@ class Live:
         # By id, oldest first.
         self.typed: dict[str, ChangeRecord] = {}
         self.written: dict[str, HandoverRecord] = {}
-        self.named: dict[str, NamedKey] = {}
+        self.named: dict[str, ThreadTrailer] = {}
         # Where each of those stands in the logbook.
         self.position: dict[str, int] = {}
-        # For a handover that was written again after a commit: the only blobs that hold the earlier record.
+        # For a record that a later one replaced: the committed versions of the file that it still describes.
         self.only_in: dict[str, tuple[str, ...]] = {}
         # The commits that each was amended or rebased from.
         self.earlier: dict[str, tuple[str, ...]] = {}
@@ -72,7 +72,7 @@ class Live:
         self.tips: dict[tuple[str, str | None], list[str]] = {}
         self.pushed: dict[str, int] = {}
         # The lines of commits that were discarded or dealt with, which a branch may still show.
-        self.ended_lines: set[str] = set()
+        self.ended_trailers: set[str] = set()
         # By worktree, the id of its last command.
         self.last_command: dict[str, str] = {}
         # By worktree, when it last wrote a handover.
@@ -119,7 +119,7 @@ class Live:
             for records in (self.typed, self.written, self.named):
                 records.pop(name, None)
             if ":" in name and ended.why != FINAL:
-                self.ended_lines.add(name)
+                self.ended_trailers.add(name)
 
     def _add_commits(self, record: Committed, position: int) -> None:
         place = (record.worktree, record.branch)
@@ -129,8 +129,8 @@ class Live:
                 self._follow_commit(commit, content, place)
             closes = asks_to_close(commit)
             for key in commit.keys:
-                name, said = id_of_line(commit.sha, key), (commit.time, commit.author, commit.message)
-                line = NamedKey(
+                name, said = trailer_id(commit.sha, key), (commit.time, commit.author, commit.message)
+                line = ThreadTrailer(
                     name, record.worktree, record.branch, key, commit.sha, content, *said, key in closes
                 )
                 self.named.setdefault(name, line)
@@ -151,7 +151,7 @@ class Live:
             if one.closes and one.key in commit.keys and one.content.rpartition(" ")[0] != parents:
                 self.named[one.id] = self.named[one.id]._replace(followed_by=commit.sha)
         for one in here:
-            if one.content == content and one.sha != commit.sha and not one.is_folded:
+            if one.content == content and one.sha != commit.sha and not one.is_squashed:
                 self._rewrite({one.sha: commit.sha})
 
     def _rewrite(self, became: dict[str, str]) -> None:
@@ -161,16 +161,18 @@ class Live:
                 sources.setdefault(new, []).append(old)
         for one in [one for one in self.named.values() if became.get(one.sha, one.sha) != one.sha]:
             new = became[one.sha]
-            heir = self.named.get(id_of_line(new, one.key))
-            is_kept = heir and (heir.closes or not one.closes)
-            if is_kept or not (one.is_folded or sources[new][1:]):  # else the user has reworded it away
+            heir = self.named.get(trailer_id(new, one.key))
+            is_on_new_commit = heir and (heir.closes or not one.closes)
+            was_squashed = one.is_squashed or len(sources[new]) > 1
+            # If no squash took it, the user has reworded it away.
+            if is_on_new_commit or not was_squashed:
                 del self.named[one.id]
                 if heir and one.closes:
                     self.named[heir.id] = heir._replace(
                         is_overruled=one.is_overruled, followed_by=one.followed_by
                     )
             else:
-                self.named[one.id] = one._replace(sha=new, content="", is_folded=True)
+                self.named[one.id] = one._replace(sha=new, content="", is_squashed=True)
         for one in [one for one in self.named.values() if one.followed_by in became]:
             self.named[one.id] = one._replace(followed_by=became[one.followed_by])
         for new, olds in sources.items():
@@ -181,10 +183,10 @@ class Live:
         for place, tips in self.tips.items():
             self.tips[place] = list(dict.fromkeys(became.get(sha, sha) for sha in tips))
 
-    def _closings(self, key: str) -> list[NamedKey]:
+    def _closings(self, key: str) -> list[ThreadTrailer]:
         return [one for one in self.named.values() if one.closes and one.key == key]
 
-    def _overrule(self, lines: list[NamedKey]) -> None:
+    def _overrule(self, lines: list[ThreadTrailer]) -> None:
         self.named.update((one.id, one._replace(is_overruled=True)) for one in lines if one.closes)
 
     def commits(self) -> list[str]:
@@ -199,7 +201,7 @@ class Live:
         return {branch for _, branch in self._places() if branch}
 
     def _places(self) -> set[tuple[str, str | None]]:
-        records: list[ChangeRecord | NamedKey] = [*self.typed.values(), *self.named.values()]
+        records: list[ChangeRecord | ThreadTrailer] = [*self.typed.values(), *self.named.values()]
         return {(one.worktree, one.branch) for one in records}
 
     def frozen(self) -> tuple[Any, ...]:
@@ -218,7 +220,7 @@ class Live:
             {sha: value for sha, value in self.earlier.items() if sha in commits},
             {place: value for place, value in self.tips.items() if place in places},
             {branch: value for branch, value in self.pushed.items() if branch in branches},
-            self.ended_lines,
+            self.ended_trailers,
             self.last_command,
             self.last_written,
         )
@@ -230,7 +232,7 @@ class Live:
             change = Change._make((*row[4][:4], ItemChange(*row[4][4]), *row[4][5:]))
             live.typed[row[0]] = ChangeRecord._make((*row[:4], change, *row[5:]))
         live.written = {row[0]: HandoverRecord._make(row) for row in written}
-        live.named = {row[0]: NamedKey._make(row) for row in named}
+        live.named = {row[0]: ThreadTrailer._make(row) for row in named}
         live.position, live.only_in, live.earlier, live.tips, live.pushed, *plain = plain
-        live.ended_lines, live.last_command, live.last_written = plain
+        live.ended_trailers, live.last_command, live.last_written = plain
         return live

@@ -16,7 +16,7 @@ from handover.document.entry import Entry, as_markdown, as_text
 from handover.document.items import ItemChange, ItemTexts, name_of
 from handover.document.lessons import as_items, lessons_in, without_lessons
 from handover.document.next_step import NEXT, bare, step_of, without_any_steps
-from handover.logbook.live import NamedKey
+from handover.logbook.live import ThreadTrailer
 from handover.logbook.places import PUSHED, Orphaned
 
 WHAT_TO_DO = (
@@ -100,7 +100,7 @@ class Orphan(NamedTuple):
             without_lessons(markdown),
             [as_items([one]) for one in lessons_in(markdown) if one not in has],
         )
-        if lines:  # as when words were added to it by hand
+        if lines:  # the orphan may be the entry's first line, with words added by hand
             text = text.removeprefix(f"{lines[0]} ")
         parts = ["\n".join(filter(is_new, filter(None, text.split("\n"))))]
         if self.next and not (now and reads_alike(self.next, step_of(now.text) or "")):
@@ -135,14 +135,14 @@ class Orphan(NamedTuple):
 def by_thread(orphaned: Iterable[Orphaned]) -> Iterator[Orphan]:
     groups: dict[tuple[str, str | None], list[Orphaned]] = defaultdict(list)
     for one in orphaned:
-        if not isinstance(one.record, NamedKey) and one.record.change.is_empty:
+        if not isinstance(one.record, ThreadTrailer) and one.record.change.is_empty:
             continue
-        key = one.record.key if isinstance(one.record, NamedKey) else one.record.change.key
+        key = one.record.key if isinstance(one.record, ThreadTrailer) else one.record.change.key
         groups[key, one.branch].append(one)
     for (key, branch), group in groups.items():
         records = [one.record for one in group]
-        lines = [record for record in records if isinstance(record, NamedKey)]
-        changes = [record.change for record in records if not isinstance(record, NamedKey)]
+        lines = [record for record in records if isinstance(record, ThreadTrailer)]
+        changes = [record.change for record in records if not isinstance(record, ThreadTrailer)]
         entry, closed = Entry(key, ""), None
         for change in map(as_one, in_runs(changes)):
             closed = change.text if change.verb == CLOSE else None

@@ -13,7 +13,7 @@ from handover.chain.ledger import Ledger
 from handover.git import refs, walk, work_tree
 from handover.logbook.book import Logbook
 from handover.logbook.drafts import name_of
-from handover.logbook.live import NamedKey
+from handover.logbook.live import ThreadTrailer
 from handover.logbook.records import DISMISSAL, ChangeRecord, HandoverRecord
 from handover.logbook.worktrees import KnownWorktree
 from handover.snapshot.reader import Reader
@@ -27,7 +27,7 @@ class Away(NamedTuple):
 
 
 class Orphaned(NamedTuple):
-    record: ChangeRecord | NamedKey
+    record: ChangeRecord | ThreadTrailer
     branch: str | None
     # What became of that branch, in a few words.
     cause: str
@@ -202,7 +202,7 @@ class Places:
         return bool(adders) and adders.isdisjoint(refs.former_tips(repository, names))
 
     @cached_property
-    def _named_by_key(self) -> dict[tuple[str, str], list[NamedKey]]:
+    def _named_by_key(self) -> dict[tuple[str, str], list[ThreadTrailer]]:
         found = defaultdict(list)
         for one in self._live.named.values():
             found[one.worktree, one.key].append(one)
@@ -257,9 +257,7 @@ class Places:
         if holding := set.intersection(*holders) if holders else None:
             # The change's own branch is preferred, and then a local one.
             names = branches.names_of(typed.branch)
-            return Away(
-                None, min(holding, key=lambda one: (one.name not in names, one.name != one.shown, one))
-            )
+            return Away(None, min(holding, key=lambda one: (one.name not in names, not one.is_local, one)))
         return None
 
     def _stays_in(self, tree: KnownWorktree, typed: ChangeRecord, work: frozenset[str]) -> bool:
@@ -290,7 +288,7 @@ class Places:
     def in_head(self, sha: str) -> bool:
         return any(map(self._branches.in_head, self._forms_of(sha)))
 
-    def as_orphan(self, record: ChangeRecord | NamedKey, branch: str | None) -> Orphaned:
+    def as_orphan(self, record: ChangeRecord | ThreadTrailer, branch: str | None) -> Orphaned:
         names = self._branches.names_of(branch)
         if not names:
             return Orphaned(record, None, "left behind")

@@ -23,7 +23,7 @@ from handover.logbook import drafts
 from handover.logbook.book import Logbook
 from handover.logbook.fetching import awaiting_fetch
 from handover.logbook.finishing import finish
-from handover.logbook.lost_lines import LostTrailers
+from handover.logbook.lost_trailers import LostTrailers
 from handover.logbook.orphans import Orphan, by_thread
 from handover.logbook.other_projects import OtherProjects
 from handover.logbook.places import PUSHED, Orphaned, Places

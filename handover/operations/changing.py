@@ -221,7 +221,7 @@ class _Editing:
             awaited(key, view.awaited_entry_of),
             keys,
             len(view.unwritten_times),
-            [*(remark for remark in remarks if remark not in editor.untellable), *editor.remarks],
+            [*(remark for remark in remarks if remark not in editor.superseded_remarks), *editor.remarks],
             [*editor.warnings, *warnings, *upcoming.warnings],
             self._reader.code.repository.whereabouts,
         )

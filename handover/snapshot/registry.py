@@ -14,8 +14,6 @@ from handover.snapshot.cache import values
 from handover.snapshot.project import Project, find_project
 from handover.system import disk, portable
 
-_CACHE = "registered"
-
 
 class Registered(NamedTuple):
     name: str
@@ -29,13 +27,9 @@ def every_project() -> list[Registered]:
 
 def add(project: Project) -> None:
     """It never fails. The clones of one origin are one project, at the first path that is still there."""
-    code = project.code
-    known = values.recall(code.common_dir, _CACHE)
-    if isinstance(known, tuple) and known[0] == code.common_dir and _holds(*known[1:]):
-        return
     with suppress(CannotJudge, OSError):
-        if code.has_work_tree and values.writable and project.is_set_up:
-            values.keep(code.common_dir, _CACHE, (code.common_dir, *_added(project)))
+        if project.code.has_work_tree and values.writable and project.is_set_up:
+            _add(project)
 
 
 def forget(name: str) -> bool:
@@ -46,12 +40,7 @@ def forget(name: str) -> bool:
     return True
 
 
-def _holds(file: str, path: str, origin: str) -> bool:
-    return disk.read_if_there(file) == _as_bytes(path, origin) and os.path.exists(os.path.join(path, ".git"))
-
-
-def _added(project: Project) -> tuple[str, str, str]:
-    """Returns its file, its path and its origin."""
+def _add(project: Project) -> None:
     from handover.snapshot.private import owner_only
     from handover.system.locks import locked
 
@@ -67,10 +56,12 @@ def _added(project: Project) -> tuple[str, str, str]:
                 if its_path == path or its_origin == (origin or common)
             )
             name = next(same, None) or _free_name(origin or path, entries)
-            if name in entries and _is_a_project(entries[name][0]):
+            if name in entries and entries[name][0] != path and _is_a_project(entries[name][0]):
                 path = entries[name][0]
-            disk.write_file(file := os.path.join(_folder(), name), _as_bytes(path, origin or common))
-    return file, path, origin or common
+            if entries.get(name) != (path, origin or common):
+                disk.write_file(
+                    os.path.join(_folder(), name), portable.encoded(f"{path}\0{origin or common}")
+                )
 
 
 def _main_work_tree(project: Project) -> str:
@@ -107,10 +98,6 @@ def _entries() -> dict[str, tuple[str, str]]:
             ).partition("\0")
             found[name] = path, origin
     return found
-
-
-def _as_bytes(path: str, origin: str) -> bytes:
-    return portable.encoded(f"{path}\0{origin}")
 
 
 def _folder() -> str:

@@ -8,7 +8,7 @@ from handover.chain.ledger import Ledger
 from handover.chain.threads import CLOSED, Pending
 from handover.document.entry import as_markdown
 from handover.git import walk
-from handover.logbook.live import Live, NamedKey, id_of_line
+from handover.logbook.live import Live, ThreadTrailer, trailer_id
 from handover.message.forge_shapes import pull_request_in
 from handover.message.reading import Message, without_request_number
 from handover.snapshot.reader import Reader
@@ -18,10 +18,10 @@ class LostTrailers:
     def __init__(self, reader: Reader, ledger: Ledger, live: Live, branches: Branches) -> None:
         self._reader, self._ledger, self._live, self._branches = reader, ledger, live, branches
         # Those whose work HEAD has. Each comes back by itself.
-        self.recovered: list[NamedKey] = []
-        self.closings: list[NamedKey] = []
+        self.recovered: list[ThreadTrailer] = []
+        self.closings: list[ThreadTrailer] = []
         # Those whose work is gone too.
-        self.orphaned: list[NamedKey] = []
+        self.orphaned: list[ThreadTrailer] = []
         for line in (*live.named.values(), *self._on_landed_branches()):
             closes = line.closes and self._may_close(line.key) and not self._has_lapsed(line)
             if line.key in ledger.known and not closes:
@@ -30,7 +30,7 @@ class LostTrailers:
             if landing is None:
                 if not (branches.in_default(line.sha) or branches.is_kept(line.sha)):
                     self.orphaned.append(line._replace(closes=closes))
-            elif landing != line.sha or line.is_folded:
+            elif landing != line.sha or line.is_squashed:
                 if line.key not in ledger.known:
                     self.recovered.append(line)
                 if closes and self._is_last_word(line, landing):
@@ -67,7 +67,7 @@ class LostTrailers:
     def changes(self) -> list[Change]:
         return list({line.key: _closing(line) for line in self.closings}.values())
 
-    def _has_lapsed(self, line: NamedKey) -> bool:
+    def _has_lapsed(self, line: ThreadTrailer) -> bool:
         """As for a request that was kept: a review's fixes in the same squashed pull request don't count."""
         if line.is_overruled or not line.followed_by:
             return line.is_overruled
@@ -82,7 +82,7 @@ class LostTrailers:
     def _may_close(self, key: str) -> bool:
         return self._ledger.state(key) != CLOSED and key not in self._ledger.closing
 
-    def _is_last_word(self, line: NamedKey, landing: str) -> bool:
+    def _is_last_word(self, line: ThreadTrailer, landing: str) -> bool:
         """Whether nothing has named the thread, changed its entry or reverted the work since that landed."""
         from handover.branches.commits import CommitReader
 
@@ -100,7 +100,7 @@ class LostTrailers:
             for commit in since.commits_of(tip)
         )
 
-    def _on_landed_branches(self) -> Iterator[NamedKey]:
+    def _on_landed_branches(self) -> Iterator[ThreadTrailer]:
         """Those of commits that were made in another clone, for as long as their branch is here."""
         branches, live = self._branches, self._live
         wanted: dict[tuple[str, str], tuple[str, bool]] = {}
@@ -109,20 +109,20 @@ class LostTrailers:
                 one = branches.by_tip.get(tip)
                 if not (one and one.landed) or (name != shown and branches.is_stale(one.time)):
                     continue
-                for key, sha, closes in one.last_lines:
+                for key, sha, closes in one.last_trailers:
                     closes = closes and not branches.is_stale(one.time) and self._may_close(key)
                     is_new = (
-                        id_of_line(sha, key) not in live.named
-                        and id_of_line(sha, key) not in live.ended_lines
+                        trailer_id(sha, key) not in live.named
+                        and trailer_id(sha, key) not in live.ended_trailers
                     )
                     if is_new and (closes or key not in self._ledger.known):
                         wanted.setdefault((sha, key), (shown, closes))
         commits = {c.sha: c for c in walk.messages_of(self._reader.repository, {sha for sha, _ in wanted})}
         for (sha, key), (branch, closes) in wanted.items():
             said = (commits[sha].time, commits[sha].author, commits[sha].message)
-            yield NamedKey(id_of_line(sha, key), "", branch, key, sha, "", *said, closes)
+            yield ThreadTrailer(trailer_id(sha, key), "", branch, key, sha, "", *said, closes)
 
 
-def _closing(line: NamedKey) -> Change:
+def _closing(line: ThreadTrailer) -> Change:
     why = as_markdown(line.commit.reason_to_close(line.key)) or "Closed by a commit."
     return Change(CLOSE, line.key, why, time=line.time, source=f"commit {line.id[:7]}", is_fresh=True)
