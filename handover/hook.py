@@ -76,7 +76,7 @@ def _commit_msg(arguments: list[str]) -> int:
     from handover.git import next_commit
 
     if not arguments:
-        mend = "pass it on from the hook; under pre-commit, remove the top-level `files:`"
+        mend = "give it the hook's $1, or remove `files:` at the top of .pre-commit-config.yaml"
         raise CannotJudge("commit-msg was not given the message's file", mend)
     answers = next_commit.start_asking()
     from handover.gate.commit_message import MessageGate

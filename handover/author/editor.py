@@ -94,7 +94,7 @@ class Editor:
             flags = ItemChange(add=lacking).flags
             mend = f". To set them again: {command('handover', 'update', key, *flags)}" if flags else ""
             self.remarks.append(
-                f"`{key}` had ({', '.join(lacking)}) when it was closed, and is back without{mend}"
+                f"`{key}` had ({', '.join(lacking)}) when it was closed, which were not restored{mend}"
             )
 
     def _unfold(self, key: str, into: str) -> None:

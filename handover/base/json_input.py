@@ -21,7 +21,7 @@ class JsonInput:
         except json.JSONDecodeError as error:
             raise Malformed(error.lineno, f"not valid JSON: {error.msg}", example).in_file(source) from None
         except (RecursionError, ValueError):
-            raise self.fault("", "the JSON is nested or sized past all need") from None
+            raise self.fault("", "the JSON is too large, or nested too deeply") from None
         except Malformed as fault:
             raise fault.in_file(source) from None
 

@@ -24,7 +24,7 @@ def as_key(text: str) -> str | None:
 
 
 def as_wait(text: str) -> str | None:
-    """The same for what a thread may wait for: a key, or PROJECT:KEY."""
+    """Like `as_key`, for what a thread may wait for: a key, or PROJECT:KEY."""
     return text.lower() if all(map(as_key, text.split(":", 1))) else None
 
 

@@ -20,10 +20,10 @@ class Ahead(NamedTuple):
 def ahead_of_head(reader: Reader, here: Handovers, tips: list[str], forks: list[str]) -> dict[str, Ahead]:
     """For each of the default branch's tips. `forks` are its commits that HEAD rests on."""
     git_dir, cache_key = reader.repository.git_dir, (reader.config.directory, tips, forks)
-    stored = values.recall(git_dir, _CACHE)
+    stored = values.load(git_dir, _CACHE)
     if not (isinstance(stored, tuple) and stored[0] == cache_key):
         stored = cache_key, {tip: tuple(_ahead(reader, here, tip, forks)) for tip in tips}
-        values.keep(git_dir, _CACHE, stored)
+        values.save(git_dir, _CACHE, stored)
     return {tip: Ahead(*row) for tip, row in stored[1].items()}
 
 

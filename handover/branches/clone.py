@@ -69,7 +69,7 @@ class Branches:
         ).name
 
     @cached_property
-    def bases(self) -> list[str]:
+    def default_tips(self) -> list[str]:
         """The tips of the default branch, here and on any remote."""
         return sorted({tip for name, _, tip in self.listed if name == self.default}) or self._reader.parents
 
@@ -114,7 +114,7 @@ class Branches:
     def _other_tips(self) -> set[str]:
         tips = {branch.tip for branch in self.others}
         tips.update(tree.head for tree in self.worktrees if tree.head and tree.exists)
-        return tips.difference(self._reader.parents, self.bases)
+        return tips.difference(self._reader.parents, self.default_tips)
 
     @property
     def is_alone(self) -> bool:
@@ -125,8 +125,10 @@ class Branches:
     def _tips(self) -> UnmergedTips:
         from handover.branches.unmerged import UnmergedTips
 
-        tips = UnmergedTips(self._reader, self._ledger.handovers, self.bases)
-        tips.read({*self._other_tips, *self._own_tips}.difference(self.bases) if self.bases else ())
+        tips = UnmergedTips(self._reader, self._ledger.handovers, self.default_tips)
+        tips.read(
+            {*self._other_tips, *self._own_tips}.difference(self.default_tips) if self.default_tips else ()
+        )
         covered = {sha for one in tips.by_tip.values() for sha in one.shas} if self._wanted else set()
         unread = [sha for sha in self._wanted if sha not in covered and sha not in self._recent]
         # The newest of a deleted branch stands for those below it.
@@ -187,12 +189,12 @@ class Branches:
 
     def in_default(self, sha: str) -> str | None:
         """The commit of the default branch that holds this one: itself, a copy or a squash."""
-        if sha in self._recent and set(self._reader.parents) <= set(self.bases):
+        if sha in self._recent and set(self._reader.parents) <= set(self.default_tips):
             return sha
         return self._landings.get(sha, sha if sha in self._recent or sha in self.by_tip else None)
 
     def in_head(self, sha: str) -> str | None:
-        """The same for this worktree, with any merge or squash that is in progress."""
+        """The commit by which HEAD has it, counting any merge or squash that is in progress."""
         if sha in self._recent or sha in self._being_squashed:
             return sha
         if sha in self.landed_in_head:
@@ -220,7 +222,7 @@ class Branches:
 
     def kept_tips(self) -> set[str]:
         """Those that a branch or a worktree is at, and that have been read."""
-        if self.is_alone and set(self._own_tips) <= set(self._reader.parents) & set(self.bases):
+        if self.is_alone and set(self._own_tips) <= set(self._reader.parents) & set(self.default_tips):
             return set()
         return self.by_tip.keys() & {*self._other_tips, *self._own_tips}
 
@@ -234,7 +236,7 @@ class Branches:
 
     def _is_ancestor(self, sha: str, tip: str) -> bool:
         if (sha, tip) not in self._ancestors:
-            is_all_of_default = self.bases == [tip]
+            is_all_of_default = self.default_tips == [tip]
             self._ancestors[sha, tip] = is_all_of_default or self._repository.is_ancestor(sha, tip)
         return self._ancestors[sha, tip]
 
@@ -242,13 +244,13 @@ class Branches:
     def ahead(self) -> dict[str, Ahead]:
         """By each tip of the default branch that HEAD is not at."""
         parents = self._reader.parents
-        tips = [tip for tip in self.bases if tip not in parents and tip not in self._recent]
+        tips = [tip for tip in self.default_tips if tip not in parents and tip not in self._recent]
         if not (tips and parents):
             return {}
         from handover.branches.ahead import ahead_of_head
 
         # A new commit here changes nothing, so the answer is kept by where this branch forked.
-        rows = {} if set(parents) <= set(self.bases) else self.by_tip
+        rows = {} if set(parents) <= set(self.default_tips) else self.by_tip
         forks = sorted({sha for tip in parents for sha in (rows[tip].forks if tip in rows else [tip])})
         try:
             return ahead_of_head(self._reader, self._ledger.handovers, tips, forks)
@@ -281,5 +283,5 @@ class Branches:
                 if any(entry.key == key for _, entry in step.changes)
             ]
             return [commit.sha for commit in sorted(commits, key=lambda one: one.rank) if commit.sha][-1:]
-        own = [self.by_tip[tip] for tip in parents if tip not in self.bases and tip in self.by_tip]
+        own = [self.by_tip[tip] for tip in parents if tip not in self.default_tips and tip in self.by_tip]
         return [sha for one in own for work in one.work if work.key == key for sha in work.shas]

@@ -36,8 +36,9 @@ class Unmerged(NamedTuple):
     landed: dict[str, str]
     # For each key whose last commit is one of those: that commit, and whether its request to close stands.
     last_trailers: tuple[tuple[str, str, bool], ...]
-    # Its files, and the times of its empty commits. None until it has been tested for a landing.
-    marks: tuple[str | int, ...] | None = None
+    # Its files, and the times of its empty commits: only a commit that shares one can land it.
+    # None until it has been tested for a landing.
+    paths_and_times: tuple[str | int, ...] | None = None
     # The files that it changes, and that the default branch has not touched since.
     untouched: tuple[str, ...] = ()
 
@@ -83,7 +84,7 @@ class UnmergedTips:
     def __init__(self, reader: Reader, here: Handovers, bases: list[str]) -> None:
         self._reader, self._repository, self._here, self._bases = reader, reader.repository, here, bases
         self._cache_key = (reader.config.directory, reader.config.since, self._repository.shallow_boundary)
-        stored = values.recall(self._repository.common_dir, _CACHE)
+        stored = values.load(self._repository.common_dir, _CACHE)
         cache_key, old_bases, known = stored if isinstance(stored, tuple) else (None, [], {})
         is_usable = cache_key == self._cache_key and (
             old_bases == bases or all(map(reader.objects.commit, old_bases))
@@ -153,12 +154,12 @@ class UnmergedTips:
 
     def test(self, matters: Callable[[str, Unmerged], bool]) -> None:
         """Finds what has landed of each tip that matters, which is the costly part."""
-        untested = ((tip, one) for tip, one in self.by_tip.items() if one.marks is None)
+        untested = ((tip, one) for tip, one in self.by_tip.items() if one.paths_and_times is None)
         if tips := [tip for tip, one in untested if not one.has_landed and matters(tip, one)]:
             self._test_each_apart(tips)
         if self._is_changed or self._known:
             plain = {tip: tuple(one) for tip, one in self.by_tip.items()}
-            values.keep(self._repository.common_dir, _CACHE, (self._cache_key, self._bases, plain))
+            values.save(self._repository.common_dir, _CACHE, (self._cache_key, self._bases, plain))
             self._is_changed, self._known = False, {}
 
     def _test_each_apart(self, tips: list[str]) -> None:
@@ -190,7 +191,7 @@ class UnmergedTips:
             untouched = tuple(
                 path for path, blob in before.items() if all(tree.get(path) == blob for tree in trees)
             )
-            by_tip[tip] = by_tip[tip]._replace(marks=(*own, *times), untouched=untouched)
+            by_tip[tip] = by_tip[tip]._replace(paths_and_times=(*own, *times), untouched=untouched)
         self._land(by_tip, tips, target, changes)
         self._is_changed = True
 
@@ -201,19 +202,19 @@ class UnmergedTips:
         others = {
             tip: one.with_landings(found)
             for tip, one in self.by_tip.items()
-            if one.marks is not None and tip not in found
+            if one.paths_and_times is not None and tip not in found
         }
         if not (found and others):
             return found
         cache_key, stored = (
             (head, self._bases, list(others)),
-            values.recall(self._repository.git_dir, _CACHE_FOR_HEAD),
+            values.load(self._repository.git_dir, _CACHE_FOR_HEAD),
         )
         if not (isinstance(stored, tuple) and stored[0] == cache_key):
             self._land(others, list(others), self._target([head], [f"^{sha}" for sha in self._bases], []))
             landings = (item for one in others.values() for item in one.landed.items())
             stored = cache_key, {sha: landing for sha, landing in landings if landing in found}
-            values.keep(self._repository.git_dir, _CACHE_FOR_HEAD, stored)
+            values.save(self._repository.git_dir, _CACHE_FOR_HEAD, stored)
         return dict(stored[1]) | found
 
     def _follow(self, old_bases: list[str]) -> None:
@@ -245,11 +246,13 @@ class UnmergedTips:
         target: Target,
         changes: walk.FileChanges | None = None,
     ) -> None:
-        marks = target.paths | target.times
+        paths_and_times = target.paths | target.times
 
         def may_land(one: Unmerged) -> bool:
             is_first_test = changes is not None
-            return not marks.isdisjoint(one.marks or ()) or (is_first_test and not one.untouched)
+            return not paths_and_times.isdisjoint(one.paths_and_times or ()) or (
+                is_first_test and not one.untouched
+            )
 
         tips = [tip for tip in tips if may_land(by_tip[tip]) and not by_tip[tip].has_landed]
         if not tips:

@@ -140,7 +140,10 @@ class Applied:
         key, why = change.key, change.text or ""
         if now and now.is_open:
             if how := self._what_others_did(change, now):
-                self.remark(change, f"withdrew the closing of `{key}` ({why}): other work has since {how} it")
+                self.remark(
+                    change,
+                    f"withdrew the closing of `{key}` ({why}): other work has since {how} it, so it is open",
+                )
                 return
             self.last_open[key] = now
         elif now and not self._is_committed(now):

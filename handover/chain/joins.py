@@ -100,29 +100,35 @@ class _Sides:
 def _merged_text(base: Entry | None, entries: list[Entry]) -> tuple[str, bool]:
     """The text, and whether it had to keep both sides' words. The next step is merged separately."""
     still_open = [entry for entry in entries if entry.is_open]
-    old, old_step = (without_steps(base.markdown), step_of(base.markdown)) if base else (None, None)
+    old_step = step_of(base.markdown) if base else None
     steps = {entry: step_of(entry.markdown) for entry in still_open}
-    changed = [step for step in steps.values() if step != old_step] or [old_step]
-    step = next(filter(None, changed), None)
+    new_steps = [step for step in steps.values() if step != old_step]
+    step = next(filter(None, new_steps), None) if new_steps else old_step
     texts = {entry: without_steps(entry.markdown) for entry in still_open}
-    edited = [entry for entry in still_open if texts[entry] != old] or still_open
-    reworded = [entry for entry in edited if old is None or not reads_alike(texts[entry], old)] or edited
-    first = reworded[0]
+    most_changed = _most_changed(still_open, texts, without_steps(base.markdown) if base else None)
+    first = most_changed[0]
     parts = [first.markdown if steps[first] == step else with_step(first.markdown, step)]
     for entry in entries:
-        said = "\n".join(parts)
+        so_far = "\n".join(parts)
         if entry.is_open:
-            is_news = entry in reworded and not reads_alike(texts[entry], texts[first])
-            own = _lines_not_in(texts[entry], said) if is_news else ""
-            theirs = with_step(own, None if steps[entry] in (step, old_step) else steps[entry])
-            parts += [f"On the other side: {theirs}"] if theirs else []
+            differs = entry in most_changed and not reads_alike(texts[entry], texts[first])
+            extra_lines = _lines_not_in(texts[entry], so_far) if differs else ""
+            extra_step = None if steps[entry] in (step, old_step) else steps[entry]
+            if extra := with_step(extra_lines, extra_step):
+                parts.append(f"On the other side: {extra}")
         else:
-            kept = closing_entry(
-                "", entry.disposition, "", (), _lines_not_in(entry.was or "", said).strip("\n")
-            )
+            was = _lines_not_in(entry.was or "", so_far).strip("\n")
+            kept = closing_entry("", entry.disposition, "", (), was)
             parts.append(f"Closed on the other side on {entry.closed_on}: {kept.markdown}")
     labelled = (part.replace(": \n", ":\n", 1) for part in parts[1:])
     return "\n\n".join(dict.fromkeys([parts[0], *labelled])), len(parts) > 1
+
+
+def _most_changed(entries: list[Entry], texts: dict[Entry, str], old: str | None) -> list[Entry]:
+    """The entries with new words or, failing that, with a new layout or, failing that, all."""
+    edited = [entry for entry in entries if texts[entry] != old]
+    reworded = [entry for entry in edited if old is None or not reads_alike(texts[entry], old)]
+    return reworded or edited or entries
 
 
 def _lines_not_in(text: str, said: str) -> str:

@@ -205,7 +205,7 @@ class Ledger(Threads):
     def requests(self) -> dict[str, CloseRequest]:
         """The latest `Closes-Thread:` for each key that isn't closed, whether or not it stands."""
         found = {}
-        for key, request in self.weighed_requests.items():
+        for key, request in self.committed_requests.items():
             revert = self._reverted.get(key)
             if key not in self.closed_and_named_again and not (
                 revert and key in self.pending and revert.rank > request.rank
@@ -215,8 +215,8 @@ class Ledger(Threads):
         return found
 
     @cached_property
-    def weighed_requests(self) -> dict[str, CloseRequest]:
-        """The same, as far as history alone decides."""
+    def committed_requests(self) -> dict[str, CloseRequest]:
+        """The requests to close, as far as commits alone decide."""
         history = self.snapshot.requests()
         latest = history.latest({*self.open, *self._entries_to_restore, *self.uncovered, *self._reverted})
         if not latest:
@@ -305,10 +305,10 @@ class Ledger(Threads):
     @cached_property
     def erased(self) -> list[Erased]:
         """The entries that are gone, and that no handover has listed again. Oldest first."""
-        return [erased for erased, is_relisted in self.removed if not is_relisted]
+        return [erased for erased, is_relisted in self.ever_erased if not is_relisted]
 
     @cached_property
-    def removed(self) -> list[tuple[Erased, bool]]:
+    def ever_erased(self) -> list[tuple[Erased, bool]]:
         """Every entry that is gone, and whether its key has been listed again."""
         handovers, documents = self.handovers, self.snapshot.documents
         changed = {

@@ -23,19 +23,20 @@ COMMIT = "commit"
 KINDS = (COMMIT, OPENED, UPDATED, CARRIED, CLOSED, REOPENED)
 
 
-# Sorts events so that each comes after all of its ancestors.
-Order = tuple[int, str, int, str]
+# These are plain tuples, since the cache can hold no others.
+# A commit's rank and id, the position within that commit, and a name. Ancestors sort first.
+SortKey = tuple[int, str, int, str]
 # An entry's text, closing date and items, and the open text that it keeps.
-Words = tuple[str, str | None, ItemTexts, str]
+EntryContent = tuple[str, str | None, ItemTexts, str]
 # A handover's order, adder and time; its open keys between spaces; the kind and words of each change; its
 # author; and how far its writer's clock was ahead of UTC, if it says.
-Record = tuple[Order, str, int, str, dict[str, tuple[str, Words]], str, int | None]
+HandoverRow = tuple[SortKey, str, int, str, dict[str, tuple[str, EntryContent]], str, int | None]
 # For an entry that is gone: its order, and the time and author of the commit that first held it.
-Trace = tuple[Order, int, str]
+FirstSeen = tuple[SortKey, int, str]
 
 
 class Event(NamedTuple):
-    order: Order
+    order: SortKey
     kind: str
     time: int
     commit: str | None
@@ -57,8 +58,9 @@ class Event(NamedTuple):
     text_before: str = ""
     pull_request: int | None = None
 
-    def saying(self, words: Words) -> "Event":
-        return self._replace(text=words[0], closed_on=words[1], items=words[2], about=words[3])
+    def saying(self, words: EntryContent) -> "Event":
+        text, closed_on, items, about = words
+        return self._replace(text=text, closed_on=closed_on, items=items, about=about)
 
 
 class Timeline:
@@ -76,11 +78,11 @@ class Timeline:
         self.named: dict[str, list[int]] = named
         self.reverts: dict[str, list[tuple[int, str]]] = reverts
         self._asks: dict[str, list[tuple[int, str, str]]] = asks
-        self.records: dict[str, Record] = records
+        self.records: dict[str, HandoverRow] = records
         # By key, the entries that were erased and whose key has been listed again.
-        self._gone: dict[str, dict[Words, Trace]] = gone
+        self._gone: dict[str, dict[EntryContent, FirstSeen]] = gone
         # By key, the commits and files that were recorded by the handovers which changed it.
-        self.recorded: dict[str, list[tuple[Order, str, int, str]]] = recorded
+        self.recorded: dict[str, list[tuple[SortKey, str, int, str]]] = recorded
         self.files: dict[str, set[str]] = files
         self._pulls = PullRequests(pulls)
 
@@ -97,7 +99,7 @@ class Timeline:
             [c for c in ledger.snapshot.commits if c.sha != UNCOMMITTED and not c.is_checkpointed]
         )
         timeline._add_handovers(ledger)
-        for erased in (erased for erased, is_relisted in ledger.removed if is_relisted):
+        for erased in (erased for erased, is_relisted in ledger.ever_erased if is_relisted):
             gone, words, trace = (
                 timeline._gone.setdefault(erased.entry.key, {}),
                 _words(erased.entry),
@@ -116,8 +118,9 @@ class Timeline:
         for name in (name for name in handovers.recent_in_order if name in found):
             step, document = found[name], handovers[name]
             order = (step.adder.rank, step.adder.sha, 1, name)
-            for earlier in (self.records[n][0] for n in document.front.follows if n in self.records):
-                order = max(order, (*earlier[:2], earlier[2] + 1, name))
+            for earlier in filter(self.records.__contains__, document.front.follows):
+                rank, sha, position, _ = self.records[earlier][0]
+                order = max(order, (rank, sha, position + 1, name))
             changes = {entry.key: (kind, _words(entry)) for kind, entry in step.changes}
             if work := document.front.work:
                 self._add_work(work, list(changes), order)
@@ -137,8 +140,9 @@ class Timeline:
                 document.front.utc_offset,
             )
 
-    def _add_work(self, work: SessionWork, keys: list[str], handovers_order: Order) -> None:
-        just_before = (*handovers_order[:2], handovers_order[2] - 1)
+    def _add_work(self, work: SessionWork, keys: list[str], handovers_order: SortKey) -> None:
+        rank, sha, position, _ = handovers_order
+        just_before = (rank, sha, position - 1)  # and, with a `~`, after any name there
         if work.commits:
             for key in keys:
                 rows = [((*just_before, f"~{number:06}"), *one) for number, one in enumerate(work.commits)]
@@ -183,15 +187,16 @@ class Timeline:
         """For each key, oldest first."""
         listing: dict[str, list[str]] = {key: [] for key in keys}
         sought = f" {keys[0]} " if len(keys) == 1 else " "
-        for name, record in self.records.items():
-            if sought in record[3]:
-                for key in record[3].split():
+        for name, (_, _, _, listed_keys, _, _, _) in self.records.items():
+            if sought in listed_keys:
+                for key in listed_keys.split():
                     if key in listing:
                         listing[key].append(name)
         found = {key: self._entry_events(view.written, key, names) for key, names in listing.items()}
         for key in found.keys() & self._gone.keys():
             for words, trace in sorted(self._gone[key].items(), key=lambda item: item[1]):
-                if not any((e.text, e.items, e.about) == (words[0], *words[2:]) for e in found[key]):
+                text, _, items, about = words
+                if not any((e.text, e.items, e.about) == (text, items, about) for e in found[key]):
                     found[key].append(_erased_event(words, trace, found[key]))
         for erased in (erased for erased in view.written.erased if erased.entry.key in found):
             events = found[erased.entry.key]
@@ -296,20 +301,20 @@ def _entry_of(event: Event) -> Entry:
     return Entry("", event.text, event.closed_on, event.items)
 
 
-def _words_of(event: Event | None) -> Words:
+def _words_of(event: Event | None) -> EntryContent:
     return (event.text, event.closed_on, event.items, "") if event else ("", None, (), "")
 
 
-def _words(entry: Entry) -> Words:
+def _words(entry: Entry) -> EntryContent:
     return entry.text, entry.closed_on, entry.carried().items, as_text(entry.was or "")
 
 
-def _trace(erased: Erased) -> Trace:
+def _trace(erased: Erased) -> FirstSeen:
     commit = erased.appeared
     return (commit.rank, commit.sha, 1, erased.handover), commit.time, commit.author
 
 
-def _erased_event(words: Words, trace: Trace, others: list[Event]) -> Event:
+def _erased_event(words: EntryContent, trace: FirstSeen, others: list[Event]) -> Event:
     order, time, author = trace
     before = max((event for event in others if event.order < order), default=None, key=lambda e: e.order)
     event = _after(before, Event(order, "", time, order[1], order[3], author=author).saying(words))

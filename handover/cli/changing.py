@@ -65,7 +65,7 @@ def _show(result: Changed) -> None:
     for lesson in result.lessons:
         say(one_line(lesson.told, 200))
     if others := result.keys[1:]:
-        say("The same goes for ", (", ".join(others), "cyan"))
+        say("Also changed: ", (", ".join(others), "cyan"))
     if result.next:
         say(f"Next: {one_line(result.next, 200)}")
     say((f"{count(result.unwritten, 'unwritten change')}, for the next: handover new", "dim"))

@@ -26,9 +26,9 @@ def _show(result: Check) -> None:
 
 @command("check", _show)
 @click.argument("revisions", metavar="[A..B | REV]", required=False)
-@click.option("--staged", is_flag=True, help="Judge the chain in the index.")
+@click.option("--staged", is_flag=True, help="Judge the staged handovers.")
 @click.option("--message", type=click.Path(), metavar="FILE", help="Judge one commit message.")
-@click.option("--ci", is_flag=True, help="Judge what this CI job is about.")
+@click.option("--ci", is_flag=True, help="Judge the push or request that started this CI job.")
 def run(revisions: str | None, staged: bool, message: str | None, ci: bool) -> Check:
     """Judge the chain, and the messages in a range.
 

@@ -43,7 +43,7 @@ def _show(adoption: Adoption) -> None:
 @command("init", _show)
 @click.option("--ci", type=click.Choice(list(every_forge())), help="Also write a CI job.")
 @click.option("--source", metavar="URL", help="Where CI installs the tool from. By default, where you did.")
-@click.option("--pull-requests", is_flag=True, help="The default branch takes only pull requests.")
+@click.option("--pull-requests", is_flag=True, help="Ask only for one `Thread:` line in each pull request.")
 @click.option("--style", type=click.Choice(list(STYLES)), help="Ask messages only for a `Thread:` line.")
 @click.option("--private", is_flag=True, help="Keep everything outside this repository, with no git hooks.")
 @click.option("--share", is_flag=True, help="Make a private project an ordinary one.")

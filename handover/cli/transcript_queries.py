@@ -53,7 +53,7 @@ def _show_found(found: MessagesFound) -> None:
     "--labels",
     type=click.Path(allow_dash=True),
     metavar="FILE",
-    help="Give the precision of a labelled sample.",
+    help="Estimate the share of real matches, from a labelled sample.",
 )
 def search(
     pattern: str,

@@ -69,6 +69,7 @@ class Entry(NamedTuple):
         )
 
     def carried(self) -> "Entry":
+        """As the next handover repeats it, which is without `reopened`."""
         if REOPENED not in self.items:
             return self
         return self._replace(items=tuple(item for item in self.items if item != REOPENED))

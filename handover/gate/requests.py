@@ -87,7 +87,7 @@ def closings_at_risk(commits: list[Commit], ledger: Ledger) -> Iterator[Finding]
             if sha in own and why != REVERTED
         ]
         if request.commit in own and later and later[0] != request.commit:
-            cause = f"this names `{key}` after {request.asker} closes it, so a rebase leaves the thread open"
+            cause = f"this names `{key}` after {request.asker} closes it, so the rebase button leaves it open"
             mend = _empty_commit(request.subject, "The review is done.", f"Closes-Thread: {key}")
             yield Finding("late-commit", cause, mend, severity=WARNING, key=key, commit=later[0])
 

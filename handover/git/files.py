@@ -140,7 +140,7 @@ def uncommitted(repository: Repository, folder: str) -> list[str]:
 
 
 def any_uncommitted(top: str, folder: str) -> Callable[[], bool]:
-    """The same for another work tree. Starts git now, and returns the wait for its answer."""
+    """Whether another work tree has changes there. Starts git, and returns what waits for its answer."""
     words = ("status", "--porcelain", "--no-renames", "--untracked-files=normal", "--", folder)
     answer = process.later(process.Folder(top), *words)
     return lambda: bool(answer())

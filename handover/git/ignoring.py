@@ -30,7 +30,7 @@ def rule_against(repository: Repository, path: str) -> Rule | None:
 
 
 def hides(repository: Repository, path: str) -> Rule | None:
-    """The same, but a tracked file is never hidden."""
+    """The rule that ignores a path, unless git tracks it."""
     rule = rule_against(repository, path)
     return None if rule is None or files.is_tracked(repository, path) else rule
 

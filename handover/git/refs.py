@@ -93,7 +93,7 @@ def made_here(repository: process.GitFolder, since: int = 0) -> set[str] | None:
 
 
 def commits_made_in(worktree: str, since: int) -> set[str] | None:
-    """The same for any worktree."""
+    """Like `made_here`, for any worktree."""
     return made_here(process.Folder(worktree), since)
 
 

@@ -56,7 +56,7 @@ def messages_and_changes(
 def start(
     repository: Repository, revisions: list[str], paths: list[str]
 ) -> tuple[Iterator[Commit], FileChanges]:
-    """The same, as git gives them. The changes are whole only once the last commit has been taken."""
+    """The commits as git gives them. The changes are whole only once the last commit has been taken."""
     # `log.follow` would take hold with one path, and there are always two.
     chunks = process.stream(
         repository, *_LOG, *_CHANGES, "--full-history", "--sparse", *revisions, "--", *paths

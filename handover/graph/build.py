@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 import networkx as nx
 
 from handover.base.text import iso_date
-from handover.chain.timeline import COMMIT, Record, Timeline
+from handover.chain.timeline import COMMIT, HandoverRow, Timeline
 from handover.chain.view import View
 from handover.snapshot.reader import Reader
 from handover.stories.gather import gather
@@ -75,7 +75,7 @@ def story(graph: Graph, key: str) -> list[StoryEvent]:
 
 
 def _add_event(
-    graph: Graph, thread: str, event: StoryEvent, position: int, records: dict[str, Record]
+    graph: Graph, thread: str, event: StoryEvent, position: int, records: dict[str, HandoverRow]
 ) -> None:
     if event["kind"] == COMMIT:
         source = f"commit:{event['commit']}"

@@ -128,7 +128,7 @@ def _unwatched_shells(repository: Repository, watched: set[str]) -> list[Gate]:
     return [
         Gate(
             agent.name,
-            "git's hooks don't fire in its shell, and no hook of its own judges its commits",
+            "nothing checks this agent's commits: it skips git's hooks, and has none of ours",
             shell.command("handover", "install", "--agent", agent.name),
         )
         for agent in every_agent().values()

@@ -148,7 +148,7 @@ def _hook(repository: Repository, folder: Path, name: str) -> Gate:
     if framework.runs(repository, folder, name):
         return framework.examine_hook(repository, name)
     if is_frameworks(first) and name == "pre-push":
-        return Gate(name, f"{first} passes on only part of a push, so some commits go unchecked", install)
+        return Gate(name, f"{first} forwards only part of a push, so some commits go unchecked", install)
     is_in_slot = place.parent != folder
     for caller in sorted(place.parent.iterdir()) if is_in_slot else [first]:
         if os.access(caller, os.X_OK) and calls_the_tool(content_of(caller), name):

@@ -54,7 +54,7 @@ class Logbook:
             self._add_line(line, self._end, 0)
 
     def _read_file(self) -> int:
-        stored, start, number = values.recall(self._project.records.common_dir, file.CACHE), 0, 0
+        stored, start, number = values.load(self._project.records.common_dir, file.CACHE), 0, 0
         if isinstance(stored, tuple) and has_only_grown(self.path, stored[0]):
             (_, start, _, _), number, self._damaged, frozen = stored
             self.live = Live.thawed(frozen)
@@ -64,7 +64,7 @@ class Logbook:
             self._add_line(line, offset + 1, number)
         if end > start and is_whole:
             stored = (bookmark(self.path, end), number, self._damaged, self.live.frozen())
-            values.keep(self._project.records.common_dir, file.CACHE, stored)
+            values.save(self._project.records.common_dir, file.CACHE, stored)
         return end
 
     def _add_line(self, line: bytes, position: int, number: int) -> None:

@@ -58,7 +58,7 @@ def _done(reader: Reader, live: Live, branches: Branches, places: Places, spent:
     unfinished_ids = {one.id for one in unfinished}
     for one in live.written.values():
         if one.id in places.committed_handovers:
-            if _is_in(reader, one, branches.bases):
+            if _is_in(reader, one, branches.default_tips):
                 done.add(one.id)
         elif unfinished_ids.isdisjoint(one.took) and places.was_deleted(one):
             done.add(one.id)

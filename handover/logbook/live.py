@@ -148,7 +148,8 @@ class Live:
             [one for one in self.named.values() if one.sha.startswith(reverted)] if reverted else []
         )
         for one in here:
-            if one.closes and one.key in commit.keys and one.content.rpartition(" ")[0] != parents:
+            is_amended = one.content.rpartition(" ")[0] == parents
+            if one.closes and one.key in commit.keys and not is_amended:
                 self.named[one.id] = self.named[one.id]._replace(followed_by=commit.sha)
         for one in here:
             if one.content == content and one.sha != commit.sha and not one.is_squashed:

@@ -24,7 +24,7 @@ class Lookup:
 
     def __init__(self, repository: Repository, book: Logbook) -> None:
         self._path, self._waiting = book.path, book.waiting
-        stored, start = values.recall(repository.common_dir, file.INDEX_CACHE), 0
+        stored, start = values.load(repository.common_dir, file.INDEX_CACHE), 0
         # Where each one's lines start. One that is still waiting has a negative number.
         self._offsets: dict[str, bytes] = {}
         if isinstance(stored, tuple) and has_only_grown(self._path, stored[0]):
@@ -34,7 +34,7 @@ class Lookup:
         ]
         self._add(lines)
         if lines and (end := lines[-1][0] + len(lines[-1][1])) - start > _WORTH_KEEPING:
-            values.keep(repository.common_dir, file.INDEX_CACHE, (bookmark(self._path, end), self._offsets))
+            values.save(repository.common_dir, file.INDEX_CACHE, (bookmark(self._path, end), self._offsets))
         self._add([(~number, line) for number, line in enumerate(book.waiting)])
 
     def _add(self, lines: list[tuple[int, bytes]]) -> None:

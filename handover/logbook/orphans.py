@@ -20,8 +20,8 @@ from handover.logbook.live import ThreadTrailer
 from handover.logbook.places import PUSHED, Orphaned
 
 WHAT_TO_DO = (
-    "`handover new` adds these to the threads that are open here. "
-    "If KEY is not open here, keep it with `handover update KEY --append WHY`, "
+    "If its thread is open here, `handover new` adds each of these to it. "
+    "Otherwise, keep it with `handover update KEY --append WHY`, "
     "or dismiss it with `handover close KEY WHY`."
 )
 
@@ -51,7 +51,7 @@ class Orphan(NamedTuple):
         return f"From {where}, {self.cause} ({datetime.date.fromtimestamp(self.time)})"
 
     @property
-    def said(self) -> str:
+    def body(self) -> str:
         parts = (
             self.text,
             self.next and f"Next there: {self.next}",
@@ -62,7 +62,7 @@ class Orphan(NamedTuple):
 
     @property
     def told(self) -> str:
-        return f"`{self.key}`. {self.origin}: {self.said}"
+        return f"`{self.key}`. {self.origin}: {self.body}"
 
     def line(self, limit: int) -> str:
         """For a list. Its lessons are cut last."""
@@ -73,13 +73,13 @@ class Orphan(NamedTuple):
         brief = self._replace(
             text=" ".join(filter(None, parts)), next=self.next and one_line(self.next, limit)
         )
-        said = brief._replace(closed=self.closed and one_line(self.closed, limit)).said
-        return f"{self.origin}: {said}" + (
+        body = brief._replace(closed=self.closed and one_line(self.closed, limit)).body
+        return f"{self.origin}: {body}" + (
             " It may have been merged: git fetch" if self.cause == PUSHED else ""
         )
 
     def items_for(self, now: ItemTexts) -> ItemChange:
-        """Those that nobody has changed since. A claim ends with its worktree."""
+        """Its changes to items, less any item that has changed since, its owner and its next step."""
         before, items = self.changes[0].seen_items if self.changes else (), None
         for change in (change for change in self.changes if change.verb != CLOSE):
             items = change.items.applied_to(before if items is None else items)
@@ -107,15 +107,16 @@ class Orphan(NamedTuple):
             parts.append(f"Next there: {as_markdown(self.next)}")
         if self.closed:
             parts.append(f"Closed there: {as_markdown(self.closed)}")
-        said = " ".join(filter(None, parts))
+        body = " ".join(filter(None, parts))
         origin = as_markdown(self.origin)
-        told = f"{origin}:{' ' if said[:2] != '- ' else chr(10)}{said}" if said else f"{origin}."
+        gap = "\n" if body.startswith("- ") else " "
+        told = f"{origin}:{gap}{body}" if body else f"{origin}."
         change = Change(OPEN, self.key, items=self.items_for(now.items if now else ()), is_fresh=True)
         if now is None:
             return change._replace(text="\n".join([told, *lessons]))
         item = (
             [f"- {indent(told, '  ').lstrip()}"]
-            if (said or lessons) and is_new(told.partition("\n")[0])
+            if (body or lessons) and is_new(told.partition("\n")[0])
             else []
         )
         return change._replace(append="\n".join([*item, *lessons]) or None)

@@ -163,7 +163,10 @@ class Places:
             yield checkpoint.files[checkpoint.paths[name]]
         if name in checkpoint.retired:
             yield ""  # it was committed once, and its blob is not known
-        for tip in {*branches.bases, *(one.tip for one in branches.listed if one.name == written.branch)}:
+        for tip in {
+            *branches.default_tips,
+            *(one.tip for one in branches.listed if one.name == written.branch),
+        }:
             if found := self._reader.objects.get(f"{tip}:{written.path}"):
                 yield found.id
         yield from self._handovers_elsewhere.get(name, ())
@@ -222,7 +225,7 @@ class Places:
         if typed.id in self._redrafted:  # it must not wait for the commit that was undone
             return frozenset(work)
         # No hook has recorded a commit that came from another clone.
-        unmerged = branches.by_tip.get(tip) if tip and tip not in branches.bases else None
+        unmerged = branches.by_tip.get(tip) if tip and tip not in branches.default_tips else None
         if unmerged and (typed.worktree in self._book.worktrees or typed.change.base in unmerged.shas):
             work.update(sha for one in unmerged.work if one.key == key for sha in one.shas)
         return frozenset(work)

@@ -61,7 +61,7 @@ def judge_message(message: Message, config: Config, *, shaped: bool) -> list[Fin
 
 
 def judge_text(text: str, config: Config, *, shaped: bool) -> list[Finding]:
-    """The same, but it spares a long range the rules that a plain message is known to pass."""
+    """For speed, it skips the rules that a plain message is known to pass."""
     if shaped and is_plain(text, config):
         return _judge(Message(text), config, _FOR_PLAIN) if _FOR_PLAIN else []
     return judge_message(Message(text), config, shaped=shaped)

@@ -183,7 +183,7 @@ def _revise(book: Notebook, placed: Placed, change: FieldValues, act: str) -> No
     )
     if kept:
         note.strike(f"Until {today()}, when {book.author[1]} changed it", "\n\n".join(kept))
-    book.remarks += [f"replaced what no commit holds: {text}" for text in replaced if text not in kept]
+    book.remarks += [f"overwrote this uncommitted text: {text}" for text in replaced if text not in kept]
     _apply(note, change | {"updated": today()})
     written = _write(placed)
     book.done(placed.store, act + revision_mark(revision, written, differences(before, written.values())))

@@ -138,7 +138,11 @@ def _stray_claims(store: NoteStore, notes: list[Note], texts: dict[str, str]) ->
         if (claimed := claimed_note(path)) and claimed not in known:
             cause = f"it is a claim on {claimed}, which has been archived, merged or moved"
             yield _warning(
-                "stray-claim", store, path, cause, "make the claim again if it holds, and delete it"
+                "stray-claim",
+                store,
+                path,
+                cause,
+                "delete this claim, and repeat its `note update` if that is still right",
             )
 
 
@@ -146,7 +150,7 @@ def _limits(store: NoteStore, notes: list[Note], texts: dict[str, str]) -> Itera
     for path, text in texts.items():
         period, entries = journal.period_of(path), len(journal.entries_in(text))
         if period and entries > _MOST_ENTRIES[period]:
-            cause = f"too many journal entries for one {period}: {entries}>{_MOST_ENTRIES[period]}"
+            cause = f"too many entries of `note journal` for one {period}: {entries}>{_MOST_ENTRIES[period]}"
             yield _warning("note-limit", store, path, cause, "condense them in an editor")
     for kind, number in Counter(note.type for note in notes).items():
         if number > _MOST_OF_A_TYPE:

@@ -63,7 +63,7 @@ class Term:
         text = tidy(text)
         if len(text) < 3 or text.lower() in _STRUCTURE or _PART_OF_A_DATE.fullmatch(text):
             raise CannotJudge(
-                f"`{text}` is too short, or part of how notes are written", "give a longer term"
+                f"`{text}` is too short, or the notes' own format uses it", "give a longer term"
             )
         return cls(text)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import yaml
 
+from handover.base import shell
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import Malformed
 from handover.git.syncing import Conflict, both_sides
@@ -25,7 +26,8 @@ def resolved(reader: Reader, remarks: list[str], conflict: Conflict) -> bytes | 
         settings = (yaml.load(data or b"", yaml.BaseLoader) for data in (base, ours, theirs))
         return yaml.safe_dump(_merged_settings(*settings), sort_keys=False, allow_unicode=True).encode()
     if config.is_handover(path):
-        remarks.append(f"two machines edited {shown}. Kept this machine's version; git's log has the other")
+        log = shell.command("git", "-C", reader.repository.top, "log", "-p", "--full-history", "--", path)
+        remarks.append(f"two machines edited {shown}. This machine's version stays. For the other: {log}")
         return ours
     if config.memory and is_note(path.removeprefix(f"{config.memory['directory']}/")):
         with suppress(Malformed):

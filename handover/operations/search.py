@@ -79,7 +79,7 @@ def _search_in(reader: Reader, query: str, limit: int) -> Found:
     upcoming = Upcoming(reader)
     view, lookup = upcoming.view, Lookup(reader.repository, upcoming.book)
     elsewhere = look_elsewhere(reader, upcoming, view)
-    others = [(orphan.key, orphan.said) for orphan in reversed(elsewhere.orphans)]
+    others = [(orphan.key, orphan.body) for orphan in reversed(elsewhere.orphans)]
     others += [(work.key, text) for work in elsewhere.everything for text in (work.text, work.subject)]
     threads, handovers, commits = history.search(reader, view, lookup, others, query, limit)
     hits = [

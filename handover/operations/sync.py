@@ -99,7 +99,7 @@ def _require_not_the_projects(code: Repository, url: str) -> None:
             what = f"this project's own remote `{name}`" if name else "this project's own repository"
             mend = "handover sync URL  # an empty, private repository of your own"
             unless_refused(
-                [Finding("own-remote", f"that is {what}, where your handovers would be seen", mend)]
+                [Finding("own-remote", f"that is {what}, so others would see your private handovers", mend)]
             )
 
 

@@ -45,8 +45,8 @@ def _names_in(arguments: object) -> Iterator[str]:
 
 def keep_index(git_dir: str, paths: Iterable[str], globs: Iterable[str]) -> None:
     index = (set(paths), set(globs), _last_move(git_dir))
-    if index != values.recall(git_dir, _INDEX):
-        values.keep(git_dir, _INDEX, index)
+    if index != values.load(git_dir, _INDEX):
+        values.save(git_dir, _INDEX, index)
 
 
 def may_have_news(event: dict[str, object], top: str) -> bool:
@@ -54,7 +54,7 @@ def may_have_news(event: dict[str, object], top: str) -> bool:
     if not (paths := touched(event, top)):
         return False
     git_dir = git_dir_of(top)
-    index = values.recall(git_dir, _INDEX)
+    index = values.load(git_dir, _INDEX)
     if not isinstance(index, tuple) or index[2] != _last_move(git_dir):
         return True
     known = [path for path in paths if path in index[0] or any(matches(glob, path) for glob in index[1])]
@@ -78,9 +78,9 @@ def told(git_dir: str, session: str) -> set[str | int]:
 
 def keep_told(git_dir: str, session: str, marks: set[str | int]) -> None:
     others = [pair for pair in _sessions(git_dir).items() if pair[0] != session]
-    values.keep(git_dir, _TOLD, dict([*others[-_SESSIONS_KEPT:], (session, marks)]))
+    values.save(git_dir, _TOLD, dict([*others[-_SESSIONS_KEPT:], (session, marks)]))
 
 
 def _sessions(git_dir: str) -> dict[str, set[str | int]]:
-    stored = values.recall(git_dir, _TOLD)
+    stored = values.load(git_dir, _TOLD)
     return stored if isinstance(stored, dict) else {}

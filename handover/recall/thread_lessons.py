@@ -27,7 +27,7 @@ class AboutFiles(NamedTuple):
 def every_lesson(reader: Reader, view: View) -> list[AboutFiles]:
     """Those of the latest threads first. A thread is read again only once it has changed."""
     git_dir, closings = reader.repository.git_dir, view.handovers.closings
-    stored = values.recall(git_dir, _CACHE)
+    stored = values.load(git_dir, _CACHE)
     before = stored if isinstance(stored, dict) else {}
     live = {key: view.lessons_of(key) for key in (*view.open, *view.pending, *view.unwritten)}
     stamps: dict[str, object] = {key: closings[key] for key in closings.keys() - live.keys()}
@@ -38,7 +38,7 @@ def every_lesson(reader: Reader, view: View) -> list[AboutFiles]:
         view.handovers.load_closings([key for key in changed if key not in live])
         found = _read(reader, view, {key: some for key in changed if (some := view.lessons_of(key))})
         known |= {key: (stamps[key], found.get(key, [])) for key in changed}
-        values.keep(git_dir, _CACHE, known)
+        values.save(git_dir, _CACHE, known)
     keys = sorted((key for key in known if known[key][1]), key=lambda key: (-advanced().get(key, 0), key))
     return [AboutFiles(key, Lesson(kind, text), *rest) for key in keys for kind, text, *rest in known[key][1]]
 

@@ -128,9 +128,9 @@ class _Clone:
 
     def _first_commit(self) -> str:
         git_dir = self._repository.common_dir
-        root = values.recall(git_dir, "root")
+        root = values.load(git_dir, "root")
         if not isinstance(root, str) and (root := clones.first_commit(git_dir)):
-            values.keep(git_dir, "root", root)
+            values.save(git_dir, "root", root)
         return str(root)
 
     def _origins_in(self, project: str) -> set[str]:

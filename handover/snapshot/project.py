@@ -79,7 +79,7 @@ def _is_left_out(repository: Repository) -> bool:
 
 def private_project(code: Repository) -> Project | None:
     """Where its records are is remembered for as long as the clone's settings stay as they are."""
-    known = values.recall(code.common_dir, RECORDS)
+    known = values.load(code.common_dir, RECORDS)
     if isinstance(known, tuple) and known[0] == _settings_stamp(code) and os.path.isdir(known[1]):
         top: str | None = known[1]
     else:
@@ -104,7 +104,7 @@ def _look_for_records(code: Repository) -> str | None:
     with suppress(CannotJudge, OSError):
         if values.writable:
             private.made_folder(code)  # so that the other clones see this one's worktrees
-            values.keep(code.common_dir, RECORDS, (_settings_stamp(code), top))
+            values.save(code.common_dir, RECORDS, (_settings_stamp(code), top))
     return top
 
 

@@ -15,7 +15,7 @@ _AT_ONCE = 500
 
 def reverted_commits(repository: Repository, objects: Objects, reverts: list[Commit]) -> dict[str, list[str]]:
     """By each revert's id. What takes a walk to find is cached, since history doesn't change."""
-    stored = values.recall(repository.common_dir, "reverts")
+    stored = values.load(repository.common_dir, "reverts")
     before = stored if isinstance(stored, tuple) else ({}, {})
     searched: dict[str, list[str]] = dict(before[0])
     brought: dict[str, list[str]] = dict(before[1])
@@ -28,7 +28,7 @@ def reverted_commits(repository: Repository, objects: Objects, reverts: list[Com
         parents = objects.real_parents(sha)
         brought[sha] = walk.ids(repository, [sha, f"^{parents[0]}"]) if parents[1:] else [sha]
     if (searched, brought) != before and not repository.shallow_boundary:
-        values.keep(repository.common_dir, "reverts", (searched, brought))
+        values.save(repository.common_dir, "reverts", (searched, brought))
     return {revert: [one for sha in shas for one in brought[sha]] for revert, shas in targets.items()}
 
 

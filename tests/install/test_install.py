@@ -144,10 +144,10 @@ def test_an_edit_to_an_editable_install_makes_the_cache_stale(plain, tmp_path):
         script = f"from handover.snapshot.cache import values; print(values.{call})"
         return plain.run(sys.executable, "-c", script, env={"PYTHONPATH": str(package.parent)}).ok().stdout
 
-    cache("keep('.git', 'answer', 42)")
-    assert cache("recall('.git', 'answer')") == "42\n"
+    cache("save('.git', 'answer', 42)")
+    assert cache("load('.git', 'answer')") == "42\n"
 
     with open(package / "chain/ledger.py", "a") as module:
         module.write("# An edit.\n")
 
-    assert cache("recall('.git', 'answer')") == "None\n"
+    assert cache("load('.git', 'answer')") == "None\n"

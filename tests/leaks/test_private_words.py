@@ -78,7 +78,7 @@ def test_an_update_strikes_only_what_a_commit_holds(notes):
     notes.note("update", "port", "-m", "A slip")
 
     assert notes.json("note", "update", "port", "-m", "Last")["remarks"] == [
-        "replaced what no commit holds: A slip"
+        "overwrote this uncommitted text: A slip"
     ]
 
     assert re.findall("~~(.*)~~", notes.read("memory/fact_port.md")) == ["Committed"]

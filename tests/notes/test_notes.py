@@ -252,7 +252,7 @@ def test_the_commands_that_write_say_what_they_did_in_json(repo):
     assert did("add", "a", "--type", "fact", "-m", "A") == path
     assert did("update", "a", "-m", "B") == path | {
         "revision": 2,
-        "remarks": ["replaced what no commit holds: A"],
+        "remarks": ["overwrote this uncommitted text: A"],
     }
     for verb in ("confirm", "reject"):
         claim = did("update", "a", "-m", verb, env=OTHER)["claim"]

@@ -31,7 +31,7 @@ def in_version_1(*, is_users: bool) -> Iterator[tuple[str, str]]:
 def in_version_2(
     plugin: Path, user_folder: Path, start: Path, *, is_users: bool
 ) -> Iterator[tuple[str, str]]:
-    """The same, for a session in the folder `start`."""
+    """Each cause with its mend, for a session in the folder `start`."""
     service = _service_variables(Path(os.environ.get("OPENCODE_CONFIG_DIR") or user_folder))
     env = {**os.environ, **service}
 

@@ -139,7 +139,7 @@ class Agent:
         return None
 
     def distrust_of_folder(self, top: Path) -> tuple[str, str] | None:
-        """The same, if it would run no hooks at all in that work tree, not even the user's own."""
+        """The cause and the mend, if it would run no hooks in that work tree, not even the user's own."""
         return None
 
     def way_out_of_sandbox(self, folder: str) -> str | None:

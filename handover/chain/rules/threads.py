@@ -104,7 +104,7 @@ def outdated_entry(ledger: Ledger) -> Iterator[Finding]:
         key, now, after = edit.after.key, ledger.entry_of(edit.after.key), edit.after
         if now and edit.is_in(now):
             continue
-        cause = f"changing `{key}` here changes nothing, since a later handover lists it"
+        cause = f"editing `{key}` in this handover has no effect, since a later one lists it"
         change = between(edit.before, after)
         if ledger.state(key) == CLOSED:
             words = operands(key, after.text if after.is_open else "where it stands")

@@ -41,7 +41,7 @@ def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
         ranks=partial(ranks_of, ledger),
         timeline=partial(timeline_of, ledger),
         note_steps=ledger.note_steps,
-        requests=ledger.weighed_requests,
+        requests=ledger.committed_requests,
         libraries=snapshot.checkpoint.libraries.union(one.library for one in snapshot.commits if one.library),
     )
 

@@ -1,18 +1,18 @@
 """What spares the commit hook YAML and history."""
 
 from handover.base.config import Config
-from handover.snapshot.cache.values import keep, recall
+from handover.snapshot.cache.values import load, save
 
 
 def config_from(data: bytes, git_dir: str, *, current: bool = True) -> Config:
-    known = recall(git_dir, "config")
+    known = load(git_dir, "config")
     if isinstance(known, tuple) and known[0] == data:
         return Config(known[1])
     from handover.snapshot.config_file import parse_config
 
     config = parse_config(data)
     if current:
-        keep(git_dir, "config", (data, vars(config)))
+        save(git_dir, "config", (data, vars(config)))
     return config
 
 
@@ -21,7 +21,7 @@ class KnownKeys:
 
     def __init__(self, git_dir: str) -> None:
         self._git_dir = git_dir
-        known = recall(git_dir, "keys")
+        known = load(git_dir, "keys")
         self._lists = known if isinstance(known, tuple) else ("", "", "")
 
     @property
@@ -40,4 +40,4 @@ class KnownKeys:
         lists = (" ".join(open_keys), " ".join(pending), " ".join(closed))
         if lists != self._lists:
             self._lists = lists
-            keep(self._git_dir, "keys", lists)
+            save(self._git_dir, "keys", lists)

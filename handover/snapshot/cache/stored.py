@@ -32,7 +32,7 @@ def recall(
         return lambda: part_of(whole_ledger_at(tip, since))
 
     for name in sorted(_names(git_dir), reverse=True):
-        stored = values.recall(git_dir, name)
+        stored = values.load(git_dir, name)
         if isinstance(stored, tuple):
             since, parts = stored
             parts["commits"] = [Commit(*commit) for commit in parts["commits"]]
@@ -61,7 +61,7 @@ def keep(git_dir: str, since: str | None, checkpoint: Checkpoint) -> Checkpoint:
         "ranks": None,
         "timeline": None,
     }
-    values.keep(git_dir, name, (since, kept._asdict() | plain))
+    values.save(git_dir, name, (since, kept._asdict() | plain))
     _prune(git_dir)
     return kept
 
@@ -71,9 +71,9 @@ def _part(git_dir: str, name: str, build: Callable[[], bytes]) -> Callable[[], b
 
     @cache
     def part() -> bytes:
-        found = values.recall(git_dir, name)
+        found = values.load(git_dir, name)
         if not isinstance(found, bytes):
-            values.keep(git_dir, name, found := build())
+            values.save(git_dir, name, found := build())
         return found
 
     return part

@@ -14,7 +14,7 @@ FOLDER = os.path.join("handover", "cache")
 writable = True
 
 
-def recall(git_dir: str, name: str) -> object:
+def load(git_dir: str, name: str) -> object:
     """None if it is missing, damaged or the work of other code."""
     try:
         with open(os.path.join(git_dir, FOLDER, name), "rb") as file:
@@ -26,7 +26,7 @@ def recall(git_dir: str, name: str) -> object:
     return None
 
 
-def keep(git_dir: str, name: str, value: object) -> None:
+def save(git_dir: str, name: str, value: object) -> None:
     """Never fails."""
     if not writable:
         return

@@ -16,7 +16,7 @@ def survey(reader: Reader, *, stale_keys: bool = False) -> tuple[View, Elsewhere
 
 
 def survey_for_others(reader: Reader) -> tuple[View, Elsewhere]:
-    """The same for a page that may be sent on: only what is committed elsewhere, and no worktree's path."""
+    """For a page that may be sent on: only what is committed elsewhere, and no worktree's path."""
     from handover.stories.elsewhere.finding import Finder
 
     upcoming = Upcoming(reader, stale_work=True)
