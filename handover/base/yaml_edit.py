@@ -52,8 +52,10 @@ def _with_field(text: str, name: str, lines: str) -> str:
     present = re.search(rf"(?m)^{name}:.*\n?(?:[ \t].*\n?)*", text)
     if present is None:
         return text + lines if text.endswith("\n") or not text else f"{text}\n{lines}"
-    if "#" in present[0]:  # a comment would be lost
-        return text
+    if comment := re.search(r"[ \t]*#.*", present[0]):
+        if "\n" in present[0].rstrip() or "\n" in lines.rstrip():  # the comment would lose its place
+            return text
+        lines = f"{lines.rstrip()}{comment[0]}\n"
     return text[: present.start()] + lines + text[present.end() :]
 
 

@@ -18,6 +18,7 @@ RULES = {"rules": {"a": "off", "b": "off"}}
         ("# é\nsince: 1234e5678 # so", JOINS, "# é\nsince: 1234e5678 # so\njoins: automatic\n"),
         ("joins:   'manual'\n\n# x\nx: [1,  2]\n", JOINS, "joins: automatic\n\n# x\nx: [1,  2]\n"),
         ('{"joins": "automatic"}\n', JOINS, '{"joins": "automatic"}\n'),
+        ("joins: manual  # why\n", JOINS, "joins: automatic  # why\n"),
         ("x: 1\n", RULES, "x: 1\nrules:\n  a: off\n  b: off\n"),
         ("rules: {b: error, c: off}\nx: 1\n", RULES, "rules:\n  b: off\n  c: off\n  a: off\nx: 1\n"),
         ("rules:\n    a: error\n# x\nx: 1\n", RULES, "rules:\n  a: off\n  b: off\n# x\nx: 1\n"),
@@ -28,7 +29,7 @@ def test_only_the_fields_own_lines_change(before, fields, after, end):
 
 
 @pytest.mark.parametrize(
-    "text", ['{"x": 1}', "x: 1\n...\n", "joins: manual # why\n", "'joins': manual\n", "  x: 1\n", "~\n"]
+    "text", ['{"x": 1}', "x: 1\n...\n", "joins: # why\n  manual\n", "'joins': manual\n", "  x: 1\n", "~\n"]
 )
 def test_where_more_would_have_to_change_the_line_is_printed(text):
     with pytest.raises(CannotJudge) as refusal:

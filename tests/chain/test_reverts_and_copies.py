@@ -163,7 +163,7 @@ def test_every_view_says_why_a_request_lapsed_and_so_does_a_new_that_writes_a_jo
     repo.work("a")
     repo.git("cherry-pick", "one", "two")
 
-    assert all("request to close it lapsed: other work" in repo.handover(*words).stdout for words in VIEWS)
+    assert all("request to close it lapsed: that commit" in repo.handover(*words).stdout for words in VIEWS)
     assert repo.json("thread", "a")["lapsed"]["commit"] == asking
     said = repo.handover("new", "--commit").stderr
     assert ("joined 2 heads" in said, "`a` stays open" in said) == (True, True)

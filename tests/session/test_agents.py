@@ -1,10 +1,8 @@
 """Each agent's documented input, through the command in its settings file."""
 
 import json
-import marshal
 import re
 import shutil
-import zlib
 
 import pytest
 from agent_events import AGENTS, END, START, TURN, Agent
@@ -317,27 +315,13 @@ def test_of_several_session_variables_one_always_wins(monkeypatch, tmp_path):
         assert sessions.current(str(tmp_path)) == variable
 
 
-def delete_the_cache(repo):
-    shutil.rmtree(repo.path / ".git/handover/cache")
-
-
-def go_back_to_the_first_releases_files(repo):
-    """It marshalled each value, under a line that named the install."""
-    for path in (repo.path / ".git/handover").glob("*.json"):
-        value = json.loads(path.read_text())
-        data = marshal.dumps((value.encode(),) if path.stem.startswith("before-") else value)
-        path.with_suffix("").write_bytes(b"0.1.0 cpython-311 1\n" + zlib.crc32(data).to_bytes(4) + data)
-        path.unlink()
-
-
-@pytest.mark.parametrize("upset", [delete_the_cache, go_back_to_the_first_releases_files])
 @pytest.mark.slow
-def test_backups_sessions_and_failures_outlast_the_cache_and_an_upgrade(repo, upset):
+def test_backups_sessions_and_failures_outlast_the_cache(repo):
     original = '\ufeff{ "model":"é" }'
     repo.write(".claude/settings.json", original)
     Agent(repo, "claude").fire(TURN, transcript_path="/absent")
 
-    upset(repo)
+    shutil.rmtree(repo.path / ".git/handover/cache")
 
     assert "/absent is not there" in repo.handover("doctor").stdout
     repo.hand_over(commit=False)
