@@ -149,6 +149,7 @@ def test_a_teams_servers_are_not_hidden_from_copilot(repo):
 @pytest.mark.slow
 def test_installing_again_replaces_what_the_release_wrote_and_uninstall_still_restores(repo, second_release):
     theirs = repo.write(".codex/config.toml", "model = 'big'  # for now")
+    hooks = repo.write(".codex/hooks.json", '{ "hooks" :{}}')
     second_release.on(repo).handover("install", "--agent", "codex", "--mcp").ok()
 
     repo.handover("install", "--agent", "codex", "--mcp").ok()
@@ -160,7 +161,7 @@ def test_installing_again_replaces_what_the_release_wrote_and_uninstall_still_re
         [("codex-mcp", True)],
     )
     repo.handover("uninstall").ok()
-    assert theirs.read_text() == "model = 'big'  # for now"
+    assert (theirs.read_text(), hooks.read_text()) == ("model = 'big'  # for now", '{ "hooks" :{}}')
 
 
 def test_doctor_starts_the_server_that_the_agent_would(repo, tmp_path):

@@ -169,7 +169,7 @@ def test_plain_notes_that_the_release_left_beside_the_archive_are_taken_in(notes
     old.add_note(SECRET, "Second", type="user")
     listed = notes.handover("note", "list").ok()
     assert set(listed.warned_by) == {"plain-note"}
-    assert f"user_{SECRET}.md" in notes.note("purge", "Second")
+    assert f"user_{SECRET}.md" in str(notes.json("note", "purge", "Second")["remains"]["files"])
 
     notes.paste(listed.hint)
 

@@ -3,6 +3,7 @@ import yaml
 from harness import ROOT, validator
 
 import schemas
+from handover.base.config import matches
 from handover.base.errors import Malformed
 from handover.snapshot.config_file import parse_config
 
@@ -74,3 +75,9 @@ def test_what_the_tool_writes_fits_the_schemas(repo):
 
     validator("config").validate(yaml.safe_load(repo.read(".handover.yaml")))
     validator("front-matter").validate(yaml.load(front, yaml.BaseLoader) | {"format": 1})
+
+
+def test_a_star_is_the_only_wildcard():
+    names = ["my[bot]?", "myb?", "my[bot]x"]
+
+    assert [name for name in names if matches("*[bot]?", name)] == ["my[bot]?"]
