@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from handover.base.errors import CannotJudge
-from handover.chain.notes.log import ARCHIVE
+from handover.chain.notes.log import ARCHIVE, JOURNAL, LOG
 from handover.notes.age_keys import Key
 from handover.notes.files import KEY_PLACE, SEALED, Files
 from handover.notes.transaction import Writes
@@ -95,11 +95,18 @@ class EncryptedFiles(Files):
         return {SEALED: key.encrypt(_packed(self.with_plain_files())), **dict.fromkeys(self.plain_paths())}
 
     def with_plain_files(self) -> dict[str, SealedFile]:
-        """One whose name is taken goes among the archived notes."""
+        """Where a name is taken, a log or a journal gains its lines, and any other file is archived."""
         contents = dict(self.contents)
         for path in self.plain_paths():
             plain = SealedFile(super().read(path), super().modified(path))
-            if contents.setdefault(path, plain).data != plain.data:
+            sealed = contents.setdefault(path, plain)
+            if sealed.data == plain.data:
+                continue
+            if path == LOG or path.startswith(f"{JOURNAL}/"):
+                known = sealed.data.splitlines()
+                added = [line for line in plain.data.splitlines() if line not in known]
+                contents[path] = plain._replace(data=b"\n".join([*known, *added, b""]))
+            else:
                 contents[f"{ARCHIVE}/plain-{_digest(plain.data)}/{path}"] = plain
         return contents
 

@@ -167,6 +167,7 @@ def test_plain_notes_that_the_release_left_beside_the_archive_are_taken_in(notes
     old.add_note(SECRET, "First", type="user")
     encrypt(notes, make_key(notes)).ok()
     old.add_note(SECRET, "Second", type="user")
+    old.add_note("another", "Third", type="user")
     listed = notes.handover("note", "list").ok()
     assert set(listed.warned_by) == {"plain-note"}
     assert f"user_{SECRET}.md" in str(notes.json("note", "purge", "Second")["remains"]["files"])
@@ -177,4 +178,5 @@ def test_plain_notes_that_the_release_left_beside_the_archive_are_taken_in(notes
     assert {note["description"] for note in notes.json("note", "list", "--all")["notes"]} == {
         "First",
         "Second",
+        "Third",
     }
