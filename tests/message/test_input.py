@@ -38,6 +38,8 @@ def test_in_a_gbk_locale_commits_keep_their_words(repo, tmp_path, encoding):
     made = repo.run("localedef", "-i", "zh_CN", "-f", "GBK", str(tmp_path / "zh_CN.GBK"))
     need(made.code == 0, "Debian's locales")
     env, words = {"LOCPATH": str(tmp_path), "LC_ALL": "zh_CN.GBK"}, "\u9000\u6b3e\u5b8c\u6210"
+    # From 3.15 on, Python otherwise takes arguments for UTF-8, and the tool refuses any that aren't.
+    env["PYTHONUTF8"] = "0"
     repo.git("config", "i18n.commitEncoding", encoding)
     repo.run("git", "config", "user.name", words.encode(encoding)).ok()
     # Its subject is within the limit in letters, and over it in bytes.

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import time
 from dataclasses import dataclass, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import takewhile
@@ -78,9 +79,9 @@ class Conversation:
 
 
 class Model(ThreadingHTTPServer):
-    def __init__(self, main, subagent):
+    def __init__(self, main, subagent, pause):
         super().__init__(ADDRESS, _Handler)
-        self.main, self.subagent = main, subagent
+        self.main, self.subagent, self.pause = main, subagent, pause
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -92,6 +93,7 @@ class _Handler(BaseHTTPRequestHandler):
         events = apis.stream(self.path, reply, uuid4().hex[:16])
         is_whole = ":generateContent" in self.path  # as Gemini CLI asks for a summary
         events = events.removeprefix(b"data: ") if is_whole else events
+        time.sleep(self.server.pause)
         self.send_response(200)
         self.send_header("Content-Type", "application/json" if is_whole else "text/event-stream")
         self.send_header("Content-Length", str(len(events)))

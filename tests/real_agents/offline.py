@@ -38,10 +38,10 @@ def is_possible():
         return False
 
 
-def run(command, cwd, env, replies=(), subagent=()):
+def run(command, cwd, env, replies=(), subagent=(), pause=0):
     done = subprocess.run(
         [*_UNSHARE, sys.executable, "-c", f"import {__name__} as inside; inside.serve()"],
-        input=pickle.dumps((command, cwd, env, replies, subagent)),
+        input=pickle.dumps((command, cwd, env, replies, subagent, pause)),
         cwd=Path(__file__).parent.parent,
         capture_output=True,
     )
@@ -51,11 +51,11 @@ def run(command, cwd, env, replies=(), subagent=()):
 
 def serve():
     """The first process of the namespace."""
-    command, cwd, env, replies, subagent = pickle.load(sys.stdin.buffer)
+    command, cwd, env, replies, subagent, pause = pickle.load(sys.stdin.buffer)
     with socket.socket() as any_socket:
         fcntl.ioctl(any_socket, _SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", _UP))
     assert [name for _, name in socket.if_nameindex()] == ["lo"]
-    model = Model(Conversation(replies), Conversation(subagent))
+    model = Model(Conversation(replies), Conversation(subagent), pause)
     Thread(target=model.serve_forever, daemon=True).start()
     # A file, since a process that the agent leaves behind would hold a pipe open.
     with tempfile.TemporaryFile("w+", errors="replace") as output:

@@ -54,6 +54,16 @@ def test_a_session_is_booted_reminded_once_and_archived_and_leaves_its_todos(rep
     assert "Read the grammar" not in boot.text
 
 
+def test_a_session_that_ends_before_its_transcript_is_written_is_saved_by_the_next(repo, copilot):
+    copilot.install()
+    copilot.pause = 0
+    copilot.run(Say("Quick."))
+
+    copilot.run(Say("Hello."))
+
+    assert "Quick." in texts(repo, "agent")
+
+
 @pytest.mark.parametrize("installed", [["claude"], ["claude", "copilot"]], ids="+".join)
 def test_copilot_does_each_thing_once_with_claude_codes_hooks(repo, copilot, installed):
     for name in installed:

@@ -7,6 +7,8 @@ class Copilot(Driver):
     name = "copilot"
     tool_name = "handover-{}"
     transcript_files = ".copilot/session-state/*/events.jsonl"
+    # With a model that takes no time, it may write no transcript until after its last hook.
+    pause = 0.6
 
     def set_up(self):
         self.write(".copilot/config.json", {"trustedFolders": [str(self.repo.path)]})

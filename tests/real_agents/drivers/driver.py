@@ -17,6 +17,8 @@ class Driver:
 
     # The options that go on with the last session.
     resume = ("--continue",)
+    # The seconds that the model takes for each reply.
+    pause = 0
 
     def __init__(self, repo, home):
         need(self.program.exists(), f"{self.program.name}, which `make test-agents` installs")
@@ -47,7 +49,8 @@ class Driver:
         """Runs any command as the agent is run, such as one of the agent's own subcommands."""
         kept = {name: os.environ[name] for name in ("HOME", "PATH", "TZ", "GIT_CONFIG_NOSYSTEM")}
         common = {"LANG": "C.UTF-8", "SHELL": "/bin/bash", "TMPDIR": str(self.home / "tmp")}
-        run = offline.run(command, self.repo.path, kept | common | self.variables() | (env or {}), *scripts)
+        variables = kept | common | self.variables() | (env or {})
+        run = offline.run(command, self.repo.path, variables, *scripts, pause=self.pause)
         assert may_fail or run.code == 0, run.output
         return run
 
