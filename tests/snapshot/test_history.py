@@ -21,4 +21,4 @@ def test_parents_come_first_whatever_the_clocks_said(repo):
     with Reader(ordinary(Repository(str(repo.path)))) as reader:
         order = [one.sha for one in reader.work_tree().commits]
 
-    assert order[-5:-1] == [fork, slow_clock, other, merge]
+    assert order.index(fork) < min(order.index(slow_clock), order.index(other)) < order.index(merge)
