@@ -129,19 +129,14 @@ def _home_of(name: str, with_draft: Ledger) -> str:
 
 def _withdrawn(draft: Document | None, applied: Applied, told: list[str]) -> list[str]:
     """A remark on each closing that the draft had, and that no longer holds here."""
+    if draft is None:
+        return []
     found = []
-    if draft:
-        for key, closing in draft.entries.items():
-            now, start = applied.entry_of(key), f" the closing of `{key}` "
-            is_open = now is None or now.is_open
-            if (
-                is_open
-                and not closing.is_open
-                and not any(start in remark for remark in (*told, *applied.remarks))
-            ):
-                found.append(
-                    f"withdrew{start}({closing.told}): the work that closed it is not on this branch"
-                )
+    for key, closing in draft.entries.items():
+        now, start = applied.entry_of(key), f" the closing of `{key}` "
+        is_open_again = not closing.is_open and (now is None or now.is_open)
+        if is_open_again and not any(start in remark for remark in (*told, *applied.remarks)):
+            found.append(f"withdrew{start}({closing.told}): the work that closed it is not on this branch")
     return found
 
 

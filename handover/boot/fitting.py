@@ -20,7 +20,7 @@ class Part(NamedTuple):
     measures: tuple[str, ...]
 
 
-class Reduction(NamedTuple):
+class Allowance(NamedTuple):
     measure: str
     most: int
     # Less than this would be of no use, so the room is left for a later step.
@@ -29,7 +29,7 @@ class Reduction(NamedTuple):
     share: float = 1
 
 
-def fitted(parts: list[Part], steps: Iterable[Reduction], limit: int) -> Section:
+def fitted(parts: list[Part], steps: Iterable[Allowance], limit: int) -> Section:
     renders = [(cache(part.render), part.measures) for part in parts]
 
     def whole(amounts: dict[str, int]) -> Section:
@@ -40,7 +40,7 @@ def fitted(parts: list[Part], steps: Iterable[Reduction], limit: int) -> Section
         texts = [LEGEND, *(section.text for section in sections), f"Left out: {items}." if left_out else ""]
         return Section("\n\n".join(filter(None, texts)), left_out)
 
-    def amount_for(step: Reduction) -> int:
+    def amount_for(step: Allowance) -> int:
         had = amounts.get(step.measure, 0)
         room = min(limit, len(whole(amounts).text) + limit * step.share)
 

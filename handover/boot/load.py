@@ -9,7 +9,7 @@ from handover.boot import work_tree
 from handover.boot.commits import Commits
 from handover.boot.extras import PINNED, extra_section, read_extras
 from handover.boot.faults import faults_section
-from handover.boot.fitting import ALL, LEFT_OUT, Part, Reduction, fitted
+from handover.boot.fitting import ALL, LEFT_OUT, Allowance, Part, fitted
 from handover.boot.handovers import handovers_section, last_handovers, old_prose_section
 from handover.boot.how_to import how_to_section
 from handover.boot.last_session import last_session_section, unfinished_session
@@ -26,74 +26,74 @@ from handover.stories.elsewhere import look_elsewhere
 
 # Every key, and then a little of everything, so that no long part can crowd out another.
 _NEEDED = [
-    Reduction("keys", ALL),
-    Reduction("faults", 1),
-    Reduction("work tree", 1),
-    Reduction("prose", 120, least=40),
-    Reduction("last session", 80, least=40),
-    Reduction("commits", 1),
-    Reduction("body", 120, least=40),
-    Reduction("work tree", 2),
-    Reduction("files and stashes", 3),
-    Reduction("marks", ALL, share=0.25),
-    Reduction(LEFT_OUT, 1),
-    Reduction("leading texts", 80, least=30),
-    Reduction("keys elsewhere", 2),
-    Reduction("orphans", 3),
-    Reduction("hooks", 1),
-    Reduction("todos", 3),
-    Reduction("how to", 1),
-    Reduction("faults", 3),
-    Reduction("elsewhere", 80, least=30, share=0.2),
-    Reduction("orphans' texts", 120, least=30, share=0.2),
-    Reduction("steps", 80, least=30, share=0.3),
-    Reduction(PINNED, ALL, share=0.3),
-    Reduction("last texts", ALL, least=80, share=0.35),
-    Reduction("recalled", 5, share=0.3),
-    Reduction("lessons", 300, least=40, share=0.4),
-    Reduction("last session", 300, least=40),
-    Reduction("prose", 400, least=40),
-    Reduction("body", 400, least=40),
-    Reduction("files and stashes", 6),
-    Reduction("commits", 3),
-    Reduction("paths", 1),
-    Reduction("how to", 2),
-    Reduction("marks", ALL),
-    Reduction("leading texts", 200, least=30),
-    Reduction("steps", 80, least=30),
-    Reduction("keys elsewhere", 5),
-    Reduction("texts", 40, least=30),
-    Reduction("prose", 1500, least=40, share=0.25),
+    Allowance("keys", ALL),
+    Allowance("faults", 1),
+    Allowance("work tree", 1),
+    Allowance("prose", 120, least=40),
+    Allowance("last session", 80, least=40),
+    Allowance("commits", 1),
+    Allowance("body", 120, least=40),
+    Allowance("work tree", 2),
+    Allowance("files and stashes", 3),
+    Allowance("marks", ALL, share=0.25),
+    Allowance(LEFT_OUT, 1),
+    Allowance("leading texts", 80, least=30),
+    Allowance("keys elsewhere", 2),
+    Allowance("orphans", 3),
+    Allowance("hooks", 1),
+    Allowance("todos", 3),
+    Allowance("how to", 1),
+    Allowance("faults", 3),
+    Allowance("elsewhere", 80, least=30, share=0.2),
+    Allowance("orphans' texts", 120, least=30, share=0.2),
+    Allowance("steps", 80, least=30, share=0.3),
+    Allowance(PINNED, ALL, share=0.3),
+    Allowance("last texts", ALL, least=80, share=0.35),
+    Allowance("recalled", 5, share=0.3),
+    Allowance("lessons", 300, least=40, share=0.4),
+    Allowance("last session", 300, least=40),
+    Allowance("prose", 400, least=40),
+    Allowance("body", 400, least=40),
+    Allowance("files and stashes", 6),
+    Allowance("commits", 3),
+    Allowance("paths", 1),
+    Allowance("how to", 2),
+    Allowance("marks", ALL),
+    Allowance("leading texts", 200, least=30),
+    Allowance("steps", 80, least=30),
+    Allowance("keys elsewhere", 5),
+    Allowance("texts", 40, least=30),
+    Allowance("prose", 1500, least=40, share=0.25),
 ]
 _WANTED = [
-    Reduction("faults", 10),
-    Reduction("last texts", ALL, least=80),
-    Reduction("lessons", ALL, least=40),
-    Reduction("recalled", 15),
-    Reduction("steps", 400, least=30),
-    Reduction("elsewhere", 200, least=30),
-    Reduction("orphans", 10),
-    Reduction("orphans' texts", 600, least=30),
-    Reduction("todos", 15),
-    Reduction("commits", 10),
-    Reduction("body", 1000, least=40),
-    Reduction("leading texts", 600, least=30),
-    Reduction("texts", 80, least=30),
-    Reduction("prose", 3000, least=40),
-    Reduction("files and stashes", 15),
-    Reduction("commits", 30),
-    Reduction("texts", 400, least=30),
+    Allowance("faults", 10),
+    Allowance("last texts", ALL, least=80),
+    Allowance("lessons", ALL, least=40),
+    Allowance("recalled", 15),
+    Allowance("steps", 400, least=30),
+    Allowance("elsewhere", 200, least=30),
+    Allowance("orphans", 10),
+    Allowance("orphans' texts", 600, least=30),
+    Allowance("todos", 15),
+    Allowance("commits", 10),
+    Allowance("body", 1000, least=40),
+    Allowance("leading texts", 600, least=30),
+    Allowance("texts", 80, least=30),
+    Allowance("prose", 3000, least=40),
+    Allowance("files and stashes", 15),
+    Allowance("commits", 30),
+    Allowance("texts", 400, least=30),
 ]
 _SPARE = [
-    Reduction("prose", ALL, least=40),
-    Reduction("leading texts", ALL, least=30),
-    Reduction("texts", ALL, least=30),
-    Reduction("body", 4000, least=40),
-    Reduction("todos", ALL),
-    Reduction("stale texts", ALL, least=40),
-    Reduction("old prose", 1500, least=40),
-    *(Reduction(measure, ALL, least=40) for measure in ("elsewhere", "orphans' texts", "body", "old prose")),
-    *(Reduction(measure, ALL) for measure in ("faults", "recalled", "keys elsewhere", "orphans")),
+    Allowance("prose", ALL, least=40),
+    Allowance("leading texts", ALL, least=30),
+    Allowance("texts", ALL, least=30),
+    Allowance("body", 4000, least=40),
+    Allowance("todos", ALL),
+    Allowance("stale texts", ALL, least=40),
+    Allowance("old prose", 1500, least=40),
+    *(Allowance(measure, ALL, least=40) for measure in ("elsewhere", "orphans' texts", "body", "old prose")),
+    *(Allowance(measure, ALL) for measure in ("faults", "recalled", "keys elsewhere", "orphans")),
 ]
 
 
@@ -137,8 +137,8 @@ def boot_load(reader: Reader, session: str | None = None, most: int | None = Non
     ]
     # The files and notes have up to half the room before the other parts grow to their full length.
     having = [name for name, extra in numbered.items() if extra.lines]
-    first = [Reduction(name, ALL, share=0.5 / len(having)) for name in having]
-    rest = [Reduction(name, ALL) for name in having]
+    first = [Allowance(name, ALL, share=0.5 / len(having)) for name in having]
+    rest = [Allowance(name, ALL) for name in having]
     registry.add(reader.project)
     load = fitted(parts, [*_NEEDED, *first, *_WANTED, *rest, *_SPARE], limit)
     return Boot(without_certain(load.text), list(load.left_out), findings)

@@ -60,7 +60,7 @@ class Branches:
 
     @cached_property
     def local(self) -> dict[str, str]:
-        return {name: tip for name, shown, tip in self.listed if name == shown}
+        return {one.name: one.tip for one in self.listed if one.is_local}
 
     @cached_property
     def default(self) -> str:

@@ -19,7 +19,7 @@ class OneChain(Branches):
 
     @cached_property
     def local(self) -> dict[str, str]:
-        return {name: tip for name, shown, tip in refs.branches(self._repository)() if name == shown}
+        return {one.name: one.tip for one in refs.branches(self._repository)() if one.is_local}
 
     @cached_property
     def default(self) -> str:

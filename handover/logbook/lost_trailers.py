@@ -111,10 +111,8 @@ class LostTrailers:
                     continue
                 for key, sha, closes in one.last_trailers:
                     closes = closes and not branches.is_stale(one.time) and self._may_close(key)
-                    is_new = (
-                        trailer_id(sha, key) not in live.named
-                        and trailer_id(sha, key) not in live.ended_trailers
-                    )
+                    trailer = trailer_id(sha, key)
+                    is_new = trailer not in live.named and trailer not in live.ended_trailers
                     if is_new and (closes or key not in self._ledger.known):
                         wanted.setdefault((sha, key), (shown, closes))
         commits = {c.sha: c for c in walk.messages_of(self._reader.repository, {sha for sha, _ in wanted})}
