@@ -1,6 +1,7 @@
 """Setting fields in the configuration, where that takes only adding or replacing their lines."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -39,7 +40,8 @@ def with_fields(data: bytes, fields: Fields) -> bytes:
         text = _with_field(text, name, as_lines({name: value}))
     with suppress(Malformed):
         if _values(text) == before | changed:
-            return with_line_ends_of(data, text)
+            bom = BOM_UTF8 if data.startswith(BOM_UTF8) else b""
+            return bom + with_line_ends_of(data, text)
     cause = f"can't set {', '.join(f'`{name}`' for name in changed)} without changing more of {CONFIG_FILE}"
     raise CannotJudge(cause, f"make it say this, and run the command again:\n{as_lines(changed).rstrip()}")
 

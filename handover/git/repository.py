@@ -190,7 +190,7 @@ def _cannot_open(path: str, error: GitFailed) -> CannotJudge:
     for folder in (place, *place.parents):
         if "safe.bareRepository" in said and _is_bare_folder(str(folder)):
             return CannotJudge(
-                said, f"{shell.command(f'GIT_DIR={folder}')} handover doctor  # or any other command"
+                said, f"GIT_DIR={shell.command(folder)} handover doctor  # or any other command"
             )
         if any(os.path.lexists(folder / name) for name in (".git", "HEAD")):
             return CannotJudge(said, error.mend)

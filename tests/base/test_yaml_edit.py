@@ -19,6 +19,7 @@ RULES = {"rules": {"a": "off", "b": "off"}}
         ("joins:   'manual'\n\n# x\nx: [1,  2]\n", JOINS, "joins: automatic\n\n# x\nx: [1,  2]\n"),
         ('{"joins": "automatic"}\n', JOINS, '{"joins": "automatic"}\n'),
         ("joins: manual  # why\n", JOINS, "joins: automatic  # why\n"),
+        ("\ufeffx: 1\n", JOINS, "\ufeffx: 1\njoins: automatic\n"),
         ("x: 1\n", RULES, "x: 1\nrules:\n  a: off\n  b: off\n"),
         ("rules: {b: error, c: off}\nx: 1\n", RULES, "rules:\n  b: off\n  c: off\n  a: off\nx: 1\n"),
         ("rules:\n    a: error\n# x\nx: 1\n", RULES, "rules:\n  a: off\n  b: off\n# x\nx: 1\n"),

@@ -87,6 +87,14 @@ def test_a_server_is_set_up_where_git_wants_bare_repositories_named(repo, server
     assert "ok   pre-receive" in server.paste(server.handover("doctor").hint).stdout
 
 
+def test_the_hint_for_an_unnamed_bare_repository_works_with_a_space_in_its_path(repo, tmp_path):
+    server = Repo.create(tmp_path / "my server.git", "--bare")
+    repo.git("config", "--global", "safe.bareRepository", "explicit")
+    server.handover("install", "--server").ok()
+
+    assert "pre-receive" in server.paste(server.handover("doctor").hint).stdout
+
+
 def test_in_the_home_folder_no_transcript_can_be_saved(sealed, tmp_path):
     home = Repo(sealed)
     home.git("init", "-q")
