@@ -220,5 +220,5 @@ def _without_term(record: Record, term: re.Pattern[str], instead: str) -> Record
 
 
 def front_of(front: "FrontMatter") -> str:
-    """As a `Written` holds it."""
+    """As a `HandoverRecord` holds it."""
     return "\n".join([" ".join(front.follows), *(field or "" for field in front[1:4])])

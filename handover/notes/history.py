@@ -117,13 +117,13 @@ def _fingerprints_in_git(book: Notebook, notes: list[Note], record: Record) -> d
     """Where the log has none: each note as committed with its last line, or else as first committed."""
     steps = book.reader.as_written().note_steps if notes else []
     commits = _commits_of_acts(steps)
-    last_trailers = {
+    last_lines = {
         note.path: commits.get(act.identity) for note in notes for act in record.acts(note) if act.writes
     }
     paths, blobs = {note.path for note in notes}, {}
     for _, sha, (_, written, created, _) in steps:
         for path in paths & written.keys():
-            if written[path] and (last_trailers[path] == sha if path in last_trailers else path in created):
+            if written[path] and (last_lines[path] == sha if path in last_lines else path in created):
                 blobs[path] = written[path] or ""
     contents = dict(book.reader.store.contents(blobs.values()))
     then = {path: _readable(path, contents.get(blob, b"")) for path, blob in blobs.items()}
