@@ -18,15 +18,13 @@ _LOG = (
     "--inter-hunk-context=0",
 )
 _MERGE = ("merge-tree", "--stdin", "--no-messages", "--name-only", "--allow-unrelated-histories")
-# The second is for a git that doesn't know the first.
-_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 
 
 def patch_ids(repository: Repository, shas: Iterable[str]) -> dict[str, bytes]:
     """Equal for two commits with the same patch. An empty commit has none, nor one whose files are absent."""
     feed = "".join(f"{sha}\n" for sha in shas).encode()
     try:
-        output = process.run_with(repository, _OFFLINE, *_LOG, feed=feed) if feed else b""
+        output = process.run_with(repository, process.OFFLINE, *_LOG, feed=feed) if feed else b""
     except GitFailed:
         return {}
     parts = re.split(rb"(?m)^\0(\w+)$", output)
@@ -54,7 +52,7 @@ def noop_merges(
         os.makedirs(os.path.join(scratch, "objects", "info"))
         with open(os.path.join(scratch, "objects", "info", "alternates"), "wb") as file:
             file.write(portable.encoded(os.path.join(repository.common_dir, "objects")))
-        variables = _OFFLINE | {
+        variables = process.OFFLINE | {
             "GIT_DIR": repository.git_dir,
             "GIT_WORK_TREE": scratch,
             "GIT_INDEX_FILE": os.path.join(scratch, "index"),

@@ -17,6 +17,8 @@ from handover.system.progress import paused
 
 Process = subprocess.Popen[bytes]
 
+# These keep a partial clone from fetching. The second is for a git that doesn't know the first.
+OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 _CHUNK = 1 << 20
 
 

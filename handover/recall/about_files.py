@@ -1,20 +1,26 @@
 """The lessons and the notes that bear on some files."""
 
+import os
 from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from handover.base.config import CONFIG_FILE
 from handover.base.text import one_line
 from handover.chain.view import View
 from handover.document.lessons import VERIFY
+from handover.logbook import file as logbook_file
 from handover.recall import index
 from handover.recall.thread_lessons import AboutFiles, every_lesson
 from handover.snapshot.reader import Reader
+from handover.system import ignored
 
 if TYPE_CHECKING:
-    from handover.notes.notebook import Placed
+    from handover.notes.notebook import Notebook, Placed
 
 _LONGEST = 600
+# Each way of storing refs has its own.
+_LOGS_OF_HEAD = ("logs/HEAD", "reftable/tables.list")
 
 
 class Recalled(NamedTuple):
@@ -31,13 +37,19 @@ class Recall:
         self.lessons = every_lesson(reader, view)
 
     @cached_property
-    def notes(self) -> "list[Placed]":
-        """Those that have `paths`."""
+    def notebook(self) -> "Notebook | None":
+        """None if notes are off."""
         if not (self._view.config.memory and self._reader.repository.has_work_tree):
-            return []
+            return None
         from handover.notes.notebook import Notebook
 
-        return [one for one in Notebook(self._reader).notes() if one.note.paths and not one.note.is_expired]
+        return Notebook(self._reader)
+
+    @cached_property
+    def notes(self) -> "list[Placed]":
+        """Those that have `paths`."""
+        every = self.notebook.notes() if self.notebook else []
+        return [one for one in every if one.note.paths and not one.note.is_expired]
 
     def lessons_about(self, paths: Collection[str]) -> list[AboutFiles]:
         """Those that name one of the files come first."""
@@ -72,4 +84,17 @@ class Recall:
         lessons = [one for one in self.lessons if is_on and one.lesson.kind != VERIFY]
         paths = set().union(*{one.paths for one in lessons})
         globs = [glob for one in (self.notes if is_on else ()) for glob in one.note.paths]
-        index.keep_index(self._reader.code.repository.git_dir, paths, globs)
+        index.keep_index(self._reader.code.repository.git_dir, paths, globs, self._sources())
+
+    def _sources(self) -> list[str]:
+        """What changes on disk when a lesson or a note may have come, by a command, a pull or a switch."""
+        project = self._reader.project
+        return [
+            *(os.path.join(repository.git_dir, log) for repository in project for log in _LOGS_OF_HEAD),
+            os.path.join(project.records.top, CONFIG_FILE),
+            # It names the private folder, once there is one.
+            os.path.join(project.code.common_dir, "config"),
+            logbook_file.path_of(project),
+            os.path.join(project.code.top, ignored.FOLDER),
+            *(str(store.root) for store in (self.notebook.stores if self.notebook else ())),
+        ]

@@ -43,8 +43,9 @@ def _names_in(arguments: object) -> Iterator[str]:
         yield from re.findall(r"[\w./@+-]+", str(script)[:_LONGEST_SCRIPT])
 
 
-def keep_index(git_dir: str, paths: Iterable[str], globs: Iterable[str]) -> None:
-    index = (set(paths), set(globs), _last_move(git_dir))
+def keep_index(git_dir: str, paths: Iterable[str], globs: Iterable[str], sources: Iterable[str]) -> None:
+    """It holds until one of the files or folders in `sources` changes."""
+    index = (set(paths), set(globs), _stamps(sources))
     if index != values.load(git_dir, _INDEX):
         values.save(git_dir, _INDEX, index)
 
@@ -55,16 +56,15 @@ def may_have_news(event: dict[str, object], top: str) -> bool:
         return False
     git_dir = git_dir_of(top)
     index = values.load(git_dir, _INDEX)
-    if not isinstance(index, tuple) or index[2] != _last_move(git_dir):
+    if not isinstance(index, tuple) or index[2] != _stamps(index[2]):
         return True
     known = [path for path in paths if path in index[0] or any(matches(glob, path) for glob in index[1])]
     return bool(known) and not told(git_dir, session_of(event)).issuperset(known)
 
 
-def _last_move(git_dir: str) -> list[tuple[int, int]]:
-    """Of HEAD, since a pull or a switch may bring lessons. Each way of storing refs has its own file."""
-    logs = (os.path.join(git_dir, name) for name in ("logs/HEAD", "reftable/tables.list"))
-    return [(stat.st_size, stat.st_mtime_ns) for stat in map(os.stat, filter(os.path.exists, logs))]
+def _stamps(paths: Iterable[str]) -> dict[str, tuple[int, int] | None]:
+    stats = {path: os.stat(path) if os.path.exists(path) else None for path in paths}
+    return {path: (stat.st_size, stat.st_mtime_ns) if stat else None for path, stat in stats.items()}
 
 
 def session_of(event: dict[str, object]) -> str:

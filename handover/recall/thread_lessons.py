@@ -10,6 +10,7 @@ from handover.chain.activity import last_advanced
 from handover.chain.view import View
 from handover.document.lessons import Lesson
 from handover.git import files, walk
+from handover.recall.renamed import present_names
 from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
 
@@ -40,7 +41,22 @@ def every_lesson(reader: Reader, view: View) -> list[AboutFiles]:
         known |= {key: (stamps[key], found.get(key, [])) for key in changed}
         values.save(git_dir, _CACHE, known)
     keys = sorted((key for key in known if known[key][1]), key=lambda key: (-advanced().get(key, 0), key))
-    return [AboutFiles(key, Lesson(kind, text), *rest) for key in keys for kind, text, *rest in known[key][1]]
+    rows = [AboutFiles(key, Lesson(kind, text), *rest) for key in keys for kind, text, *rest in known[key][1]]
+    return _with_present_names(reader, view, rows)
+
+
+def _with_present_names(reader: Reader, view: View, lessons: list[AboutFiles]) -> list[AboutFiles]:
+    def earliest() -> int:
+        from handover.chain.timeline import Timeline
+
+        return min(Timeline.of(view.written).times, default=0)
+
+    if not (names := present_names(reader.code, set().union(*{one.paths for one in lessons}), earliest)):
+        return lessons
+    return [
+        one._replace(paths=one.paths | {names[path] for path in one.paths if path in names})
+        for one in lessons
+    ]
 
 
 def _read(

@@ -69,6 +69,36 @@ def test_one_that_arrives_during_a_session_is_told_whatever_its_file_is_called(l
     assert [len(touch(learned, {"path": name}, name)) for name in ("my file.py", "[id].tsx")] == [1, 1]
 
 
+@pytest.mark.both_kinds
+def test_a_lesson_or_a_note_is_told_as_soon_as_it_is_typed(repo):
+    for name in ("one.py", "two.py", "three.py"):
+        repo.work("none", file=name)
+    repo.note("init")
+
+    for name, type_it in (
+        ("one.py", lambda: repo.handover("open", "cache", "Text.", "--tried", "A cache in one.py.").ok()),
+        ("two.py", lambda: repo.add_note("clock", "Clocks drift.", "--path", "two.py")),
+        ("three.py", lambda: repo.add_note("mine", "Ask first.", "--path", "three.py", "--private")),
+    ):
+        assert touch(repo, {"path": name}, "before") == []
+        type_it()
+        assert len(touch(repo, {"path": name})) == 1
+
+
+def test_a_lesson_follows_its_file_through_renames(learned):
+    def rename(old, new, *options):
+        learned.git("mv", old, new)
+        assert touch(learned, {"path": "src/signer.py"}, new)  # while the rename is only staged
+        learned.git("commit", "--no-verify", "-m", "Rename it", *options)
+        return [line.split(" (")[0] for line in touch(learned, {"path": new}, new)]
+
+    assert rename("src/timed.py", "src/clock.py") == ["| src/clock.py: Tried: Both ways."]
+    assert rename("src/clock.py", "src/[t]ime.py", "--amend") != []
+    assert rename("src/[t]ime.py", "watch.py") == ["| watch.py: Tried: Both ways."]
+    learned.write("watch.py", "Edited.")
+    assert "| watch.py: Tried: Both ways." in learned.handover("boot").stdout
+
+
 def test_it_can_be_turned_off(learned):
     learned.handover("boot").ok()
     learned.configure("recall: false\n")
