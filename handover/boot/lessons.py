@@ -4,12 +4,12 @@ from handover.base.errors import CannotJudge
 from handover.base.text import count
 from handover.boot.section import Section, name, record, section
 from handover.boot.work_tree import WorkTree
+from handover.branches.forks import fork_from_default
 from handover.chain.threads import CLOSED
 from handover.chain.view import View
 from handover.git import patches
 from handover.recall.about_files import Recall, Recalled
 from handover.snapshot.reader import Reader
-from handover.stories.span import fork_from_default
 
 
 def about_the_work_in_hand(reader: Reader, view: View, tree: WorkTree | None) -> list[Recalled]:

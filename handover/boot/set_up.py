@@ -2,12 +2,12 @@
 
 import os
 
-from handover.agents.shared import hook_runs
 from handover.base.text import count, one_line
 from handover.boot.section import Section, record, section
 from handover.chain.view import View
 from handover.git.own_repository import SYNCED
 from handover.git.repository import Repository
+from handover.snapshot import hook_runs
 from handover.snapshot.reader import Reader
 from handover.snapshot.restored import ids_in
 from handover.system import disk

@@ -100,13 +100,13 @@ class Target:
         by_patch = {ids.get(sha) or str(self._changes[sha]): sha for sha in reversed(theirs)}
         found = {}
         for commits in branches:
-            fork_age = self._fork_index(commits)
+            fork = self._fork_index(commits)
             for commit in commits:
                 if commit.sha in changes:
                     copy = by_patch.get(ids.get(commit.sha) or str(changes[commit.sha]))
                 else:  # an empty commit has no patch to go by
                     copy = self._by_authorship.get(_authorship(commit))
-                if copy and self._index[copy] < fork_age:
+                if copy and self._index[copy] < fork:
                     found[commit.sha] = copy
         return found
 
@@ -144,14 +144,14 @@ class Target:
         return [(landing, sha) for landing, sha in pairs if tree_of(sha) not in unchanged]
 
     def _likely_squashes(self, commits: list[BranchCommit], paths: set[str]) -> list[str]:
-        fork_age, keys = self._fork_index(commits), {key for commit in commits for key in commit.keys}
+        fork, keys = self._fork_index(commits), {key for commit in commits for key in commit.keys}
         overlap = Counter(sha for path in paths & self.paths for sha in self._by_path[path])
 
         def unlikeness(sha: str) -> tuple[int, bool, int]:
             commit = self._commits[sha]
             return -overlap[sha], keys.isdisjoint(commit.keys), abs(commit.time - commits[-1].time)
 
-        return sorted((sha for sha in overlap if self._index[sha] < fork_age), key=unlikeness)[:_TRIES]
+        return sorted((sha for sha in overlap if self._index[sha] < fork), key=unlikeness)[:_TRIES]
 
 
 def _paths(changes: walk.FileChanges, sha: str) -> frozenset[str]:

@@ -61,7 +61,9 @@ class Unmerged(NamedTuple):
             return self
         landed, commits = self.landed | fresh, self.commits
         return self._replace(
-            plain_work=_plain_work(commits, landed), landed=landed, last_trailers=_last_lines(commits, landed)
+            plain_work=_plain_work(commits, landed),
+            landed=landed,
+            last_trailers=_last_trailers(commits, landed),
         )
 
 
@@ -69,7 +71,7 @@ def _plain_work(commits: list[BranchCommit], landed: dict[str, str]) -> list[tup
     return [tuple(work) for work in work_by_thread([one for one in commits if one.sha not in landed])]
 
 
-def _last_lines(commits: list[BranchCommit], landed: dict[str, str]) -> tuple[tuple[str, str, bool], ...]:
+def _last_trailers(commits: list[BranchCommit], landed: dict[str, str]) -> tuple[tuple[str, str, bool], ...]:
     reverted = tuple(sha for commit in commits for sha in commit.reverts)
     return tuple(
         (work.key, work.shas[-1], work.is_closing and not work.shas[-1].startswith(reverted))
@@ -148,7 +150,7 @@ class UnmergedTips:
             tuple(version for commit in commits for version in commit.handovers),
             marshal.dumps([tuple(commit) for commit in commits]),
             landed,
-            _last_lines(commits, landed),
+            _last_trailers(commits, landed),
         )
         self._is_changed = True
 

@@ -4,7 +4,6 @@ from functools import cache
 from pathlib import Path
 
 from handover.agents import every_agent
-from handover.agents.shared import hook_runs
 from handover.agents.shared.agent import Agent
 from handover.base import shell
 from handover.base.errors import CannotJudge
@@ -15,7 +14,7 @@ from handover.git.repository import Repository
 from handover.install import agent_settings, mcp_settings, source
 from handover.install.gate import Gate, called_by_name
 from handover.install.settings_files import SettingsFiles
-from handover.snapshot import private
+from handover.snapshot import hook_runs, private
 from handover.snapshot.project import Project
 from handover.system import disk, programs
 

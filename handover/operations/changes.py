@@ -3,6 +3,7 @@
 from handover.base import shell
 from handover.base.errors import CannotJudge
 from handover.base.text import is_date
+from handover.branches import forks
 from handover.gate.ranges import commits_in, history_is_cut
 from handover.logbook.upcoming import current
 from handover.snapshot.reader import open_project
@@ -30,9 +31,9 @@ def changes(revisions: str | None = None, *, since: str | None = None) -> Compar
         named = reader.resolve(first or "HEAD") if revisions else None
         dated = span.last_before(reader, tips[0], since) if since and tips else None
         # From where they forked, so that what only A holds is not taken for undone.
-        forked = span.fork_of(reader, named, tips[0]) if named and tips else None
+        forked = forks.fork_of(reader, named, tips[0]) if named and tips else None
         start = (
-            span.latest(reader, [forked, dated]) if revisions or since else span.usual_start(reader, after)
+            forks.latest(reader, [forked, dated]) if revisions or since else span.usual_start(reader, after)
         )
         if start is None and after.written.is_cut:
             raise history_is_cut()

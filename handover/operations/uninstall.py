@@ -38,7 +38,7 @@ def uninstall(*, shared: bool = False, user: bool = False) -> Removal:
         except CannotJudge as error:  # which must not keep the rest in place
             remarks.append(f"left the entries for {agent.name}, so delete those by hand: {error.message}")
     if repository and pointer.remove(files):
-        descriptions.append(f"the pointer in {pointer.FILE}")
+        descriptions.append(f"the lines about the tool in {pointer.FILE}")
     with files.written():
         if not (project and repository):
             return Removal(True, agents, descriptions, remarks, None)

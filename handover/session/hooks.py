@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from handover.agents import every_agent
-from handover.agents.shared import hook_runs, sessions
+from handover.agents.shared import sessions
 from handover.agents.shared.agent import FILE_TOUCHED, TURN_START, Agent, is_installed
 from handover.agents.shared.records import Record, lines_with
 from handover.base.errors import CannotJudge
@@ -26,7 +26,7 @@ from handover.logbook.book import Logbook
 from handover.session.projects import projects_around
 from handover.session.state import State, has_state, known_transcripts, state_of
 from handover.session.todos import record_todos
-from handover.snapshot import private
+from handover.snapshot import hook_runs, private
 from handover.snapshot.project import find_project
 from handover.system import terminal
 from handover.transcripts import swept

@@ -80,7 +80,7 @@ def _is_left_out(repository: Repository) -> bool:
 def private_project(code: Repository) -> Project | None:
     """Where its records are is remembered for as long as the clone's settings stay as they are."""
     known = values.load(code.common_dir, RECORDS)
-    if isinstance(known, tuple) and known[0] == _settings_stamp(code) and os.path.isdir(known[1]):
+    if isinstance(known, tuple) and known[0] == settings_stamp(code) and os.path.isdir(known[1]):
         top: str | None = known[1]
     else:
         top = _look_for_records(code)
@@ -104,10 +104,11 @@ def _look_for_records(code: Repository) -> str | None:
     with suppress(CannotJudge, OSError):
         if values.writable:
             private.made_folder(code)  # so that the other clones see this one's worktrees
-            values.save(code.common_dir, RECORDS, (_settings_stamp(code), top))
+            values.save(code.common_dir, RECORDS, (settings_stamp(code), top))
     return top
 
 
-def _settings_stamp(code: Repository) -> tuple[int, int, int]:
+def settings_stamp(code: Repository) -> tuple[int, int, int]:
+    """It changes whenever the clone's own git settings do."""
     status = os.stat(os.path.join(code.common_dir, "config"))
     return status.st_ino, status.st_size, status.st_mtime_ns

@@ -11,8 +11,10 @@ from handover.git import clones
 from handover.git.repository import Repository
 from handover.git.urls import plain_url
 from handover.snapshot.cache import values
-from handover.snapshot.project import Project, find_project
+from handover.snapshot.project import Project, find_project, settings_stamp
 from handover.system import disk, portable
+
+_CACHE = "registered"
 
 
 class Registered(NamedTuple):
@@ -28,8 +30,10 @@ def every_project() -> list[Registered]:
 def add(project: Project) -> None:
     """It never fails. The clones of one origin are one project, at the first path that is still there."""
     with suppress(CannotJudge, OSError):
-        if project.code.has_work_tree and values.writable and project.is_set_up:
-            _add(project)
+        code = project.code
+        if code.has_work_tree and values.writable and project.is_set_up and not _is_known_to_be_listed(code):
+            file, path = _add(project)
+            values.save(code.common_dir, _CACHE, (file, path, _stamp(code, file)))
 
 
 def forget(name: str) -> bool:
@@ -40,7 +44,22 @@ def forget(name: str) -> bool:
     return True
 
 
-def _add(project: Project) -> None:
+def _is_known_to_be_listed(code: Repository) -> bool:
+    """Every `boot` asks, and the full answer takes git, a lock and a slow import."""
+    known = values.load(code.common_dir, _CACHE)
+    if not isinstance(known, tuple):
+        return False
+    file, path, stamp = known
+    return stamp == _stamp(code, file) and os.path.exists(os.path.join(path, ".git"))
+
+
+def _stamp(code: Repository, file: str) -> tuple[object, ...]:
+    homes = os.path.expanduser("~"), os.environ.get("XDG_DATA_HOME")
+    return code.common_dir, settings_stamp(code), homes, disk.read_if_there(file)
+
+
+def _add(project: Project) -> tuple[str, str]:
+    """Returns its entry's file, and the path that it is listed at."""
     from handover.snapshot.private import owner_only
     from handover.system.locks import locked
 
@@ -58,10 +77,10 @@ def _add(project: Project) -> None:
             name = next(same, None) or _free_name(origin or path, entries)
             if name in entries and entries[name][0] != path and _is_a_project(entries[name][0]):
                 path = entries[name][0]
+            file = os.path.join(_folder(), name)
             if entries.get(name) != (path, origin or common):
-                disk.write_file(
-                    os.path.join(_folder(), name), portable.encoded(f"{path}\0{origin or common}")
-                )
+                disk.write_file(file, portable.encoded(f"{path}\0{origin or common}"))
+    return file, path
 
 
 def _main_work_tree(project: Project) -> str:

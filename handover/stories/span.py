@@ -1,8 +1,8 @@
 """Where `changes` starts, when the user names no commit."""
 
 import datetime
-from collections.abc import Iterable
 
+from handover.branches.forks import fork_from_default, fork_of
 from handover.chain.timeline import Timeline
 from handover.chain.view import View
 from handover.git import walk
@@ -20,30 +20,10 @@ def usual_start(reader: Reader, view: View) -> str | None:
     return start
 
 
-def fork_from_default(reader: Reader) -> str | None:
-    """Where this branch left the default one. None on the default branch itself."""
-    default = reader.default_branch
-    if not reader.parents or reader.repository.branch == default.name:
-        return None
-    return latest(reader, (fork_of(reader, branch.tip, reader.parents[0]) for branch in default.everywhere))
-
-
 def last_before(reader: Reader, tip: str, day: str) -> str | None:
     """The commit that the branch of `tip` had reached when that day began."""
     began = datetime.datetime.fromisoformat(max(day, "1970-01-03")).timestamp()
     return walk.last_before(reader.repository, tip, int(began))
-
-
-def fork_of(reader: Reader, one: str, other: str) -> str | None:
-    return next(iter(reader.repository.merge_bases(one, other)), None)
-
-
-def latest(reader: Reader, shas: Iterable[str | None]) -> str | None:
-    found = None
-    for sha in filter(None, shas):
-        if found is None or not reader.repository.is_ancestor(sha, found):
-            found = sha
-    return found
 
 
 def _before(reader: Reader, view: View, head: str) -> str | None:

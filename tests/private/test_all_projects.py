@@ -51,6 +51,18 @@ def test_each_project_is_listed_once_under_a_name_of_its_own(app, lib, nowhere, 
     assert nowhere.handover("projects", "--forget", "../app").code == 2
 
 
+def test_boot_lists_a_project_again_once_its_origin_or_the_home_has_changed(app, nowhere, tmp_path):
+    app.git("remote", "add", "origin", "https://example.com/team/app")
+    app.handover("boot").ok()
+    project(tmp_path / "twin", origin="https://example.com/team/app")
+    assert names(nowhere) == {"app": str(app.path)}
+
+    elsewhere = {"XDG_DATA_HOME": str(tmp_path / "other-home")}
+    app.handover("boot", env=elsewhere).ok()
+
+    assert str(app.path) in nowhere.handover("projects", env=elsewhere).stdout
+
+
 def test_next_and_search_work_from_any_folder(app, lib, nowhere):
     app.handover("open", "feed", "Feed the quagga.", "--priority", "low").ok()
     app.handover("open", "ship", "Ship it.", "--priority", "high").ok()

@@ -133,7 +133,7 @@ class Elsewhere:
         *,
         stale_keys: bool = False,
     ) -> None:
-        self._view, self._stale_too = view, stale_keys
+        self._view, self._shows_stale_remotes = view, stale_keys
         # Once for each place that has it, stale or not.
         self.everything = everything
         # The default branch, by each key that it has closed since HEAD left it.
@@ -173,7 +173,7 @@ class Elsewhere:
     def _by_key(self) -> dict[str, list[Work]]:
         found: dict[str, list[Work]] = {}
         for work in self.everything:
-            if self._stale_too or not (work.place.is_stale and work.place.is_remote):
+            if self._shows_stale_remotes or not (work.place.is_stale and work.place.is_remote):
                 found.setdefault(work.key, []).append(work)
         return found
 
