@@ -45,7 +45,7 @@ class Requested:
         items = (item for change in self.items.values() for item in change.add)
         lessons = (lesson.text for some in self.lessons.values() for lesson in some)
         threads = [*texts, *self.closings.values(), *self.steps.values(), *lessons, *items, *self.todos]
-        return [self.title or "", *self.notes, *threads]
+        return [self.title or "", *self.notes, *self.openings, *threads]
 
     def add_flag(self, verb: str, value: str) -> None:
         key, equals, text = value.partition("=")

@@ -12,6 +12,7 @@ from handover.chain.ledger import Ledger
 from handover.document.reading import read_document
 from handover.git import files, ignoring, recording, work_tree
 from handover.git.repository import Repository
+from handover.snapshot.project import way_to_private
 from handover.snapshot.reader import Reader
 from handover.system import disk, portable
 
@@ -158,12 +159,15 @@ def require_not_ignored(reader: Reader, written: NewHandover) -> None:
             ):
                 mend = "handover new -m 'A title that the rule does not match' --commit"
                 raise Refused(Finding("ignored-file", cause, mend, path=path))
-            labelled_mends = (
-                ("to commit handovers", f"delete line {rule.line} of {rule.file}"),
-                ("to keep them out of this repository", "handover init --private"),
-            )
-            mend = labelled_mends[0][1]
-            raise Refused(Finding("ignored-file", cause, mend, path=path, labelled_mends=labelled_mends))
+            finding = Finding("ignored-file", cause, f"delete line {rule.line} of {rule.file}", path=path)
+            if command := way_to_private(reader.repository):
+                finding.labelled_mends = (
+                    ("to commit handovers", finding.mend),
+                    ("to keep them out of this repository", command),
+                )
+            else:
+                finding.message += f". `init --private` is only for a project with no {CONFIG_FILE}"
+            raise Refused(finding)
 
 
 def commit(

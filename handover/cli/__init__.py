@@ -99,9 +99,8 @@ def run(arguments: list[str]) -> int:
         return 130
     except click.ClickException as usage:
         context = getattr(usage, "ctx", None)
-        error = CannotJudge(
-            usage.format_message(), f"{context.command_path if context else 'handover'} --help"
-        )
+        mend = f"{context.command_path if context else 'handover'} --help"
+        error = explained(CannotJudge(usage.format_message(), mend))
     except (CannotJudge, OSError) as failure:
         if portable.is_closed_pipe(failure):
             raise

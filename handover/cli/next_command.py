@@ -35,6 +35,8 @@ def _why_none(result: Next) -> str:
     if result.held:
         return "Nothing is ready."
     if result.progress and not given("match"):
+        if result.progress.done < result.progress.total:
+            return "What it still waits for is in another project."
         return "It waits for nothing that is unfinished."
     return "No such thread is open." if given("match") else "No thread is open."
 

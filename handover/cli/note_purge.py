@@ -11,7 +11,8 @@ from handover.system.terminal import say, show_findings
 
 def _show(result: Purge) -> None:
     for match in [] if result.purged else result.matches:
-        say((f"{match.path}:{match.line}", "cyan"), f": {one_line(match.text, 160)}")
+        caution = f" ({match.caution})" if match.caution else ""
+        say((f"{match.path}:{match.line}", "cyan"), caution, f": {one_line(match.text, 160)}")
     show_findings(result.findings)
     places = count(len(result.matches), "place")
     say(f"purged {places}" if result.purged else f"{places}. To purge them, add --yes")

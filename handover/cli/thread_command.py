@@ -85,8 +85,8 @@ def _show_links(result: Thread) -> None:
             say(f"\n{how} `{key}`: ", shell.command("handover", "thread", key))
     if result.notes:
         say("\n", (count(len(result.notes), "note"), "bold"))
-    for path, description in result.notes:
-        say("  ", (path, "cyan"), f"  {one_line(description)}")
+    for path, description, caution in result.notes:
+        say("  ", (path, "cyan"), f" ({caution})" if caution else "", f"  {one_line(description)}")
 
 
 def _show_files(files: list[ChangedFile], unread: int) -> None:

@@ -31,7 +31,7 @@ def _show(result: Why) -> None:
         show_lessons(thread.lessons, "  ", 2000)
         say("  ", (thread.command, "dim"))
     for note in result.notes:
-        say(("Private note: " if note.private else "Note: ", "bold"), one_line(note.description))
+        say((f"Note ({note.caution}): " if note.caution else "Note: ", "bold"), one_line(note.description))
         say("  ", (note.command, "dim"))
     if result.sessions:
         say((f"{count(len(result.sessions), 'session')} did that work", "bold"))

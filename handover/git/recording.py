@@ -4,6 +4,7 @@ import os
 from typing import NamedTuple
 
 from handover.git import commit_text, process
+from handover.git.files import is_tracked
 from handover.git.repository import Repository
 
 # We write plain newlines, which git stores as they are. With `autocrlf`, `safecrlf` would refuse them.
@@ -26,9 +27,13 @@ def edit(repository: Repository, path: str) -> bool:
 
 def stage(repository: Repository, paths: list[str]) -> None:
     """The caller leaves out what git ignores. The force is for a tracked file in an ignored folder."""
-    process.must(
-        repository, "add", "--sparse", "--force", "--", *_pathspecs(paths), settings=_TAKING_OUR_NEWLINES
-    )
+    # Git refuses the path of a file whose deletion is staged already.
+    known = [
+        one for one in paths if os.path.lexists(f"{repository.top}/{one}") or is_tracked(repository, one)
+    ]
+    if known:
+        words = ("add", "--sparse", "--force", "--", *_pathspecs(known))
+        process.must(repository, *words, settings=_TAKING_OUR_NEWLINES)
 
 
 def unstage(repository: Repository, paths: list[str]) -> None:

@@ -4,6 +4,8 @@ import os
 import re
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -73,9 +75,12 @@ class Remote:
         return said or f"git {command} was stopped"
 
 
-def remotes_of(repository: Repository) -> list[tuple[str, str]]:
+def remotes_of(git_dir: str) -> list[tuple[str, str]]:
     """Each name with each of its URLs, for fetching and for pushing, as git would rewrite them."""
-    return re.findall(r"(?m)^(\S+)\t(.+?) \((?:fetch|push)\)", process.text(repository, "remote", "-v"))
+    with suppress(process.GitFailed):  # that clone is broken
+        listing = process.text(process.Folder(git_dir), f"--git-dir={git_dir}", "remote", "-v")
+        return re.findall(r"(?m)^(\S+)\t(.+?) \((?:fetch|push)\)", listing)
+    return []
 
 
 def rewritten_url(repository: Repository, url: str) -> str:
@@ -102,26 +107,31 @@ def merged(records: Repository, ours: str, theirs: str, resolve: Callable[[Confl
         return ours
     if records.is_ancestor(ours, theirs):
         return theirs
-    options = ("--write-tree", "-z", "--no-messages", "--allow-unrelated-histories")
-    done = process.act(records, "-c", "merge.directoryRenames=false", "merge-tree", *options, ours, theirs)
-    if done.returncode not in (0, 1) or not done.stdout:
-        raise process.GitFailed("merge-tree", done.stderr, done.returncode)
-    tree, *rows = filter(None, portable.decoded(done.stdout).split("\0"))
-    if rows:
-        tree = _with_files(records, tree, {one.path: resolve(one) for one in _conflicts(records, rows)})
+    # Not by `merge-tree`, which takes any two short notes for a rename, and mixes them.
+    base = next(iter(records.merge_bases(ours, theirs)), None) or process.text(records, "mktree")
+    with tempfile.TemporaryDirectory(dir=records.git_dir) as folder:
+        git = partial(process.run_with, records, {"GIT_INDEX_FILE": os.path.join(folder, "index")})
+        git("read-tree", "-m", "-i", "--aggressive", base, ours, theirs)
+        rows = portable.decoded(git("ls-files", "-z", "--unmerged")).split("\0")[:-1]
+        entries = [_index_entry(records, one.path, resolve(one)) for one in _conflicts(records, rows)]
+        git("update-index", "-z", "--index-info", feed=b"".join(entries))
+        tree = git("write-tree").decode().strip()
     return process.text(
         records, "commit-tree", "-p", ours, "-p", theirs, "-m", "Merge another machine's", tree
     )
 
 
-def both_sides(records: Repository, conflict: Conflict) -> bytes:
-    """Where they differ, each side's lines."""
+def merged_lines(records: Repository, conflict: Conflict, *, keep_both: bool = False) -> bytes | None:
+    """None if both sides changed the same lines, unless it is to `keep_both`."""
     with tempfile.TemporaryDirectory(dir=records.git_dir) as folder:
         paths = [os.path.join(folder, name) for name in ("ours", "base", "theirs")]
         for path, data in zip(paths, (conflict.ours, conflict.base, conflict.theirs), strict=True):
             with open(path, "wb") as file:
                 file.write(data or b"")
-        return process.run(records, "merge-file", "--union", "--stdout", *paths)
+        if keep_both:
+            return process.run(records, "merge-file", "--union", "--stdout", *paths)
+        done = process.act(records, "merge-file", "--stdout", *paths)
+        return None if done.returncode else done.stdout
 
 
 def _conflicts(records: Repository, rows: list[str]) -> list[Conflict]:
@@ -133,13 +143,7 @@ def _conflicts(records: Repository, rows: list[str]) -> list[Conflict]:
     return [Conflict(path, *map(versions.get, "123")) for path, versions in stages.items()]
 
 
-def _with_files(records: Repository, tree: str, files: dict[str, bytes | None]) -> str:
-    rows = []
-    for path, data in files.items():
-        blob = process.run(records, "hash-object", "-w", "--stdin", feed=data or b"").decode().strip()
-        rows.append(portable.encoded(f"{'0' if data is None else '100644'} {blob}\t{path}\0"))
-    with tempfile.TemporaryDirectory(dir=records.git_dir) as folder:
-        index = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
-        process.run_with(records, index, "read-tree", tree)
-        process.run_with(records, index, "update-index", "-z", "--index-info", feed=b"".join(rows))
-        return process.run_with(records, index, "write-tree").decode().strip()
+def _index_entry(records: Repository, path: str, data: bytes | None) -> bytes:
+    """None removes the file."""
+    blob = process.run(records, "hash-object", "-w", "--stdin", feed=data or b"").decode().strip()
+    return portable.encoded(f"{'0' if data is None else '100644'} {blob}\t{path}\0")

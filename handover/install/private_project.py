@@ -10,7 +10,7 @@ from handover.git.repository import Repository
 from handover.logbook.own_commits import STARTED
 from handover.snapshot import private
 from handover.snapshot.folder_layout import RECORDS, RETIRED_RECORDS
-from handover.snapshot.project import Project, has_config, private_project
+from handover.snapshot.project import Project, has_config, private_project, way_to_private
 from handover.system import local_state, portable
 from handover.system.locks import locked
 
@@ -21,7 +21,8 @@ def make_private(code: Repository) -> Project:
     """It is safe to repeat, and takes up the records that `init --share` left."""
     code.require_work_tree()
     if has_config(code):
-        raise CannotJudge(f"this project has a {CONFIG_FILE}, so it can't be private", "handover install")
+        mend = way_to_private(code) or "handover install"
+        raise CannotJudge(f"this project has a {CONFIG_FILE}, so it can't be private", mend)
     folder = private.made_folder(code)
     records, retired, unfinished = folder / RECORDS, folder / RETIRED_RECORDS, folder / f"{RECORDS}.tmp"
     with private.owner_only(), locked(folder):

@@ -38,7 +38,9 @@ def everything(reader: Reader, upcoming: Upcoming) -> tuple[list[Record], list[s
     view, lines, handovers = upcoming.view, upcoming.lost_trailers, upcoming.written.handovers
     orphans = [one for one in upcoming.orphans(view) if view.state(one.key) and one.cause != PUSHED]
     drafts: list[HandoverRecord] = [*upcoming.lost_drafts, *filter(None, [upcoming.record])]
-    told = [describe(one.change) for one in upcoming.here if not one.change.is_empty]
+    told = [
+        describe(one.change) for one in upcoming.here if one.change.verb == OPEN or not one.change.is_empty
+    ]
     told += [f"`{key}`, {one.origin}" for key, one in lines.pending.items()]
     told += [*map(describe, lines.changes), *(orphan.told for orphan in orphans)]
     told += [_describe_draft(handover_id(one.path), one.title, one.prose) for one in upcoming.lost_drafts]

@@ -120,7 +120,8 @@ def _near_duplicates(book: Notebook, store: NoteStore, notes: list[Note]) -> Ite
 
 
 def _unlogged(book: Notebook, notes: list[Note], record: Record) -> Iterator[Finding]:
-    for note in changed_without_a_line(book, [note for note in notes if note.owner], record):
+    owned = [note for note in notes if note.owner and book.has_owners]
+    for note in changed_without_a_line(book, owned, record):
         name = book.name_of(Placed(book.shared, note))
         accept = note_command("update", name, options=[f"--description={note.description}"])
         cause = f"its text has changed with no line in {LOG}, and {note.owner} owns it"

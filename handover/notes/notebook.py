@@ -118,10 +118,15 @@ class Notebook:
     def _live_by_name(self) -> dict[str, list[Placed]]:
         return _by_name(self.notes())
 
+    @property
+    def has_owners(self) -> bool:
+        """A private project's notes are all one person's, whatever name each machine gives them."""
+        return not self.reader.project.is_private
+
     def may_change(self, placed: Placed) -> bool:
         """Identity is git's, which anyone can set: this prevents accidents, and is not authentication."""
         owner = placed.note.owner.lower()
-        if placed.store.is_private or self.reader.project.is_private or not owner or PURGED in owner:
+        if placed.store.is_private or not self.has_owners or not owner or PURGED in owner:
             return True
         names = [name.lower() for name in self.author]
         is_owner = owner in names or owner.endswith(f"<{names[1]}>")

@@ -43,6 +43,8 @@ class Match(NamedTuple):
     # 0 for the file's name.
     line: int
     text: str
+    # Present for a private note.
+    caution: str | None = None
 
 
 class OutOfReach(NamedTuple):
@@ -80,10 +82,13 @@ def find(book: Notebook, term: Term) -> list[Match]:
     for store in book.stores:
         for path, text in store.texts().items():
             if term.pattern.search(path):
-                matches.append(Match(store.shown(path), 0, "in its name"))
+                matches.append(Match(store.shown(path), 0, "in its name", store.caution))
             lines = text.split("\n")
             numbers = dict.fromkeys(line_numbers(text, term.pattern.finditer(text)))
-            matches += [Match(store.shown(path), number, lines[number - 1].strip()) for number in numbers]
+            matches += [
+                Match(store.shown(path), number, lines[number - 1].strip(), store.caution)
+                for number in numbers
+            ]
     project = book.reader.project
     shown = project.records.shown(portable.path_from(project.records.top, logbook.path_of(project)))
     numbers = dict.fromkeys(logbook.lines_with(project, term.pattern))

@@ -133,8 +133,8 @@ def close(
         raise CannotJudge("say why it is closed", mend)
     with _editing() as editing:
         chosen = editing.chosen(keys)
-        if why and keys and into is None:
-            editing.refuse_a_key_as_reason(chosen, why)
+        if why and into is None:
+            editing.refuse_keys_as_reason(chosen if keys else [], why)
         for key in chosen:
             if lessons:
                 editing.editor.update(Change(UPDATE, key, append=_text(as_items(lessons))))
@@ -142,7 +142,7 @@ def close(
                 editing.editor.close(key, _text(why or ""))
             else:
                 editing.editor.fold(key, checked_key(into), _text(why) if why else None)
-        return editing.record(chosen, [why, *(lesson.text for lesson in lessons)], [])
+        return editing.record(chosen, [why, into, *(lesson.text for lesson in lessons)], [])
 
 
 def _checked(keys: str) -> list[str]:
@@ -176,12 +176,12 @@ class _Editing:
             return stale
         raise Refused(Finding("unknown-key", "no thread is stale", "handover threads"))
 
-    def refuse_a_key_as_reason(self, keys: list[str], why: str) -> None:
-        if (other := why.strip()) in self.applied.known and other not in keys:
-            mend = command("handover", "close", ",".join([*keys, other]), "what closed them")
-            raise Refused(
-                Finding("key-as-reason", f"`{other}` is a thread's key, not a reason", mend, key=other)
-            )
+    def refuse_keys_as_reason(self, keys: list[str], why: str) -> None:
+        others = [word for word in map(str.strip, why.split(",")) if word and word not in keys]
+        if others and all(other in self.applied.known for other in others):
+            cause = f"`{others[0]}` is a thread's key, not a reason"
+            mend = command("handover", "close", ",".join([*keys, *others]), "what closed them")
+            raise Refused(Finding("key-as-reason", cause, mend, key=others[0]))
 
     def rival_work(self, key: str, items: ItemChange) -> list[Finding]:
         """For a change that names an owner, or that starts a thread which another branch has already."""

@@ -8,7 +8,7 @@ import yaml
 from handover.base import shell
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import Malformed
-from handover.git.syncing import Conflict, both_sides
+from handover.git.syncing import Conflict, merged_lines
 from handover.notes.merging import with_both_texts
 from handover.notes.note import Note
 from handover.notes.store import is_note
@@ -20,6 +20,8 @@ def resolved(reader: Reader, remarks: list[str], conflict: Conflict) -> bytes | 
     path, base, ours, theirs = conflict
     if ours is None or theirs is None:
         return theirs if ours is None else ours
+    if (merged := merged_lines(reader.repository, conflict)) is not None:
+        return merged
     config, shown = reader.config, reader.repository.shown(path)
     if path == CONFIG_FILE:
         remarks.append(f"two machines changed {shown}. Where both set a field, this machine's value stays")
@@ -34,7 +36,7 @@ def resolved(reader: Reader, remarks: list[str], conflict: Conflict) -> bytes | 
             merged = with_both_texts(*(Note(path, data or b"") for data in (base, ours, theirs)))
             remarks.append(f"two machines changed {shown}, so it has both texts")
             return merged
-    return both_sides(reader.repository, conflict)
+    return merged_lines(reader.repository, conflict, keep_both=True)
 
 
 def _merged_settings(base: Any, ours: Any, theirs: Any) -> Any:

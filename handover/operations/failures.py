@@ -26,11 +26,13 @@ class Failure(NamedTuple):
 
 
 def explained(failure: CannotJudge | OSError) -> CannotJudge:
-    """With the mend that works under the agent that runs this command."""
+    """With the mend that works under the agent that runs this command, and with no secret repeated."""
+    from handover.base.secrets import without_certain
+
     error = failure if isinstance(failure, CannotJudge) else terminal.as_cannot_judge(failure)
     if isinstance(error, ReadOnly):
         from handover.agents.shared.sessions import running_agent
 
         if (agent := running_agent()) and (mend := agent.way_out_of_sandbox(error.folder)):
             return CannotJudge(error.message, mend)
-    return error
+    return CannotJudge(without_certain(error.message), without_certain(error.mend))

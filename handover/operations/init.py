@@ -62,7 +62,7 @@ def init(
     records = private_project(code) if share else None
     if share and not records:
         raise CannotJudge("this project is not private, so there is nothing to share", "handover init")
-    threads = sharing.open_threads(records) if records else []
+    threads, left_private = sharing.threads_to_share(records) if records else ([], [])
     origin = ci_source.choose(source) if ci else None
     pull_requests = pull_requests or bool(ci and every_forge()[ci].squashes_without_a_sign)
     settings = {**(PULL_REQUESTS if pull_requests else {}), **(STYLES[style] if style else {})}
@@ -83,7 +83,7 @@ def init(
             remarks += [*job.remarks, *filter(None, [every_forge()[ci].advice])]
             job_files = job.paths if any(_is_uncommitted(reader, path) for path in job.paths) else []
         if records:
-            remarks += sharing.bring_in(reader, threads)
+            remarks += [*sharing.bring_in(reader, threads), *left_private]
             kept = shell.command("handover", "-C", retire(records), "log")
             remarks.append(f"the earlier handovers and the notes stay private. To read them: {kept}")
         installed = installation(git_hooks(reader), agent_hooks)
@@ -96,12 +96,16 @@ def init(
 
 def _init_private(code: Repository, agents: Sequence[str], mcp: bool) -> Adoption:
     with agents_set_up(None, agents, mcp=mcp) as agent_hooks:
+        is_new = not find_project(code).is_private
         project = make_private(code)
         registry.add(project)
         remarks = [
             f"this project is private: its handovers are kept in {project.records.top}",
             "there is nothing to commit. To fetch them from another machine: handover sync URL",
         ]
+        if is_new and (threads := sharing.threads_left_in(code)):
+            with Reader(project) as reader:
+                remarks += sharing.bring_in(reader, threads)
         return Adoption(installation(None, agent_hooks), remarks, None, False, None)
 
 

@@ -54,7 +54,7 @@ def sync(url: str | None = None) -> Synced:
         with own_repository.taken_over(records):
             remote, before = syncing.Remote(records), _ids_at(project, "HEAD")
         remarks: list[str] = []
-        theirs = _first_fetch(project, remote, url)
+        theirs = _first_fetch(project, remote, url, remarks)
         for _ in range(_MOST_PUSHES):
             with own_repository.taken_over(records):
                 head = _take_in(project, theirs, remarks)
@@ -72,15 +72,19 @@ def sync(url: str | None = None) -> Synced:
     )
 
 
-def _first_fetch(project: Project, remote: syncing.Remote, given: str | None) -> str | None:
+def _first_fetch(
+    project: Project, remote: syncing.Remote, given: str | None, remarks: list[str]
+) -> str | None:
     """A URL that can't be reached doesn't replace the one that was remembered."""
     earlier = remote.url
     if not (url := given or earlier):
         mend = "handover sync URL  # an empty, private repository of your own, for all your projects"
         raise CannotJudge("no remote is known for this project yet", mend)
-    _require_not_the_projects(project.code, url)
+    _require_not_the_projects(project, url)
     url = os.path.abspath(url) if os.path.exists(url) else url
-    branch = remote.branch or _branch_for(project.code)
+    branch = _branch_for(project.code, remote.branch)
+    if remote.branch not in (None, branch):
+        remarks.append("origin has changed. Your other machines get these handovers once theirs is the same")
     remote.remember(url, branch)
     try:
         return remote.fetch()
@@ -89,13 +93,18 @@ def _first_fetch(project: Project, remote: syncing.Remote, given: str | None) ->
         raise
 
 
-def _require_not_the_projects(code: Repository, url: str) -> None:
+def _require_not_the_projects(project: Project, url: str) -> None:
+    code = project.code
+
     def plain(one: str) -> str:
         return plain_url(os.path.abspath(one) if os.path.exists(one) else one, code.common_dir).lower()
 
     meant = {plain(url), plain(syncing.rewritten_url(code, url))}
-    for name, own in [*syncing.remotes_of(code), ("", code.top), ("", code.common_dir)]:
-        if url == name or plain_url(own, code.common_dir).lower() in meant:
+    places = [("", code.top, code.common_dir)]
+    for git_dir in project.clones:
+        places += [(name, own, git_dir) for name, own in [*syncing.remotes_of(git_dir), ("", git_dir)]]
+    for name, own, git_dir in places:
+        if url == name or plain_url(own, git_dir).lower() in meant:
             what = f"this project's own remote `{name}`" if name else "this project's own repository"
             mend = "handover sync URL  # an empty, private repository of your own"
             unless_refused(
@@ -103,12 +112,14 @@ def _require_not_the_projects(code: Repository, url: str) -> None:
             )
 
 
-def _branch_for(code: Repository) -> str:
+def _branch_for(code: Repository, earlier: str | None) -> str:
     """The same on every machine. The digest tells apart names that differ only in their punctuation."""
     origin = plain_url(clones.origin_url(code.common_dir), code.common_dir).lower()
     if origin:
         digest = hashlib.sha256(portable.encoded(origin)).hexdigest()[:8]
         return f"{keys.slug(origin[-80:], 80) or 'origin'}-{digest}"
+    if earlier:  # history may have been rewritten since
+        return earlier
     if root := clones.first_commit(code.common_dir):
         return f"commit-{root[:16]}"
     raise CannotJudge(

@@ -29,6 +29,8 @@ class ChangedFile(NamedTuple):
 class NamedIn(NamedTuple):
     path: str
     description: str
+    # Present for a private note.
+    caution: str | None
 
 
 class Thread(NamedTuple):
@@ -101,7 +103,7 @@ def _notes_naming(reader: Reader, key: str) -> list[NamedIn]:
     from handover.notes.notebook import Notebook
 
     return [
-        NamedIn(one.shown, one.note.description)
+        NamedIn(one.shown, one.note.description, one.store.caution)
         for one in Notebook(reader).notes()
         if key in one.note.threads
     ]

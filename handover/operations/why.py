@@ -47,7 +47,8 @@ class ThreadBehind(NamedTuple):
 class NoteAbout(NamedTuple):
     path: str
     description: str
-    private: bool
+    # Present for a private note.
+    caution: str | None
     command: str
 
 
@@ -100,7 +101,7 @@ def why(place: str) -> Why:
             raise CannotJudge(f"there is no file `{given}`", "give a file's path, with :LINE if you like")
         view.handovers.load_closings([key for key in keys if key not in view.open])
         notes = [
-            NoteAbout(one.shown, one.note.description, one.store.is_private, _show("note", one.note.stem))
+            NoteAbout(one.shown, one.note.description, one.store.caution, _show("note", one.note.stem))
             for _, one in recall.notes_about(names)
         ]
         reasons = [_reason(view, commit) for commit in commits] if line else []

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
+from handover.base import shell
 from handover.base.config import CONFIG_FILE
 from handover.base.errors import CannotJudge, ReadOnly
 from handover.git import files, sparse
@@ -50,6 +51,14 @@ class Project(NamedTuple):
 def of_no_use(what: str) -> CannotJudge:
     cause = f"{what} has no use in a private project, which keeps nothing in this repository"
     return CannotJudge(cause, "handover init --share  # only if you want to commit handovers here")
+
+
+def way_to_private(repository: Repository) -> str | None:
+    """The command for a project that has a configuration. None once git tracks that."""
+    if files.is_tracked(repository, CONFIG_FILE):
+        return None
+    removal = shell.command("rm", os.path.join(repository.top, CONFIG_FILE))
+    return shell.chained("handover uninstall", removal, "handover init --private")
 
 
 def ordinary(repository: Repository) -> Project:

@@ -29,6 +29,10 @@ def job(notes):
                 ("update", "job", "--owner", TOKEN),
                 ("open", TOKEN, "Text."),
                 ("close", "job", TOKEN),
+                ("close", "job", "--into", TOKEN),
+                ("new", "--open", f"{TOKEN}=Text."),
+                ("note", "add", TOKEN, "-m", "Text."),
+                ("note", "update", "port", "--thread", TOKEN),
                 ("new", "--open", f"job={TOKEN}", "--commit"),
                 ("note", "add", "key", "-m", TOKEN, "--private"),
                 ("note", "journal", TOKEN),
@@ -108,3 +112,10 @@ def test_import_names_a_secrets_line_as_cat_numbers_it(repo):
     repo.write("HANDOFF.md", f"10%\r90%\n- [ ] Rotate {TOKEN}\n".encode())
 
     assert "HANDOFF.md:2:" in repo.handover("import", "HANDOFF.md").stderr
+
+
+@pytest.mark.parametrize("words", [("update", "job", "--due", TOKEN), ("next", TOKEN, "--json")])
+def test_an_error_does_not_repeat_it(job, words):
+    result = job.handover(*words)
+
+    assert (result.code, TOKEN[4:20] in result.output) == (2, False)

@@ -117,11 +117,34 @@ def test_new_leaves_out_a_new_personal_note_and_the_index_that_describes_it(note
 def test_new_refuses_to_commit_what_is_excluded_and_changes_nothing(plain, pattern):
     plain.handover("init").ok()
     plain.write(".git/info/exclude", pattern)
+    plain.handover("open", "job", "Begun.").ok()
 
     result = plain.handover("new", "--commit")
 
     assert (result.refused_by, "init --private" in result.stderr) == (["ignored-file"], True)
     assert (plain.git("ls-files"), list(plain.path.glob("handovers"))) == ("", [])
+    plain.paste(result.stderr.rpartition("repository: ")[2])
+    assert (plain.git("status", "--porcelain", "--ignored"), plain.texts()) == ("", {"job": "Begun."})
+
+
+@pytest.mark.parametrize("words", [("thread", "job"), ("why", "a.py"), ("note", "purge", "zebra")])
+def test_a_private_note_is_marked_wherever_it_is_listed(notes, words):
+    notes.work("job", file="a.py")
+    notes.add_note("mine", "A zebra.", "--private", "--thread", "job", "--path", "a.py")
+
+    for output in (notes.handover(*words).stdout, str(notes.json(*words))):
+        assert "zebra" in output and "private: do not copy" in output
+
+
+def test_new_commits_a_notes_move_that_is_staged_already(notes):
+    notes.add_note("port")
+    notes.hand_over()
+    notes.note("archive", "port")
+    notes.git("add", "-A")
+
+    notes.hand_over()
+
+    assert notes.git("status", "--porcelain") == ""
 
 
 def test_shared_notes_are_not_read_from_an_ignored_folder(repo):

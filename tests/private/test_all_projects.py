@@ -97,6 +97,7 @@ def test_a_thread_waits_for_another_projects_through_a_fold(app, lib):
     app.hand_over()
     lib.handover("close", "retry", "--into", "backoff").ok()
     assert [one["why"] for one in app.json("next")["held"]] == ["after"]
+    assert "is in another project" in app.handover("next", "--for", "ship").stdout
     with serving(app) as mcp:
         shown = [app.handover("boot").stdout, app.handover("report", "-o", "-").stdout, str(mcp.call("next"))]
     assert all("lib:retry" in text and "quagga" not in text for text in shown)

@@ -309,6 +309,17 @@ def test_share_brings_the_open_threads_and_nothing_else(learned):
     assert learned.states()["leeway"] == "closed"
 
 
+def test_share_leaves_no_other_worktrees_words_behind(private, tmp_path):
+    private.commit("Begin").ok()
+    private.git("worktree", "add", "-q", "../side")
+    private.handover("-C", "../side", "open", "far", "Typed there.").ok()
+
+    private.paste(private.handover("init", "--share").hint)
+    private.handover("init", "--share").ok()
+
+    assert private.texts() == {"far": "Typed there."}
+
+
 def test_a_configuration_that_arrives_later_takes_no_private_word(private):
     private.hand_over(open={"a": "Written."})
     private.handover("open", "b", "Unwritten.").ok()

@@ -124,7 +124,48 @@ def test_what_two_machines_changed_keeps_both_texts(desk, laptop, remote):
     assert "It is the quagga's." in desk.note("show", "port")
     assert all(name in desk.records.read(".handover.yaml") for name in ("remind_after", "recall", "memory"))
     assert len(desk.json("status")["heads"]) == 1
-    assert desk.json("note", "lint")["ok"]
+    assert desk.json("note", "lint")["findings"] == []
+
+
+def test_a_note_that_came_as_another_went_is_not_taken_for_it(desk, laptop, remote):
+    desk.note("init")
+    desk.add_note("port", "It is 80.")
+    for machine in (desk, laptop):
+        sync(machine, remote)
+    laptop.note("archive", "port")
+    laptop.add_note("db", "It is 16.")
+    desk.note("update", "port", "-m", "It is 90.")
+
+    for machine in (laptop, desk):
+        sync(machine, remote)
+
+    notes = {note["slug"]: note["description"] for note in desk.json("note", "list")["notes"]}
+    assert notes == {"port": "It is 90.", "db": "It is 16."}
+
+
+def test_notes_have_one_folder_on_every_machine(private):
+    assert "no use in a private project" in private.handover("note", "init", "--directory", "notes").stderr
+
+
+def test_a_project_that_gets_its_own_origin_syncs_apart_from_its_starter(desk, laptop, remote):
+    sync(desk, remote)
+    desk.git("remote", "set-url", "origin", "https://example.com/me/one")
+    desk.hand_over(open={"a": "Only here."})
+
+    assert "origin has changed" in sync(desk, remote)["remarks"][0]
+    assert sync(laptop, remote)["received"] == 0
+    laptop.git("remote", "set-url", "origin", "git@example.com:me/one.git")
+    assert sync(laptop, remote)["received"] == 1
+
+
+def test_another_clone_of_the_project_and_its_remotes_are_refused(upstream, remote):
+    one, two = (upstream.clone(name, install=False) for name in ("one", "two"))
+    one.git("remote", "add", "fork", str(remote.path))
+    for clone in (one, two):
+        clone.handover("init", "--private").ok()
+
+    for url in (remote.path, one.path):
+        assert two.handover("sync", url).refused_by == ["own-remote"]
 
 
 @pytest.mark.slow
@@ -208,7 +249,7 @@ def test_a_remote_that_moves_during_the_push_is_merged_again(desk, laptop, remot
 
 
 @pytest.mark.parametrize(
-    "step", ["reset --quiet --hard", *slow("commit --quiet", "fetch", "merge-tree", "add --sparse", "push")]
+    "step", ["reset --quiet --hard", *slow("commit --quiet", "fetch", "read-tree", "add --sparse", "push")]
 )
 def test_after_a_kill_nothing_is_lost_and_the_next_run_finishes(desk, laptop, remote, tmp_path, step):
     for machine, key in ((laptop, "b"), (desk, "a")):

@@ -57,7 +57,9 @@ def init(
 def turned_on(reader: Reader, directory: str | None) -> bytes | None:
     """The new configuration, unless notes are on already."""
     reader.repository.require_work_tree()
-    directory = directory and tidy(directory)
+    if directory := directory and tidy(directory):
+        # Two machines that chose different folders would hide each other's notes.
+        reader.project.require_ordinary("--directory")
     if (memory := reader.config.memory) is None:
         return planned_with(reader, {"memory": {"directory": directory or "memory"}})
     if directory not in (None, memory["directory"]):

@@ -38,7 +38,7 @@ class Content(NamedTuple):
 
     @property
     def texts(self) -> list[str | None]:
-        return [self.description, self.text, self.source, *self.tags, *self.more, *self.paths]
+        return [self.description, self.text, self.source, *self.tags, *self.threads, *self.more, *self.paths]
 
 
 class NeedsConsent(Refused):
@@ -86,7 +86,7 @@ def add(
         raise NeedsConsent(slug)
     private = kind == "user" if private is None else private
     with opened() as book:
-        warnings = screen(book.reader, content.texts, is_private=private)
+        warnings = screen(book.reader, [slug, *content.texts], is_private=private)
         with book.writing():
             placed = editing.add(book, slug, kind, change, private=private)
             return Saved(True, placed.shown, book.code.whereabouts, warnings)
