@@ -1,10 +1,12 @@
     # Adds one line to the logbook, for a commit that was made or for those that were rewritten.
     [ -e .handover.yaml ] || exit 0
-    PATH=$PATH:/usr/bin:/bin own=${GIT_DIR:-.git} ref= id= pairs= commits=HEAD kind=commit
+    PATH=$PATH:/usr/bin:/bin own=${GIT_DIR:-.git} ref= id= last= steps= pairs= commits=HEAD kind=commit
     [ -d "$own" ] || own=$(git rev-parse --git-dir) || exit 0
     for state in "$own/rebase-merge" "$own/rebase-apply"; do
         # A rebase may yet be aborted, and it lists all that it has made when it ends.
-        [ ! -f "$state/head-name" ] || { [ "$1" = rebase ] && read -r ref <"$state/head-name"; } || exit 0
+        [ -f "$state/head-name" ] || continue
+        [ "$1" = rebase ] && read -r ref <"$state/head-name" && read -r last <"$state/onto" || exit 0
+        steps=$state/done
     done
     [ -n "$ref" ] || read -r _ ref <"$own/HEAD"
     [ "$ref" != refs/heads/.invalid ] || ref=$(git symbolic-ref -q HEAD)  # under reftable
@@ -17,7 +19,12 @@
     read -r id <"$own/handover/worktree" || exit 0
     if [ "$name" = post-rewrite ]; then
         [ -n "$refs" ] || refs=$(cat)
-        pairs=$(printf '%s\n' "$refs" | cut -d ' ' -f 1,2) kind=rewrite
+        # Git says of a skipped commit, as of a fixup, that it became the one before it. Its work is gone.
+        kind=rewrite pairs=$(printf '%s\n' "$refs" | while read -r old new _; do
+            if [ "$new" != "$last" ] || grep -Eqs "^[fs][a-z]* (-[cC] )?$old" "$steps"; then echo "$old $new"; fi
+            last=$new
+        done)
+        [ -n "$pairs" ] || exit 0
         commits=$(printf '%s\n' "$pairs" | cut -d ' ' -f 2)
     fi
     # Newlines become unit separators, and `dd` gathers it into one write, since others may be writing too.

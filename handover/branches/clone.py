@@ -13,6 +13,7 @@ from handover.chain.activity import DAY
 from handover.chain.ledger import Ledger
 from handover.git import refs, work_tree
 from handover.git.default_branch import DefaultBranch
+from handover.git.layout import git_dir_of
 from handover.git.repository import Worktree
 from handover.snapshot.reader import Reader
 from handover.snapshot.squash import squashed_commits
@@ -94,7 +95,13 @@ class Branches:
     @cached_property
     def worktrees(self) -> list[Worktree]:
         """All that git lists, if there is more than one."""
-        return self._repository.worktrees() if self._repository.has_other_worktrees else []
+        listed = self._repository.worktrees() if self._repository.has_other_worktrees else []
+        return [tree if tree.branch else self._as_before_any_rebase(tree) for tree in listed]
+
+    def _as_before_any_rebase(self, tree: Worktree) -> Worktree:
+        """Or bisect. Either detaches HEAD for a while."""
+        branch, sha = work_tree.start_of_rebase_or_bisect(git_dir_of(tree.path))
+        return Worktree(tree.path, self.local.get(branch or "") or sha or tree.head, branch)
 
     @cached_property
     def _interrupted(self) -> tuple[str | None, str | None]:

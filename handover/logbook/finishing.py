@@ -43,7 +43,7 @@ def finish(
 
 
 def _done(reader: Reader, live: Live, branches: Branches, places: Places, spent: list[str]) -> set[str]:
-    done = {*spent, *places.dismissals}
+    done = {*spent, *places.dismissals, *places.replaced}
     unfinished = [
         one for one in live.typed.values() if one.id not in places.committed_changes and one.id not in done
     ]

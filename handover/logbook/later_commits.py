@@ -1,6 +1,7 @@
 """What has happened in history since a change to a thread was made."""
 
 import datetime
+from collections.abc import Callable
 
 from handover.chain.change import Change
 from handover.chain.closing import CloseRequest, asks_to_close
@@ -11,8 +12,10 @@ from handover.snapshot.reader import Reader
 
 
 class LaterCommits:
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
+    """`work_on` gives the commits by which HEAD has the work of a thread's changes, as a squash may be."""
+
+    def __init__(self, reader: Reader, work_on: Callable[[str], set[str]]) -> None:
+        self._reader, self._work_on = reader, work_on
         self._named_by_others: dict[tuple[str | None, int], set[str]] = {}
         self._apart: dict[str, tuple[list[Commit], list[Commit]]] = {}
 
@@ -29,7 +32,10 @@ class LaterCommits:
         if base is None:
             return False
         reverts = Reverts(self._apart_from(base)[0], self._reader.store.relations)
-        return any(change.key in keys for keys in reverts.undoing.values())
+        return any(
+            change.key in keys or reverts.taken_out[revert] & self._work_on(change.key)
+            for revert, keys in reverts.undoing.items()
+        )
 
     def had_seen(self, change: Change, request: CloseRequest) -> bool:
         """Whether its author knew of the request, which an amend, a rebase or a squash may have rewritten."""

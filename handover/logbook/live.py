@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from handover.chain.change import Change
+from handover.chain.change import CLOSE, Change
 from handover.chain.closing import asks_to_close
 from handover.chain.commit import Commit
 from handover.document.items import ItemChange
@@ -68,6 +68,8 @@ class Live:
         self.only_in: dict[str, tuple[str, ...]] = {}
         # The commits that each was amended or rebased from.
         self.earlier: dict[str, tuple[str, ...]] = {}
+        # For a change with a text: the next one on its thread and branch that set another.
+        self.replaced_by: dict[str, str] = {}
         # By worktree and branch, the last commits made there.
         self.tips: dict[tuple[str, str | None], list[str]] = {}
         self.pushed: dict[str, int] = {}
@@ -111,10 +113,24 @@ class Live:
                 self.only_in[old.id] = blobs
             else:
                 del self.written[old.id]
+        self._replace_texts(set(written.took))
         self.written[written.id], self.position[written.id] = written, position
         self.last_written[written.worktree] = written.time
 
+    def _replace_texts(self, taken: set[str]) -> None:
+        """A handover has taken these changes, and none of the earlier ones."""
+        newer: dict[tuple[str, str, str | None], str] = {}
+        for one in reversed(self.typed.values()):
+            if one.change.text and one.change.verb != CLOSE:
+                place = (one.change.key, one.worktree, one.branch)
+                if one.id in taken:
+                    newer[place] = one.id
+                elif place in newer:
+                    self.replaced_by.setdefault(one.id, newer[place])
+
     def _end(self, ended: Ended) -> None:
+        if ended.why != FINAL:
+            self.replaced_by = {old: new for old, new in self.replaced_by.items() if new not in ended.ids}
         for name in ended.ids:
             for records in (self.typed, self.written, self.named):
                 records.pop(name, None)
@@ -221,6 +237,7 @@ class Live:
             {sha: value for sha, value in self.earlier.items() if sha in commits},
             {place: value for place, value in self.tips.items() if place in places},
             {branch: value for branch, value in self.pushed.items() if branch in branches},
+            {old: new for old, new in self.replaced_by.items() if old in ids},
             self.ended_trailers,
             self.last_command,
             self.last_written,
@@ -235,5 +252,5 @@ class Live:
         live.written = {row[0]: HandoverRecord._make(row) for row in written}
         live.named = {row[0]: ThreadTrailer._make(row) for row in named}
         live.position, live.only_in, live.earlier, live.tips, live.pushed, *plain = plain
-        live.ended_trailers, live.last_command, live.last_written = plain
+        live.replaced_by, live.ended_trailers, live.last_command, live.last_written = plain
         return live

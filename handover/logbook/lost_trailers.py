@@ -22,6 +22,8 @@ class LostTrailers:
         self.closings: list[ThreadTrailer] = []
         # Those whose work is gone too.
         self.orphaned: list[ThreadTrailer] = []
+        # Those with an unknown key, whose work a remote's default branch has and the local one lacks.
+        self.unpulled: list[ThreadTrailer] = []
         for line in (*live.named.values(), *self._on_landed_branches()):
             closes = line.closes and self._may_close(line.key) and not self._has_lapsed(line)
             if line.key in ledger.known and not closes:
@@ -30,6 +32,8 @@ class LostTrailers:
             if landing is None:
                 if not (branches.in_default(line.sha) or branches.is_kept(line.sha)):
                     self.orphaned.append(line._replace(closes=closes))
+                elif line.key not in ledger.known and self._awaits_a_pull(line):
+                    self.unpulled.append(line)
             elif landing != line.sha or line.is_squashed:
                 if line.key not in ledger.known:
                     self.recovered.append(line)
@@ -66,6 +70,10 @@ class LostTrailers:
     @property
     def changes(self) -> list[Change]:
         return list({line.key: _closing(line) for line in self.closings}.values())
+
+    def _awaits_a_pull(self, line: ThreadTrailer) -> bool:
+        branches = self._branches
+        return branches.checked_out == branches.default and bool(branches.in_default(line.sha))
 
     def _has_lapsed(self, line: ThreadTrailer) -> bool:
         """As for a request that was kept: a review's fixes in the same squashed pull request don't count."""

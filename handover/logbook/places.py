@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from handover.base.config import handover_id
 from handover.branches.clone import Branches
-from handover.chain.change import CLOSE
+from handover.chain.change import CLOSE, UPDATE, Change
 from handover.chain.ledger import Ledger
-from handover.git import refs, walk, work_tree
+from handover.document.lessons import as_items, lessons_in
+from handover.git import refs, walk
 from handover.logbook.book import Logbook
 from handover.logbook.drafts import name_of
 from handover.logbook.live import ThreadTrailer
@@ -36,6 +37,7 @@ class Orphaned(NamedTuple):
 HERE = Away(None, None)
 # What became of a branch that may have been merged, until the default branch has been fetched.
 PUSHED = "deleted after it was pushed"
+UNPULLED = "merged, which `git pull` will bring"
 
 
 class Places:
@@ -65,15 +67,22 @@ class Places:
         # Oldest first.
         self.unwritten: dict[Away, list[ChangeRecord]] = defaultdict(list)
         self.orphaned: list[Orphaned] = []
+        # The ids of the changes that a later text has left with nothing to say.
+        self.replaced: set[str] = set()
         known: dict[object, Away | None] = {}
         for typed in sorted(live.typed.values(), key=lambda one: live.position[one.id]):
             if typed.id in self.committed_changes or typed.role == DISMISSAL:
                 continue
+            if self._is_replaced(typed):
+                typed = typed._replace(change=_without_its_text(typed.change))
+                if typed.change.is_empty:
+                    self.replaced.add(typed.id)
+                    continue
             taker = self._taken_by.get(typed.id)
             facts = (
                 typed.worktree,
                 typed.branch,
-                self._work_of(typed),
+                self.work_of(typed),
                 typed.change.verb,
                 taker and taker.id,
             )
@@ -84,6 +93,11 @@ class Places:
                 self.unwritten[place].append(typed)
             else:
                 self.orphaned.append(self.as_orphan(typed, taker.branch if taker else typed.branch))
+
+    def _is_replaced(self, typed: ChangeRecord) -> bool:
+        """A handover may be redone while another ref has the first one. Its texts must not return later."""
+        later = self._live.replaced_by.get(typed.id)
+        return later is not None and (later in self.committed_changes or later not in self._live.typed)
 
     @property
     def here(self) -> list[ChangeRecord]:
@@ -211,7 +225,7 @@ class Places:
             found[one.worktree, one.key].append(one)
         return found
 
-    def _work_of(self, typed: ChangeRecord) -> frozenset[str]:
+    def work_of(self, typed: ChangeRecord) -> frozenset[str]:
         """The commits of its branch that are about its thread, from before it was typed and after."""
         key, position, branches = typed.change.key, self._live.position, self._branches
         later = [
@@ -269,11 +283,7 @@ class Places:
             one for one in branches.worktrees if os.path.realpath(one.path) == (tree.top or tree.git_dir)
         )
         there = next(listed, None)
-        if (
-            there is None
-            or any(work_tree.start_of_rebase_or_bisect(tree.git_dir))
-            or self._is_on_its_branch(typed, there.branch)
-        ):
+        if there is None or self._is_on_its_branch(typed, there.branch):
             return True
         return all(
             any(branches.holds(there.head or "", form) for form in self._forms_of(sha)) for sha in work
@@ -301,6 +311,12 @@ class Places:
             return Orphaned(record, names[-1], "merged without it" if was_merged else "deleted unmerged")
         is_gone = record.worktree not in self._book.worktrees
         return Orphaned(record, names[-1], "in a worktree that was removed" if is_gone else "reset away")
+
+
+def _without_its_text(change: Change) -> Change:
+    """The text's lessons stay, as they do under any new text."""
+    lines = filter(None, (as_items(lessons_in(change.text or "")), change.append))
+    return change._replace(verb=UPDATE, text=None, append="\n".join(lines) or None)
 
 
 def _has(changed: list[walk.FileChange], written: HandoverRecord) -> bool:

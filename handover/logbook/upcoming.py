@@ -26,7 +26,7 @@ from handover.logbook.finishing import finish
 from handover.logbook.lost_trailers import LostTrailers
 from handover.logbook.orphans import Orphan, by_thread
 from handover.logbook.other_projects import OtherProjects
-from handover.logbook.places import PUSHED, Orphaned, Places
+from handover.logbook.places import PUSHED, UNPULLED, Orphaned, Places
 from handover.logbook.records import DISMISSAL, TAKING_IN, ChangeRecord, HandoverRecord, Record, is_a_change
 from handover.logbook.restacked import amendments
 from handover.snapshot.disposable import without_disposable_joins
@@ -135,6 +135,7 @@ class Upcoming:
     @cached_property
     def _orphaned(self) -> dict[str, Orphaned]:
         lines = [self.places.as_orphan(line, line.branch) for line in self.lost_trailers.orphaned]
+        lines += [Orphaned(line, line.branch, UNPULLED) for line in self.lost_trailers.unpulled]
         found = [
             one
             for one in (*self.places.orphaned, *lines)
@@ -185,13 +186,18 @@ class Upcoming:
 
         ledger = self.without_draft
         named = {key: one.commits[-1].summary_for(key) for key, one in self.lost_trailers.pending.items()}
-        applied = Applied(joined or ledger, LaterCommits(self._reader), {**named, **(squashed or {})})
+        later = LaterCommits(self._reader, self._work_in_head)
+        applied = Applied(joined or ledger, later, {**named, **(squashed or {})})
         edits = [edit for edit in late_edits(ledger) if edit.commit.sha != UNCOMMITTED]
         for missed in (*self._amendments, *edits, *removed_updates(ledger, ledger.open)):
             apply_missed(missed, applied)
         self._apply(self.here, applied)
         applied.apply(self._lost_closings)
         return applied
+
+    def _work_in_head(self, key: str) -> set[str]:
+        work = {sha for one in self.here if one.change.key == key for sha in self.places.work_of(one)}
+        return set(filter(None, map(self.branches.in_head, work)))
 
     @cached_property
     def _amendments(self) -> list[MissedEdit]:

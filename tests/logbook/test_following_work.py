@@ -2,6 +2,7 @@
 
 import pytest
 from harness import NO_HOOKS, message, slow
+from pull_requests import Request
 
 
 @pytest.fixture
@@ -192,3 +193,79 @@ def test_restacking_does_not_bring_an_old_text_back(job, how):
 
     assert job.texts() == {"job": "Right.", "other": "On top."}
     assert "Right." in job.json("new", "--commit")["markdown"]
+
+
+@pytest.mark.parametrize("backend", ["--merge", *slow("--apply")])
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_closing_does_not_outlive_a_fix_that_a_rebase_skipped(job, backend, is_first):
+    job.work("none", file="a.py")
+    job.switch("-c", "topic")
+    if not is_first:
+        job.work("none")
+    job.work("job", file="a.py")
+    job.handover("close", "job", "Mended.").ok()
+    job.switch("main")
+    job.work("none", "work: do otherwise", file="a.py")
+    assert job.run("git", "rebase", backend, "main", "topic").code
+
+    job.git("rebase", "--skip")
+    job.hand_over()
+
+    assert job.states() == {"job": "open"} and "Closed there: Mended." in job.texts()["job"]
+
+
+def test_a_closing_is_withdrawn_once_the_squash_of_its_fix_is_reverted(fixed):
+    Request(fixed).land("squash")
+    fixed.git("branch", "-D", "topic")
+    assert fixed.states() == {"job": "closed"}
+
+    fixed.git("revert", "--no-edit", "HEAD", env=NO_HOOKS)
+
+    assert fixed.states() == {"job": "open"}
+
+
+@pytest.mark.parametrize("more", [(), ("--tried", "A cache.")])
+def test_a_redone_handovers_text_stays_when_the_last_ref_lets_the_first_one_go(job, more):
+    job.switch("-c", "topic")
+    job.work("job")
+    job.handover("update", "job", "Old.", *more).ok()
+    job.hand_over()
+    job.git("branch", "backup")
+    job.git("reset", "--hard", "HEAD^")
+    job.handover("update", "job", "New.").ok()
+    job.hand_over()
+
+    job.git("branch", "-D", "backup")
+    job.hand_over()
+
+    assert job.texts()["job"] == ("New.\n- Tried: A cache." if more else "New.")
+
+
+def test_a_worktree_holds_its_thread_while_its_rebase_is_stopped(job, tree):
+    job.work("none", "work: do otherwise", file="a.py")
+    tree.work("job", file="a.py")
+    before = job.json("next")
+
+    assert tree.run("git", "rebase", "main").code
+
+    assert before["held"] and job.json("next") == before
+
+
+def test_a_key_that_a_squash_dropped_is_shown_between_the_fetch_and_the_pull(job):
+    job.switch("-c", "topic")
+    job.work("fresh")
+    Request(job).land("squash")
+    job.git("update-ref", "refs/remotes/origin/main", "main")
+    job.git("reset", "--hard", "HEAD^")
+    job.git("branch", "-D", "topic")
+
+    assert "git pull" in job.handover("thread", "fresh").ok().stdout
+    job.git("merge", "origin/main")
+    assert (job.states()["fresh"], job.json("status")["orphaned"]) == ("pending", [])
+
+
+def test_discard_names_a_reopening_that_has_no_text(job):
+    job.hand_over(close={"job": "Done."})
+    job.handover("open", "job", "--reopen").ok()
+
+    assert job.json("new", "--discard")["remarks"] == ["discarded the opening of `job`"]
