@@ -8,7 +8,7 @@ from handover.base.config import FORMAT
 from handover.base.errors import CannotJudge
 from handover.base.text import tidy
 from handover.document.items import KINDS, ItemChange, name_of
-from handover.document.lessons import LESSONS, Lesson, lesson_of
+from handover.document.lessons import LESSONS, VERIFY, Lesson, lesson_of
 from handover.document.next_step import NEXT
 
 VERBS = ("open", "reopen", "close")
@@ -117,6 +117,9 @@ class Requested:
 
 def checked_lessons(given: Mapping[str, Sequence[str]]) -> list[Lesson]:
     """`given` has the texts for each kind, among any other arguments."""
+    if any("\n" in tidy(text) for text in given.get(VERIFY, ())):
+        cause = "`verify` has several lines, which would run together as one command"
+        raise CannotJudge(cause, "join them with &&, or give each by itself")
     lessons = [lesson_of(kind, tidy(text)) for kind in LESSONS for text in given.get(kind, ())]
     for kind, text in lessons:
         if not text:

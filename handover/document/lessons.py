@@ -49,24 +49,44 @@ def without_lessons(markdown: str, kinds: Collection[str] = LESSONS) -> str:
 
 def lesson_of(kind: str, text: str) -> Lesson:
     """As it is typed after a flag, perhaps with its label."""
-    return Lesson(kind, re.sub(rf"(?i)^{kind}[:\uff1a]\s*", "", " ".join(text.split())))
+    return Lesson(kind, re.sub(rf"(?i)^{kind}[:\uff1a]\s*", "", _on_one_line(kind, text)))
 
 
 def as_items(lessons: Iterable[Lesson]) -> str:
     return "\n".join(f"- {lesson.told}" for lesson in lessons)
 
 
+def items_in(markdown: str) -> dict[Lesson, str]:
+    """Each lesson as a list item, with the lines that it was written in if it is one already."""
+    items: dict[Lesson, str] = {}
+    for text, lesson in _blocks(markdown) if _may_have_any(markdown) else ():
+        if lesson:
+            is_item = re.match(rf"(?i)- {lesson.kind}", text)
+            items.setdefault(lesson, text if is_item else as_items([lesson]))
+    return items
+
+
 def with_lessons_last(markdown: str) -> str:
     """As list items. A plain line below one would read as part of it, so they go to the end."""
-    blocks = list(_blocks(markdown)) if _may_have_any(markdown) else []
-    lessons = {block.lesson: block.text for block in reversed(blocks) if block.lesson}
-    if not lessons:
-        return markdown
-    items = [
-        lessons[lesson] if lessons[lesson].startswith("- ") else as_items([lesson])
-        for lesson in lessons_in(markdown)
-    ]
-    return "\n".join([without_lessons(markdown), *items])
+    items = items_in(markdown)
+    return "\n".join([without_lessons(markdown), *items.values()]) if items else markdown
+
+
+def _on_one_line(kind: str, text: str) -> str:
+    """A command keeps its spaces, and those in a code block stay apart."""
+    if kind != VERIFY:
+        return " ".join(text.split())
+    joined, gap = "", ""
+    fence: str | None = None
+    for line in filter(None, map(str.strip, text.split("\n"))):
+        was_in_fence, fence = bool(fence), fence_after(fence, line)
+        if was_in_fence != bool(fence):  # the fence's own line
+            continue
+        if fence and line.endswith("\\"):
+            joined, gap = joined + gap + line[:-1].rstrip(), " "
+        else:
+            joined, gap = joined + gap + line, "; " if fence else " "
+    return joined
 
 
 def _may_have_any(markdown: str) -> bool:
@@ -86,7 +106,7 @@ def _blocks(markdown: str) -> Iterator[_Block]:
         own, depth = [line], _indent(line)
         while start[2] and lines and lines[-1].strip() and _indent(lines[-1]) > depth:
             own.append(lines.pop())
-        words = " ".join("\n".join(own)[start.end() :].split())
+        words = _on_one_line(start[3].lower(), "\n".join(own)[start.end() :])
         yield _Block("\n".join(own), Lesson(start[3].lower(), words) if words else None)
 
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
-from handover.document.lessons import as_items, lessons_in, with_lessons_last
+from handover.document.lessons import items_in, lessons_in, with_lessons_last
 from handover.document.lines import BULLET, LABEL, fence_after
 
 NEXT = "next"
@@ -84,8 +84,8 @@ def appended(markdown: str, lines: str) -> str:
 def with_lessons_of(earlier: str, markdown: str) -> str:
     """A new text keeps them."""
     has = lessons_in(markdown)
-    lacking = [lesson for lesson in lessons_in(earlier) if lesson not in has]
-    return appended(markdown, as_items(lacking)) if lacking else markdown
+    lacking = [item for lesson, item in items_in(earlier).items() if lesson not in has]
+    return appended(markdown, "\n".join(lacking)) if lacking else markdown
 
 
 def bare(line: str) -> str:

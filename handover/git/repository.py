@@ -158,9 +158,9 @@ def open_for_set_up(*, server: bool = False) -> Repository:
     if server and _is_bare_folder(os.curdir):
         os.environ.setdefault("GIT_DIR", os.getcwd())
     repository = Repository()
-    trees = (
-        [] if server or repository.has_work_tree else [tree for tree in repository.worktrees() if tree.exists]
-    )
+    if server or repository.has_work_tree:
+        return repository
+    trees = [tree for tree in worktrees_of(repository.git_dir) if tree.exists]
     return Repository(trees[0].path, is_elsewhere="GIT_DIR" in os.environ) if trees else repository
 
 

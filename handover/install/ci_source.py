@@ -55,10 +55,12 @@ def obstacle(requirement: str, top: str) -> str | None:
 
 
 def version_at(requirement: str, top: str) -> str | None:
-    """Where that can be told from this machine: by a package's name, a folder, or a commit of a clone."""
+    """Where this machine can tell: by a package's name, a tag, a folder, or a commit of a clone."""
     place = _NAME.sub("", requirement)
     if _DOWNLOAD.search(place):
         return version_in(place.rpartition("/")[2])
+    if tagged := re.fullmatch(r"git\+.+@v?(\d+(?:\.\d+)+)", place):
+        return tagged[1]
     if pinned := re.fullmatch(r"git\+(.+)@(\w+)", place):
         folders = filter(None, map(_folder_at, (pinned[1], source.origin() or "")))
         texts = (file_in_commit(folder, pinned[2], _VERSION_FILE) for folder in folders)

@@ -14,7 +14,7 @@ from handover.chain.threads import CLOSED, Threads
 from handover.document.abridging import abridged, plain_lines_of
 from handover.document.entry import Entry, as_markdown, as_text
 from handover.document.items import ItemChange, ItemTexts, name_of
-from handover.document.lessons import as_items, lessons_in, without_lessons
+from handover.document.lessons import items_in, lessons_in, without_lessons
 from handover.document.next_step import NEXT, bare, step_of, without_any_steps
 from handover.logbook.live import ThreadTrailer
 from handover.logbook.places import PUSHED, Orphaned
@@ -98,7 +98,7 @@ class Orphan(NamedTuple):
         markdown, has = as_markdown(self.text), lessons_in(now.markdown) if now else []
         text, lessons = (
             without_lessons(markdown),
-            [as_items([one]) for one in lessons_in(markdown) if one not in has],
+            [item for one, item in items_in(markdown).items() if one not in has],
         )
         if lines:  # the orphan may be the entry's first line, with words added by hand
             text = text.removeprefix(f"{lines[0]} ")

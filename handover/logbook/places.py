@@ -10,7 +10,7 @@ from handover.base.config import handover_id
 from handover.branches.clone import Branches
 from handover.chain.change import CLOSE, UPDATE, Change
 from handover.chain.ledger import Ledger
-from handover.document.lessons import as_items, lessons_in
+from handover.document.lessons import items_in
 from handover.git import refs, walk
 from handover.logbook.book import Logbook
 from handover.logbook.drafts import name_of
@@ -315,7 +315,7 @@ class Places:
 
 def _without_its_text(change: Change) -> Change:
     """The text's lessons stay, as they do under any new text."""
-    lines = filter(None, (as_items(lessons_in(change.text or "")), change.append))
+    lines = filter(None, (*items_in(change.text or "").values(), change.append))
     return change._replace(verb=UPDATE, text=None, append="\n".join(lines) or None)
 
 

@@ -8,6 +8,7 @@ from handover.base.errors import CannotJudge
 from handover.base.results import CommitId, Key, TextOnly
 from handover.base.shell import command, operands
 from handover.base.text import tidy
+from handover.chain.commit import UNCOMMITTED
 from handover.chain.threads import State
 from handover.chain.view import View
 from handover.git import walk
@@ -81,6 +82,7 @@ def _search_in(reader: Reader, query: str, limit: int) -> Found:
     elsewhere = look_elsewhere(reader, upcoming, view)
     others = [(orphan.key, orphan.body) for orphan in reversed(elsewhere.orphans)]
     others += [(work.key, text) for work in elsewhere.everything for text in (work.text, work.subject)]
+    others += _commits_elsewhere(reader, elsewhere)
     threads, handovers, commits = history.search(reader, view, lookup, others, query, limit)
     hits = [
         *_by_id(reader.code, query),
@@ -94,6 +96,13 @@ def _search_in(reader: Reader, query: str, limit: int) -> Found:
     notes, unread, _ = _in_notes(reader, query, limit)
     hits = sorted(hits + notes, key=lambda hit: hit.closeness)
     return Found(hits, unread or None, None if hits else _further(reader, query))
+
+
+def _commits_elsewhere(reader: Reader, elsewhere: Elsewhere) -> list[tuple[str, str]]:
+    """What each says of a thread. A piece of work itself has only its last subject."""
+    shas = dict.fromkeys(sha for work in elsewhere.everything for sha in work.shas if sha != UNCOMMITTED)
+    commits = walk.messages_of(reader.repository, shas)
+    return [(key, commit.summary_for(key)) for commit in commits for key in commit.keys]
 
 
 def _by_id(reader: Reader, query: str) -> list[Hit]:

@@ -11,7 +11,9 @@ from handover.chain.view import View
 from handover.document.lessons import VERIFY
 from handover.logbook import file as logbook_file
 from handover.recall import index
+from handover.recall.renamed import present_names
 from handover.recall.thread_lessons import AboutFiles, every_lesson
+from handover.snapshot import hook_runs
 from handover.snapshot.reader import Reader
 from handover.system import ignored
 
@@ -27,6 +29,8 @@ class Recalled(NamedTuple):
     # The first of the files that it is about.
     path: str
     text: str
+    # What tells it from the others, whatever becomes of its thread.
+    identity: str
     # None for a note.
     key: str | None
 
@@ -34,7 +38,20 @@ class Recalled(NamedTuple):
 class Recall:
     def __init__(self, reader: Reader, view: View) -> None:
         self._reader, self._view = reader, view
-        self.lessons = every_lesson(reader, view)
+        lessons = every_lesson(reader, view)
+        paths = set().union(*{one.paths for one in lessons}, *(one.note.paths for one in self.notes))
+        self._renamed = present_names(reader.code, paths, self._time_of_first_commit)
+        self.lessons = [one._replace(paths=self._with_new_names(one.paths)) for one in lessons]
+
+    def _time_of_first_commit(self) -> int:
+        from handover.chain.timeline import Timeline
+
+        return min(Timeline.of(self._view.written).times, default=0)
+
+    def _with_new_names(self, paths: Collection[str]) -> frozenset[str]:
+        if not self._renamed:
+            return frozenset(paths)
+        return frozenset([*paths, *filter(None, map(self._renamed.get, paths))])
 
     @cached_property
     def notebook(self) -> "Notebook | None":
@@ -58,11 +75,12 @@ class Recall:
 
     def notes_about(self, paths: Collection[str]) -> "list[tuple[str, Placed]]":
         """Each with the first of the files that it matches."""
-        matching = (
-            ([path for path in paths if any(index.matches(glob, path) for glob in one.note.paths)], one)
-            for one in self.notes
-        )
-        return [(some[0], one) for some, one in matching if some]
+        found = []
+        for one in self.notes:
+            globs = self._with_new_names(one.note.paths)
+            if some := [path for path in paths if any(index.matches(glob, path) for glob in globs)]:
+                found.append((some[0], one))
+        return found
 
     def unasked(self, paths: Collection[str]) -> list[Recalled]:
         """What was tried or decided, and the notes, as lines. Whatever names a file comes first."""
@@ -71,11 +89,12 @@ class Recall:
         for key, lesson, about, names_them in self.lessons_about(paths):
             if lesson.kind != VERIFY:
                 text = f"{one_line(lesson.told, _LONGEST)} (thread `{key}`, {self._view.state(key)})"
-                (named if names_them else others).append(Recalled(min(about.intersection(paths)), text, key))
+                recalled = Recalled(min(about.intersection(paths)), text, f"{key} {lesson.told}", key)
+                (named if names_them else others).append(recalled)
         for path, (store, note) in self.notes_about(paths):
             caution = f"({store.caution}) " if store.caution else ""
             text = f"{caution}Note: {one_line(note.description, _LONGEST)} (`handover note show {note.stem}`)"
-            named.append(Recalled(path, text, None))
+            named.append(Recalled(path, text, text, None))
         return named + others
 
     def keep_index(self) -> None:
@@ -83,8 +102,14 @@ class Recall:
         is_on = self._view.config.recall
         lessons = [one for one in self.lessons if is_on and one.lesson.kind != VERIFY]
         paths = set().union(*{one.paths for one in lessons})
-        globs = [glob for one in (self.notes if is_on else ()) for glob in one.note.paths]
-        index.keep_index(self._reader.code.repository.git_dir, paths, globs, self._sources())
+        globs = [
+            glob for one in (self.notes if is_on else ()) for glob in self._with_new_names(one.note.paths)
+        ]
+        git_dir = self._reader.code.repository.git_dir
+        if "file-touched" in hook_runs.failures(git_dir):  # only a whole run can show that it works again
+            index.drop_index(git_dir)
+        else:
+            index.keep_index(git_dir, paths, globs, self._sources())
 
     def _sources(self) -> list[str]:
         """What changes on disk when a lesson or a note may have come, by a command, a pull or a switch."""

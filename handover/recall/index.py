@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from handover.git.layout import git_dir_of
+from handover.git.layout import common_dir_of, git_dir_of
 from handover.snapshot.cache import values
 from handover.system import portable
 
@@ -33,7 +33,17 @@ def touched(event: dict[str, object], top: str) -> list[str]:
     start = os.path.realpath(start)
     named = dict.fromkeys(_names_in(event.get("tool_input") or event.get("toolArgs")))
     places = (os.path.realpath(name) if os.path.isabs(name) else os.path.join(start, name) for name in named)
-    return list(filter(None, (portable.path_within(top, place) for place in places if os.path.isfile(place))))
+    return list(filter(None, (_as_git_names(place, top) for place in places if os.path.isfile(place))))
+
+
+def _as_git_names(place: str, top: str) -> str | None:
+    """The file may be in another worktree of this clone."""
+    folder = os.path.dirname(os.path.normpath(place))
+    while folder not in (top, os.path.dirname(folder)) and not os.path.lexists(f"{folder}/.git"):
+        folder = os.path.dirname(folder)
+    if folder != top and os.path.realpath(common_dir_of(folder)) != os.path.realpath(common_dir_of(top)):
+        folder = top
+    return portable.path_within(folder, place)
 
 
 def _names_in(arguments: object) -> Iterator[str]:
@@ -48,6 +58,10 @@ def keep_index(git_dir: str, paths: Iterable[str], globs: Iterable[str], sources
     index = (set(paths), set(globs), _stamps(sources))
     if index != values.load(git_dir, _INDEX):
         values.save(git_dir, _INDEX, index)
+
+
+def drop_index(git_dir: str) -> None:
+    values.discard(os.path.join(git_dir, values.FOLDER, _INDEX))
 
 
 def may_have_news(event: dict[str, object], top: str) -> bool:

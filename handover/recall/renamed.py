@@ -25,7 +25,7 @@ def present_names(reader: Reader, paths: set[str], earliest: Callable[[], int]) 
     stored = values.load(repository.git_dir, _CACHE)
     # A file that was deleted has the name None.
     before: dict[str, str | None] = stored if isinstance(stored, dict) else {}
-    missing = [path for path in paths if reader.parents and not is_on_disk(path)]
+    missing = [path for path in paths if reader.parents and not ("*" in path or is_on_disk(path))]
     names = {path: before[path] for path in missing if path in before}
     names = {path: name for path, name in names.items() if name is None or not is_gone(name)}
     following = {path: path for path in missing if path not in names and is_gone(path)}

@@ -4,15 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from handover.base.config import CONFIG_FILE
 from handover.chain.activity import last_advanced
+from handover.chain.steps import CARRIED
 from handover.chain.view import View
 from handover.document.lessons import Lesson
 from handover.git import files, walk
-from handover.recall.renamed import present_names
 from handover.snapshot.cache import values
 from handover.snapshot.reader import Reader
+
+if TYPE_CHECKING:
+    from handover.chain.timeline import Timeline
 
 _CACHE = "lessons"
 
@@ -41,22 +45,7 @@ def every_lesson(reader: Reader, view: View) -> list[AboutFiles]:
         known |= {key: (stamps[key], found.get(key, [])) for key in changed}
         values.save(git_dir, _CACHE, known)
     keys = sorted((key for key in known if known[key][1]), key=lambda key: (-advanced().get(key, 0), key))
-    rows = [AboutFiles(key, Lesson(kind, text), *rest) for key in keys for kind, text, *rest in known[key][1]]
-    return _with_present_names(reader, view, rows)
-
-
-def _with_present_names(reader: Reader, view: View, lessons: list[AboutFiles]) -> list[AboutFiles]:
-    def earliest() -> int:
-        from handover.chain.timeline import Timeline
-
-        return min(Timeline.of(view.written).times, default=0)
-
-    if not (names := present_names(reader.code, set().union(*{one.paths for one in lessons}), earliest)):
-        return lessons
-    return [
-        one._replace(paths=one.paths | {names[path] for path in one.paths if path in names})
-        for one in lessons
-    ]
+    return [AboutFiles(key, Lesson(kind, text), *rest) for key in keys for kind, text, *rest in known[key][1]]
 
 
 def _read(
@@ -93,11 +82,25 @@ def _changed_by(reader: Reader, view: View, keys: list[str]) -> dict[str, frozen
 
     timeline, config = Timeline.of(view.written), view.config
     shas = {key: [timeline.sha(row) for row in timeline.named.get(key, ())] for key in keys}
+    for key, some in _squashes(reader, timeline, keys).items():
+        shas[key] += some
     changes = walk.changes_of(reader.repository, {sha for some in shas.values() for sha in some})
-    own = tuple(f"{folder}/" for folder in config.folders)
+    own = (CONFIG_FILE, *(f"{folder}/" for folder in config.folders))
     return {
         key: frozenset(
             path for sha in some for path, *_ in changes.get(sha, ()) if not path.startswith(own)
         ).union(timeline.files.get(key, ()))
         for key, some in shas.items()
     }
+
+
+def _squashes(reader: Reader, timeline: "Timeline", keys: list[str]) -> dict[str, list[str]]:
+    """By key, the commits that changed its entry and name no thread, as after a squash to the title."""
+    wanted, changed = set(keys), defaultdict(list)
+    for _, adder, _, _, changes, _, _ in timeline.records.values():
+        for key in wanted.intersection(changes):
+            if adder and changes[key][0] != CARRIED:
+                changed[key].append(adder)
+    commits = walk.messages_of(reader.repository, {sha for some in changed.values() for sha in some})
+    nameless = {commit.sha for commit in commits if not commit.keys}
+    return {key: [sha for sha in some if sha in nameless] for key, some in changed.items()}

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from handover.base.formatting import reads_alike
-from handover.chain.activity import DAY
 from handover.chain.steps import CARRIED, OPENED
 from handover.chain.threads import CLOSED
 from handover.chain.timeline import COMMIT
@@ -17,7 +16,6 @@ from handover.chain.waits import all_awaited
 from handover.document.items import INTO, plain_name, texts_of, values_of
 from handover.forges.shared.links import Links, links_for
 from handover.message.reading import Message
-from handover.report.timeline import seconds_of
 from handover.snapshot.reader import Reader
 from handover.stories.elsewhere import survey_for_others
 from handover.stories.elsewhere.work import KeyedWork
@@ -64,7 +62,7 @@ def project_of(reader: Reader) -> Project:
     spellings: dict[str, str] = {}
     threads, by_key = [], {story.thread.key: story.thread for story in stories}
     for summary, counts, events in stories:
-        summary, events = _credited(summary, events, now)
+        events = _credited(events)
         changes = [event for event in events if event["kind"] != CARRIED]
         pieces = all_awaited(summary.key, view.awaited_entry_of) if summary.items.after else {}
         authors = Counter(event["author"] for event in changes if event.get("author"))
@@ -99,8 +97,8 @@ def _finishes(event: StoryEvent, summary: Summary) -> bool:
     return event["kind"] == CLOSED == summary.state
 
 
-def _credited(summary: Summary, events: list[StoryEvent], now: float) -> tuple[Summary, list[StoryEvent]]:
-    """A handover that only lists what a commit named has neither opened the thread nor advanced it."""
+def _credited(events: list[StoryEvent]) -> list[StoryEvent]:
+    """A handover that only lists what a commit named has not opened the thread."""
     for place, (commit, entry) in enumerate(pairwise(events), 1):
         if commit["kind"] == COMMIT and entry["kind"] == OPENED and "handover" in entry:
             said = Message(f"{commit['text']}\n\n{commit.get('body', '')}").summary()
@@ -108,10 +106,8 @@ def _credited(summary: Summary, events: list[StoryEvent], now: float) -> tuple[S
                 listed = cast(
                     StoryEvent, {**entry, "author": commit.get("author", ""), "date": commit["date"]}
                 )
-                events = [*events[:place], listed, *events[place + 1 :]]
-                last = max(seconds_of(event) for event in events if event["kind"] != CARRIED)
-                return summary._replace(idle_days=max(0, int(now - last) // DAY)), events
-    return summary, events
+                return [*events[:place], listed, *events[place + 1 :]]
+    return events
 
 
 def _tags(summary: Summary, changes: list[StoryEvent], today: datetime.date) -> list[str]:

@@ -27,8 +27,8 @@ def news(reader: Reader, event: dict[str, object]) -> str | None:
     # An agent may run several tools at once.
     with locked(folder):
         told = index.told(git_dir, session)
-        fresh = [one for one in known if zlib.crc32(one.text.encode()) not in told]
-        told.update(zlib.crc32(one.text.encode()) for one in fresh[:_AT_A_TIME])
+        fresh = [one for one in known if zlib.crc32(one.identity.encode()) not in told]
+        told.update(zlib.crc32(one.identity.encode()) for one in fresh[:_AT_A_TIME])
         index.keep_told(git_dir, session, told if fresh[_AT_A_TIME:] else told.union(paths))
     if not fresh:
         return None

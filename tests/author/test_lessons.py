@@ -11,6 +11,7 @@ from handover.document.next_step import appended
 pytestmark = pytest.mark.usefixtures("quick_setup")
 
 TRIED, VERIFY = ("tried", "Both ways."), ("verify", "pytest -k leeway")
+FENCED = "- Verify:\n  ```sh\n  cd sub\n  make \\\n    test\n  ```"
 
 
 def lessons(repo, key="leeway"):
@@ -35,6 +36,8 @@ def learned(repo):
         ),
         ("Done.\n- Was: Text.\n  - Tried: x\n  - Next: y", [("tried", "x")]),
         ("Text.\n\nOn the other side: Tried: x", [("tried", "x")]),
+        ("- Verify: grep 'a  b' x", [("verify", "grep 'a  b' x")]),
+        (FENCED, [("verify", "cd sub; make test")]),
         ("```\nTried: in code\n```\nWe tried: no\n- Tried:", []),
     ],
 )
@@ -169,6 +172,31 @@ def test_several_threads_are_one_command_and_a_key_is_no_reason(repo):
     repo.handover("undo").ok()
     assert repo.handover("update", "a,nope", "--waiting").refused_by == ["unknown-key"]
     assert repo.json("status")["unwritten"] == 0
+
+
+def test_a_command_of_several_lines_is_kept_as_it_was_written_or_else_refused(repo):
+    repo.hand_over(open={"job": f"Old.\n{FENCED}"})
+
+    repo.handover("update", "job", "New.").ok()
+
+    assert repo.texts()["job"] == f"New.\n{FENCED}"
+    assert "several lines" in repo.handover("update", "job", "--verify", "cd sub\nmake").stderr
+
+
+@pytest.mark.parametrize("words", [("a", "b,c"), ("--stale", "b")])
+def test_keys_are_no_reason_in_any_form(repo, words):
+    repo.work("a, b, c", env={"GIT_AUTHOR_DATE": "2020-01-01T00:00Z"})
+
+    assert repo.handover("close", *words).refused_by == ["key-as-reason"]
+
+
+def test_a_handover_that_only_lists_a_stale_thread_leaves_it_stale(repo):
+    for key in ("listed", "reworded"):
+        repo.work(key, env={"GIT_AUTHOR_DATE": "2020-01-01T00:00Z"})
+
+    repo.hand_over(open={"reworded": "Taken up again."})
+
+    assert repo.json("close", "--stale", "Dropped.")["keys"] == ["listed"]
 
 
 def test_stale_stands_for_every_stale_thread(repo):

@@ -99,6 +99,55 @@ def test_a_lesson_follows_its_file_through_renames(learned):
     assert "| watch.py: Tried: Both ways." in learned.handover("boot").stdout
 
 
+def test_a_note_follows_a_rename_and_may_be_given_an_absolute_path(learned):
+    learned.note("init")
+    learned.add_note("clock", "Clocks drift.", "--path", str(learned.path / "src/signer.py"))
+    learned.git("mv", "src/signer.py", "seal.py")
+    learned.commit_all().ok()
+
+    assert "Clocks drift." in "".join(touch(learned, {"path": "seal.py"}))
+
+
+def test_a_squash_to_the_title_leaves_a_lesson_with_its_files(repo):
+    repo.switch("-c", "topic")
+    repo.work("job", file="a.py")
+    repo.handover("close", "job", "Done.", "--tried", "A cache.").ok()
+    repo.hand_over()
+    Request(repo).land("squash")
+
+    assert touch(repo.clone("fresh"), {"path": "a.py"}) == ["| a.py: Tried: A cache. (thread `job`, closed)"]
+
+
+def test_it_is_not_told_again_when_its_thread_closes(repo):
+    repo.work("job", file="a.py")
+    repo.handover("update", "job", "--tried", "A cache.").ok()
+    assert touch(repo, {"path": "a.py"})
+
+    repo.handover("close", "job", "Done.").ok()
+
+    assert touch(repo, {"path": "a.py"}) == []
+
+
+@pytest.mark.parametrize("place", ["../beside", ".claude/worktrees/inside"])
+def test_a_file_in_another_worktree_counts_and_one_in_another_clone_does_not(learned, place):
+    learned.git("worktree", "add", "-q", place)
+
+    assert touch(learned, {"path": str(learned.clone("other").path / "src/timed.py")}) == []
+    assert len(touch(learned, {"path": str(learned.path / place / "src/timed.py")})) == 1
+
+
+def test_a_failure_is_forgotten_though_the_hook_then_has_nothing_to_say(learned):
+    config = learned.read(".handover.yaml")
+    learned.configure("[")
+    touch(learned, {"path": "src/timed.py"})
+    learned.write(".handover.yaml", config)
+    assert "file-touched, on" in learned.handover("boot").stdout
+
+    touch(learned, {"path": ".handover.yaml"})
+
+    assert "file-touched, on" not in learned.handover("boot").stdout
+
+
 def test_it_can_be_turned_off(learned):
     learned.handover("boot").ok()
     learned.configure("recall: false\n")
@@ -156,13 +205,15 @@ def test_touching_points_to_closed_threads_and_to_why(learned):
 def test_search_finds_a_commits_id_and_a_teammates_branch(learned):
     clone = learned.clone("clone")
     learned.switch("-c", "theirs")
+    learned.work("far", "zoo: feed the okapi")
+    learned.work("far")
     learned.hand_over(open={"far": "About zebras."})
     clone.git("fetch", "-q")
 
     assert [hit["commit"] for hit in clone.json("search", clone.head[:9])["results"][:1]] == [clone.head]
-    assert [(hit["key"], hit["branch"]) for hit in clone.json("search", "zebras")["results"]] == [
-        ("far", "origin/theirs")
-    ]
+    for word in ("zebras", "okapi"):
+        hits = clone.json("search", word)["results"]
+        assert [(hit["key"], hit["branch"]) for hit in hits] == [("far", "origin/theirs")]
 
 
 def test_why_names_the_session_that_did_the_work(repo, tmp_path):

@@ -1,5 +1,6 @@
 """The `handover note` commands that write one note, or one line of the journal."""
 
+import os
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -17,6 +18,7 @@ from handover.notes.note import TEXT, FieldValues, as_line, as_text
 from handover.notes.notebook import Notebook, Placed, opened
 from handover.operations.notes.reading import ShownClaim, shown_claim
 from handover.operations.screening import screen
+from handover.stories.selection import path_in
 
 
 class Content(NamedTuple):
@@ -86,6 +88,7 @@ def add(
         raise NeedsConsent(slug)
     private = kind == "user" if private is None else private
     with opened() as book:
+        change = _with_paths_from_the_top(book, change)
         warnings = screen(book.reader, [slug, *content.texts], is_private=private)
         with book.writing():
             placed = editing.add(book, slug, kind, change, private=private)
@@ -101,7 +104,7 @@ def update(
     with opened() as book, book.writing():
         placed = book.find(name)
         warnings = _screened(book, placed, content, shared)
-        change = _with_more(change, content, placed.note.text)
+        change = _with_paths_from_the_top(book, _with_more(change, content, placed.note.text))
         if expect is not None:
             editing.require_revision(book, placed, expect)
         sharing = shared and placed.store.is_private
@@ -187,6 +190,13 @@ def _with_more(change: FieldValues, content: Content, text: str) -> FieldValues:
     if not content.more:
         return change
     return change | {TEXT: as_text("\n\n".join([str(change.get(TEXT, text)), *content.more]))}
+
+
+def _with_paths_from_the_top(book: Notebook, change: FieldValues) -> FieldValues:
+    """Agents know files by their absolute paths, which match nothing and tell of this machine."""
+    if not isinstance(globs := change.get("paths"), list):
+        return change
+    return change | {"paths": [path_in(book.reader, one) if os.path.isabs(one) else one for one in globs]}
 
 
 def _items(given: Sequence[str]) -> list[str]:
