@@ -102,7 +102,7 @@ def secrets_in(text: str) -> Iterator[Secret]:
 def without_certain(text: str) -> str:
     """For text that people wrote to be read, where a loose shape is more often an example."""
     kept, done = [], 0
-    for start, end, is_certain in secrets_in(text):
+    for start, end, is_certain in _joined([*_keys(text), *_tokens(text)]):
         if is_certain:
             kept += [text[done:start], MASK]
             done = end

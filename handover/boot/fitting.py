@@ -1,7 +1,7 @@
 """Sharing out the boot load's room. Each section grows by steps, and the steps are taken in order of need."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ class Allowance(NamedTuple):
     share: float = 1
 
 
-def fitted(parts: list[Part], steps: Iterable[Allowance], limit: int) -> Section:
+def fitted(parts: list[Part], steps: list[Allowance], limit: int) -> Section:
     renders = [(cache(part.render), part.measures) for part in parts]
 
     def whole(amounts: dict[str, int]) -> Section:
@@ -55,6 +55,9 @@ def fitted(parts: list[Part], steps: Iterable[Allowance], limit: int) -> Section
             return had
         return tried[bisect_left(tried, True, lo=1, key=is_too_much) - 1]
 
+    everything = whole({step.measure: step.most for step in sorted(steps, key=lambda step: step.most)})
+    if len(everything.text) <= limit:
+        return everything
     amounts: dict[str, int] = {}
     for step in steps:
         amounts[step.measure] = amount_for(step)

@@ -12,7 +12,6 @@ from handover.base.findings import WARNING, Finding
 from handover.chain.activity import DAY
 from handover.chain.ledger import Ledger
 from handover.git import refs, work_tree
-from handover.git.default_branch import DefaultBranch
 from handover.git.layout import git_dir_of
 from handover.git.repository import Worktree
 from handover.snapshot.reader import Reader
@@ -50,6 +49,7 @@ class Branches:
         self._recent = {commit.sha for commit in ledger.snapshot.commits}
         self._ancestors: dict[tuple[str, str], bool] = {}
         self._problems: dict[str, str] = {}
+        reader.default_branch.listing = lambda: self.listed
 
     @cached_property
     def listed(self) -> list[refs.Branch]:
@@ -65,9 +65,7 @@ class Branches:
 
     @cached_property
     def default(self) -> str:
-        return DefaultBranch(
-            self._repository, self._reader.config.default_branch, None, lambda: self.listed
-        ).name
+        return self._reader.default_branch.name
 
     @cached_property
     def default_tips(self) -> list[str]:

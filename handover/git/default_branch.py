@@ -13,16 +13,12 @@ _FIRST_REMOTES = ("upstream", "origin")
 
 
 class DefaultBranch:
-    """`announced` is what a CI service says. `listing` waits for every branch, if the caller has asked."""
+    """`announced` is what a CI service says."""
 
-    def __init__(
-        self,
-        repository: Repository,
-        configured: str | None,
-        announced: str | None = None,
-        listing: Callable[[], list[Branch]] | None = None,
-    ) -> None:
-        self._repository, self._announced, self._listing = repository, announced, listing
+    def __init__(self, repository: Repository, configured: str | None, announced: str | None = None) -> None:
+        self._repository, self._announced = repository, announced
+        # Whoever has asked git for every branch sets this, so that git is not asked again.
+        self.listing: Callable[[], list[Branch]] | None = None
         self.configured = configured
         self._alike: dict[str, list[Branch]] = {}
 
@@ -76,7 +72,7 @@ class DefaultBranch:
     def _like(self, name: str) -> list[Branch]:
         """In any letter case."""
         if name and name not in self._alike:
-            listed = (self._listing or refs.branches(self._repository, like=name))()
+            listed = (self.listing or refs.branches(self._repository, like=name))()
             self._alike[name] = [one for one in listed if one.name.lower() == name.lower()]
         return self._alike.get(name, [])
 

@@ -13,6 +13,7 @@ BRANCHES = "refs/heads/"
 CHECKED_OUT = "HEAD"
 
 _MADE_HERE = ("commit", "cherry-pick", "revert", "am")
+_MOVES_AT_FIRST = 50
 
 
 class Branch(NamedTuple):
@@ -81,15 +82,27 @@ def _reflog(place: process.GitFolder, *words: str) -> list[str]:
 
 def made_here(repository: process.GitFolder, since: int = 0) -> set[str] | None:
     """The commits that this work tree made, as against those that it took in. None if it has no reflog."""
-    moves = [row.split(" ", 1) for row in _reflog(repository, "--date=unix", "--format=%gd %H %gs", "HEAD")]
+    moves = _moves_of_head(repository, since)
     made, is_aborted = set(), False
-    for when, move in moves:  # newest first
+    for time, move in moves:
         sha, _, action = move.partition(": ")[0].partition(" ")
         if action.endswith(("(abort)", "(start)")):
             is_aborted = action.endswith("(abort)")
-        elif not is_aborted and int(when[len("HEAD@{") : -1]) >= since and _makes_a_commit(action):
+        elif not is_aborted and time >= since and _makes_a_commit(action):
             made.add(sha)
     return made if moves else None
+
+
+def _moves_of_head(place: process.GitFolder, since: int) -> list[tuple[int, str]]:
+    """Newest first, with their times. A reflog can be long, so git is asked for more only as needed."""
+    most = _MOVES_AT_FIRST
+    while True:
+        rows = _reflog(place, f"--max-count={most}", "--date=unix", "--format=%gd %H %gs", "HEAD")
+        pairs = (row.removeprefix("HEAD@{").split("} ", 1) for row in rows)
+        moves = [(int(time), move) for time, move in pairs]
+        if len(moves) < most or moves[-1][0] < since:
+            return moves
+        most *= 30
 
 
 def commits_made_in(worktree: str, since: int) -> set[str] | None:

@@ -112,6 +112,18 @@ def test_a_request_that_adds_and_deletes_one_is_refused_until_it_is_restored(rep
     assert verdict(repo, Request(repo).event()) == []
 
 
+def test_one_with_a_broken_link_is_restored_before_it_is_to_be_edited(repo):
+    repo.write_handover(follows=["nowhere"], open={"a": "Open."})
+    repo.commit_all(verify=False).ok()
+    repo.git("rm", "-qr", "handovers")
+    repo.commit(verify=False).ok()
+
+    repo.paste(repo.handover("new").hint)
+
+    [finding] = repo.json("check")["findings"]
+    assert finding["fix"].startswith("edit") and (repo.path / finding["path"]).exists()
+
+
 def test_a_checkpoint_that_holds_the_handover_gives_way(repo, landed, monkeypatch):
     cache_short_histories(monkeypatch, 1)
     for step in (*[lambda: repo.work("none")] * 3, lambda: repo.git("rm", "-q", str(repo.file_of(landed)))):

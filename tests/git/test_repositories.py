@@ -5,6 +5,8 @@ import os
 import pytest
 from harness import Repo
 
+from handover.git import refs
+
 
 def a_days_work(repo):
     repo.handover("init").ok()
@@ -106,3 +108,10 @@ def test_a_boundary_at_since_hides_nothing(plain, depth):
     plain.adopt().work("a")
 
     assert plain.clone("copy", "--depth", depth).json("check", "HEAD")["commits_checked"] == 2
+
+
+def test_a_long_reflog_is_read_as_far_back_as_is_needed(plain, monkeypatch):
+    monkeypatch.setattr(refs, "_MOVES_AT_FIRST", 1)
+    made = {plain.commit(f"Step {number}").ok() and plain.head for number in range(3)}
+
+    assert refs.commits_made_in(str(plain.path), 0) == made

@@ -39,7 +39,7 @@ def test_gits_hooks_and_an_agents_may_not_run_an_older_copy(plain, latest_releas
         ("git+https://example.com/h.git@0123abc", None, False),
         ("git+https://example.com/h.git@0123abc", "", True),
         ("git+https://example.com/h.git@0123abc", " # handover 0.3.0", True),
-        ("git+https://example.com/h.git@v0.3.0", "", True),
+        ("git+https://example.com/h.git@v0.3.0", None, True),
         ("git+https://example.com/h.git@0123abc", " # handover 0.10.0", False),
         ("git+https://example.com/h.git", "", False),
         ("https://example.com/handover-0.2.0-py3-none-any.whl", None, True),

@@ -14,6 +14,8 @@ def broken_link(ledger: Ledger) -> Iterator[Finding]:
 
     def finding(name: str, other: str, cause: str, mend: str) -> Finding:
         line = handovers[name].front.follows_line
+        if name in handovers.deleted:  # there is no file to edit yet
+            mend = mends.restore_handover(ledger, handovers.deleted[name])
         return Finding(
             "broken-link", cause, mend, path=handovers.paths[name], line=line, identity=(name, other)
         )
