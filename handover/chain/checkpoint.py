@@ -28,6 +28,8 @@ class Checkpoint(NamedTuple):
     folds: frozenset[tuple[str, str]]
     # When each key last advanced.
     advanced: dict[str, int]
+    # For the few keys whose last advance was no work: when there last was some.
+    idle_since: dict[str, int]
     # A frozen `Ranks` and a frozen `Timeline`. They are most of the size, so each is loaded only when it is
     # asked for: the first by a commit that forked behind the checkpoint, and the second by a story.
     ranks: Callable[[], bytes]
@@ -39,5 +41,5 @@ class Checkpoint(NamedTuple):
 
 
 NO_CHECKPOINT = Checkpoint(
-    "", 0, [], {}, {}, [], dict, frozenset(), [], {}, {}, frozenset(), {}, bytes, bytes, [], {}
+    "", 0, [], {}, {}, [], dict, frozenset(), [], {}, {}, frozenset(), {}, {}, bytes, bytes, [], {}
 )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from handover.base.results import CommitId, Inline, Key, TextOnly, Wait
 from handover.base.text import count, today
-from handover.chain.activity import DAY, last_advanced
+from handover.chain.activity import DAY, idle_since
 from handover.chain.lapses import untold_lapses
 from handover.chain.threads import CLOSED, State
 from handover.chain.urgency import Urgency, Waits
@@ -129,7 +129,7 @@ def summaries(view: View, keys: list[str], elsewhere: Elsewhere, owner: str | No
     now, day, advanced, waits = (
         time.time(),
         today(),
-        last_advanced(view.written) | view.unwritten_times,
+        idle_since(view.written) | view.unwritten_times,
         Waits(view),
     )
     view.handovers.load_closings([key for key in keys if key not in view.open])

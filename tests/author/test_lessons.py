@@ -4,6 +4,7 @@ import json
 
 import pytest
 from harness import slow
+from model.views import assert_the_cache_changes_nothing, cache_short_histories
 
 from handover.document.lessons import lessons_in
 from handover.document.next_step import appended
@@ -190,13 +191,17 @@ def test_keys_are_no_reason_in_any_form(repo, words):
     assert repo.handover("close", *words).refused_by == ["key-as-reason"]
 
 
-def test_a_handover_that_only_lists_a_stale_thread_leaves_it_stale(repo):
+def test_a_handover_that_only_lists_a_stale_thread_leaves_it_stale(repo, monkeypatch):
     for key in ("listed", "reworded"):
         repo.work(key, env={"GIT_AUTHOR_DATE": "2020-01-01T00:00Z"})
 
     repo.hand_over(open={"reworded": "Taken up again."})
 
-    assert repo.json("close", "--stale", "Dropped.")["keys"] == ["listed"]
+    cache_short_histories(monkeypatch, 1)
+    for _ in range(3):
+        repo.hand_over()
+        [listed] = assert_the_cache_changes_nothing(repo, ("threads",))
+        assert [thread["key"] for thread in listed["threads"] if thread["stale"]] == ["listed"]
 
 
 def test_stale_stands_for_every_stale_thread(repo):

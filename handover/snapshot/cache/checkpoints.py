@@ -14,14 +14,14 @@ from handover.message.reading import Message
 
 def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
     """For the ledger of one commit. None while it has a fault that only the whole history explains."""
-    from handover.chain.activity import last_advanced
+    from handover.chain.activity import idle_since, last_advanced
     from handover.chain.missed_edits import late_edits, reworded_ids
 
     handovers = ledger.handovers
     if not handovers.is_sound or handovers.deleted or ledger.erased or late_edits(ledger):
         return None
     snapshot = ledger.snapshot
-    tip = snapshot.commits[-1]
+    tip, advanced = snapshot.commits[-1], last_advanced(ledger)
     return Checkpoint(
         tip=tip.sha,
         rank=tip.rank,
@@ -37,7 +37,8 @@ def checkpoint_of(ledger: Ledger) -> Checkpoint | None:
         latest_open=handovers.latest_open,
         closings=handovers.closings,
         folds=handovers.folds,
-        advanced=last_advanced(ledger),
+        advanced=advanced,
+        idle_since={key: time for key, time in idle_since(ledger).items() if time != advanced[key]},
         ranks=partial(ranks_of, ledger),
         timeline=partial(timeline_of, ledger),
         note_steps=ledger.note_steps,
