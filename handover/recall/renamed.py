@@ -17,7 +17,7 @@ def present_names(reader: Reader, paths: set[str], earliest: Callable[[], int]) 
     committed = cache(lambda: files.in_commit(repository, reader.parents[0])())
 
     def is_on_disk(path: str) -> bool:
-        return os.access(f"{repository.top}/{path}", os.F_OK)
+        return os.path.lexists(f"{repository.top}/{path}")
 
     def is_gone(path: str) -> bool:
         return not is_on_disk(path) and path not in committed()
@@ -25,7 +25,7 @@ def present_names(reader: Reader, paths: set[str], earliest: Callable[[], int]) 
     stored = values.load(repository.git_dir, _CACHE)
     # A file that was deleted has the name None.
     before: dict[str, str | None] = stored if isinstance(stored, dict) else {}
-    missing = [path for path in paths if reader.parents and not ("*" in path or is_on_disk(path))]
+    missing = [path for path in paths if reader.parents and not is_on_disk(path) and _is_a_files_name(path)]
     names = {path: before[path] for path in missing if path in before}
     names = {path: name for path, name in names.items() if name is None or not is_gone(name)}
     following = {path: path for path in missing if path not in names and is_gone(path)}
@@ -40,3 +40,8 @@ def present_names(reader: Reader, paths: set[str], earliest: Callable[[], int]) 
     if names != before:
         values.save(repository.git_dir, _CACHE, names)
     return {path: name for path, name in names.items() if name}
+
+
+def _is_a_files_name(path: str) -> bool:
+    """A note's `paths` may hold anything, and one that git refuses would cost the other answers."""
+    return path.isprintable() and "*" not in path and {"", ".", ".."}.isdisjoint(path.split("/"))

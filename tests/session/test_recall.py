@@ -101,7 +101,9 @@ def test_a_lesson_follows_its_file_through_renames(learned):
 
 def test_a_note_follows_a_rename_and_may_be_given_an_absolute_path(learned):
     learned.note("init")
-    learned.add_note("clock", "Clocks drift.", "--path", str(learned.path / "src/signer.py"))
+    learned.add_note(
+        "clock", "Clocks drift.", "--path", str(learned.path / "src/signer.py"), "--path", "../out"
+    )
     learned.git("mv", "src/signer.py", "seal.py")
     learned.commit_all().ok()
 
