@@ -1,7 +1,5 @@
 """When each thread last advanced."""
 
-from collections import defaultdict
-
 from handover.base.formatting import reads_alike
 from handover.chain.commit import UNCOMMITTED
 from handover.chain.ledger import Ledger
@@ -17,17 +15,24 @@ def last_advanced(ledger: Ledger) -> dict[str, int]:
 
 def idle_since(ledger: Ledger) -> dict[str, int]:
     """The same, without any entry that only lists what a commit named. No rule depends on it."""
-    named = defaultdict(list)
-    for commit in (commit for commit in ledger.snapshot.commits if commit.sha != UNCOMMITTED):
-        for key in commit.keys:
-            named[key].append(commit)
-    listings = {
-        (step.handover, entry.key)
+    advanced = last_advanced(ledger)
+    # Only a thread's last advance matters, and reading messages is slow.
+    openings = {
+        entry.key: (step.handover, entry)
         for step in ledger.handovers.recent_steps
         for kind, entry in step.changes
         if kind == OPENED
         and not entry.items
-        and any(reads_alike(entry.text, commit.summary_for(entry.key)) for commit in named[entry.key])
+        and step.time == advanced[entry.key]
+        and entry.key in ledger.open
+    }
+    listings = {
+        (openings[key][0], key)
+        for commit in ledger.snapshot.commits
+        for key in commit.keys
+        if key in openings
+        and commit.sha != UNCOMMITTED
+        and reads_alike(openings[key][1].text, commit.summary_for(key))
     }
     checkpoint = ledger.snapshot.checkpoint
     return _latest(ledger, checkpoint.advanced | checkpoint.idle_since, listings)
