@@ -1,5 +1,6 @@
 """What tells one project's clones from another's. Each is given by its git directory, and may be broken."""
 
+import re
 from contextlib import suppress
 
 from handover.git import process
@@ -7,6 +8,11 @@ from handover.git import process
 
 def origin_url(git_dir: str) -> str:
     return _ask(git_dir, "config", "--get", "remote.origin.url")
+
+
+def remotes(git_dir: str) -> list[tuple[str, str]]:
+    """Each name with each of its URLs, for fetching and for pushing, as git would rewrite them."""
+    return re.findall(r"(?m)^(\S+)\t(.+?) \((?:fetch|push)\)", _ask(git_dir, "remote", "-v"))
 
 
 def first_commit(git_dir: str) -> str:

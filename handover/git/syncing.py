@@ -4,7 +4,6 @@ import os
 import re
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -73,14 +72,6 @@ class Remote:
         if password := re.search(r"://[^:/]*:(.+)@", self.url or ""):
             said = said.replace(password[1], "***").replace(unquote(password[1]), "***")
         return said or f"git {command} was stopped"
-
-
-def remotes_of(git_dir: str) -> list[tuple[str, str]]:
-    """Each name with each of its URLs, for fetching and for pushing, as git would rewrite them."""
-    with suppress(process.GitFailed):  # that clone is broken
-        listing = process.text(process.Folder(git_dir), f"--git-dir={git_dir}", "remote", "-v")
-        return re.findall(r"(?m)^(\S+)\t(.+?) \((?:fetch|push)\)", listing)
-    return []
 
 
 def rewritten_url(repository: Repository, url: str) -> str:

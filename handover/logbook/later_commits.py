@@ -32,9 +32,9 @@ class LaterCommits:
         if base is None:
             return False
         reverts = Reverts(self._apart_from(base)[0], self._reader.store.relations)
+        work = self._work_on(change.key) if reverts.undoing else set()
         return any(
-            change.key in keys or reverts.taken_out[revert] & self._work_on(change.key)
-            for revert, keys in reverts.undoing.items()
+            change.key in keys or reverts.taken_out[revert] & work for revert, keys in reverts.undoing.items()
         )
 
     def had_seen(self, change: Change, request: CloseRequest) -> bool:

@@ -102,7 +102,7 @@ def _require_not_the_projects(project: Project, url: str) -> None:
     meant = {plain(url), plain(syncing.rewritten_url(code, url))}
     places = [("", code.top, code.common_dir)]
     for git_dir in project.clones:
-        places += [(name, own, git_dir) for name, own in [*syncing.remotes_of(git_dir), ("", git_dir)]]
+        places += [(name, own, git_dir) for name, own in [*clones.remotes(git_dir), ("", git_dir)]]
     for name, own, git_dir in places:
         if url == name or plain_url(own, git_dir).lower() in meant:
             what = f"this project's own remote `{name}`" if name else "this project's own repository"

@@ -38,10 +38,11 @@ class Recalled(NamedTuple):
 class Recall:
     def __init__(self, reader: Reader, view: View) -> None:
         self._reader, self._view = reader, view
-        lessons = every_lesson(reader, view)
-        paths = set().union(*{one.paths for one in lessons}, *(one.note.paths for one in self.notes))
+        self.lessons = every_lesson(reader, view)
+        paths = set().union(*{one.paths for one in self.lessons}, *(one.note.paths for one in self.notes))
         self._renamed = present_names(reader.code, paths, self._time_of_first_commit)
-        self.lessons = [one._replace(paths=self._with_new_names(one.paths)) for one in lessons]
+        if self._renamed:
+            self.lessons = [one._replace(paths=self._with_new_names(one.paths)) for one in self.lessons]
 
     def _time_of_first_commit(self) -> int:
         from handover.chain.timeline import Timeline
@@ -49,8 +50,6 @@ class Recall:
         return min(Timeline.of(self._view.written).times, default=0)
 
     def _with_new_names(self, paths: Collection[str]) -> frozenset[str]:
-        if not self._renamed:
-            return frozenset(paths)
         return frozenset([*paths, *filter(None, map(self._renamed.get, paths))])
 
     @cached_property
